@@ -1,0 +1,31 @@
+"""Learn a representation and a sparse graph together from a few labels, then label the rest."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from jointgraph.classifiers.spreading import spread_labels
+    from jointgraph.estimator.classifier import JointGraphClassifier
+    from jointgraph.estimator.splitter import LabeledKFold
+    from jointgraph.graphs.log_degree import learn_graph
+
+__all__ = ["JointGraphClassifier", "LabeledKFold", "learn_graph", "spread_labels"]
+__version__ = "0.1.0"
+
+# Imported on first use: scikit-learn takes longer to load than most workflow jobs take to run.
+_HOMES = {
+    "JointGraphClassifier": "jointgraph.estimator.classifier",
+    "LabeledKFold": "jointgraph.estimator.splitter",
+    "learn_graph": "jointgraph.graphs.log_degree",
+    "spread_labels": "jointgraph.classifiers.spreading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jointgraph' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

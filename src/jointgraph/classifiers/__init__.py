@@ -1,0 +1,1 @@
+"""Classifiers: from a graph, features and a few labels to class scores."""

@@ -1,0 +1,1 @@
+"""Data sets: downloads, corpora, tables of users, and splits."""

@@ -1,0 +1,1 @@
+"""Graphs over fixed points. Arrays in, arrays out."""

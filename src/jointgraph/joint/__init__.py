@@ -1,0 +1,1 @@
+"""Joint learning of the representation and the graph. Arrays in, arrays out."""

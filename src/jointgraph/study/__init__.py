@@ -1,0 +1,1 @@
+"""Studies: what the jobs of the workflow do."""
