@@ -1,0 +1,64 @@
+"""The paper's text features: the mean of a text's word vectors."""
+
+import logging
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from gensim.models import KeyedVectors
+
+from jointgraph.arrays import Matrix
+from jointgraph.errors import InputError
+from jointgraph.features.vector_files import read_vectors
+
+log = logging.getLogger(__name__)
+
+# Letters of any alphabet, so that other languages' vectors work too; on ASCII it is [A-Za-z]+.
+_TOKEN = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+")
+
+
+def tokenize(text: str) -> list[str]:
+    return _TOKEN.findall(text.replace("’", "'"))
+
+
+def embed_texts(texts: Sequence[str], path: Path) -> Matrix:
+    """Return each text's mean word vector (n × d, float32), from the vectors file at `path`.
+
+    A token is looked up as written, then in lower case, and skipped if neither is there.
+    A text with no known word gets zeros.
+    """
+    means = mean_vectors(texts, path)
+    if len(texts) and not means.any():
+        raise InputError(
+            f"{path} has a vector for no word of the {len(texts):,} texts. "
+            "Use vectors for the texts' language."
+        )
+    return means
+
+
+def mean_vectors(texts: Sequence[str], path: Path) -> Matrix:
+    """Do as `embed_texts`, but accept texts of which none has a known word."""
+    tokenized = [tokenize(text) for text in texts]
+    distinct = {token for tokens in tokenized for token in tokens}
+    words, weights = read_vectors(path, distinct | {token.lower() for token in distinct})
+    vectors = KeyedVectors(weights.shape[1])
+    if words:
+        vectors.add_vectors(words, weights)
+
+    means = np.zeros((len(texts), vectors.vector_size), dtype=np.float32)
+    known_counts = np.zeros(len(texts), dtype=int)
+    for row, tokens in enumerate(tokenized):
+        spellings = (token if token in vectors else token.lower() for token in tokens)
+        if known := [word for word in spellings if word in vectors]:
+            means[row], known_counts[row] = vectors[known].mean(axis=0), len(known)
+    total = sum(map(len, tokenized))
+    log.info(
+        "%s covers %.1f%% of %d tokens; %d of %d texts have no known word",
+        Path(path).name,
+        100 * known_counts.sum() / max(total, 1),
+        total,
+        np.count_nonzero(known_counts == 0),
+        len(texts),
+    )
+    return means
