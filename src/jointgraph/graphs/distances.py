@@ -1,0 +1,105 @@
+"""The paper's Z: squared distances between points, divided by their mean or their sum."""
+
+from typing import Literal
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.errors import InputError, LimitError
+
+Scaling = Literal["mean", "sum"]
+
+MAX_DENSE_POINTS = 15_000
+"""The most points for which an n × n array is built (1.7 GiB)."""
+
+_CACHED_VALUES = 1 << 15
+
+
+def as_points(X: Matrix, name: str = "X") -> Matrix:
+    """Return X as a finite n × d array of floats, or say why it is not one."""
+    if sparse.issparse(X):
+        raise InputError(
+            f"{name} is a sparse matrix, and distances need dense features. Pass "
+            f"{name}.toarray(), or reduce it first, for example with scikit-learn's TruncatedSVD."
+        )
+    try:
+        points = np.asarray(X)
+        if points.dtype.kind in "cmM":
+            raise TypeError(f"its type is {points.dtype}")
+        if points.dtype != np.float32:
+            points = points.astype(np.float64, copy=False)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be a table of real numbers: {error}.") from error
+    if points.ndim != 2 or points.shape[1] == 0:
+        raise InputError(
+            f"{name} must have a row for each point and at least one column, but its shape is "
+            f"{points.shape}. For a single feature, pass {name}.reshape(-1, 1)."
+        )
+    if not np.isfinite(points).all():
+        row, column = np.argwhere(~np.isfinite(points))[0]
+        raise InputError(
+            f"{name}[{row}, {column}] is {points[row, column]}. Fill in or drop the missing and "
+            "infinite values."
+        )
+    return points
+
+
+def unit_points(X: Matrix, scaling: Scaling = "mean") -> Matrix:
+    """Return X in float64, centred and scaled so that its squared distances are Z.
+
+    With "mean", Z has mean 1 over the pairs i < j. With "sum", the paper's literal reading, the
+    n × n matrix Z sums to 1. If all rows are equal, Z is 0.
+    """
+    if scaling not in ("mean", "sum"):
+        raise InputError(f"scaling must be 'mean' or 'sum', not {scaling!r}.")
+    n = len(X)
+    # Subtracting a row first leaves a constant column at exactly 0, which its mean might not.
+    points = np.subtract(X, X[0], dtype=np.float64, order="C")
+    largest = max(points.max(), -points.min())
+    if largest == 0:
+        return points
+    points /= largest  # so that the squares neither overflow nor vanish
+    points -= points.mean(axis=0)
+    mean = 2 * squared_norms(points).sum() / (n - 1)
+    points /= np.sqrt(mean if scaling == "mean" else mean * n * (n - 1))
+    return points
+
+
+def squared_norms(points: Matrix) -> Vector:
+    return np.einsum("ij,ij->i", points, points)
+
+
+def squared_distances(points: Matrix) -> Matrix:
+    """Return the n × n squared distances between centred points: symmetric, diagonal 0."""
+    refuse_dense(len(points))
+    points = np.ascontiguousarray(points, dtype=np.float64)
+    norms = squared_norms(points)
+    distances = points @ points.T
+    distances *= -2
+    for row, norm in zip(distances, norms, strict=True):
+        row += norms + norm
+    np.fill_diagonal(distances, 0)
+    return np.maximum(distances, 0, out=distances)
+
+
+def refuse_dense(n: int) -> None:
+    """Raise LimitError if a complete graph on n points is past the limit."""
+    if n > MAX_DENSE_POINTS:
+        raise LimitError(
+            f"A complete graph on {n:,} points needs {8 * n * n / 2**30:,.1f} GiB, and the limit "
+            f"is {MAX_DENSE_POINTS:,} points. Use a sparse graph: knn, or log-degree with the "
+            "mean scaling."
+        )
+
+
+def paired_distances(left: Matrix, i: Indices, right: Matrix, j: Indices) -> Vector:
+    """Return ‖left[i] − right[j]‖² in float64, from the differences: equal rows give exactly 0."""
+    distances = np.empty(len(i))
+    step = max(1, _CACHED_VALUES // left.shape[1])
+    for start in range(0, len(i), step):
+        part = slice(start, start + step)
+        difference = left.take(i[part], axis=0).astype(np.float64, copy=False)
+        difference -= right.take(j[part], axis=0)
+        distances[part] = squared_norms(difference)
+    return distances

@@ -1,0 +1,15 @@
+"""The radial graph, which is also the optimum of the paper's entropy term."""
+
+import numpy as np
+
+from jointgraph.arrays import Matrix
+from jointgraph.graphs.distances import Scaling, squared_distances, unit_points
+
+
+def radial_graph(X: Matrix, gamma: float, scaling: Scaling = "mean") -> Matrix:
+    """Return the dense weights exp(−γ Z), with 0 on the diagonal."""
+    weights = squared_distances(unit_points(X, scaling))
+    weights *= -gamma
+    np.exp(weights, out=weights)
+    np.fill_diagonal(weights, 0)
+    return weights
