@@ -1,0 +1,51 @@
+"""Check a graph that comes from outside, and normalise a graph for propagation."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.arrays import Graph
+from jointgraph.errors import InputError
+
+
+def checked_graph(W: Any) -> Graph:
+    """Return W as float64 weights without self-loops, or say why it is no undirected graph."""
+    try:
+        graph = sparse.csr_array(W, dtype=float) if sparse.issparse(W) else np.asarray(W, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"A graph must be a matrix of numbers, not {type(W).__name__}.") from error
+    if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
+        raise InputError(f"A graph must be a square matrix, but this has the shape {graph.shape}.")
+    lowest, highest = graph.min(), graph.max()
+    if not np.isfinite([lowest, highest]).all():
+        raise InputError("The graph has weights that are NaN or infinite.")
+    if lowest < 0:
+        raise InputError(f"The graph has a negative weight, {lowest:g}.")
+    # W − Wᵀ is antisymmetric, so its largest entry is also its largest in magnitude.
+    if (gap := (graph - graph.T).max()) > 1e-6 * highest:
+        raise InputError(
+            f"The graph is not symmetric: W and its transpose differ by up to {gap:g}. "
+            "Use (W + W.T) / 2."
+        )
+    if gap > 0:
+        graph = (graph + graph.T) / 2
+    if graph.diagonal().any():
+        graph = graph - sparse.diags_array(graph.diagonal())
+    return graph
+
+
+def normalised(W: Graph, self_loops: float = 0.0) -> Graph:
+    """Return D^-½ (W + λI) D^-½, where D holds the degrees with the self-loops λ."""
+    degrees = W.sum(axis=1) + self_loops
+    scale = np.divide(1, np.sqrt(degrees), out=np.zeros(len(degrees)), where=degrees > 0)
+    if sparse.issparse(W):
+        S = sparse.csr_array(W, dtype=float, copy=True)
+        S.data *= np.repeat(scale, np.diff(S.indptr))
+        S.data *= scale[S.indices]
+        return S + sparse.diags_array(self_loops * scale**2, format="csr") if self_loops else S
+    S = W * scale[:, None]
+    S *= scale
+    if self_loops:
+        S[np.diag_indices_from(S)] += self_loops * scale**2
+    return S

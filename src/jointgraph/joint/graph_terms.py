@@ -1,0 +1,41 @@
+"""The graph terms f2, each with the W step that minimises f2 + f3 for it."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from jointgraph.arrays import Graph, Matrix
+from jointgraph.graphs.distances import Scaling
+from jointgraph.graphs.log_degree import solve
+from jointgraph.graphs.radial import radial_graph
+
+
+class GraphTerm(Protocol):
+    def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
+        """Return the W that minimises f2 + f3 on this embedding, and f2(W)."""
+
+
+@dataclass(frozen=True)
+class LogDegree:
+    """f2 = β ‖W‖² − Σ log d_i, equation (4). Give β, or the mean degree to find it from."""
+
+    beta: float | None = None
+    degree: float | None = None
+
+    def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
+        solution = solve(embedding, beta=self.beta, degree=self.degree, scaling=scaling)
+        W = solution.weights
+        return W, float(solution.beta * np.sum(W.data**2) - np.log(W.sum(axis=1)).sum())
+
+
+@dataclass(frozen=True)
+class Entropy:
+    """f2 = (1/γ) Σ W_ij (log W_ij − 1), equation (5). Its minimiser is W = exp(−γZ)."""
+
+    gamma: float
+
+    def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
+        W = radial_graph(embedding, self.gamma, scaling)
+        positive = (row[row > 0] for row in W)
+        return W, float(sum(w @ (np.log(w) - 1) for w in positive)) / self.gamma

@@ -1,0 +1,61 @@
+"""Representations φ_Θ. They are linear in Θ, so sums of squared distances are tr(Θ Q Θᵀ)."""
+
+from typing import Protocol
+
+import numpy as np
+
+from jointgraph.arrays import Graph, Matrix
+from jointgraph.errors import InputError
+
+
+class Representation(Protocol):
+    features: Matrix
+    """The centred input, with one point along the first axis."""
+    covariance: Matrix
+    """C, such that the mean squared distance over pairs is 2 tr(Θ C Θᵀ)."""
+
+    def embed(self, theta: Matrix, features: Matrix) -> Matrix:
+        """Return φ_Θ of some rows of `self.features`."""
+
+    def pull_back(self, gradient: Matrix, features: Matrix) -> Matrix:
+        """Turn a gradient with respect to `embed(theta, features)` into one with respect to Θ."""
+
+    def roughness(self, graph: Graph) -> Matrix:
+        """Return XᵀLX, such that Σ_ij W_ij ‖φ_i − φ_j‖² is 2 tr(Θ XᵀLX Θᵀ)."""
+
+
+class Linear:
+    """φ_Θ(x) = Θx, with Θ of shape k × d. It computes in float32 if X is float32."""
+
+    def __init__(self, X: Matrix) -> None:
+        dtype = np.float32 if X.dtype == np.float32 else np.float64
+        self.mean = X.mean(axis=0, dtype=np.float64).astype(dtype)
+        self.features: Matrix = X - self.mean
+        self.covariance: Matrix = self.features.T @ self.features / (len(X) - 1)
+
+    def embed(self, theta: Matrix, features: Matrix) -> Matrix:
+        return features @ theta.T
+
+    def pull_back(self, gradient: Matrix, features: Matrix) -> Matrix:
+        return gradient.T @ features
+
+    def roughness(self, graph: Graph) -> Matrix:
+        return self.features.T @ laplacian_product(graph, self.features)
+
+    def principal_directions(self, k: int) -> Matrix:
+        """Return the top k principal directions as rows, with k clipped to the data's rank."""
+        variances, directions = np.linalg.eigh(self.covariance.astype(np.float64))
+        noise = variances[-1] * np.finfo(self.covariance.dtype).eps * np.sqrt(len(variances))
+        rank = int(np.sum(variances > noise))
+        if rank == 0:
+            raise InputError("All points are identical, so there is no representation to learn.")
+        top = directions.T[::-1][: min(k, rank)]
+        # LAPACK's choice of sign differs between builds.
+        signs = np.sign(top[np.arange(len(top)), np.abs(top).argmax(axis=1)])
+        return (signs[:, None] * top).astype(self.features.dtype)
+
+
+def laplacian_product(graph: Graph, signals: Matrix) -> Matrix:
+    """Return (D − W) @ signals."""
+    graph = graph.astype(signals.dtype, copy=False)
+    return graph.sum(axis=1)[:, None] * signals - graph @ signals
