@@ -1,0 +1,104 @@
+"""Read a table together with its label column."""
+
+import logging
+import re
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.data.tables.own_columns import without_own_columns
+from jointgraph.data.tables.read import read_table
+from jointgraph.data.tables.table import Table, fold, listing, shorten, tidy
+from jointgraph.errors import InputError, LimitError
+
+log = logging.getLogger(__name__)
+
+MAX_CLASSES = 200
+_COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
+
+
+@dataclass(frozen=True)
+class LabeledTable:
+    table: Table
+    label: str
+    """The label column, as the table spells it."""
+    classes: list[str]
+    y: Labels
+
+
+def read_labeled_table(
+    path: str | Path,
+    label: str,
+    *,
+    sheet: str | None = None,
+    unlabeled_marker: str | None = None,
+    decimal: str | None = None,
+) -> LabeledTable:
+    """Read a table. A row is unlabeled if its label is empty or is `unlabeled_marker`."""
+    table = read_table(path, sheet=sheet, expected=[label], decimal=decimal)
+    table = without_own_columns(table, label)
+    column = table.find(label)
+    if column != label:
+        log.info("%s: %r is taken to mean the column %r", table.source, label, column)
+    classes, y = _number_classes(table.columns[column], unlabeled_marker)
+    _check_classes(classes, f"{table.source}: the column {column!r}")
+    _warn_of_doubtful_classes(classes, y, table, unlabeled_marker)
+    return LabeledTable(table, column, classes, y)
+
+
+def _class_key(cell: str) -> str:
+    """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
+    return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
+
+
+def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], Labels]:
+    unlabeled = {"", _class_key(marker or "")}
+    spellings: dict[str, Counter[str]] = {}
+    for cell, count in Counter(cells).items():
+        if (key := _class_key(cell)) not in unlabeled:
+            spellings.setdefault(key, Counter())[cell] = count
+    keys = sorted(spellings)
+    classes = [tidy(spellings[key].most_common(1)[0][0]) for key in keys]
+    numbers = {cell: number for number, key in enumerate(keys) for cell in spellings[key]}
+    for name, key in zip(classes[:MAX_CLASSES], keys, strict=False):
+        if others := [repr(cell) for cell in spellings[key] if cell != name]:
+            log.info("Labels merged into %r: %s", name, ", ".join(others[:8]))
+    return classes, np.array([numbers.get(cell, UNLABELED) for cell in cells], dtype=np.int64)
+
+
+def _check_classes(classes: list[str], column: str) -> None:
+    if not classes:
+        raise InputError(f"{column} has no labels. Label a few rows of each class first.")
+    if len(classes) == 1:
+        raise InputError(
+            f"{column} has only one class, {shorten(classes[0], 40)!r}. "
+            "Label a few rows of at least one other class."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise LimitError(
+            f"{column} has {len(classes):,} different labels ({listing(classes, 3)}), past the "
+            f"limit of {MAX_CLASSES} classes. Is it the right column?"
+        )
+
+
+def _warn_of_doubtful_classes(
+    classes: list[str], y: Labels, table: Table, marker: str | None
+) -> None:
+    counts = np.bincount(y[y != UNLABELED], minlength=len(classes))
+    common = {fold(name): name for name, n in zip(classes, counts, strict=True) if n > 2}
+    for number, name in enumerate(classes):
+        if marker is None and _class_key(name) in _COMMON_MARKERS:
+            log.warning(
+                "%r counts as a class (%d rows). If it means unlabeled, say so with "
+                "--unlabeled-marker='%s'",
+                *(name, counts[number], name),
+            )
+        elif counts[number] <= 2 and (close := get_close_matches(fold(name), common, 1, 0.85)):
+            log.warning(
+                "%s: the rare label %r counts as a class of its own. Is it a slip for %r?",
+                *(table.where(int(np.argmax(y == number))), name, common[close[0]]),
+            )

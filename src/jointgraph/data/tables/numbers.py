@@ -1,0 +1,130 @@
+"""Read numbers as people write them: 1,5 and 1.5, 1,234.5 and 1 234,5, $12, (12), 12%."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from jointgraph.arrays import Vector
+from jointgraph.data.tables.own_columns import OWN_COLUMNS
+from jointgraph.data.tables.table import StoredNumber, Table, fold, name_key, shorten
+from jointgraph.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_MISSING = re.compile(
+    r"|[-–—?.]+|n\.?/?a\.?|null|none|missing|unknown|\\n|<na>|#[a-z/0]+[!?]?"
+    r"|[+-]?(nan|inf|infinity|∞)"
+)
+_CURRENCY = re.compile(r"\s*([$€£¥₹]|\b(usd|eur|gbp|chf)\b)\s*")
+_WITH_UNIT = re.compile(r"[+-]?[\d.,]+\s*((?:[^\W\d_]|[°/]){1,8})")
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})([{mark}]\d*)?"
+        rf"|[{mark}]\d+)(e[+-]?\d+)?"
+    )
+    for mark, group in ((".", ","), (",", "."))
+}
+
+
+class Readings(NamedTuple):
+    """A cell's value under each decimal mark; None where it is not a number under that mark."""
+
+    point: float | None
+    comma: float | None
+
+
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(fold(cell)) is not None
+
+
+def is_number(cell: str) -> bool:
+    return _readings(cell) != (None, None)
+
+
+def without_unit(cells: list[str]) -> list[str]:
+    """Drop a unit that most of the cells end in. A cell in another unit stays as it is."""
+    filled = [cell for cell in cells[:1000] if cell.strip()]
+    units = Counter(found[1] for cell in filled if (found := _WITH_UNIT.fullmatch(cell.strip())))
+    for unit, count in units.most_common(1):
+        if count > len(filled) / 2:
+            return [cell.strip().removesuffix(unit) for cell in cells]
+    return cells
+
+
+def _readings(cell: str) -> Readings:
+    if isinstance(cell, StoredNumber) or (cell.isdecimal() and cell.isascii()):
+        return Readings(float(cell), float(cell))
+    if len(cell) > 64:
+        return Readings(None, None)
+    text = _CURRENCY.sub("", fold(cell)).replace("−", "-")
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1]
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    divisor = 100 if text.endswith("%") else 1
+    text = text.removesuffix("%").strip()
+
+    def value(mark: str) -> float | None:
+        if not _WRITTEN_WITH[mark].fullmatch(text):
+            return None
+        return float(re.sub(rf"[^\de+\-{mark}]", "", text).replace(",", ".")) / divisor
+
+    return Readings(value("."), value(","))
+
+
+def _marks_shown(readings: Iterable[Readings]) -> set[str]:
+    """Return the decimal marks of the cells that can be read in only one way."""
+    return {
+        "." if comma is None else ","
+        for point, comma in readings
+        if (point is None) != (comma is None)
+    }
+
+
+def read_numbers(table: Table, column: str) -> Vector:
+    """Return a column's values, with NaN for cells that are missing, infinite or not numbers."""
+    cells = without_unit(table.columns[column])
+    readings = [_readings(cell) for cell in cells]
+    two_ways = [row for row, both in enumerate(readings) if None not in both and both[0] != both[1]]
+    mark = _decimal_mark(table, column, readings, two_ways[0]) if two_ways else "."
+    preferred = readings if mark == "." else (both[::-1] for both in readings)
+    values = np.array([b if a is None else a for a, b in preferred], dtype=float)
+    values[np.isinf(values)] = np.nan
+    gaps = np.flatnonzero(np.isnan(values)).tolist()
+    if unread := [row for row in gaps if not is_missing(cells[row])]:
+        log.warning(
+            "%s: %r in the column %r is not a number and counts as missing (such cells: %d)",
+            *(table.where(unread[0]), shorten(cells[unread[0]], 40), column, len(unread)),
+        )
+    return values
+
+
+def _decimal_mark(table: Table, column: str, readings: list[Readings], row: int) -> str:
+    """Settle whether 1,234 is about one or about a thousand: from the column, else the file."""
+    if table.decimal:
+        return table.decimal
+    marks = _marks_shown(readings)
+    if not marks:
+        for name, cells in table.columns.items():
+            if name_key(name) not in OWN_COLUMNS and all(
+                is_number(cell) or is_missing(cell) for cell in cells[:200]
+            ):
+                marks |= _marks_shown(map(_readings, cells[:200]))
+        if len(marks) != 1 and table.likely_decimal:
+            return table.likely_decimal
+    if len(marks) == 1:
+        return marks.pop()
+    cell = table.columns[column][row]
+    # If every cell is like this one, the two readings differ only by a unit, which scaling undoes.
+    if not marks and all(both[0] != both[1] for both in readings if both != (None, None)):
+        mark = "," if "," in cell else "."
+        log.info("%s: %r is read with %r as its decimal mark", table.where(row), cell, mark)
+        return mark
+    raise InputError(
+        f"{table.where(row)}: {cell!r} in the column {column!r} could be {readings[row].point:g} "
+        f"or {readings[row].comma:g}. Say which with --decimal point or --decimal comma."
+    )

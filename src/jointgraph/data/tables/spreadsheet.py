@@ -1,0 +1,32 @@
+"""Write CSV files in which no cell can become a formula."""
+
+import csv
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from jointgraph.files import atomic
+
+_FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r"\s*[+-][$€£]?[\d.,\s]*([eE][+-]?\d+)?[%€]?")
+
+
+def spreadsheet_safe(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would evaluate. Numbers stay as typed."""
+    if _FORMULA_START.match(cell) and not _SIGNED_NUMBER.fullmatch(cell):
+        return "'" + cell
+    return cell
+
+
+def undo_spreadsheet_safe(cell: str) -> str:
+    if cell.startswith("'") and spreadsheet_safe(cell[1:]) == cell:
+        return cell[1:]
+    return cell
+
+
+def write_csv(path: str | Path, columns: Mapping[str, Sequence[str]]) -> None:
+    """Write the columns as UTF-8 with commas, whole or not at all."""
+    with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(map(spreadsheet_safe, columns))
+        writer.writerows(map(spreadsheet_safe, row) for row in zip(*columns.values(), strict=True))

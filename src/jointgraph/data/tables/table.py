@@ -1,0 +1,107 @@
+"""A table of cells as they were typed, and the limits on its size."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jointgraph.errors import InputError, LimitError, did_you_mean
+
+MAX_BYTES = 500_000_000
+MAX_ROWS = 200_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 20_000_000
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class StoredNumber(str):
+    """A cell that its file stores as a number, so that its point is surely a decimal point."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    """The file's name, for messages."""
+    columns: dict[str, list[str]]
+    """The cells as typed, by column name; "" is an empty cell."""
+    lines: list[int]
+    """Where each row starts in the file, from 1."""
+    unit: str = "line"
+    """What `lines` counts: "line" or "row"."""
+    decimal: str | None = None
+    """The decimal mark that the user named."""
+    likely_decimal: str | None = None
+    """The decimal mark to assume where the cells do not show which it is."""
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def where(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {self.lines[row]}"
+
+    def find(self, name: str) -> str:
+        """Return the table's own spelling of a column name, whatever its case and spacing."""
+        if name in self.columns:
+            return name
+        matches = [column for column in self.columns if name_key(column) == name_key(name)]
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise InputError(
+                f"{self.source} has several columns like {name!r}: {listing(matches)}. "
+                "Spell one of them exactly."
+            )
+        raise InputError(
+            f"{self.source} has no column {name!r}. Its columns are: "
+            f"{listing([*self.columns], 30)}.{did_you_mean(name, self.columns)}"
+        )
+
+
+def tidy(cell: str) -> str:
+    """Drop invisible characters and stray spaces."""
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
+    return " ".join(cell.split())
+
+
+def fold(cell: str) -> str:
+    """Return what two spellings of one value have in common."""
+    return unicodedata.normalize("NFKC", tidy(cell)).casefold()
+
+
+def name_key(name: str) -> str:
+    """Return what two spellings of one column name have in common."""
+    return re.sub(r"(?<=\w)[ _-]+(?=\w)", "_", fold(name))
+
+
+def listing(names: list[str], most: int = 8) -> str:
+    shown = ", ".join(shorten(name, 40) for name in names[:most])
+    return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def shorten(cell: str, length: int) -> str:
+    """Return the cell on one line and within `length`, without control characters."""
+    cell = "".join(filter(str.isprintable, tidy(cell[: 4 * length])))
+    return cell if len(cell) <= length else cell[: length - 1] + "…"
+
+
+def check_size(source: str, *, rows: int = 0, columns: int = 0, size: int = 0) -> None:
+    for count, limit, what in (
+        (size, MAX_BYTES, "bytes of data"),
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise LimitError(
+                f"{source} is past the limit of {limit:,} {what}. Split it or drop columns: "
+                "`jointgraph label` can learn from one part and `jointgraph predict` do the rest."
+            )

@@ -1,0 +1,134 @@
+"""Decide what each column of a table is, from its name and cells, never from the labels."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from jointgraph.data.tables.numbers import is_missing, is_number, without_unit
+from jointgraph.data.tables.own_columns import OWN_COLUMNS
+from jointgraph.data.tables.table import Table, fold, listing, name_key, tidy
+from jointgraph.errors import InputError
+
+TEXT, NUMERIC, CATEGORY = KINDS = ("text", "numeric", "category")
+
+_ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
+_SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?"
+_DATE = re.compile(
+    rf"([a-z]+,? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
+    rf"|\d\d?(st|nd|rd|th|\.)?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})"
+    rf"([t, ]+{_TIME})?|{_TIME}"
+)
+_DATE_NAME = re.compile(r"(?i)date|datum|created|opened|closed|timestamp")
+_SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class ColumnKinds:
+    used: dict[str, str]
+    """Column name to kind: "text", "numeric" or "category"."""
+    ignored: dict[str, str]
+    """Column name to the reason."""
+
+    def of_kind(self, kind: str) -> list[str]:
+        """Return the columns of a kind, in an order that does not depend on the file's."""
+        return sorted((name for name in self.used if self.used[name] == kind), key=name_key)
+
+
+def choose_columns(
+    table: Table,
+    label: str | None = None,
+    *,
+    text: Sequence[str] = (),
+    numeric: Sequence[str] = (),
+    category: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+) -> ColumnKinds:
+    """Give each column but `label` a kind or a reason to ignore it. Named columns are as told."""
+    told = {table.find(label): "label"} if label else {}
+    for role, names in {TEXT: text, NUMERIC: numeric, CATEGORY: category, "ignore": ignore}.items():
+        for name in map(table.find, names):
+            if told.setdefault(name, role) != role:
+                raise InputError(
+                    f"The column {name!r} is given as both --{told[name]} and --{role}. Choose one."
+                )
+    used, ignored = {}, {}
+    for name, cells in table.columns.items():
+        verdict = told.get(name) or _guess(name, cells)
+        if verdict == TEXT and text and name not in told:
+            verdict = "text that --text does not name"
+        if verdict in KINDS:
+            used[name] = verdict
+        elif verdict != "label":
+            ignored[name] = "as asked" if verdict == "ignore" else verdict
+    if not used:
+        reasons = listing([f"{name} ({reason})" for name, reason in ignored.items()], 20)
+        raise InputError(
+            f"{table.source} has no column to learn from. Ignored: {reasons or 'none'}. "
+            "Name one with --text, --numeric or --category."
+        )
+    return ColumnKinds(used, ignored)
+
+
+def _guess(name: str, cells: list[str]) -> str:
+    """Return the column's kind, or the reason to ignore it."""
+    if name_key(name) in OWN_COLUMNS:
+        return "named like an output column"
+    # Evenly spaced rows tell the kind as well as all rows would.
+    filled = [cell for cell in cells if cell.strip()]
+    sample = filled[:: max(1, len(filled) // 1000)]
+    present = [cell for cell in sample if not is_missing(cell[:40])]
+    values = {fold(cell) for cell in set(filled)}
+    if not present:
+        return "empty"
+    if len(filled) == 1:
+        return "nearly empty"
+    if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
+        return "constant"
+    if _is_id(name, filled, len(values)):
+        return "id"
+    if sum(bool(_DATE.fullmatch(fold(cell[:60]))) for cell in present) > 0.8 * len(present):
+        return "dates"
+    if _DATE_NAME.search(name) and all(map(_SERIAL_DATE.fullmatch, present)):
+        return "dates"
+    numbers = sum(map(is_number, without_unit(present)))
+    if numbers >= 0.8 * len(present) and not _are_codes(present):
+        return NUMERIC
+    return _guess_from_words(sample, len(values), len(filled))
+
+
+def _is_id(name: str, filled: list[str], distinct: int) -> bool:
+    if _ID_NAME.search(name):
+        return True
+    if distinct < 0.95 * len(filled) or not all(
+        cell.strip().isdecimal() and len(cell) < 40 for cell in filled
+    ):
+        return False
+    if _SERIAL_NAME.search(name):
+        return True
+    serials = [int(cell) for cell in filled]
+    counts_up = all(a < b for a, b in pairwise(serials))
+    fills_its_range = max(serials) - min(serials) < 1.25 * len(serials)
+    return len(serials) >= 20 and (counts_up or fills_its_range)
+
+
+def _are_codes(cells: list[str]) -> bool:
+    """Tell postcodes and the like, such as 02134, from amounts."""
+    return any(re.fullmatch(r"0\d\d+", cell.strip()) for cell in cells)
+
+
+def _guess_from_words(sample: list[str], distinct: int, rows: int) -> str:
+    words = sum(
+        len(tidy(cell[:200]).split()) + len(_UNSPACED_SCRIPT.findall(cell[:200])) / 2
+        for cell in sample
+    ) / len(sample)
+    mostly_distinct = distinct > rows / 2
+    if words >= 4 or (words >= 1.5 and (mostly_distinct or distinct > 100)):
+        return TEXT
+    if mostly_distinct and Counter(map(fold, sample)).most_common(1)[0][1] < len(sample) / 4:
+        return "id" if distinct > 0.95 * rows else "too many different values"
+    return CATEGORY

@@ -1,0 +1,123 @@
+"""Turn a table's columns into one matrix. Labels play no part."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jointgraph.arrays import Mask, Matrix, Vector
+from jointgraph.data.tables.numbers import read_numbers
+from jointgraph.data.tables.table import Table, listing, tidy
+from jointgraph.errors import InputError
+from jointgraph.features.column_kinds import CATEGORY, NUMERIC, TEXT, ColumnKinds, choose_columns
+from jointgraph.features.tabular import Scaling, common_categories, one_hot
+from jointgraph.features.text import TextFeaturizer, fit_text
+
+log = logging.getLogger(__name__)
+
+
+class Features(NamedTuple):
+    matrix: Matrix
+    empty_text: Mask
+    """The rows whose text is empty or has no known word."""
+
+
+@dataclass(frozen=True)
+class TableFeaturizer:
+    text_columns: list[str]
+    text: TextFeaturizer | None
+    scalings: dict[str, Scaling]
+    categories: dict[str, list[str]]
+    weight: float
+    """What the numeric and categorical features are multiplied by."""
+
+    @classmethod
+    def fit(
+        cls,
+        table: Table,
+        kinds: ColumnKinds,
+        vectors: Path | None = None,
+        encoder: str | None = None,
+    ) -> tuple[Self, Features]:
+        """Return the featuriser, and the features of `table`."""
+        numbers = {name: read_numbers(table, name) for name in kinds.of_kind(NUMERIC)}
+        for name, values in numbers.items():
+            if np.isnan(values).all():
+                raise InputError(f"{table.source}: the column {name!r} holds no number. Ignore it.")
+        text_columns = kinds.of_kind(TEXT)
+        text = None
+        embedded: Matrix = np.empty((len(table), 0))
+        if text_columns:
+            text, embedded = fit_text(joined_text(table, text_columns), vectors, encoder)
+        elif vectors or encoder:
+            raise InputError(
+                f"{table.source} has no text column for --{'vectors' if vectors else 'encoder'} "
+                "to work on. Name one with --text."
+            )
+        fitted = cls(
+            text_columns,
+            text,
+            {name: Scaling.fit(values) for name, values in numbers.items()},
+            {name: common_categories(table.columns[name]) for name in kinds.of_kind(CATEGORY)},
+            _leading_deviation(embedded) or 1.0,
+        )
+        return fitted, fitted._assemble(table, embedded, numbers)
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.text_columns, *self.scalings, *self.categories]
+
+    def transform(self, table: Table) -> Features:
+        found = {name: table.find(name) for name in self.columns}
+        numbers = {name: read_numbers(table, found[name]) for name in self.scalings}
+        embedded: Matrix = np.empty((len(table), 0))
+        if self.text is not None:
+            embedded = self.text.transform(joined_text(table, self.text_columns))
+        return self._assemble(table, embedded, numbers)
+
+    def _assemble(self, table: Table, embedded: Matrix, numbers: dict[str, Vector]) -> Features:
+        blocks = [self.scalings[name].transform(values) for name, values in numbers.items()]
+        for name, categories in self.categories.items():
+            blocks.append(one_hot(table.columns[table.find(name)], categories))
+        matrix = np.hstack([embedded, *(self.weight * block for block in blocks)], dtype=float)
+        empty_text = (np.count_nonzero(embedded, axis=1) == 0) & bool(self.text_columns)
+        if empty_text.any():
+            log.warning(
+                "%d of %d texts are empty or have no known word; the first is in %s",
+                *(empty_text.sum(), len(table), table.where(int(empty_text.argmax()))),
+            )
+        gaps = {name: np.isnan(values).sum() for name, values in numbers.items()}
+        if counts := [f"{name} ({count})" for name, count in gaps.items() if count]:
+            log.warning(
+                "Missing or infinite numbers are imputed with the column's median: %s",
+                listing(counts),
+            )
+        return Features(matrix, empty_text)
+
+
+def joined_text(table: Table, columns: Sequence[str]) -> list[str]:
+    cells = (table.columns[table.find(name)] for name in columns)
+    return [tidy(" ".join(row)) for row in zip(*cells, strict=True)]
+
+
+def _leading_deviation(embedded: Matrix) -> float:
+    """Return the text's spread along its first principal direction.
+
+    Each other column gets this much, or a few of them would drown a text of unit length.
+    """
+    if not embedded.size:
+        return 0.0
+    covariance = np.atleast_2d(np.cov(embedded, rowvar=False))
+    return float(np.sqrt(max(np.linalg.eigvalsh(covariance)[-1], 0)))
+
+
+def featurize_table(
+    table: Table, label: str | None, *, text: Sequence[str] = (), ignore: Sequence[str] = ()
+) -> Matrix:
+    """Return the features that `jointgraph label` uses by default, of all columns but `label`."""
+    kinds = choose_columns(table, label, text=text, ignore=ignore)
+    log.info("%s: using %s, ignoring %s", table.source, kinds.used, kinds.ignored)
+    return TableFeaturizer.fit(table, kinds)[1].matrix

@@ -1,0 +1,73 @@
+"""Text features that need no download: tf-idf, reduced by SVD, at unit length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.preprocessing import normalize
+from sklearn.utils.extmath import randomized_svd
+
+from jointgraph.arrays import Matrix
+from jointgraph.errors import InputError
+
+DIMENSIONS = 128
+MAX_TERMS = 30_000
+
+# Chinese, Japanese and Thai are written without spaces, so there each character is a token.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,40}}"
+
+
+def _counter(**options: Any) -> CountVectorizer:
+    return CountVectorizer(
+        token_pattern=_TOKEN,
+        ngram_range=(1, 2),
+        strip_accents="unicode",
+        dtype=np.float32,
+        **options,
+    )
+
+
+@dataclass(frozen=True)
+class Tfidf:
+    terms: list[str]
+    projection: Matrix
+    """terms × dimensions: the SVD's directions, each row times its term's idf."""
+
+    @classmethod
+    def fit(cls, texts: Sequence[str], dimensions: int = DIMENSIONS) -> tuple[Self, Matrix]:
+        """Return the featuriser, and the features of `texts`."""
+        counter = _counter()
+        try:
+            counts = counter.fit_transform(texts)
+        except ValueError:
+            raise InputError(f"None of the {len(texts):,} texts holds a word.") from None
+        # A term in a single text links nothing. Ties go by the alphabet, on every machine.
+        frequency = counts.getnnz(axis=0)
+        enough = np.count_nonzero(frequency > 1) or len(frequency)
+        kept = np.argsort(-frequency, kind="stable")[: min(enough, MAX_TERMS)]
+        counts = counts[:, kept]
+        weigher = TfidfTransformer(sublinear_tf=True)
+        weighted = weigher.fit_transform(counts)
+        _, strengths, directions = randomized_svd(
+            weighted, min(dimensions, *weighted.shape), n_iter=4, random_state=0
+        )
+        projection = (directions[strengths > 1e-4 * strengths[0]] * weigher.idf_).T
+        fitted = cls(counter.get_feature_names_out()[kept].tolist(), projection.astype(np.float32))
+        return fitted, fitted._project(counts)
+
+    def transform(self, texts: Sequence[str]) -> Matrix:
+        """Return unit rows, and zeros for a text with no known term."""
+        return self._project(_counter(vocabulary=self.terms).transform(texts))
+
+    def _project(self, counts: Any) -> Matrix:
+        damped = counts.sorted_indices()
+        damped.data = 1 + np.log(damped.data)
+        return normalize(damped @ self.projection)
+
+
+def tfidf(texts: Sequence[str], dimensions: int = DIMENSIONS) -> Matrix:
+    """Return n × at most `dimensions` features of the texts."""
+    return Tfidf.fit(texts, dimensions)[1]
