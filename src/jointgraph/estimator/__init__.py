@@ -1,0 +1,1 @@
+"""The scikit-learn estimator: joint learning, with remedies for ordinary data."""

@@ -1,0 +1,185 @@
+"""`JointGraphClassifier`: scikit-learn's interface to a fit."""
+
+import warnings
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Self
+
+import numpy as np
+from joblib import effective_n_jobs
+from numpy.typing import NDArray
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
+from sklearn.utils import check_consistent_length, check_random_state
+from sklearn.utils.validation import check_is_fitted
+from threadpoolctl import threadpool_limits
+
+from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.errors import InputError
+from jointgraph.estimator.blend import Blend
+from jointgraph.estimator.fitting import Fitter
+from jointgraph.estimator.labels import as_column, class_weights, encode, labeled_rows
+from jointgraph.estimator.learning import LEARNERS
+from jointgraph.estimator.progress import announcer
+from jointgraph.estimator.propagation import LabelSpreading
+from jointgraph.estimator.validation import check_arguments, checked_features
+
+
+class JointGraphClassifier(
+    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
+):
+    """Learn a representation and a sparse graph from a few labels, then label the other rows.
+
+    The step budget, the number of rounds, the trade-off of Label Spreading and the weight of a
+    linear model beside the graph are chosen by cross-validation inside `fit`.
+
+    Parameters
+    ----------
+    degree : the mean number of neighbours in the learned graph, roughly.
+    class_weight : multiplies each class's probability. "auto" lifts only classes with less than
+        a fifth of the largest class's labels, "balanced" treats all classes as equally common,
+        None aims at plain accuracy, and a dict maps classes to weights.
+    unlabeled : what marks an unlabeled row in y, besides None and NaN. "auto" means -1 and "-1",
+        unless the only labels are -1 and +1. None means nothing else.
+    random_state : seeds the folds and the samples.
+    n_jobs : the most threads to use; -1 is all cores. None leaves the libraries' own limits.
+    verbose : print each stage of the fit to stderr.
+
+    Attributes
+    ----------
+    classes_ : the sorted classes.
+    transduction_ : (n,) the class of each row. A labeled row keeps its label.
+    label_distributions_ : (n, classes) probabilities.
+    unreached_ : (n,) True where no path in the graph leads to a label.
+    held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
+        `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more.
+    graph_ : (n, n) symmetric sparse weights, on which the labels were spread.
+    embedding_ : (n, k) the learned representation of the rows.
+    components_ : (k, d) Θ, in the units of X.
+    n_iter_ : the rounds of joint learning, and 1 if the input representation was kept.
+    settings_ : a dict that describes what cross-validation chose.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_digits
+    >>> X, truth = load_digits(return_X_y=True)
+    >>> y = truth.copy()
+    >>> y[200:] = -1
+    >>> model = JointGraphClassifier(random_state=0).fit(X, y)
+    >>> bool((model.transduction_ == truth).mean() > 0.85)
+    True
+    """
+
+    def __init__(
+        self,
+        *,
+        degree: float = 15,
+        class_weight: Any = "auto",
+        unlabeled: Any = "auto",
+        random_state: Any = None,
+        n_jobs: int | None = None,
+        verbose: bool = False,
+    ) -> None:
+        self.degree = degree
+        self.class_weight = class_weight
+        self.unlabeled = unlabeled
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+        self.verbose = verbose
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit to all rows of X: an array, a data frame or a sparse matrix."""
+        check_arguments(self.degree, self.n_jobs)
+        # If this fit fails or is interrupted, the last one's results must not pass for its own.
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        X = checked_features(self, X, reset=True)
+        classes, codes = encode(y, self.unlabeled)
+        if len(codes) != X.shape[0]:
+            raise InputError(
+                f"X has {X.shape[0]:,} rows but y has {len(codes):,}. Give y an entry for every "
+                "row, with -1 or None where the label is unknown."
+            )
+        labeled = codes != UNLABELED
+        counts = np.bincount(codes[labeled]).astype(float)
+        blend = Blend(counts / counts.sum(), class_weights(self.class_weight, classes, counts))
+        rng, announce = check_random_state(self.random_state), announcer(self.verbose)
+        with self._thread_limit():
+            fit = Fitter(LEARNERS, LabelSpreading(), self.degree, blend, rng, announce)(X, codes)
+        announce(f"done: {fit.held_out or 'too few labels to cross-validate'}")
+
+        self.label_distributions_ = fit.probabilities
+        self.label_distributions_[labeled] = 0
+        self.label_distributions_[labeled, codes[labeled]] = 1
+        self.transduction_ = classes[self.label_distributions_.argmax(axis=1)]
+        self.graph_, self.embedding_, self.unreached_ = fit.graph, fit.embedding, fit.unreached
+        self.held_out_, self.settings_ = fit.held_out, fit.settings
+        self.n_iter_ = max(1, fit.settings["rounds"])
+        self._predictor, self.classes_ = fit.predictor, classes
+        if count := int(fit.unreached.sum()):
+            warnings.warn(
+                f"No label reaches {count:,} of the {len(codes):,} rows through the graph, so "
+                "their classes are guesses. unreached_ marks them: label a few of them.",
+                stacklevel=2,
+            )
+        return self
+
+    def predict_proba(self, X: Any) -> Matrix:
+        """Return the class probabilities of any rows, from their nearest fitted rows."""
+        X = self._checked(X)
+        with self._thread_limit():
+            return self._predictor.probabilities(X)
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def transform(self, X: Any) -> Matrix:
+        """Return the learned representation of any rows, in float32."""
+        X = self._checked(X)
+        with self._thread_limit():
+            return self._predictor.transform(X)
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy on the labeled rows of X."""
+        predicted, values = self.predict(X), as_column(y)
+        check_consistent_length(predicted, values, sample_weight)
+        labeled = labeled_rows(values, self.unlabeled, self.classes_)
+        if not labeled.any():
+            raise InputError(
+                f"None of these {len(values):,} rows has a label to score against. To "
+                "cross-validate, pass cv=jointgraph.LabeledKFold()."
+            )
+        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+        return float(np.average(predicted[labeled] == values[labeled], weights=weights))
+
+    @property
+    def components_(self) -> Matrix:
+        check_is_fitted(self)
+        predictor = self._predictor
+        return predictor.preparation.in_input_units(predictor.theta, self.n_features_in_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self._predictor.theta)
+
+    def _checked(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return checked_features(self, X, reset=False)
+
+    def _thread_limit(self) -> AbstractContextManager[Any]:
+        if self.n_jobs is None:
+            return nullcontext()
+        return threadpool_limits(effective_n_jobs(self.n_jobs))
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.transformer_tags.preserves_dtype = ["float32"]
+        return tags

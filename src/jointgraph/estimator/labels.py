@@ -1,0 +1,133 @@
+"""Read y: which rows are unlabeled, what the classes are, and what each class weighs."""
+
+import warnings
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils import column_or_1d
+
+from jointgraph.arrays import UNLABELED, Labels, Mask, Vector
+from jointgraph.errors import InputError
+
+RARE = 5
+"""With class_weight="auto", a class is lifted if the largest has this many times its labels."""
+
+
+def as_column(y: Any) -> NDArray[Any]:
+    """Return y as a vector, without turning the NaN or -1 in a list of strings into text."""
+    if y is None:
+        raise InputError("This estimator requires y to be passed, but the target y is None.")
+    values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
+    return column_or_1d(values, warn=True)
+
+
+def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | None = None) -> Mask:
+    """Return which entries are labels. None and NaN never are.
+
+    Whether "auto" takes -1 for a class is decided by the fitted `classes`, if there are any.
+    """
+    labeled = ~_missing(values)
+    if unlabeled is None:
+        return labeled
+    present = values[labeled]
+    if not _is_auto(unlabeled):
+        labeled[labeled] = present != unlabeled
+        return labeled
+    evidence = present if classes is None else classes
+    minus, plus = _among(evidence, -1, "-1"), _among(evidence, 1, "1", "+1")
+    if not (plus.any() and (minus | plus).all()):
+        labeled[labeled] = ~_among(present, -1, "-1")
+    return labeled
+
+
+def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
+    """Return the sorted classes, and each row's position among them or `UNLABELED`."""
+    values = as_column(y)
+    labeled = labeled_rows(values, unlabeled)
+    if not labeled.any():
+        raise InputError(
+            f"y has no labels: all {len(values):,} rows count as unlabeled with "
+            f"unlabeled={unlabeled!r}. Label some rows of each class."
+        )
+    codes = np.full(len(values), UNLABELED)
+    classes, codes[labeled] = np.unique(_of_one_type(values[labeled]), return_inverse=True)
+    if len(classes) == 1:
+        raise InputError(
+            f"y has only one class, {classes.tolist()[0]!r}, with unlabeled={unlabeled!r}. "
+            "Label rows of at least two classes."
+        )
+    if _is_auto(unlabeled) and _among(classes, -1, "-1").any():
+        warnings.warn(
+            "y holds only -1 and +1, so they are read as two classes, although -1 usually marks "
+            "an unlabeled row. Pass unlabeled=None to confirm that, and mark unlabeled rows with "
+            "NaN, or name your own marker, as in unlabeled=0.",
+            stacklevel=3,
+        )
+    return classes, codes
+
+
+def class_weights(class_weight: Any, classes: NDArray[Any], counts: Vector) -> Vector:
+    """Return the factor by which each class's probability is multiplied."""
+    if class_weight is None:
+        return np.ones(len(classes))
+    if _is_auto(class_weight):
+        return np.maximum(1, counts.max() / (RARE * counts))
+    if isinstance(class_weight, str) and class_weight == "balanced":
+        return counts.max() / counts
+    if not isinstance(class_weight, Mapping):
+        raise InputError(
+            "class_weight must be 'auto', 'balanced', None or a dict from class to weight, "
+            f"not {class_weight!r}."
+        )
+    names = classes.tolist()
+    unknown = [name for name in class_weight if name not in names]
+    # A training fold may lack a class, so a spare key is an error only if it may be a typo.
+    if unknown and not all(name in class_weight for name in names):
+        raise InputError(f"class_weight names {unknown[0]!r}, but the classes are {names}.")
+    for name, weight in class_weight.items():
+        if not (isinstance(weight, Real) and 0 < float(weight) < np.inf):
+            raise InputError(f"class_weight[{name!r}] must be a positive number, not {weight!r}.")
+    return np.array([class_weight.get(name, 1) for name in names], dtype=float)
+
+
+def _is_auto(setting: Any) -> bool:
+    return isinstance(setting, str) and setting == "auto"
+
+
+def _among(values: NDArray[Any], *choices: Any) -> Mask:
+    return np.logical_or.reduce([values == choice for choice in choices])
+
+
+def _missing(values: NDArray[Any]) -> Mask:
+    if values.dtype != object:
+        return values != values
+    # pandas' NA answers every comparison with itself, and NaN is not equal to itself.
+    same = (value is not None and value == value for value in values)
+    return np.array([answer is not True and answer is not np.True_ for answer in same], dtype=bool)
+
+
+def _of_one_type(labels: NDArray[Any]) -> NDArray[Any]:
+    """Return the labels as all strings or all whole numbers, or say why they are neither."""
+    if labels.dtype == object:
+        is_text = np.array([isinstance(label, str) for label in labels])
+        if is_text.all():
+            return labels
+        if is_text.any():
+            raise InputError(
+                f"y mixes strings such as {labels[is_text][0]!r} with other values such as "
+                f"{labels[~is_text][0]!r}. Use one type, or name the marker with unlabeled=."
+            )
+        labels = np.array(labels.tolist())
+    if labels.dtype.kind == "f":
+        odd = labels[~np.isfinite(labels) | (labels != np.round(labels))]
+        if len(odd):
+            raise InputError(
+                f"Unknown label type: continuous. y holds {odd[0]}, and classes must be whole "
+                "numbers or strings."
+            )
+    elif labels.dtype.kind not in "biuUS" or labels.ndim != 1:
+        raise InputError(f"Unknown label type: {labels.dtype}. Use whole numbers or strings.")
+    return labels

@@ -1,0 +1,89 @@
+"""Put the features in standard units, with far outliers pulled in."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.arrays import Matrix, Vector
+from jointgraph.estimator.reduction import MAX_WIDTH, Reduction
+
+SAMPLE_ROWS = 20_000
+RADIUS = 3.0
+"""Rows are pulled in to this many times the 95th percentile of the distance from the median."""
+UNEVEN = 8.0
+"""Standardising is tried if the widest column has this many times the lower quartile's spread."""
+
+_BLOCK_VALUES = 1 << 20
+_HUGE = 1e100  # its square, summed over the columns, is still finite
+
+
+@dataclass(frozen=True)
+class Preparation:
+    """x → (x − centre) / scale, shortened to at most `RADIUS`."""
+
+    reduction: Reduction | None
+    centre: Vector
+    scale: Vector
+
+    @classmethod
+    def fit(cls, table: Matrix, spread: Vector, reduction: Reduction | None) -> Self:
+        """Keep the ratios of `spread`, and choose the unit that makes the 95th percentile 1."""
+        centre = np.quantile(table, 0.5, axis=0, method="lower")
+        lengths = np.hypot.reduce((table - centre) / spread, axis=1, initial=0)
+        unit = np.quantile(lengths[lengths > 0], 0.95, method="lower") if lengths.any() else 1.0
+        return cls(reduction, centre, unit * spread)
+
+    @property
+    def standardises(self) -> bool:
+        return bool(np.ptp(self.scale) > 0)
+
+    def __call__(self, X: Any) -> Matrix:
+        """Return float32 rows. The rounding also erases the traces of the input's units."""
+        prepared = np.empty((X.shape[0], len(self.centre)), dtype=np.float32)
+        for block in blocks(*prepared.shape):
+            with np.errstate(over="ignore"):
+                rows = (_dense(X[block], self.reduction) - self.centre) / self.scale
+            np.clip(rows, -_HUGE, _HUGE, out=rows)
+            lengths = np.sqrt(np.einsum("nd,nd->n", rows, rows))
+            prepared[block] = rows * (RADIUS / np.maximum(lengths, RADIUS))[:, None]
+        return prepared
+
+    def in_input_units(self, theta: Matrix, n_features: int) -> Matrix:
+        """Return the matrix that does to the input's columns what Θ does to prepared rows."""
+        if self.reduction is None:
+            return theta / self.scale
+        components = np.zeros((len(theta), n_features))
+        components[:, self.reduction.columns] = theta / self.scale @ self.reduction.basis
+        return components
+
+
+def preparations(X: Any, rng: np.random.RandomState) -> list[Preparation]:
+    """Return the ways worth trying: standardised columns if they are uneven, and X's own scales."""
+    if X.shape[0] > SAMPLE_ROWS:
+        X = X[np.sort(rng.choice(X.shape[0], SAMPLE_ROWS, replace=False))]
+    reduction = Reduction.fit(X, rng) if X.shape[1] > MAX_WIDTH else None
+    table = _dense(X, reduction)
+    as_given = Preparation.fit(table, np.ones(table.shape[1]), reduction)
+    low, high = np.quantile(table, [0.05, 0.95], axis=0)
+    spread = np.where(high > low, high - low, np.ptp(table, axis=0))
+    varying = spread[spread > 0]
+    if reduction or not len(varying):
+        return [as_given]
+    if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
+        return [as_given]
+    return [Preparation.fit(table, np.where(spread > 0, spread, varying.max()), None), as_given]
+
+
+def blocks(n_rows: int, width: int) -> Iterator[slice]:
+    """Yield slices of rows that are small enough to copy in float64."""
+    step = max(1, _BLOCK_VALUES // width)
+    return (slice(start, start + step) for start in range(0, n_rows, step))
+
+
+def _dense(X: Any, reduction: Reduction | None) -> Matrix:
+    if reduction:
+        return reduction(X)
+    return np.asarray(X.toarray() if sparse.issparse(X) else X, dtype=np.float64)

@@ -1,0 +1,55 @@
+"""Cross-validation for partly labeled data."""
+
+from collections.abc import Iterator
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import BaseCrossValidator
+from sklearn.utils import check_consistent_length, check_random_state
+
+from jointgraph.arrays import Indices, Labels
+from jointgraph.errors import InputError
+from jointgraph.estimator.labels import as_column, labeled_rows
+
+
+class LabeledKFold(BaseCrossValidator):
+    """Stratified, shuffled folds of the labeled rows. Unlabeled rows are in every training set.
+
+    Parameters
+    ----------
+    n_splits : the number of folds, from 2 to the number of labeled rows.
+    unlabeled : what marks an unlabeled row, as in `JointGraphClassifier`.
+    random_state : seeds the shuffle. The default gives the same folds on every call.
+    """
+
+    def __init__(self, n_splits: int = 5, *, unlabeled: Any = "auto", random_state: Any = 0):
+        self.n_splits = n_splits
+        self.unlabeled = unlabeled
+        self.random_state = random_state
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits
+
+    def _iter_test_indices(
+        self, X: Any = None, y: Any = None, groups: Any = None
+    ) -> Iterator[Indices]:
+        values = as_column(y)
+        check_consistent_length(X, values)
+        rows = np.flatnonzero(labeled_rows(values, self.unlabeled))
+        if not (isinstance(self.n_splits, Integral) and 2 <= self.n_splits <= len(rows)):
+            raise InputError(
+                f"n_splits must be a whole number from 2 to the number of labeled rows, "
+                f"{len(rows)}, but is {self.n_splits!r}."
+            )
+        _, codes = np.unique(values[rows].astype(str), return_inverse=True)
+        folds = deal(codes, self.n_splits, check_random_state(self.random_state))
+        return (rows[folds == fold] for fold in range(self.n_splits))
+
+
+def deal(y: Labels, n_folds: int, rng: np.random.RandomState) -> Indices:
+    """Return a fold for each label, dealing out one shuffled class after another like cards."""
+    shuffled = rng.permutation(len(y))
+    folds = np.empty(len(y), dtype=int)
+    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds
+    return folds

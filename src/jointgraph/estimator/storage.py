@@ -1,0 +1,143 @@
+"""A fitted model as plain arrays, for `jointgraph.files.write_arrays`. Nothing is pickled.
+
+What is stored is what `predict`, `predict_proba` and `transform` need. The results for the
+fitted rows, such as `transduction_` and `graph_`, are not.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from sklearn.utils.validation import check_is_fitted
+
+from jointgraph.errors import InputError
+from jointgraph.estimator.blend import Blend
+from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.estimator.linear import LinearModel
+from jointgraph.estimator.prediction import Predictor
+from jointgraph.estimator.preparation import Preparation
+from jointgraph.estimator.reduction import Reduction
+
+VERSION = 1
+
+_SHAPES = {
+    "centre": ("width",),
+    "scale": ("width",),
+    "theta": ("k", "width"),
+    "embedding": ("points", "k"),
+    "spread": ("points", "classes"),
+    "linear_weights": ("classes", "width"),
+    "linear_intercepts": ("classes",),
+    "prior": ("classes",),
+    "class_weights": ("classes",),
+    "powers": ("opinions",),
+}
+_REDUCTION_SHAPES = {"reduction_columns": ("columns",), "reduction_basis": ("width", "columns")}
+
+
+def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
+    check_is_fitted(model)
+    predictor = model._predictor
+    preparation, reduction = predictor.preparation, predictor.preparation.reduction
+    parameters = model.get_params()
+    if isinstance(model.class_weight, Mapping):  # JSON would turn its keys into strings
+        parameters["class_weight"] = list(model.class_weight.items())
+    header = {
+        "parameters": parameters,
+        "settings": model.settings_,
+        "n_iter": model.n_iter_,
+        "n_features": model.n_features_in_,
+        "feature_names": getattr(model, "feature_names_in_", None),
+        "object_classes": model.classes_ if model.classes_.dtype == object else None,
+    }
+    arrays = {
+        "version": np.array(VERSION),
+        "header": np.array(json.dumps(header, default=_plain)),
+        "classes": model.classes_.astype(str) if model.classes_.dtype == object else model.classes_,
+        "centre": preparation.centre,
+        "scale": preparation.scale,
+        "theta": predictor.theta,
+        "embedding": predictor.embedding,
+        "spread": predictor.spread,
+        "linear_weights": predictor.linear.weights,
+        "linear_intercepts": predictor.linear.intercepts,
+        "prior": predictor.blend.prior,
+        "class_weights": predictor.blend.class_weights,
+        "powers": np.array(predictor.blend.powers),
+    }
+    if reduction:
+        arrays["reduction_columns"] = reduction.columns
+        arrays["reduction_basis"] = reduction.basis
+        arrays["reduction_keeps_length"] = np.array(reduction.keeps_length)
+    return arrays
+
+
+def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
+    """Rebuild the model that `to_arrays` described. Other keys are ignored."""
+    try:
+        version = int(arrays["version"])
+        if version <= VERSION:
+            return _model(arrays)
+    except KeyError as error:
+        raise InputError(f"The saved model lacks {error}. Fit and save it again.") from error
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The saved model is damaged: {error}. Fit and save it again.") from error
+    raise InputError(
+        f"The saved model has format {version}, and this jointgraph reads up to {VERSION}. "
+        "Upgrade jointgraph."
+    )
+
+
+def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
+    header = json.loads(str(arrays["header"]))
+    parameters = header["parameters"]
+    if isinstance(parameters["class_weight"], list):
+        parameters["class_weight"] = dict(parameters["class_weight"])
+    model = JointGraphClassifier(**parameters)
+    model._predictor = _predictor(arrays, header["n_features"])
+    model.classes_ = arrays["classes"]
+    if header["object_classes"] is not None:
+        model.classes_ = np.array(header["object_classes"], dtype=object)
+    model.settings_, model.n_iter_ = header["settings"], header["n_iter"]
+    model.n_features_in_ = header["n_features"]
+    if header["feature_names"] is not None:
+        model.feature_names_in_ = np.array(header["feature_names"], dtype=object)
+    return model
+
+
+def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
+    sizes, reduction = {"classes": len(arrays["classes"]), "opinions": 2}, None
+    if "reduction_basis" in arrays:
+        _check(arrays, _REDUCTION_SHAPES, sizes)
+        keeps_length = bool(arrays["reduction_keeps_length"])
+        reduction = Reduction(arrays["reduction_columns"], arrays["reduction_basis"], keeps_length)
+    else:
+        sizes["width"] = n_features
+    _check(arrays, _SHAPES, sizes)
+    return Predictor(
+        Preparation(reduction, arrays["centre"], arrays["scale"]),
+        arrays["theta"],
+        arrays["embedding"],
+        arrays["spread"],
+        LinearModel(arrays["linear_weights"], arrays["linear_intercepts"]),
+        Blend(arrays["prior"], arrays["class_weights"], tuple(arrays["powers"].tolist())),
+    )
+
+
+def _check(
+    arrays: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[str, ...]], sizes: dict[str, int]
+) -> None:
+    """Require finite arrays whose axes of the same name have the same size."""
+    for name, axes in shapes.items():
+        array = arrays[name]
+        expected = tuple(map(sizes.setdefault, axes, array.shape))
+        if array.ndim != len(axes) or array.shape != expected:
+            raise ValueError(f"{name} has the shape {array.shape}, which does not fit the rest")
+        if not np.isfinite(array).all():
+            raise ValueError(f"{name} holds NaN or infinity")
+
+
+def _plain(value: Any) -> Any:
+    """Return NumPy values as Python's, and None for the rest: a random generator, pandas' NA."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else None
