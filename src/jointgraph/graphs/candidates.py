@@ -8,75 +8,121 @@ from jointgraph.errors import LimitError
 from jointgraph.graphs.distances import paired_distances, squared_norms
 from jointgraph.graphs.pairs import Pairs
 from jointgraph.graphs.scan import Columns, rounding, row_blocks
+from jointgraph.graphs.threads import in_parallel
+
+MAX_PAIRS = 16_000_000
+MAX_PAIRS_PER_POINT = 40
+"""The edge budget is the larger of these two limits. A pair takes about 70 bytes at the peak."""
 
 _HEADROOM = 1.02
-_TINY = 1e-100  # stands for a distance of 0, which a sparse sum would drop
+
+
+def edge_budget(n: int) -> int:
+    return max(MAX_PAIRS, MAX_PAIRS_PER_POINT * n)
+
+
+class OverBudget(LimitError):
+    """The graph needs more pairs than the edge budget. `solve` adds the cause."""
 
 
 class Candidates:
-    """A growing list of pairs, with a level for each point below which it misses no edge.
+    """A growing list of pairs, with a level for each point below which the list misses no edge.
 
-    A pair that is not listed has level[i] + level[j] ≤ 2 zij. So multipliers that are optimal on
-    the list and nowhere above their level are optimal over all pairs.
+    A pair that is not listed has level[i] + level[j] ≤ 2 zij, unless one of the levels is 0. So
+    multipliers that are optimal on the list and nowhere above their level are optimal over all
+    pairs. With `scales` σ, zij is the squared distance divided by σi σj.
     """
 
-    def __init__(self, points: Matrix, indices: Indices, distances: Matrix) -> None:
-        n, k = indices.shape
+    def __init__(self, points: Matrix, scales: Vector, pairs: Pairs, levels: Vector, quota: int):
         self.points = points
-        self.quota = 2 * k
-        self.levels = distances[:, -1].copy()
-        starts = np.arange(n + 1, dtype=np.int32) * k
-        directed = sparse.csr_array(
-            (np.maximum(distances.ravel(), _TINY), indices.ravel(), starts), shape=(n, n), copy=True
-        )
-        directed.sort_indices()
-        upper = sparse.triu(directed.maximum(directed.T), 1, format="csr")
-        self.pairs = Pairs(upper.indptr, upper.indices, upper.data)
+        self.scales = scales
+        self.pairs = pairs
+        self.levels = levels
+        self.quota = quota
+        """About the most pairs that one scan adds to a point: early multipliers are too large."""
+        self.norms = squared_norms(points)
 
-    def widen(self, multipliers: Vector) -> bool:
-        """List the pairs that these multipliers might join. Return whether any was missing."""
-        n, d = self.points.shape
+    def widen(self, multipliers: Vector) -> float:
+        """List the pairs that these multipliers join, and some that they nearly do.
+
+        Return the share of the points that had an edge missing, or may still have. 0 is the
+        certificate.
+        """
         suspects = np.flatnonzero(multipliers > self.levels)
         if len(suspects) == 0:
-            return False
-        levels = np.minimum(self.levels, _HEADROOM * multipliers)
-        suspects = np.flatnonzero(multipliers > levels)
-        levels[suspects] = _HEADROOM * multipliers[suspects]
-        error = rounding(d, np.float32)
-        offset = (1 - error) * squared_norms(self.points) - (1 + error) * levels / 2
-        columns = Columns(
-            np.column_stack([-2 * self.points, offset]).astype(np.float32), self.quota
-        )
-        keys = []
-        for part in row_blocks(len(suspects), n):
+            return 0
+        self.levels = np.minimum(self.levels, _HEADROOM * multipliers)
+        self.levels[suspects] = _HEADROOM * multipliers[suspects]
+        new = self._scan(suspects) > self.pairs.upper(np.ones(len(self.pairs), bool))
+        if len(self.pairs) + new.nnz > edge_budget(len(multipliers)):
+            raise OverBudget
+        added = Pairs(new.indptr, new.indices, self._measure(new, multipliers))
+        self.pairs = self.pairs.joined(added)
+        unfinished = self.levels == 0
+        if unfinished.any():
+            self.quota *= 4
+        return np.mean(unfinished | (added.degrees(np.maximum(added.slack(multipliers), 0)) > 0))
+
+    def _scan(self, suspects: Indices) -> Graph:
+        """Return the pattern of the suspects' pairs that have level[i] + level[j] > 2 zij."""
+        n, width = self.points.shape
+        blur = rounding(width, np.float32) * self.norms / self.scales**2
+        dtype = np.float64 if np.mean(blur > 0.03 * self.levels) > 0.02 else np.float32
+        # A row times a column is zij − level[j] / 2, less an allowance for rounding.
+        error = rounding(width, dtype)
+        halves = (1 + error) * self.levels / 2
+        vectors = np.empty((n, width + 3), dtype)
+        np.multiply(self.points, -2 / self.scales[:, None], out=vectors[:, :width])
+        vectors[:, width] = 1 / self.scales
+        vectors[:, width + 1] = (1 - error) * self.norms / self.scales
+        vectors[:, width + 2] = -halves
+        columns = Columns(vectors, self.quota)
+        found = []
+        trusted = np.ones(n, bool)
+        trusted[suspects] = False
+
+        def scan(part: slice) -> None:
             own = suspects[part]
-            rows = np.ones((len(own), d + 1), np.float32)
-            rows[:, :-1] = self.points[own]
+            rows = np.ones((len(own), width + 3), dtype)
+            rows[:, :width] = vectors[own, :width] / -2
+            rows[:, width], rows[:, width + 1] = vectors[own, width + 1], vectors[own, width]
             block = columns.times(rows)
-            bounds = -offset[own]
+            bounds = halves[own]
             if self.quota < n:
-                cut = block.kth_bound()
-                levels[own[cut < bounds]] = 0
-                bounds = np.minimum(bounds, cut)
+                crowded, cut = block.crowded(bounds)
+                bounds[crowded] = cut
+                self.levels[own[crowded]] = 0
             i, j = block.at_most(bounds)
             i = own[i]
-            keys.append((np.minimum(i, j) * n + np.maximum(i, j))[i != j])
-        self.levels = levels
-        self.quota *= 4
-        merged = np.concatenate(keys)
-        merged.sort()
-        merged = merged[np.diff(merged, prepend=-1) > 0]
-        starts = np.searchsorted(merged, np.arange(n + 1) * n).astype(np.int32)
-        found = sparse.csr_array(
-            (np.ones(len(merged), bool), (merged % n).astype(np.int32), starts), shape=(n, n)
-        )
-        new = found > self.pairs.upper(np.ones(len(self.pairs), bool))
-        i = np.repeat(np.arange(n), np.diff(new.indptr))
-        added = Pairs(
-            new.indptr,
-            new.indices,
-            np.maximum(paired_distances(self.points, i, self.points, new.indices), _TINY),
-        )
-        upper = self.pairs.upper(self.pairs.distance) + added.upper(added.distance)
-        self.pairs = Pairs(upper.indptr, upper.indices, upper.data)
-        return bool((levels == 0).any() or (added.slack(multipliers) > 0).any())
+            # A pair of two suspects is left to the lower one.
+            found.append((np.minimum(i, j) * n + np.maximum(i, j))[(j > i) | trusted[j]])
+            if sum(map(len, found)) > edge_budget(n):
+                raise OverBudget
+
+        in_parallel(scan, row_blocks(len(suspects), n), "Checking for missing edges")
+        keys = np.concatenate(found)
+        found.clear()
+        keys.sort()
+        starts = np.searchsorted(keys, np.arange(n + 1) * n).astype(np.int32)
+        keys %= n
+        return sparse.csr_array((np.ones(len(keys), bool), keys.astype(np.int32), starts), (n, n))
+
+    def _measure(self, pattern: Graph, multipliers: Vector) -> Vector:
+        """Return z in float64 for the pairs of an upper-triangular pattern."""
+        n = len(self.points)
+        distances = np.empty(pattern.nnz)
+        # A product is faster than differences on many pairs, but it rounds relative to the norms.
+        well_scaled = np.all(self.norms / self.scales**2 < 1e4 * multipliers)
+        for rows in row_blocks(n, n):
+            starts = pattern.indptr[rows.start : rows.stop + 1]
+            part = slice(starts[0], starts[-1])
+            i = np.repeat(np.arange(rows.start, rows.stop), np.diff(starts))
+            j = pattern.indices[part].astype(np.intp)
+            if well_scaled and 25 * len(j) > (rows.stop - rows.start) * (n - rows.start):
+                products = self.points[rows] @ self.points[rows.start :].T
+                positions = (i - rows.start) * (n - rows.start) + (j - rows.start)
+                z = self.norms.take(i) + self.norms.take(j) - 2 * products.take(positions)
+            else:
+                z = paired_distances(self.points, i, self.points, j)
+            distances[part] = z / (self.scales.take(i) * self.scales.take(j))
+        return distances

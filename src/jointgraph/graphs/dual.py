@@ -1,86 +1,126 @@
 """Minimise the dual of the log-degree problem over a given list of pairs.
 
-g(λ) = Σ max(0, λi + λj − 2 zij)² / 8β − Σ log λi        ∇g = d − 1/λ
+    g(λ) = Σ max(0, λi + λj − 2 zij)² / 8β − Σ log λi        ∇g = d − 1/λ
+
+The weights are w = max(0, λi + λj − 2 zij) / 4β, and they are optimal when every λi di is 1.
 """
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Mask, Vector
 from jointgraph.errors import NotConvergedError
+from jointgraph.graphs.hessian import solve_hessian
 from jointgraph.graphs.pairs import Pairs
 
-MAX_STEPS = 2000
+MAX_NEWTON_STEPS = 500
+_MAX_PATH_STEPS = 60
 
 
-def one_node_multipliers(distances: Matrix, beta: float) -> Vector:
-    """Return each point's λ if its neighbours, at these sorted distances, had the same λ."""
-    count = np.arange(1, distances.shape[1] + 1)
-    total = np.cumsum(distances, axis=1)
-    return np.min((total + np.sqrt(total**2 + 8 * beta * count)) / (2 * count), axis=1)
-
-
-def minimise(
-    pairs: Pairs, beta: float, multipliers: Vector, tolerance: float
-) -> tuple[Vector, Vector]:
-    """Return the optimal multipliers and the weights of the pairs."""
+def newton(pairs: Pairs, beta: float, start: Vector, tolerance: float) -> tuple[Vector, Vector]:
+    """Return multipliers and the pairs' weights with every |λi di − 1| within the tolerance."""
+    multipliers = start
+    # The slack is updated and not recomputed: beside an outlier's large λ it would round away.
     slack = pairs.slack(multipliers)
-    for _ in range(MAX_STEPS):
-        positions = np.flatnonzero(slack > 0)
-        edges = pairs.take(positions)
-        degrees = edges.degrees(slack[positions]) / (4 * beta)
+    positive = np.maximum(slack, 0)
+    for _ in range(MAX_NEWTON_STEPS):
+        degrees = pairs.degrees(positive) / (4 * beta)
         error = np.abs(multipliers * degrees - 1).max()
         if error <= tolerance:
-            return multipliers, np.maximum(slack, 0) / (4 * beta)
+            positive /= 4 * beta
+            return multipliers, positive
+        if not degrees.all():
+            rise = _room(pairs, slack, degrees == 0)
+            multipliers = multipliers + rise
+            slack += pairs.sums(rise)
+        descent = 4 * beta * (1 / multipliers - degrees)
+        # d/λ is the curvature 1/λ² at the optimum; above it, it keeps λ from being driven negative.
         curvature = 4 * beta * np.maximum(degrees, 1 / multipliers) / multipliers
-        step = _solve(
-            edges,
-            np.ones(len(edges)),
-            curvature,
-            4 * beta * (1 / multipliers - degrees),
-            min(0.03, max(error, 0.1 * tolerance / error)),
-        )
-        change = pairs.sums(step)
-        length = _step_length(slack, change, multipliers, step, beta)
+        accuracy = min(0.03, max(error, 0.1 * tolerance / error))
+        step = solve_hessian(*_edges(pairs, slack, positive), curvature, descent, accuracy)
+        length = 1 / max(1, np.max(-step / multipliers) / 0.9)
+        change = pairs.sums(length * step)
+        for _ in range(50):
+            gain = length * (descent @ step)
+            ratio = length * step / multipliers
+            loss = _bend(pairs, slack, change) + 4 * beta * np.sum(ratio - np.log1p(ratio))
+            if loss <= 0.9 * gain:
+                break
+            shrink = max(0.2, 0.6 * gain / loss)
+            length *= shrink
+            change *= shrink
         multipliers = multipliers + length * step
-        slack += length * change
-    raise NotConvergedError(f"The graph solver stopped at an error of {error:.1e}.")
+        slack += change
+        np.maximum(slack, 0, out=positive)
+    raise NotConvergedError(
+        f"The log-degree graph did not converge in {MAX_NEWTON_STEPS} steps at beta={beta:g}: the "
+        f"largest |λd − 1| is {error:.1e}, and {tolerance:g} is needed. Use a larger beta."
+    )
 
 
-def _solve(
-    pairs: Pairs, weights: Vector, diagonal: Vector, target: Vector, tolerance: float
-) -> Vector:
-    upper = pairs.upper(weights)
-    lower = upper.T
-    diagonal = diagonal + pairs.degrees(weights)
-    solution, residual = np.zeros_like(target), target.copy()
-    direction = residual / diagonal
-    size = residual @ direction
-    goal = tolerance**2 * size
-    for _ in range(5000):
-        image = upper @ direction + lower @ direction + diagonal * direction
-        length = size / (direction @ image)
-        solution += length * direction
-        residual -= length * image
-        scaled = residual / diagonal
-        size, previous = residual @ scaled, size
-        if size <= goal:
-            break
-        direction = scaled + size / previous * direction
-    return solution
+def _room(pairs: Pairs, slack: Vector, alone: Mask) -> Vector:
+    """Return how far the λ of each point without an edge can rise before it gets one.
+
+    Rising that far can only lower g, and shows the Hessian the kink that would cut its step short.
+    """
+    sharers = pairs.sums(alone.astype(np.float32))
+    positions = np.flatnonzero(sharers > 0)
+    shares = -slack[positions] / sharers[positions]
+    room = np.full(len(alone), np.inf)
+    np.minimum.at(room, np.searchsorted(pairs.starts, positions, side="right") - 1, shares)
+    np.minimum.at(room, pairs.j[positions], shares)
+    return np.where(alone, room, 0)
 
 
-def _step_length(
-    slack: Vector, change: Vector, multipliers: Vector, step: Vector, beta: float
-) -> float:
-    def slope(t: float) -> float:
-        return np.maximum(slack + t * change, 0) @ change / (4 * beta) - np.sum(
-            step / (multipliers + t * step)
-        )
+def _edges(pairs: Pairs, slack: Vector, spare: Vector) -> tuple[Pairs, Vector]:
+    """Return pairs and weights that are 1 on the edges, dropping the rest if they are many."""
+    active = slack >= 0
+    if np.count_nonzero(active) > 0.7 * len(pairs):
+        spare[:] = active
+        return pairs, spare
+    edges = pairs.take(np.flatnonzero(active))
+    return edges, np.ones(len(edges))
 
-    length = 1 / max(1, np.max(-step / multipliers) / 0.9)
-    initial = slope(0)
-    for _ in range(60):
-        if slope(length) <= -0.3 * initial:
-            break
-        length *= 0.5
-    return length
+
+def _bend(pairs: Pairs, slack: Vector, change: Vector) -> float:
+    """Return how far Σ max(0, slack)² / 2 rises above its tangent over this change.
+
+    Near the optimum, a difference of two values of g would be all rounding error. This is not.
+    """
+    bend = 0.0
+    for part in pairs.chunks():
+        positive = np.maximum(slack[part], 0)
+        moved = slack[part] + change[part]
+        clipped = np.maximum(moved, 0)
+        bend += positive @ (clipped - moved)
+        clipped -= positive
+        bend += clipped @ clipped / 2
+    return bend
+
+
+def follow_barrier(pairs: Pairs, beta: float, start: Vector, final: float) -> Vector:
+    """Return multipliers close to the optimum, by primal-dual steps down to the barrier `final`.
+
+    For small β the kinks of g are sharp and Newton's method crosses them a few at a time. Here
+    w ≥ 0 has a multiplier s, and w s = barrier rounds the kinks off. Each variable is kept positive
+    on its own, so that one bad edge does not shorten the whole step. This carries no guarantee:
+    `newton` finishes the work.
+    """
+    multipliers, barrier = start, 0.01
+    s = np.maximum(np.abs(pairs.slack(multipliers)), 0.05 * pairs.sums(multipliers))
+    w = barrier / s
+    for count in range(_MAX_PATH_STEPS):
+        degrees = pairs.degrees(w)
+        if count and np.abs(multipliers * degrees - 1).mean() < 0.05:
+            if barrier <= final:
+                break
+            barrier /= 10
+        give = 1 / (4 * beta + s / w)
+        drift = give * (pairs.slack(multipliers) - 4 * beta * w + barrier / w)
+        curvature = np.maximum(degrees, 1 / multipliers) / multipliers
+        descent = 1 / multipliers - degrees - pairs.degrees(drift)
+        step = solve_hessian(pairs, give, curvature, descent, 0.02)
+        change = drift + give * pairs.sums(step)
+        multipliers = np.maximum(multipliers + step, 0.2 * multipliers)
+        s = np.maximum((barrier - s * change) / w, 0.2 * s)
+        w = np.maximum(w + change, 0.2 * w)
+    return multipliers

@@ -1,22 +1,104 @@
-"""The log-degree graph."""
+"""The log-degree graph (Kalofolias, 2016), which the paper calls kalo and uses as its W step."""
 
+import logging
+import math
+import warnings
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Matrix, Vector
-from jointgraph.graphs.candidates import Candidates
+from jointgraph.arrays import Graph, Indices, Matrix, Vector
+from jointgraph.errors import InputError, LimitError
+from jointgraph.graphs.candidates import OverBudget, edge_budget
 from jointgraph.graphs.distances import Scaling, as_points, unit_points
-from jointgraph.graphs.dual import minimise, one_node_multipliers
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.guesses import nearly_optimal
+from jointgraph.graphs.neighbors import is_exact
+from jointgraph.graphs.solver import COARSE, FINE, Solver
+from jointgraph.graphs.threads import limit_threads
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class LogDegreeGraph:
     weights: Graph
     multipliers: Vector
+    """λ, the reciprocal of each point's sum of weights."""
     beta: float
     exact: bool
+    """Whether it is the optimum over all pairs, or only over approximate nearest neighbours."""
+    neighbors: Indices
+    """Each point's nearest neighbours, nearest first: at least 10, if there are that many."""
+    distances: Matrix
+    """Z at those neighbours, before any local scaling."""
+
+
+def learn_graph(
+    X: Matrix,
+    *,
+    beta: float | None = None,
+    degree: float | None = None,
+    exact: bool | None = None,
+    n_jobs: int | None = None,
+) -> Graph:
+    """Learn a sparse graph whose edges join similar rows of X.
+
+    The weights minimise, over symmetric W ≥ 0 with a zero diagonal,
+
+        Σij Wij Zij + β Σij Wij² − Σi log Σj Wij
+
+    where Z holds the squared distances between rows, scaled to mean 1 over pairs. Every point gets
+    at least one edge. Give either `beta` or `degree`.
+
+    Parameters
+    ----------
+    X : array of shape (n, d)
+    beta : float
+        β above. Larger values give more edges.
+    degree : float
+        The wanted mean number of neighbours, met to about 2%. β is chosen to suit.
+    exact : bool, optional
+        True gives the optimum over all pairs, and False the optimum over approximate nearest
+        neighbours, which is faster on large data. By default, exact up to 50,000 points.
+    n_jobs : int, optional
+        Threads; -1 is every core. By default, as many as NumPy's BLAS uses.
+
+    Returns
+    -------
+    scipy.sparse.csr_array of shape (n, n)
+
+    Raises
+    ------
+    LimitError
+        If the graph needs more than 16 million edges and more than 40 a point.
+    NotConvergedError
+        If the optimality conditions could not be met.
+
+    Examples
+    --------
+    >>> learn_graph([[0.0], [1.0], [9.0], [10.0]], beta=0.1).toarray().round(1)
+    array([[0. , 2.2, 0. , 0. ],
+           [2.2, 0. , 0. , 0. ],
+           [0. , 0. , 0. , 2.2],
+           [0. , 0. , 2.2, 0. ]])
+
+    References
+    ----------
+    V. Kalofolias. How to learn a graph from smooth signals. AISTATS 2016.
+    """
+    with limit_threads(n_jobs):
+        weights = solve(X, beta=beta, degree=degree, exact=exact).weights
+    reached = weights.nnz / weights.shape[0]
+    if degree is not None and abs(reached - degree) > 0.25 * degree:
+        reason = (
+            "every point keeps an edge, equal or tied rows are all joined to each other, and "
+            "beside a very far outlier all other rows count as tied"
+            if reached > degree
+            else f"there are only {weights.shape[0]} points"
+        )
+        warnings.warn(f"The mean degree is {reached:.1f}, not {degree:g}: {reason}.", stacklevel=2)
+    return weights
 
 
 def solve(
@@ -26,29 +108,73 @@ def solve(
     degree: float | None = None,
     scaling: Scaling = "mean",
     start: Vector | None = None,
+    local_scaling: bool = False,
+    exact: bool | None = None,
+    rough: bool = False,
 ) -> LogDegreeGraph:
+    """Return the graph of `learn_graph` together with what was found on the way.
+
+    `start` holds the multipliers of a similar problem, which are used if they nearly solve this
+    one. `local_scaling` divides Zij by σi σj, each point's distance to its 7th neighbour, so that
+    dense and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1
+    and a degree within 15%.
+    """
+    X = as_points(X)
+    _check_settings(len(X), beta, degree, exact)
     points = unit_points(X, scaling)
-    indices, distances = nearest(points, 16 if degree is None else int(2 * degree) + 2)
-    if beta is None:
-        k = max(1, min(int(degree or 10), distances.shape[1] - 1))
-        r = distances[:, k - 1 : k + 1].mean(axis=1)
-        beta = max(1e-6, float(np.median(r * (k * r - distances[:, :k].sum(axis=1))) / 2))
-    candidates = Candidates(points, indices, distances)
-    stage = max(beta, 0.01)
-    multipliers = one_node_multipliers(distances, stage)
-    while stage > beta:
-        multipliers, _ = minimise(candidates.pairs, stage, multipliers, 0.1)
-        stage /= 4
-    while True:
-        multipliers, weights = minimise(candidates.pairs, beta, multipliers, 1e-9)
-        pairs = candidates.pairs
-        if not candidates.widen(multipliers):
-            break
-    upper = pairs.upper(weights)
-    return LogDegreeGraph(upper + upper.T, multipliers, beta, True)
+    exact = is_exact(len(points), exact=exact)
+    if start is not None and (np.shape(start) != (len(X),) or not np.min(start) > 0):
+        raise InputError(f"start must hold {len(X)} positive multipliers, one for each point.")
+    if beta is None or local_scaling or not exact:
+        start = None
+    elif start is not None:
+        start = start.astype(np.float64) if nearly_optimal(points, beta, start) else None
+    try:
+        solver = Solver(points, beta, degree, local_scaling, exact, COARSE if rough else FINE)
+        upper = solver.run(start)
+    except OverBudget:
+        raise LimitError(_over_budget(points, beta, degree, scaling)) from None
+    multipliers, beta = solver.multipliers, solver.beta
+    neighbors, distances = solver.neighbors, solver.distances
+    del solver  # its candidates are as large as the graph
+    if not exact:
+        log.info("The graph is optimal over %d approximate neighbours a point.", neighbors.shape[1])
+    return LogDegreeGraph(upper + upper.T, multipliers, beta, exact, neighbors, distances)
 
 
-def learn_graph(
-    X: Matrix, *, beta: float | None = None, degree: float | None = None, n_jobs: int | None = None
-) -> Graph:
-    return solve(as_points(X), beta=beta, degree=degree).weights
+def _check_settings(n: int, beta: float | None, degree: float | None, exact: bool | None) -> None:
+    if n < 2:
+        raise InputError(f"A graph needs at least 2 points, and X has {n}.")
+    if (beta is None) == (degree is None):
+        raise InputError(
+            f"Give either beta or degree, such as degree=10, but got beta={beta} and "
+            f"degree={degree}."
+        )
+    if beta is not None and not (isinstance(beta, Real) and 1e-30 <= beta <= 1e30):
+        raise InputError(f"beta must be a number from 1e-30 to 1e30, such as 0.1, not {beta!r}.")
+    if degree is not None and not (isinstance(degree, Real) and 1 <= degree < math.inf):
+        raise InputError(f"degree must be a number of at least 1, such as 10, not {degree!r}.")
+    if exact not in (None, True, False):
+        raise InputError(f"exact must be True, False or None, not {exact!r}.")
+
+
+def _over_budget(points: Matrix, beta: float | None, degree: float | None, scaling: Scaling) -> str:
+    n = len(points)
+    sample = points[:: n // 2000 + 1]
+    copies = np.unique(sample, axis=0, return_counts=True)[1].max() / len(sample)
+    spread = np.sum((sample - np.median(sample, axis=0)) ** 2, axis=1)
+    setting = f"degree={degree:g}" if beta is None else f"beta={beta:g}"
+    if scaling == "sum":
+        cause = "scaling='sum' makes all distances tiny, and the graph complete. Use 'mean'"
+    elif (copies * n) ** 2 > edge_budget(n):
+        cause = f"about {copies:.0%} of the rows are equal, and all joined. Merge equal rows"
+    elif np.median(spread) < (1e-8 if beta is None else 0.01):
+        cause = "a few far points own the mean distance. Clip or drop the outliers"
+    elif beta is not None:
+        cause = "beta is too large for this many points. Lower it, or set degree=10 instead"
+    else:
+        cause = "the degree is too large for this many points. Lower it"
+    return (
+        f"The graph on {n:,} points with {setting} needs more than the limit of "
+        f"{edge_budget(n):,} edges: {cause}."
+    )

@@ -4,15 +4,13 @@ A squared distance is a dot product of augmented vectors, so one float32 product
 pairs at the speed of BLAS. The callers allow for its rounding and measure the survivors in float64.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from jointgraph.arrays import Indices, Matrix, Vector
 
-_BLOCK_VALUES = 1 << 21
-_MIN_BLOCK_ROWS = 96
-_MAX_GROUP = 32
+_BLOCK_VALUES = 1 << 19
+_MIN_BLOCK_ROWS = 64
+_MAX_GROUP = 64
 
 
 def rounding(width: int, dtype: type[np.floating]) -> float:
@@ -20,9 +18,9 @@ def rounding(width: int, dtype: type[np.floating]) -> float:
     return (width + 8) * float(np.finfo(dtype).eps)
 
 
-def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
+def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
     step = max(_MIN_BLOCK_ROWS, _BLOCK_VALUES // n_columns)
-    return (slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step))
+    return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
 
 
 class Columns:
@@ -40,7 +38,10 @@ class Columns:
         self.n_groups = -(-n // self.group)
         self.vectors = np.zeros((self.group * self.n_groups, width), vectors.dtype)
         self.vectors[:n] = vectors
-        self.vectors[n:, -1] = np.finfo(vectors.dtype).max / 4
+        self.leave_out(np.arange(n, len(self.vectors)))
+
+    def leave_out(self, columns: Indices) -> None:
+        self.vectors[columns, -1] = np.finfo(self.vectors.dtype).max / 4
 
     def times(self, rows: Matrix) -> "Block":
         return Block(rows @ self.vectors.T, self)
@@ -55,10 +56,16 @@ class Block:
         grouped = values.reshape(len(values), columns.group, columns.n_groups)
         self.minima = grouped.min(axis=1) if columns.group > 1 else values
 
-    def kth_bound(self) -> Vector:
+    def kth_bound(self, rows: Indices | slice = slice(None)) -> Vector:
         """Return for each row a value that at least k of its entries do not exceed."""
         k = min(self.columns.k, self.columns.n_groups)
-        return np.partition(self.minima, k - 1, axis=1)[:, k - 1]
+        return np.partition(self.minima[rows], k - 1, axis=1)[:, k - 1]
+
+    def crowded(self, bounds: Vector) -> tuple[Indices, Vector]:
+        """Return the rows with over k groups within their bound, and their `kth_bound`."""
+        within = self.minima <= bounds.astype(self.values.dtype)[:, None]
+        rows = np.flatnonzero(within.sum(axis=1, dtype=np.int32) > self.columns.k)
+        return rows, self.kth_bound(rows)
 
     def at_most(self, bounds: Vector) -> tuple[Indices, Indices]:
         """Return the rows, in order, and the columns of the entries within their row's bound."""
