@@ -12,18 +12,20 @@ from sklearn.utils.extmath import randomized_svd
 from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
 
-DIMENSIONS = 128
+DIMENSIONS = 100
 MAX_TERMS = 30_000
+SHORT_TEXT = 300
+"""Up to this mean length in characters, pairs of words count too. On longer texts they hurt."""
 
 # Chinese, Japanese and Thai are written without spaces, so there each character is a token.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,40}}"
 
 
-def _counter(**options: Any) -> CountVectorizer:
+def _counter(pairs: bool, **options: Any) -> CountVectorizer:
     return CountVectorizer(
         token_pattern=_TOKEN,
-        ngram_range=(1, 2),
+        ngram_range=(1, 2 if pairs else 1),
         strip_accents="unicode",
         dtype=np.float32,
         **options,
@@ -39,7 +41,7 @@ class Tfidf:
     @classmethod
     def fit(cls, texts: Sequence[str], dimensions: int = DIMENSIONS) -> tuple[Self, Matrix]:
         """Return the featuriser, and the features of `texts`."""
-        counter = _counter()
+        counter = _counter(pairs=sum(map(len, texts)) <= SHORT_TEXT * len(texts))
         try:
             counts = counter.fit_transform(texts)
         except ValueError:
@@ -60,7 +62,8 @@ class Tfidf:
 
     def transform(self, texts: Sequence[str]) -> Matrix:
         """Return unit rows, and zeros for a text with no known term."""
-        return self._project(_counter(vocabulary=self.terms).transform(texts))
+        pairs = any(" " in term for term in self.terms)
+        return self._project(_counter(pairs, vocabulary=self.terms).transform(texts))
 
     def _project(self, counts: Any) -> Matrix:
         damped = counts.sorted_indices()

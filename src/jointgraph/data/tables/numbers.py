@@ -85,7 +85,7 @@ def _marks_shown(readings: Iterable[Readings]) -> set[str]:
     }
 
 
-def read_numbers(table: Table, column: str) -> Vector:
+def read_numbers(table: Table, column: str, *, quiet: bool = False) -> Vector:
     """Return a column's values, with NaN for cells that are missing, infinite or not numbers."""
     cells = without_unit(table.columns[column])
     readings = [_readings(cell) for cell in cells]
@@ -95,7 +95,7 @@ def read_numbers(table: Table, column: str) -> Vector:
     values = np.array([b if a is None else a for a, b in preferred], dtype=float)
     values[np.isinf(values)] = np.nan
     gaps = np.flatnonzero(np.isnan(values)).tolist()
-    if unread := [row for row in gaps if not is_missing(cells[row])]:
+    if not quiet and (unread := [row for row in gaps if not is_missing(cells[row])]):
         log.warning(
             "%s: %r in the column %r is not a number and counts as missing (such cells: %d)",
             *(table.where(unread[0]), shorten(cells[unread[0]], 40), column, len(unread)),

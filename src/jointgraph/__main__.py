@@ -1,0 +1,5 @@
+import sys
+
+from jointgraph.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `jointgraph` command. Modules here import the library only once a command runs."""

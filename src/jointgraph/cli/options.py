@@ -1,0 +1,32 @@
+"""The options that `label` and `predict` share."""
+
+import argparse
+from pathlib import Path
+
+_DECIMAL_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ","}
+
+
+def add_input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, metavar="FILE", help="a table: CSV, TSV, xlsx, JSON Lines or Parquet"
+    )
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
+    parser.add_argument(
+        "--decimal",
+        type=_decimal_mark,
+        metavar="{point,comma}",
+        help="the decimal mark, where the file does not show it",
+    )
+    parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")
+
+
+def add_text_source(parser: argparse.ArgumentParser, vectors: str, encoder: str) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("--vectors", type=Path, metavar="FILE", help=vectors)
+    source.add_argument("--encoder", metavar="NAME", help=encoder)
+
+
+def _decimal_mark(typed: str) -> str:
+    if typed not in _DECIMAL_MARKS:
+        raise argparse.ArgumentTypeError(f"choose point or comma, not {typed!r}")
+    return _DECIMAL_MARKS[typed]

@@ -1,0 +1,1 @@
+"""What `jointgraph label` and `jointgraph predict` do: from a table to labels one can trust."""

@@ -1,0 +1,39 @@
+"""The output folder's files, and the checks that keep a run from overwriting the user's work."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from jointgraph.errors import InputError
+
+PREDICTIONS, REPORT, MODEL = FILES = ("predictions.csv", "report.html", "model.npz")
+
+
+def check_outputs(folder: Path, inputs: Sequence[Path | None]) -> None:
+    for name in FILES:
+        check_output(folder / name, inputs)
+
+
+def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
+    """Fail now, and not after the work, if `path` is an input or cannot be written."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, where a file is to go. Choose another --out.")
+    for source in inputs:
+        if (
+            source
+            and source.exists()
+            and path.resolve().exists()
+            and path.resolve().samefile(source)
+        ):
+            raise InputError(f"Writing {path} would overwrite the input. Choose another --out.")
+    parent = next(folder for folder in path.resolve().parents if folder.exists())
+    if not parent.is_dir():
+        raise InputError(f"{parent} is a file, where a folder is needed. Choose another --out.")
+    if not os.access(parent, os.W_OK):
+        raise InputError(f"The folder {parent} is read-only. Choose another --out.")
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,89 @@
+"""Warn of columns that give the label away, and so make the accuracy look better than it is."""
+
+import logging
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Labels, Vector
+from jointgraph.data.tables.labels import LabeledTable
+from jointgraph.data.tables.numbers import read_numbers
+from jointgraph.data.tables.table import fold
+from jointgraph.features.column_kinds import CATEGORY, TEXT, ColumnKinds
+
+log = logging.getLogger(__name__)
+
+MIN_LABELS = 10
+MAX_ROWS = 2_000
+ERRORS_LEFT = 0.05
+"""A column is suspect if, alone, it leaves this share of a constant guess's errors, or less."""
+
+
+def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
+    for name, kind in kinds.used.items():
+        if cause := _cause(data, name, kind):
+            log.warning(
+                "The column %r may give the label away: %s. If it is not known before a row is "
+                "labeled, run again with --ignore %r",
+                *(name, cause, name),
+            )
+
+
+def _cause(data: LabeledTable, name: str, kind: str) -> str | None:
+    labeled = data.y != UNLABELED
+    if labeled.sum() < MIN_LABELS:
+        return None
+    filled = np.array([bool(cell.strip()) for cell in data.table.columns[name]])
+    if not labeled.all() and filled[labeled].mean() > 0.5 and filled[~labeled].mean() < 0.05:
+        return "it is filled in labeled rows and hardly ever in others"
+
+    rows = np.flatnonzero(labeled)
+    rows = rows[:: 1 + len(rows) // MAX_ROWS]
+    y, cells = data.y[rows], [fold(data.table.columns[name][row]) for row in rows]
+    if kind == TEXT:
+        guesses = _class_named_in(cells, data.classes)
+    elif kind == CATEGORY:
+        guesses = _class_of_equal_cells(cells, y)
+    else:
+        guesses = _class_of_nearest_value(read_numbers(data.table, name, quiet=True)[rows], y)
+    errors = np.count_nonzero(guesses != y)
+    if errors < ERRORS_LEFT * (len(y) - np.bincount(y).max()):
+        how = "it spells out" if kind == TEXT else "it alone predicts"
+        return f"{how} {len(y) - errors} of {len(y)} labels"
+    return None
+
+
+def _class_named_in(texts: list[str], classes: list[str]) -> Labels:
+    numbers = {fold(name): number for number, name in enumerate(classes)}
+    names = "|".join(map(re.escape, sorted(numbers, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)({names})(?!\w)")
+    return np.array(
+        [numbers[found[0]] if (found := pattern.search(text)) else UNLABELED for text in texts]
+    )
+
+
+def _class_of_equal_cells(cells: list[str], y: Labels) -> Labels:
+    """Guess each row's class from the other rows with the same cell."""
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for cell, label in zip(cells, y, strict=True):
+        votes[cell][label] += 1
+    sizes = np.bincount(y)
+    guesses = []
+    for cell, label in zip(cells, y, strict=True):
+        others = votes[cell] - Counter([label])
+        # No column could predict the only label of a class, so that is not held against it.
+        alone = label if sizes[label] == 1 else UNLABELED
+        guesses.append(others.most_common(1)[0][0] if others else alone)
+    return np.array(guesses)
+
+
+def _class_of_nearest_value(values: Vector, y: Labels) -> Labels:
+    """Guess each row's class from the other row that is closest in value."""
+    # Ties go in random order: in a file sorted by class, a row's neighbours would tell its class.
+    order = np.lexsort((np.random.default_rng(0).random(len(y)), values))
+    gaps = np.nan_to_num(np.diff(values[order]), nan=np.finfo(float).max)
+    before_is_closer = np.r_[np.inf, gaps] <= np.r_[gaps, np.inf]
+    guesses = np.empty_like(y)
+    guesses[order] = y[order][np.arange(len(y)) + np.where(before_is_closer, -1, 1)]
+    return np.where(np.bincount(y)[y] == 1, y, guesses)
