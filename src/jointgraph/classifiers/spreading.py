@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
 from jointgraph.classifiers.adjacency import checked_graph, normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.shifted_cg import solve_shifted
@@ -56,12 +56,15 @@ def spread_labels(W: ArrayLike | sparse.sparray, y: ArrayLike, trade_off: float 
     codes = np.full(len(labels), UNLABELED)
     codes[labeled] = np.unique(labels[labeled], return_inverse=True)[1]
 
-    (result,) = spread(normalised(graph), one_hot(codes), [trade_off])
-    if count := int(result.unreached.sum()):
-        logger.warning(
-            "No label reaches %d of %d points: they get the class prior.", count, len(codes)
-        )
-    return result.probabilities
+    return label_spreading(graph, codes, [trade_off])[0]
+
+
+def label_spreading(graph: Graph, y: Labels, trade_off: Sequence[float]) -> list[Matrix]:
+    """Return the probabilities for each of several trade-offs, and log unreached points."""
+    results = spread(normalised(graph), one_hot(y), trade_off)
+    if count := int(results[0].unreached.sum()):
+        logger.warning("No label reaches %d of %d points: they get the class prior.", count, len(y))
+    return [result.probabilities for result in results]
 
 
 def spread(

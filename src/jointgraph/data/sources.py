@@ -1,0 +1,60 @@
+"""Public files: taken from the user's data folder, or downloaded into a cache."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+import requests
+
+from jointgraph.data.checksums import content_checksum, file_checksum
+from jointgraph.errors import InputError
+
+RETRIES = 3
+TIMEOUT_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Source:
+    file: str
+    url: str
+    checksum: str
+    """Of the download, as `algorithm:digest`."""
+    content_checksum: str | None = None
+    """Lets a repacked copy in the data folder pass."""
+
+
+def fetch(
+    source: Source, data_dir: Path | None, cache_dir: Path | None, retries: int = RETRIES
+) -> Path:
+    """Return the path of a checked copy of `source`."""
+    if data_dir and (data_dir / source.file).exists():
+        return _checked(data_dir / source.file, source)
+    cache = pooch.create(
+        path=cache_dir or pooch.os_cache("jointgraph"),
+        base_url="",
+        registry={source.file: source.checksum},
+        urls={source.file: source.url},
+        retry_if_failed=retries,
+    )
+    downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=2**16)
+    try:
+        return Path(cache.fetch(source.file, downloader=downloader))
+    except (requests.RequestException, ValueError) as error:
+        cause = "its checksum is wrong" if "hash" in str(error) else str(error)
+        place = data_dir or "a folder, add `--config data_dir=THAT_FOLDER`"
+        raise InputError(
+            f"Could not download {source.url}: {cause}. Get the file another way, put it as "
+            f"{source.file} in {place}, and run again."
+        ) from error
+
+
+def _checked(path: Path, source: Source) -> Path:
+    algorithm = source.checksum.partition(":")[0]
+    if file_checksum(path, algorithm) == source.checksum:
+        return path
+    if source.content_checksum and content_checksum(path) == source.content_checksum:
+        return path
+    raise InputError(
+        f"{path} does not have the content of {source.url}. Replace it with that file, or remove "
+        "it to have it downloaded."
+    )

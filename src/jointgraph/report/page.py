@@ -1,0 +1,62 @@
+"""A study's results as one self-contained page, and its tables as one LaTeX document."""
+
+import base64
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import yaml
+
+from jointgraph.files import write_text
+from jointgraph.report.formats import HTML_STYLE
+from jointgraph.study.csv_files import read_rows
+
+Exhibits = list[dict[str, str]]
+
+
+def write_page(
+    path: Path, scores: Path, provenance: dict[str, Any], tables: Exhibits, figures: Exhibits
+) -> None:
+    root = scores.parent
+    for table in tables:
+        page = (root / "tables" / f"{table['name']}.html").read_text(encoding="utf-8")
+        table["html"] = page[page.index("<table>") :]
+    for figure in figures:
+        figure["png"] = base64.b64encode(
+            (root / "figures" / f"{figure['name']}.png").read_bytes()
+        ).decode()
+    models = [row | {"params": json.loads(row["params"])} for row in read_rows(scores)]
+    source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+    template = jinja2.Template(
+        source, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined
+    )
+    config = yaml.safe_dump(
+        provenance["config"], sort_keys=False, default_flow_style=None, allow_unicode=True
+    )
+    write_text(
+        path,
+        template.render(
+            tables=tables,
+            figures=figures,
+            models=models,
+            style=HTML_STYLE,
+            config_text=config,
+            **provenance,
+        ),
+    )
+
+
+def write_latex_document(path: Path, root: Path, tables: Exhibits) -> None:
+    bodies = [
+        (root / "tables" / f"{table['name']}.tex").read_text(encoding="utf-8") for table in tables
+    ]
+    preamble = [
+        r"\documentclass{article}",
+        r"\usepackage[paperwidth=297mm,paperheight=240mm,margin=12mm]{geometry}",
+        r"\begin{document}",
+    ]
+    write_text(
+        path,
+        "\n".join([*preamble, "\\clearpage\n".join(bodies) or "No tables.", "\\end{document}\n"]),
+    )

@@ -1,0 +1,28 @@
+"""A selected model's embeddings and graphs, with the true classes to colour them by."""
+
+from pathlib import Path
+from typing import Any
+
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
+from jointgraph.files import read_arrays
+from jointgraph.report.results import split_name
+from jointgraph.study.stored import unpack_graph
+
+
+class Snapshot:
+    def __init__(self, path: Path, labels: Path, run: dict[str, Any]) -> None:
+        self._arrays = read_arrays(path)
+        truth = read_arrays(labels)
+        self.X: Matrix = self._arrays["X"]
+        self.labeled: Mask = self._arrays["y"] != UNLABELED
+        self.truth: Labels = truth["labels"]
+        self.classes: list[str] = truth["classes"].tolist()
+        self.selected_round = int(self._arrays["selected"])
+        self.last_round = int(self._arrays["last"])
+        self.name = f"{run['dataset']}, {split_name(run['split'])}, seed {run['seed']}"
+
+    def graph(self, number: int) -> Graph:
+        return unpack_graph(f"{number}/graph", self._arrays)
+
+    def embedding(self, number: int) -> Matrix:
+        return self._arrays[f"{number}/embedding"]

@@ -1,0 +1,72 @@
+"""How figures look: Okabe and Ito's colour-blind safe palette, with markers that survive greyscale."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+
+from jointgraph.files import atomic
+
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#888888"]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "h"]
+DASHES = ["-", "--", "-.", ":"]
+WIDTH = 7.0
+"""Inches: the text width of a two-column paper."""
+USUAL_ORDER = ["joint", "joint-1alt", "kalo", "knn", "radial", "joint-plus", "logreg"]
+
+
+def styled() -> AbstractContextManager[None]:
+    return mpl.rc_context(
+        {
+            "font.size": 8,
+            "axes.titlesize": 9,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "legend.frameon": False,
+            "lines.linewidth": 1.2,
+            "lines.markersize": 4,
+            "pdf.fonttype": 42,
+            "text.parse_math": False,  # a class may be called $5
+            "figure.constrained_layout.use": True,
+        }
+    )
+
+
+def look(index: int) -> dict[str, Any]:
+    return {"color": COLOURS[index % len(COLOURS)], "marker": MARKERS[index % len(MARKERS)]}
+
+
+def line_looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """Give each name a look; the usual methods keep theirs from figure to figure."""
+    names = list(names)
+    spare = (
+        i
+        for i in range(2 * len(names) + len(USUAL_ORDER))
+        if i >= len(USUAL_ORDER) or USUAL_ORDER[i] not in names
+    )
+    indices = {
+        name: USUAL_ORDER.index(name) if name in USUAL_ORDER else next(spare) for name in names
+    }
+    return {name: look(i) | {"linestyle": DASHES[i % len(DASHES)]} for name, i in indices.items()}
+
+
+def shared_legend(figure: Figure, columns: int = 6) -> None:
+    handles = {
+        label: handle
+        for axes in figure.axes
+        for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
+    }
+    figure.legend(
+        handles.values(), handles, loc="outside lower center", ncols=min(len(handles), columns)
+    )
+
+
+def save(figure: Figure, paths: Iterable[Path]) -> None:
+    for path in paths:
+        # With no date inside, the same results give the same bytes.
+        metadata = {"CreationDate": None} if path.suffix == ".pdf" else {}
+        with atomic(path) as partial:
+            figure.savefig(partial, dpi=200, metadata=metadata)

@@ -1,0 +1,80 @@
+"""From a data set to the files that learners read: features, and the labels that they may see."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.data.dataset import Dataset
+from jointgraph.data.splits import Split, only
+from jointgraph.errors import InputError
+from jointgraph.files import read_arrays, write_arrays
+from jointgraph.study.entries import Entry, call
+from jointgraph.study.stored import pack_graph, pack_texts, unpack_texts
+
+logger = logging.getLogger(__name__)
+
+
+def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
+    """Store the inputs apart from the labels, which featurisers then cannot see."""
+    dataset: Dataset = call(entry, {})
+    if len(dataset.classes) < 2:
+        raise InputError(f"A study needs two classes or more, but found only {dataset.classes}.")
+    if len(dataset.inputs) != len(dataset.labels):
+        raise InputError(f"There are {len(dataset.inputs)} rows but {len(dataset.labels)} labels.")
+    logger.info("%d points in %d classes.", len(dataset.labels), len(dataset.classes))
+    domains = {} if dataset.domains is None else {"domains": dataset.domains}
+    if isinstance(dataset.inputs, list):
+        content = {"texts": pack_texts(dataset.inputs)}
+    else:
+        content = {"X": dataset.inputs}
+    write_arrays(inputs, {**content, **domains, **pack_graph("graph", dataset.graph)})
+    write_arrays(labels, {"labels": dataset.labels, "classes": dataset.classes, **domains})
+
+
+def featurize(entry: Entry, inputs: Path, features: Path) -> None:
+    arrays = read_arrays(inputs)
+    texts = unpack_texts(arrays.pop("texts")) if "texts" in arrays else None
+    if entry["reads_texts"] and texts is None:
+        raise InputError("This data set holds numbers, not texts. Give it `features: [raw]`.")
+    if not entry["reads_texts"] and texts is not None:
+        raise InputError("This data set holds texts. Choose features such as word2vec or tfidf.")
+    X = np.asarray(call(entry, {"texts": texts, "X": arrays.get("X")}))
+    if X.ndim not in (2, 3) or not np.isfinite(X).all():
+        raise InputError(f"Features must be finite, n × d or n × K × d; these are {X.shape}.")
+    write_arrays(features, {**arrays, "X": X})
+
+
+def raw(X: Matrix) -> Matrix:
+    """The featuriser of data that are numbers already."""
+    return X
+
+
+def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> None:
+    """Store the labels that a learner may see apart from the test labels."""
+    stored = read_arrays(labels)
+    y, classes = stored["labels"], stored["classes"].tolist()
+    offered = {"labels": y, "classes": classes, "seed": seed, "domains": stored.get("domains")}
+    parts: Split = call(entry, offered)
+    _check(parts, y, classes)
+    train = only(y, parts.train)
+    unlabeled = entry.get("settings", {}).get(
+        "unlabeled", round(float(np.mean(train == UNLABELED)), 4)
+    )
+    write_arrays(known, {"train": train, "validation": only(y, parts.validation)})
+    write_arrays(test, {"test": only(y, parts.test), "classes": classes, "unlabeled": unlabeled})
+
+
+def _check(parts: Split, y: np.ndarray, classes: list[str]) -> None:
+    rows = np.concatenate([parts.train, parts.validation, parts.test]).astype(int)
+    if len(np.unique(rows)) < len(rows):
+        raise InputError("The split puts a row in more than one of train, validation and test.")
+    if np.any(y[rows] == UNLABELED):
+        raise InputError(
+            f"The split uses row {rows[y[rows] == UNLABELED][0] + 1}, which has no label."
+        )
+    if len(parts.test) == 0:
+        raise InputError("The split has no test rows.")
+    if missing := [name for c, name in enumerate(classes) if c not in y[parts.train]]:
+        raise InputError(f"The split has no training row of class {missing[0]!r}.")

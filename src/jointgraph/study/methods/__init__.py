@@ -1,0 +1,1 @@
+"""Methods of the catalog that are more than a call to `graphs`."""

@@ -1,0 +1,1 @@
+"""What the Snakefile needs to lay out a study. Nothing here imports NumPy."""

@@ -1,0 +1,101 @@
+"""Look names up in the catalog, and check an entry against the function that it names."""
+
+from pathlib import Path
+from typing import Any
+
+from jointgraph.errors import InputError, did_you_mean
+from jointgraph.study.entries import Entry
+from jointgraph.study.planning.schema import number_or_text
+from jointgraph.study.planning.source_code import Signature, module_file, signature
+
+_TASK = {"X", "layers", "y", "graph", "domains", "seed", "memo"}
+OFFERED = {
+    "datasets": set(),
+    "features": {"texts", "X"},
+    "splits": {"labels", "classes", "seed", "domains"},
+    "methods": _TASK,
+    "classifiers": _TASK | {"scores", "validation"},
+    "tables": {"results"},
+    "figures": {"results", "snapshots"},
+}
+"""The arguments that a job supplies to each kind of function, if it names them."""
+
+DEFAULTS: dict[str, Entry] = {
+    "datasets": {"toy": False, "methods": {}},
+    "methods": {"grid": {}, "baseline": False, "stored": True, "patience": 2, "screen": "ls"},
+    "classifiers": {"grid": {}, "whole_grid": False, "shortlist": "all"},
+}
+
+
+class Catalog:
+    def __init__(self, config: dict[str, Any]) -> None:
+        self._config = config
+        self.sources: dict[str, Entry] = config["catalog"]["sources"]
+
+    def look_up(self, kind: str, name: str) -> Entry:
+        """Return an entry with its defaults, and with the config's value for each `$key`."""
+        table = self._config["catalog"][kind]
+        if name not in table:
+            hint = did_you_mean(name, table)
+            raise InputError(
+                f"{kind}: there is no {name!r}.{hint} Choose from: {', '.join(table)}."
+            )
+        entry = {**DEFAULTS.get(kind, {}), **self._substituted(table[name])}
+        if "function" not in entry and "view" not in entry:
+            raise InputError(
+                f"catalog.{kind}.{name} needs a `function`.{did_you_mean(name, set(table) - {name})}"
+            )
+        return entry
+
+    def checked(self, kind: str, name: str, changes: Entry | None = None) -> Entry:
+        """Return an entry that its function accepts, with `changes` to its grid and settings."""
+        entry = self.look_up(kind, name)
+        for key, change in (changes or {}).items():
+            entry[key] = {**entry.get(key, {}), **change}
+        # A data set's settings name the user's columns and labels, which stay as typed.
+        if kind != "datasets" and "settings" in entry:
+            entry["settings"] = {k: number_or_text(v) for k, v in entry["settings"].items()}
+        _check_arguments(f"catalog.{kind}.{name}", entry, OFFERED[kind])
+        return entry
+
+    def _substituted(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._substituted(item) for key, item in value.items()}
+        if isinstance(value, str) and value.startswith("$"):
+            return self._config.get(value[1:], value)
+        return value
+
+
+def function_file(entry: Entry) -> Path:
+    module = entry["function"].partition(":")[0]
+    if file := module_file(module):
+        return file
+    raise InputError(
+        f"There is no module {module!r} for {entry['function']}. It must be installed, or lie in "
+        "the folder where the study runs."
+    )
+
+
+def parameters(entry: Entry) -> Signature:
+    file, function = function_file(entry), entry["function"].partition(":")[2]
+    try:
+        found = signature(file, function)
+    except SyntaxError as error:
+        raise InputError(f"{file}, line {error.lineno}: {error.msg}.") from error
+    if found is None:
+        raise InputError(f"{file} has no `def {function}`, which {entry['function']} names.")
+    return found
+
+
+def _check_arguments(place: str, entry: Entry, offered: set[str]) -> None:
+    takes = parameters(entry)
+    given = {key for part in ("files", "settings", "grid") for key in entry.get(part, {})}
+    if not takes.open_ended and (unknown := sorted(given - takes.names)):
+        choices = sorted(takes.names - offered)
+        hint = did_you_mean(unknown[0], choices) or f" It takes: {', '.join(choices) or 'nothing'}."
+        raise InputError(f"{place}: {entry['function']} has no argument {unknown[0]!r}.{hint}")
+    if missing := sorted(takes.required - given - offered):
+        supplied = f" The workflow supplies: {', '.join(sorted(offered))}." if offered else ""
+        raise InputError(
+            f"{place}: {entry['function']} needs a value for {missing[0]!r}.{supplied}"
+        )

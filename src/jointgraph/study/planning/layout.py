@@ -1,0 +1,139 @@
+"""Where a study's files lie, and which of them each job reads."""
+
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from jointgraph.study.entries import Entry
+from jointgraph.study.planning.study import NO_METHOD, Model, Run, Study
+
+Wildcards: TypeAlias = Any
+
+
+class Layout:
+    """The attributes are Snakemake patterns; the methods are input functions."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.root = root = f"results/{study.config['study']}"
+        self.published = f"results/published/{study.config['study']}"
+        self.source = root + "/sources/{file}"
+        self.inputs = root + "/data/{dataset}/inputs.npz"
+        self.labels = root + "/data/{dataset}/labels.npz"
+        self.features = root + "/features/{dataset}/{features}.npz"
+        self.known = root + "/splits/{dataset}/{split}/seed={seed}/known.npz"
+        self.test = root + "/splits/{dataset}/{split}/seed={seed}/test.npz"
+        self.graphs = root + "/graphs/{dataset}/{features}/{method}/{batch}.npz"
+        run = root + "/runs/{dataset}/{features}/{split}/seed={seed}"
+        self.screened = run + "/{method}/screened/{batch}.npz"
+        self.shortlist = run + "/{method}/{classifier}.shortlist.json"
+        self.classified = run + "/{method}/classified/{classifier}.npz"
+        self.snapshot = run + "/{method}/snapshot.npz"
+        self.selected = run + "/selected.json"
+        self.graded = run + "/graded.json"
+        self.predictions = run + "/predictions.csv"
+        self.results = [f"{root}/{name}.csv" for name in ("scores", "significance", "rounds")]
+        self.table = root + "/tables/{name}"
+        self.figure = root + "/figures/{name}"
+
+    def log(self, output: str) -> str:
+        return self._beside("logs", output) + ".log"
+
+    def benchmark(self, output: str) -> str:
+        return self._beside("benchmarks", output) + ".tsv"
+
+    def files(self, entry: Entry) -> dict[str, str]:
+        """Return the path of each file that an entry reads: a fetched source, or the user's own."""
+        sources = self.study.catalog.sources
+        return {
+            name: self.source.format(file=sources[file]["file"])
+            if file in sources
+            else str(Path(file).expanduser())
+            for name, file in entry.get("files", {}).items()
+        }
+
+    def dataset_files(self, w: Wildcards) -> list[str]:
+        return list(self.files(self.study.datasets[w.dataset]).values())
+
+    def featuriser_files(self, w: Wildcards) -> list[str]:
+        return list(self.files(self.study.features[w.features]).values())
+
+    def split_files(self, w: Wildcards) -> list[str]:
+        return list(self.files(self.study.splits[w.split]).values())
+
+    def all_files(self) -> list[str]:
+        tables = (self.study.datasets, self.study.features, self.study.splits)
+        return sorted(
+            {
+                path
+                for table in tables
+                for entry in table.values()
+                for path in self.files(entry).values()
+            }
+        )
+
+    def stored_graphs(self, w: Wildcards) -> list[str]:
+        """The job's own batch of graphs, or all of the method's. None if it builds them itself."""
+        if w.method == NO_METHOD or not self.study.is_stored(w.dataset, w.method):
+            return []
+        batches = [w.batch] if hasattr(w, "batch") else self.study.batches(w.dataset, w.method)
+        source = self.study.source(w.method)
+        return [_fill(self.graphs, w, method=source, batch=batch) for batch in batches]
+
+    def screened_batches(self, w: Wildcards, method: str | None = None) -> list[str]:
+        source = self.study.source(method or w.method)
+        batches = self.study.batches(w.dataset, source)
+        return [_fill(self.screened, w, method=source, batch=batch) for batch in batches]
+
+    def shortlist_if_any(self, w: Wildcards) -> list[str]:
+        return [] if w.method == NO_METHOD else [_fill(self.shortlist, w)]
+
+    def records(self, w: Wildcards, model: Model) -> list[str]:
+        if (
+            model.method != NO_METHOD
+            and model.classifier == self.study.method(w.dataset, model.method)["screen"]
+        ):
+            return self.screened_batches(w, model.method)
+        return [_fill(self.classified, w, **model._asdict())]
+
+    def all_records(self, w: Wildcards) -> list[str]:
+        paths = (path for model in self.study.models for path in self.records(w, model))
+        return list(dict.fromkeys(paths))
+
+    def all_graded(self) -> list[str]:
+        return [self.graded.format(**run._asdict()) for run in self.study.runs]
+
+    def pictured(self, figure: str) -> tuple[Run | None, list[str]]:
+        snapshots = self.study.exhibits["figures"][figure].get("snapshots")
+        if not snapshots:
+            return None, []
+        return self.study.pictured_run(snapshots["run"]), snapshots["methods"]
+
+    def snapshots(self, w: Wildcards) -> list[str]:
+        run, methods = self.pictured(w.name)
+        return [self.snapshot.format(**run._asdict(), method=m) for m in methods] if run else []
+
+    def pictured_labels(self, w: Wildcards) -> list[str]:
+        run, _ = self.pictured(w.name)
+        return [self.labels.format(dataset=run.dataset)] if run else []
+
+    def tables(self, *endings: str) -> list[str]:
+        return [
+            self.table.format(name=name) + e
+            for name in self.study.exhibits["tables"]
+            for e in endings
+        ]
+
+    def figures(self, *endings: str) -> list[str]:
+        return [
+            self.figure.format(name=name) + e
+            for name in self.study.exhibits["figures"]
+            for e in endings
+        ]
+
+    def _beside(self, folder: str, output: str) -> str:
+        path = output.replace(self.root, f"{self.root}/{folder}", 1)
+        return path.removesuffix(".npz").removesuffix(".json")
+
+
+def _fill(pattern: str, w: Wildcards, **changes: str) -> str:
+    return pattern.format(**{**dict(w.items()), **changes})

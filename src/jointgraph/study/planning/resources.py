@@ -1,0 +1,64 @@
+"""Memory and run time to ask a cluster for, from the size of a job's data. Retries double them."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jointgraph.study import grid
+from jointgraph.study.planning.layout import Layout, Wildcards
+from jointgraph.study.planning.study import NO_METHOD
+
+Resource = Callable[[Wildcards, Any, int], int]
+
+BYTES_PER_LABEL = 8
+SPARSE_MB_PER_POINT = 0.15
+DENSE_COPIES = 4
+"""Of an n × n float64 array, that a job on a complete graph holds at once."""
+
+
+def by_input(base: float, per_mb: float) -> Resource:
+    """Return a resource that is linear in the size of the job's input files."""
+
+    def resource(wildcards: Wildcards, input: Any, attempt: int) -> int:
+        return _grown(base + per_mb * sum(map(_megabytes, input)), attempt)
+
+    return resource
+
+
+class GraphResources:
+    """For jobs that build or use graphs, whose cost follows the number of points."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.study = layout, layout.study
+
+    def mem_mb(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        n = self._points(wildcards)
+        method = self._method(wildcards)
+        dense = not method.get("stored", True) or "gamma" in method.get("grid", {}) | method.get(
+            "settings", {}
+        )
+        graphs = DENSE_COPIES * 8 * n**2 / 1e6 if dense else SPARSE_MB_PER_POINT * n
+        return _grown(700 + 10 * _megabytes(input.features) + graphs, attempt)
+
+    def runtime(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
+        """Minutes. Exact neighbour search is quadratic in the number of points."""
+        points = len(grid.points(self._method(wildcards).get("grid", {})))
+        if hasattr(wildcards, "batch"):
+            points = min(points, self.study.config["points_per_job"])
+        return _grown(5 + points * (0.1 + (self._points(wildcards) / 8000) ** 2), attempt)
+
+    def _method(self, w: Wildcards) -> dict[str, Any]:
+        return {} if w.method == NO_METHOD else self.study.method(w.dataset, w.method)
+
+    def _points(self, w: Wildcards) -> float:
+        return 1e6 * _megabytes(self.layout.labels.format(dataset=w.dataset)) / BYTES_PER_LABEL
+
+
+def _grown(amount: float, attempt: int) -> int:
+    return round(amount * 2 ** (attempt - 1))
+
+
+def _megabytes(path: str) -> float:
+    """A file that an earlier job of the same group has yet to write counts as empty."""
+    file = Path(str(path))
+    return file.stat().st_size / 1e6 if file.exists() else 0.0

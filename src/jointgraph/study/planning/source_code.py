@@ -1,0 +1,100 @@
+"""Read Python modules without importing them: what they import, and what a function takes."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import jointgraph
+
+LIBRARY_PARENT = Path(jointgraph.__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Signature:
+    names: frozenset[str]
+    required: frozenset[str]
+    open_ended: bool
+    """Whether it takes **kwargs."""
+
+
+def fingerprint(files: Iterable[Path | None]) -> str:
+    """Hash the code of `files`, and of all that they import from this library or the user's folder.
+
+    Comments, docstrings and layout do not count, so that editing them reruns nothing.
+    """
+    seen: set[Path] = set()
+    pending = [file for file in files if file]
+    while pending:
+        if (file := pending.pop()) not in seen:
+            seen.add(file)
+            pending.extend(_imported_files(file))
+    return hashlib.sha256("".join(sorted(map(_digest, seen))).encode()).hexdigest()[:16]
+
+
+def signature(file: Path, function: str) -> Signature | None:
+    """Return the parameters of a top-level `def`, or None if the file has none of that name."""
+    for node in _tree(file).body:
+        if isinstance(node, ast.FunctionDef) and node.name == function:
+            positional, keywords = node.args.args, node.args.kwonlyargs
+            required = positional[: len(positional) - len(node.args.defaults)]
+            required += [a for a, d in zip(keywords, node.args.kw_defaults, strict=True) if not d]
+            return Signature(
+                names=frozenset(argument.arg for argument in positional + keywords),
+                required=frozenset(argument.arg for argument in required),
+                open_ended=node.args.kwarg is not None,
+            )
+    return None
+
+
+def module_file(module: str, *, installed: bool = True) -> Path | None:
+    """Find a module in this library, in the working folder or, if allowed, among the packages."""
+    if module.partition(".")[0] == "jointgraph":
+        roots = [LIBRARY_PARENT]
+    else:
+        roots = [Path.cwd(), *(map(Path, sys.path) if installed else ())]
+    return _first_file(root.joinpath(*module.split(".")) for root in roots)
+
+
+def _first_file(stems: Iterable[Path]) -> Path | None:
+    files = (file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py")))
+    return next((file for file in files if file.is_file()), None)
+
+
+@cache
+def _imported_files(file: Path) -> list[Path]:
+    return [found for found in _imports(file) if found]
+
+
+def _imports(file: Path) -> Iterator[Path | None]:
+    for node in ast.walk(_tree(file)):
+        if isinstance(node, ast.Import):
+            yield from (module_file(alias.name, installed=False) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            base = node.module.split(".") if node.module else []
+            for parts in [base, *([*base, alias.name] for alias in node.names)]:
+                if node.level:
+                    yield _first_file([file.parents[node.level - 1].joinpath(*parts)])
+                else:
+                    yield module_file(".".join(parts), installed=False)
+
+
+@cache
+def _tree(file: Path) -> ast.Module:
+    return ast.parse(file.read_bytes(), filename=str(file))
+
+
+@cache
+def _digest(file: Path) -> str:
+    tree = _tree(file)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            node.body = [statement for statement in node.body if not _is_docstring(statement)]
+    return hashlib.sha256(ast.dump(tree).encode()).hexdigest()
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)

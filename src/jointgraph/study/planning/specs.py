@@ -1,0 +1,174 @@
+"""Each job's slice of the config, as JSON for its script.
+
+A spec holds only what the job's result depends on, and a fingerprint of the code that it runs.
+Snakemake reruns a job when its spec changes, so an edit reruns the jobs that it affects.
+"""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from jointgraph.study.entries import Entry
+from jointgraph.study.planning.catalog import function_file, parameters
+from jointgraph.study.planning.layout import Layout, Wildcards
+from jointgraph.study.planning.source_code import LIBRARY_PARENT, fingerprint
+from jointgraph.study.planning.study import NO_METHOD
+
+MACHINE_KEYS = ("data_dir", "cache_dir")
+"""Settings that say where files lie, not what they hold."""
+
+
+class Specs:
+    """One method for each rule, named after it."""
+
+    def __init__(self, layout: Layout, scripts: Path) -> None:
+        self.layout, self.study, self.scripts = layout, layout.study, scripts
+
+    def fetch(self, w: Wildcards) -> str:
+        source = next(s for s in self.study.catalog.sources.values() if s["file"] == w.file)
+        return json.dumps(source)  # the checksum fixes the result, whatever the code
+
+    def load(self, w: Wildcards) -> str:
+        return self._spec("load", dataset=self._call(self.study.datasets[w.dataset]))
+
+    def featurize(self, w: Wildcards) -> str:
+        entry = self.study.features[w.features]
+        reads_texts = "texts" in parameters(entry).names
+        return self._spec("featurize", featuriser=self._call(entry) | {"reads_texts": reads_texts})
+
+    def split(self, w: Wildcards) -> str:
+        return self._spec("split", split=self._call(self.study.splits[w.split]))
+
+    def build_graph(self, w: Wildcards) -> str:
+        points = self.study.batches(w.dataset, w.method)[w.batch]
+        return self._spec("build_graph", method=self._method(w), points=points)
+
+    def propagate(self, w: Wildcards) -> str:
+        method = self.study.method(w.dataset, w.method)
+        return self._spec(
+            "propagate",
+            method=self._method(w) | {"patience": method["patience"]},
+            points=self.study.batches(w.dataset, w.method)[w.batch],
+            classifier=self._classifier(method["screen"]),
+        )
+
+    def shortlist(self, w: Wildcards) -> str:
+        size = self.study.classifiers[w.classifier]["shortlist"]
+        return self._spec(
+            "shortlist", size=size, last_round=self.study.view(w.method)["last_round"]
+        )
+
+    def classify(self, w: Wildcards) -> str:
+        method = None if w.method == NO_METHOD else self._method(w)
+        return self._spec("classify", method=method, classifier=self._classifier(w.classifier))
+
+    def select(self, w: Wildcards) -> str:
+        models = [
+            {
+                **model._asdict(),
+                "baseline": self.study.is_baseline(model.method),
+                "last_round": self.study.view(model.method)["last_round"],
+                "records": self.layout.records(w, model),
+            }
+            for model in self.study.models
+        ]
+        return self._spec("select", models=models)
+
+    def score(self, w: Wildcards) -> str:
+        run = {"dataset": w.dataset, "features": w.features, "split": w.split, "seed": int(w.seed)}
+        return self._spec("score", run=run)
+
+    def merge(self, w: Wildcards) -> str:
+        return self._spec(
+            "merge",
+            order=[
+                self.study.config[key]
+                for key in ("datasets", "unlabeled", "splits", "features", "seeds")
+            ],
+        )
+
+    def snapshot(self, w: Wildcards) -> str:
+        return self._spec("snapshot", method=self._method(w), name=w.method)
+
+    def table(self, w: Wildcards) -> str:
+        entry = self.study.exhibits["tables"][w.name]
+        text = {key: entry[key] for key in ("title", "caption")}
+        return self._spec("table", table=self._call(entry) | text, roles=self._roles())
+
+    def figure(self, w: Wildcards) -> str:
+        run, methods = self.layout.pictured(w.name)
+        return self._spec(
+            "figure",
+            figure=self._call(self.study.exhibits["figures"][w.name]),
+            roles=self._roles(),
+            run=run and run._asdict(),
+            methods=methods,
+        )
+
+    def exhibit(self, kind: str, w: Wildcards) -> Entry:
+        return self.study.exhibits[kind][w.name]
+
+    def table_label(self, w: Wildcards) -> dict[str, str]:
+        return {"Table": self.exhibit("tables", w)["title"]}
+
+    def table_caption(self, w: Wildcards) -> str:
+        return self.exhibit("tables", w)["caption"]
+
+    def figure_label(self, w: Wildcards) -> dict[str, str]:
+        return {"Figure": self.exhibit("figures", w)["title"]}
+
+    def figure_caption(self, w: Wildcards) -> str:
+        return self.exhibit("figures", w)["caption"]
+
+    def provenance(self, w: Wildcards) -> str:
+        study = self.study
+        config = {k: v for k, v in study.config.items() if k not in (*MACHINE_KEYS, "catalog")}
+        methods = {model.method for model in study.models} | {name for _, name in study.methods}
+        used = {
+            "datasets": study.datasets,
+            "features": study.features,
+            "splits": study.splits,
+            "methods": {
+                m: study.catalog.look_up("methods", m) for m in sorted(methods - {NO_METHOD})
+            },
+            "classifiers": dict(sorted(study.classifiers.items())),
+        }
+        return self._spec("provenance", config=config | {"catalog": used})
+
+    def page(self, w: Wildcards) -> str:
+        exhibits = {
+            kind: [
+                {"name": name, "title": e["title"], "caption": e["caption"]}
+                for name, e in entries.items()
+            ]
+            for kind, entries in self.study.exhibits.items()
+        }
+        template = (LIBRARY_PARENT / "jointgraph/report/page.html").read_bytes()
+        return self._spec("page", **exhibits, template=hashlib.sha256(template).hexdigest())
+
+    def _roles(self) -> dict[str, list[str]]:
+        methods = dict.fromkeys(model.method for model in self.study.models)
+        return {
+            "toys": [name for name, entry in self.study.datasets.items() if entry["toy"]],
+            "baselines": [method for method in methods if self.study.is_baseline(method)],
+        }
+
+    def _call(self, entry: Entry) -> Entry:
+        return {
+            "function": entry["function"],
+            "files": self.layout.files(entry),
+            "settings": entry.get("settings", {}),
+        }
+
+    def _method(self, w: Wildcards) -> Entry:
+        return self._call(self.study.method(w.dataset, w.method))
+
+    def _classifier(self, name: str) -> Entry:
+        entry = self.study.classifiers[name]
+        return self._call(entry) | {key: entry[key] for key in ("grid", "whole_grid")}
+
+    def _spec(self, script: str, **parts: Any) -> str:
+        called = [part for part in parts.values() if isinstance(part, dict) and "function" in part]
+        code = fingerprint([self.scripts / f"{script}.py", *map(function_file, called)])
+        return json.dumps({**parts, "code": code})

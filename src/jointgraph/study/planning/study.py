@@ -1,0 +1,154 @@
+"""A checked config, unfolded into the runs, models and exhibits that it asks for."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jointgraph.errors import InputError
+from jointgraph.study import grid
+from jointgraph.study.entries import Entry
+from jointgraph.study.planning.catalog import Catalog, parameters
+
+NO_METHOD = "none"
+BY_RATIO = "unlabeled-"
+
+
+class Run(NamedTuple):
+    dataset: str
+    features: str
+    split: str
+    seed: int
+
+
+class Model(NamedTuple):
+    method: str
+    classifier: str
+
+
+class Study:
+    """Building one looks up every name in the config, so a mistake stops it before any job."""
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        self.config = config
+        self.catalog = Catalog(config)
+        if config["study"].lower() == "published":
+            raise InputError("study: 'published' is the folder of the published results.")
+        if "data_dir" in config and not Path(config["data_dir"]).expanduser().is_dir():
+            raise InputError(f"data_dir: there is no folder {config['data_dir']}.")
+        for kind in ("features", "splits"):
+            for name in config[kind]:
+                self.catalog.look_up(kind, name)
+        self.datasets = {name: self._with_files("datasets", name) for name in config["datasets"]}
+        self.runs = [run for name in self.datasets for run in self._runs(name)]
+        self.features = {
+            run.features: self._with_files("features", run.features) for run in self.runs
+        }
+        self.splits = {run.split: self._split(run.split) for run in self.runs}
+        self.models = self._models()
+        self.methods = {
+            (dataset, source): self.catalog.checked("methods", source, entry["methods"].get(source))
+            for dataset, entry in self.datasets.items()
+            for source in {self.source(model.method) for model in self.models} - {NO_METHOD}
+        }
+        screens = {method["screen"] for method in self.methods.values()}
+        self.classifiers = {
+            name: self.catalog.checked("classifiers", name)
+            for name in screens | {model.classifier for model in self.models}
+        }
+        self.exhibits = {kind: self._exhibits(kind) for kind in ("tables", "figures")}
+
+    def view(self, method: str) -> Entry:
+        """Say whose records a method reads, and up to which round: `joint-1alt` reads `joint`'s."""
+        entry = {} if method == NO_METHOD else self.catalog.look_up("methods", method)
+        return entry.get("view", {"of": method, "last_round": None})
+
+    def source(self, method: str) -> str:
+        return self.view(method)["of"]
+
+    def method(self, dataset: str, name: str) -> Entry:
+        return self.methods[dataset, self.source(name)]
+
+    def is_baseline(self, method: str) -> bool:
+        return method != NO_METHOD and self.catalog.look_up("methods", method)["baseline"]
+
+    def is_stored(self, dataset: str, name: str) -> bool:
+        """Tell whether one set of graphs serves every split and seed."""
+        method = self.method(dataset, name)
+        return method["stored"] and not parameters(method).names & {"y", "seed"}
+
+    def batches(self, dataset: str, name: str) -> dict[str, list[grid.Point]]:
+        return grid.batches(self.method(dataset, name)["grid"], self.config["points_per_job"])
+
+    def pictured_run(self, wanted: Entry | str) -> Run | None:
+        """Return the run that a figure asks for. The showcase falls back on any real data set."""
+        wanted = wanted if isinstance(wanted, dict) else {}
+        runs = [run for run in self.runs if run.dataset == wanted.get("dataset")]
+        if not runs and wanted == self.config.get("showcase", {}):
+            runs = [run for run in self.runs if not self.datasets[run.dataset]["toy"]]
+        split = f"{BY_RATIO}{wanted.get('unlabeled')}"
+        return min(runs, key=lambda run: run.split != split, default=None)
+
+    def _runs(self, dataset: str) -> list[Run]:
+        chosen = self.config | self.datasets[dataset]
+        for method in self.datasets[dataset]["methods"]:
+            self.catalog.look_up("methods", method)
+        splits = [*(f"{BY_RATIO}{ratio}" for ratio in chosen["unlabeled"]), *chosen["splits"]]
+        if not splits:
+            raise InputError(f"{dataset} has no split: `unlabeled` and `splits` are both empty.")
+        return [
+            Run(dataset, features, split, seed)
+            for features in chosen["features"]
+            for split in splits
+            for seed in self.config["seeds"]
+        ]
+
+    def _split(self, name: str) -> Entry:
+        if name in self.config["catalog"]["splits"] or not name.startswith(BY_RATIO):
+            return self._with_files("splits", name)
+        ratio = float(name.removeprefix(BY_RATIO))
+        return {"function": "jointgraph.data.splits:by_ratio", "settings": {"unlabeled": ratio}}
+
+    def _with_files(self, kind: str, name: str) -> Entry:
+        entry = self.catalog.checked(kind, name)
+        for file in entry.get("files", {}).values():
+            if file not in self.catalog.sources and not Path(file).expanduser().is_file():
+                raise InputError(
+                    f"catalog.{kind}.{name} reads {file}, but there is no such file, and it is "
+                    f"none of the sources: {', '.join(self.catalog.sources)}."
+                )
+        return entry
+
+    def _models(self) -> list[Model]:
+        takes = {
+            name: parameters(self.catalog.look_up("classifiers", name)).names
+            for name in self.config["classifiers"]
+        }
+        on_graphs = [name for name in takes if "graph" in takes[name]]
+        models = [
+            Model(method, classifier)
+            for method in self.config["methods"]
+            if method != NO_METHOD
+            for classifier in self.catalog.look_up("methods", method).get("classifiers", on_graphs)
+        ]
+        models += [
+            Model(NO_METHOD, name) for name in takes if not takes[name] & {"graph", "scores"}
+        ]
+        if not models:
+            raise InputError("There is nothing to run: the classifiers need at least one method.")
+        return models
+
+    def _exhibits(self, kind: str) -> dict[str, Entry]:
+        entries = {name: self.catalog.checked(kind, name) for name in self.config[kind]}
+        return {name: entry for name, entry in entries.items() if self._can_show(entry)}
+
+    def _can_show(self, exhibit: Entry) -> bool:
+        present = {
+            "toy": {dataset["toy"] for dataset in self.datasets.values()},
+            "method": {model.method for model in self.models},
+            "classifier": {model.classifier for model in self.models},
+        }
+        if any(value not in present[key] for key, value in exhibit.get("needs", {}).items()):
+            return False
+        if snapshots := exhibit.get("snapshots"):
+            pictured = self.pictured_run(snapshots["run"])
+            return pictured is not None and present["method"].issuperset(snapshots["methods"])
+        return True

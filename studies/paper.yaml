@@ -1,0 +1,6 @@
+# The paper's experiments. The grids are the catalog's.
+study: paper
+datasets: [synthetic, comp, rel, sports, trec]
+unlabeled: [0.9, 0.75, 0.6, 0.4]
+seeds: [0, 1, 2, 3, 4]
+showcase: { dataset: rel, unlabeled: 0.75 }

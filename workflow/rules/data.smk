@@ -1,0 +1,100 @@
+rule fetch:
+    """Link to a checked copy of a public file. It runs on the submit host, which is online."""
+    output:
+        paths.source,
+    log:
+        paths.log(paths.source),
+    benchmark:
+        paths.benchmark(paths.source)
+    localrule: True
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(500, per_mb=0),
+        runtime=by_input(60, per_mb=0),
+    params:
+        spec=specs.fetch,
+    shell:
+        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}"
+        " --link {output:q}"
+
+
+rule load:
+    """Read a data set, and store its inputs apart from its labels."""
+    input:
+        paths.dataset_files,
+    output:
+        inputs=paths.inputs,
+        labels=paths.labels,
+    log:
+        paths.log(paths.inputs),
+    benchmark:
+        paths.benchmark(paths.inputs)
+    group:
+        "data"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(600, per_mb=20),
+        runtime=by_input(5, per_mb=0.1),
+    params:
+        spec=specs.load,
+    shell:
+        "python -m scripts.load --log {log:q} --spec {params.spec:q}"
+        " --inputs {output.inputs:q} --labels {output.labels:q}"
+
+
+rule featurize:
+    """Turn texts into vectors."""
+    input:
+        inputs=paths.inputs,
+        files=paths.featuriser_files,
+    output:
+        paths.features,
+    log:
+        paths.log(paths.features),
+    benchmark:
+        paths.benchmark(paths.features)
+    group:
+        "data"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(1800, per_mb=2),
+        runtime=by_input(30, per_mb=0.05),
+    params:
+        spec=specs.featurize,
+    shell:
+        "python -m scripts.featurize --log {log:q} --spec {params.spec:q}"
+        " --inputs {input.inputs:q} --features {output:q}"
+
+
+rule split:
+    """Write the labels that a learner may see, and the test labels, to different files."""
+    input:
+        labels=paths.labels,
+        files=paths.split_files,
+    output:
+        known=paths.known,
+        test=paths.test,
+    log:
+        paths.log(paths.known),
+    benchmark:
+        paths.benchmark(paths.known)
+    group:
+        "run"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(300, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.split,
+    shell:
+        "python -m scripts.split --log {log:q} --spec {params.spec:q}"
+        " --seed {wildcards.seed} --labels {input.labels:q}"
+        " --known {output.known:q} --test {output.test:q}"

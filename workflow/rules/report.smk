@@ -1,0 +1,143 @@
+rule table:
+    """Write a table as CSV, Markdown, LaTeX and HTML."""
+    input:
+        paths.results,
+    output:
+        multiext(paths.table, ".csv", ".md", ".tex"),
+        report(
+            paths.table + ".html",
+            caption="../report/exhibit.rst",
+            category="Tables",
+            labels=specs.table_label,
+        ),
+    log:
+        paths.log(paths.table),
+    benchmark:
+        paths.benchmark(paths.table)
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(500, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.table,
+        caption=specs.table_caption,
+    shell:
+        "python -m scripts.table --log {log:q} --spec {params.spec:q}"
+        " --results {input:q} --files {output:q}"
+
+
+rule figure:
+    """Draw a figure as PDF and PNG."""
+    input:
+        results=paths.results,
+        snapshots=paths.snapshots,
+        labels=paths.pictured_labels,
+    output:
+        paths.figure + ".pdf",
+        report(
+            paths.figure + ".png",
+            caption="../report/exhibit.rst",
+            category="Figures",
+            labels=specs.figure_label,
+        ),
+    log:
+        paths.log(paths.figure),
+    benchmark:
+        paths.benchmark(paths.figure)
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(600, per_mb=5),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.figure,
+        caption=specs.figure_caption,
+    shell:
+        "python -m scripts.figure --log {log:q} --spec {params.spec:q}"
+        " --results {input.results:q} --snapshots {input.snapshots:q}"
+        " --labels {input.labels:q} --files {output:q}"
+
+
+rule provenance:
+    """Record the config, package versions, commit and data checksums."""
+    input:
+        results=paths.results,
+        data=paths.all_files(),
+    output:
+        f"{paths.root}/provenance.json",
+    log:
+        paths.log(f"{paths.root}/provenance"),
+    benchmark:
+        paths.benchmark(f"{paths.root}/provenance")
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(300, per_mb=0),
+        runtime=by_input(2, per_mb=0.01),
+    params:
+        spec=specs.provenance,
+    shell:
+        "python -m scripts.provenance --log {log:q} --spec {params.spec:q}"
+        " --data {input.data:q} --provenance {output:q}"
+
+
+rule page:
+    """Write the study's results as one page, and its tables as one LaTeX document."""
+    input:
+        scores=paths.results[0],
+        provenance=rules.provenance.output,
+        tables=paths.tables(".html", ".tex", ".md", ".csv"),
+        figures=paths.figures(".png", ".pdf"),
+    output:
+        page=f"{paths.root}/report/index.html",
+        latex=f"{paths.root}/report/tables.tex",
+    log:
+        paths.log(f"{paths.root}/page"),
+    benchmark:
+        paths.benchmark(f"{paths.root}/page")
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(500, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.page,
+    shell:
+        "python -m scripts.page --log {log:q} --spec {params.spec:q}"
+        " --scores {input.scores:q} --provenance {input.provenance:q}"
+        " --page {output.page:q} --latex {output.latex:q}"
+
+
+rule publish:
+    """Replace the study's folder in results/published/ with this run's artifacts."""
+    input:
+        paths.results,
+        rules.page.input,
+        rules.page.output,
+    log:
+        paths.log(f"{paths.root}/publish"),
+    localrule: True
+    conda:
+        "../../envs/jointgraph.yaml"
+    threads: 1
+    resources:
+        mem_mb=by_input(300, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        target=paths.published,
+    shell:
+        "python -m scripts.publish --log {log:q}"
+        " --files {input:q} --target {params.target:q}"

@@ -1,0 +1,164 @@
+# A `description` completes the sentence "... must be", in the message for a wrong value.
+$schema: https://json-schema.org/draft/2020-12/schema
+type: object
+additionalProperties: false
+required:
+  [study, datasets, features, unlabeled, splits, seeds, methods, classifiers, gcn_shortlist, vectors,
+   points_per_job, device, tables, figures, tolerance, catalog]
+properties:
+  version: { type: integer, const: 1, description: "1, the only version that this release reads" }
+  study: &name
+    type: string
+    pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+    maxLength: 80
+    description: a name of letters, digits, dots, hyphens and underscores
+  datasets: &some_names
+    { type: array, items: *name, minItems: 1, uniqueItems: true, description: "a list of one or more names, without repeats" }
+  features: *some_names
+  unlabeled: &ratios
+    type: array
+    uniqueItems: true
+    description: a list of ratios, without repeats
+    items:
+      type: number
+      exclusiveMinimum: 0
+      exclusiveMaximum: 1
+      description: a share between 0 and 1, such as 0.9 for 90% unlabeled
+  splits: &names
+    { type: array, items: *name, uniqueItems: true, description: "a list of names, without repeats" }
+  seeds:
+    type: array
+    minItems: 1
+    uniqueItems: true
+    description: a list of one or more seeds, without repeats
+    items: { type: integer, minimum: 0, maximum: 4294967295, description: a whole number from 0 to 4294967295 }
+  methods: *names
+  classifiers: *some_names
+  gcn_shortlist: &shortlist
+    { type: [integer, string], minimum: 1, pattern: '^(all|\$\w+)$', description: "a whole number from 1, or all" }
+  vectors: &text { type: string, minLength: 1, description: a text }
+  data_dir: &folder { type: string, description: the path of a folder }
+  cache_dir: *folder
+  points_per_job: &count { type: integer, minimum: 1, description: a whole number from 1 }
+  device: { type: string, pattern: '^[a-z]+(:[0-9]+)?$', description: "a torch device, such as cpu or cuda:0" }
+  tables: *names
+  figures: *names
+  showcase: &run
+    type: object
+    additionalProperties: false
+    required: [dataset]
+    properties: { dataset: *name, unlabeled: { type: number } }
+  tolerance: { type: number, minimum: 0, description: a number from 0 }
+  catalog:
+    type: object
+    additionalProperties: false
+    required: [sources, datasets, features, splits, methods, classifiers, tables, figures]
+    properties:
+      sources:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [file, url, checksum]
+          properties:
+            file: *name
+            url: { type: string, pattern: "^https?://", description: an http or https address }
+            checksum: &checksum
+              { type: string, pattern: "^(sha256|md5):[0-9a-f]+$", description: "like sha256:0a1b..." }
+            content_checksum: *checksum
+      features: &plain_entries
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [function]
+          properties:
+            function: &function
+              { type: string, pattern: '^[\w.]+:\w+$', description: "written as module:function" }
+            files: &files { type: object, additionalProperties: *text }
+            settings: &settings { type: object, description: a mapping of arguments to values }
+      splits: *plain_entries
+      methods:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          properties:
+            function: *function
+            settings: *settings
+            grid: &grid
+              type: object
+              description: a mapping of arguments to lists of values
+              additionalProperties:
+                { type: array, minItems: 1, uniqueItems: true, description: "a list of one or more values, without repeats" }
+            baseline: &switch { type: boolean, description: true or false }
+            stored: *switch
+            patience: *count
+            screen: *name
+            classifiers: *some_names
+            view:
+              type: object
+              additionalProperties: false
+              required: [of, last_round]
+              properties: { of: *name, last_round: *count }
+      datasets:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [function]
+          properties:
+            function: *function
+            files: *files
+            settings: *settings
+            toy: *switch
+            features: *some_names
+            unlabeled: *ratios
+            splits: *names
+            methods:
+              type: object
+              additionalProperties:
+                type: object
+                additionalProperties: false
+                properties: { grid: *grid, settings: *settings }
+      classifiers:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [function]
+          properties:
+            function: *function
+            settings: *settings
+            grid: *grid
+            whole_grid: *switch
+            shortlist: *shortlist
+      tables: &exhibits
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [function, title, caption]
+          properties:
+            function: *function
+            settings: *settings
+            title: *text
+            caption: *text
+            needs:
+              type: object
+              additionalProperties: false
+              properties: { toy: *switch, method: *name, classifier: *name }
+            snapshots:
+              type: object
+              additionalProperties: false
+              required: [run, methods]
+              properties:
+                run: { <<: *run, type: [object, string] }
+                methods: *some_names
+      figures: *exhibits

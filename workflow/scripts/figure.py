@@ -1,0 +1,22 @@
+from pathlib import Path
+
+from jointgraph.report.results import Results
+from jointgraph.report.snapshots import Snapshot
+from jointgraph.report.style import save, styled
+from jointgraph.study.entries import call
+from jointgraph.study.jobs.runner import Spec, run
+
+
+def main(
+    spec: Spec, results: list[Path], snapshots: list[Path], labels: list[Path], files: list[Path]
+) -> None:
+    pictured = {
+        method: Snapshot(path, labels[0], spec["run"])
+        for method, path in zip(spec["methods"], snapshots, strict=True)
+    }
+    offered = {"results": Results.read(*results, **spec["roles"]), "snapshots": pictured}
+    with styled():
+        save(call(spec["figure"], offered), files)
+
+
+run(main)
