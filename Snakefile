@@ -1,9 +1,14 @@
+from pathlib import Path
+
 from snakemake.utils import min_version
 
 min_version("9.0")
 
+for part in sorted(Path(str(workflow.basedir)).glob("workflow/catalog/*.yaml")):
 
-configfile: f"{workflow.basedir}/workflow/catalog.yaml"
+    configfile: part
+
+
 configfile: f"{workflow.basedir}/config.yaml"
 
 

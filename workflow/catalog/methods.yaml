@@ -1,0 +1,42 @@
+# The paper's methods and classifiers.
+catalog:
+  methods:
+    radial:
+      function: jointgraph.graphs.radial:radial_graph
+      baseline: true
+      stored: false # dense, and quicker to compute than to read
+      grid: { gamma: [4, 8, 16, 32, 64, 128, 256, 512] }
+    knn:
+      function: jointgraph.graphs.knn:knn_graph
+      baseline: true
+      grid: { k: [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 80] }
+    kalo:
+      function: jointgraph.graphs.log_degree:learn_graph
+      baseline: true
+      grid: { beta: [1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3] }
+    given:
+      function: jointgraph.study.methods.given:given_graph
+    joint-1alt:
+      view: { of: joint, last_round: 1 }
+    joint:
+      function: jointgraph.study.methods.joint:joint
+      settings: { margin: 0.3, steps: 30, rounds: 10 }
+      grid:
+        k: [16, 32, 64]
+        beta: [1e-5, 1e-3, 0.1, 1]
+        alpha: [0.001, 0.01, 1]
+
+  classifiers:
+    ls:
+      function: jointgraph.classifiers.spreading:label_spreading
+      whole_grid: true
+      grid: { trade_off: [0.01, 0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99] }
+    gcn:
+      function: jointgraph.classifiers.gcn:gcn
+      shortlist: $gcn_shortlist
+      settings: { device: $device }
+    logreg:
+      function: jointgraph.classifiers.logistic:logistic_regression
+      grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10] }
+    own:
+      function: jointgraph.study.candidate:own_scores
