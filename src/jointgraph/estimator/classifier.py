@@ -1,11 +1,9 @@
 """`JointGraphClassifier`: scikit-learn's interface to a fit."""
 
 import warnings
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Self
 
 import numpy as np
-from joblib import effective_n_jobs
 from numpy.typing import NDArray
 from sklearn.base import (
     BaseEstimator,
@@ -15,17 +13,17 @@ from sklearn.base import (
 )
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
-from threadpoolctl import threadpool_limits
 
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.errors import InputError
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.fitting import Fitter
 from jointgraph.estimator.labels import as_column, class_weights, encode, labeled_rows
-from jointgraph.estimator.learning import LEARNERS
-from jointgraph.estimator.progress import announcer
+from jointgraph.estimator.learning import joint_learners
+from jointgraph.estimator.progress import progress
 from jointgraph.estimator.propagation import LabelSpreading
-from jointgraph.estimator.validation import check_arguments, checked_features
+from jointgraph.estimator.validation import check_degree, check_sizes, checked_features
+from jointgraph.graphs.threads import limit_threads
 
 
 class JointGraphClassifier(
@@ -76,7 +74,7 @@ class JointGraphClassifier(
     def __init__(
         self,
         *,
-        degree: float = 15,
+        degree: float = 10,
         class_weight: Any = "auto",
         unlabeled: Any = "auto",
         random_state: Any = None,
@@ -92,24 +90,21 @@ class JointGraphClassifier(
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit to all rows of X: an array, a data frame or a sparse matrix."""
-        check_arguments(self.degree, self.n_jobs)
+        check_degree(self.degree)
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         X = checked_features(self, X, reset=True)
         classes, codes = encode(y, self.unlabeled)
-        if len(codes) != X.shape[0]:
-            raise InputError(
-                f"X has {X.shape[0]:,} rows but y has {len(codes):,}. Give y an entry for every "
-                "row, with -1 or None where the label is unknown."
-            )
+        check_sizes(X.shape[0], len(codes), len(classes))
         labeled = codes != UNLABELED
         counts = np.bincount(codes[labeled]).astype(float)
         blend = Blend(counts / counts.sum(), class_weights(self.class_weight, classes, counts))
-        rng, announce = check_random_state(self.random_state), announcer(self.verbose)
-        with self._thread_limit():
-            fit = Fitter(LEARNERS, LabelSpreading(), self.degree, blend, rng, announce)(X, codes)
-        announce(f"done: {fit.held_out or 'too few labels to cross-validate'}")
+        rng = check_random_state(self.random_state)
+        with limit_threads(self.n_jobs), progress(self.verbose) as announce:
+            learners, propagator = joint_learners(X.shape[1]), LabelSpreading()
+            fit = Fitter(learners, propagator, self.degree, blend, rng, announce)(X, codes)
+            announce(f"done: {fit.held_out or 'too few labels to cross-validate'}")
 
         self.label_distributions_ = fit.probabilities
         self.label_distributions_[labeled] = 0
@@ -130,7 +125,7 @@ class JointGraphClassifier(
     def predict_proba(self, X: Any) -> Matrix:
         """Return the class probabilities of any rows, from their nearest fitted rows."""
         X = self._checked(X)
-        with self._thread_limit():
+        with limit_threads(self.n_jobs):
             return self._predictor.probabilities(X)
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -140,7 +135,7 @@ class JointGraphClassifier(
     def transform(self, X: Any) -> Matrix:
         """Return the learned representation of any rows, in float32."""
         X = self._checked(X)
-        with self._thread_limit():
+        with limit_threads(self.n_jobs):
             return self._predictor.transform(X)
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -169,11 +164,6 @@ class JointGraphClassifier(
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
         return checked_features(self, X, reset=False)
-
-    def _thread_limit(self) -> AbstractContextManager[Any]:
-        if self.n_jobs is None:
-            return nullcontext()
-        return threadpool_limits(effective_n_jobs(self.n_jobs))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

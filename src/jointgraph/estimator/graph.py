@@ -5,7 +5,7 @@ import numpy as np
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.estimator.preparation import blocks
-from jointgraph.graphs.knn import knn_graph
+from jointgraph.graphs.knn import graph_of_neighbors
 from jointgraph.graphs.log_degree import solve
 
 BRIDGE_NEIGHBORS = 10
@@ -26,5 +26,7 @@ def spreading_graph(embedding: Matrix, degree: float) -> Graph:
     Local scaling keeps a dense cluster from becoming a clique. The faint edges join up the small
     components that the learned graph leaves without a label.
     """
-    learned = solve(embedding, degree=min(degree, max(1, (len(embedding) - 1) / 2)))
-    return normalised(learned.weights) + BRIDGE_WEIGHT * knn_graph(embedding, BRIDGE_NEIGHBORS)
+    degree = min(degree, max(1, (len(embedding) - 1) / 2))
+    learned = solve(embedding, degree=degree, local_scaling=True, exact=False, rough=True)
+    bridges = graph_of_neighbors(learned.neighbors[:, :BRIDGE_NEIGHBORS])
+    return normalised(learned.weights) + BRIDGE_WEIGHT * bridges

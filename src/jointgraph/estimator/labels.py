@@ -29,8 +29,10 @@ def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | N
 
     Whether "auto" takes -1 for a class is decided by the fitted `classes`, if there are any.
     """
+    if np.ndim(unlabeled) or isinstance(unlabeled, set | dict):
+        raise InputError(f"unlabeled must be one value, such as -1 or '?', not {unlabeled!r}.")
     labeled = ~_missing(values)
-    if unlabeled is None:
+    if _missing(np.array([unlabeled], dtype=object))[0]:
         return labeled
     present = values[labeled]
     if not _is_auto(unlabeled):
@@ -59,13 +61,8 @@ def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
             f"y has only one class, {classes.tolist()[0]!r}, with unlabeled={unlabeled!r}. "
             "Label rows of at least two classes."
         )
-    if _is_auto(unlabeled) and _among(classes, -1, "-1").any():
-        warnings.warn(
-            "y holds only -1 and +1, so they are read as two classes, although -1 usually marks "
-            "an unlabeled row. Pass unlabeled=None to confirm that, and mark unlabeled rows with "
-            "NaN, or name your own marker, as in unlabeled=0.",
-            stacklevel=3,
-        )
+    if _is_auto(unlabeled) and (doubt := _doubt(classes)):
+        warnings.warn(doubt, stacklevel=3)
     return classes, codes
 
 
@@ -91,6 +88,23 @@ def class_weights(class_weight: Any, classes: NDArray[Any], counts: Vector) -> V
         if not (isinstance(weight, Real) and 0 < float(weight) < np.inf):
             raise InputError(f"class_weight[{name!r}] must be a positive number, not {weight!r}.")
     return np.array([class_weight.get(name, 1) for name in names], dtype=float)
+
+
+def _doubt(classes: NDArray[Any]) -> str | None:
+    """Describe a class that the user may have meant as the marker of unlabeled rows."""
+    if _among(classes, -1, "-1").any():
+        return (
+            "y holds only -1 and +1, so they are read as two classes, although -1 usually marks "
+            "an unlabeled row. Pass unlabeled=None to confirm that, and mark unlabeled rows with "
+            "NaN, or name your own marker, as in unlabeled=0."
+        )
+    for name in classes.tolist():
+        if isinstance(name, str) and name.strip() in ("", "nan", "-1.0"):
+            return (
+                f"{name!r} is read as a class. If it marks the unlabeled rows, pass "
+                f"unlabeled={name!r}. If it is a class, pass unlabeled=None."
+            )
+    return None
 
 
 def _is_auto(setting: Any) -> bool:

@@ -19,6 +19,8 @@ WHITENING = 0.15
 """The start weighs each principal direction by its variance to the minus this power."""
 SMOOTHNESS = 0.1
 """The weight of f3's mean edge against f1's mean triplet."""
+NARROW = 8
+"""With this few columns, a Θ from few labels distorts the data more often than it helps."""
 
 
 class Learner(Protocol):
@@ -115,5 +117,7 @@ class Joint:
         return descend(objective, start.astype(np.float32), self.steps)
 
 
-LEARNERS: tuple[Learner, ...] = (Joint(), KeepInput(), Joint(steps=60), Joint(rounds=2))
-"""The default, then its challengers."""
+def joint_learners(width: int) -> list[Learner]:
+    """Return the default for input of this width, then its challengers."""
+    first, second = (KeepInput(), Joint()) if width <= NARROW else (Joint(), KeepInput())
+    return [first, second, Joint(steps=60), Joint(rounds=2)]

@@ -15,6 +15,8 @@ from jointgraph.estimator.propagation import Propagator
 FOLDS = 5
 HEAT_FOLDS = 2
 """A challenger that is behind after this many folds is dropped."""
+NEGLIGIBLE_LOSS = 0.002
+"""Below this, no challenger is tried."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class CrossValidation:
     def choose(self, learners: Sequence[Learner]) -> Trial:
         """Keep the first learner and trade-off, unless others beat them by a standard error."""
         default, *rivals = self.trials(learners[0])
+        if default.losses.mean() < NEGLIGIBLE_LOSS:
+            return default
         for learner in learners[1:]:
             if self.loss(learner, HEAT_FOLDS) < self.loss(learners[0], HEAT_FOLDS):
                 rivals += self.trials(learner)

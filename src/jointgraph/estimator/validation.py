@@ -1,15 +1,18 @@
-"""Check the features and the constructor's arguments."""
+"""Check the features, the size of the problem and the degree."""
 
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from jointgraph.errors import InputError
+from jointgraph.errors import InputError, LimitError
 
 MAX_DEGREE = 200
+MAX_CLASSES = 1000
+MAX_SCORES = 100_000_000
+"""Rows × classes. Spreading holds several such arrays in float64."""
 
 
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
@@ -31,11 +34,23 @@ def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
     return table
 
 
-def check_arguments(degree: Any, n_jobs: Any) -> None:
+def check_sizes(n_rows: int, n_entries: int, n_classes: int) -> None:
+    if n_entries != n_rows:
+        raise InputError(
+            f"X has {n_rows:,} rows but y has {n_entries:,}. Give y an entry for every row, with "
+            "-1 or None where the label is unknown."
+        )
+    limit = min(MAX_CLASSES, MAX_SCORES // n_rows)
+    if n_classes > limit:
+        raise LimitError(
+            f"y has {n_classes:,} classes, and the limit for {n_rows:,} rows is {limit:,}. Check "
+            "that y is not an id, merge rare classes, or fit on fewer rows and predict the rest."
+        )
+
+
+def check_degree(degree: Any) -> None:
     if not (isinstance(degree, Real) and 2 <= float(degree) <= MAX_DEGREE):
         raise InputError(f"degree must be a number from 2 to {MAX_DEGREE}, not {degree!r}.")
-    if n_jobs is not None and not (isinstance(n_jobs, Integral) and n_jobs != 0):
-        raise InputError(f"n_jobs must be a number of threads, -1 or None, not {n_jobs!r}.")
 
 
 def _not_finite(table: Any, names: Any) -> str:
