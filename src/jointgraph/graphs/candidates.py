@@ -67,7 +67,8 @@ class Candidates:
         """Return the pattern of the suspects' pairs that have level[i] + level[j] > 2 zij."""
         n, width = self.points.shape
         blur = rounding(width, np.float32) * self.norms / self.scales**2
-        dtype = np.float64 if np.mean(blur > 0.03 * self.levels) > 0.02 else np.float32
+        blurred = np.mean(blur > 0.03 * self.levels) > 0.02
+        dtype: type[np.floating] = np.float64 if blurred else np.float32
         # A row times a column is zij − level[j] / 2, less an allowance for rounding.
         error = rounding(width, dtype)
         halves = (1 + error) * self.levels / 2

@@ -103,3 +103,10 @@ def paired_distances(left: Matrix, i: Indices, right: Matrix, j: Indices) -> Vec
         difference -= right.take(j[part], axis=0)
         distances[part] = squared_norms(difference)
     return distances
+
+
+def surplus_copies(points: Matrix, k: int) -> Indices:
+    """Return the rows that have k equal rows before them, and so lose every tie."""
+    rows = np.ascontiguousarray(points).view(f"V{points.shape[1] * points.itemsize}").ravel()
+    order = np.argsort(rows, kind="stable")
+    return order[k:][rows[order[k:]] == rows[order[:-k]]]

@@ -91,9 +91,9 @@ def _bend(pairs: Pairs, slack: Vector, change: Vector) -> float:
         positive = np.maximum(slack[part], 0)
         moved = slack[part] + change[part]
         clipped = np.maximum(moved, 0)
-        bend += positive @ (clipped - moved)
+        bend += float(positive @ (clipped - moved))
         clipped -= positive
-        bend += clipped @ clipped / 2
+        bend += float(clipped @ clipped) / 2
     return bend
 
 

@@ -60,7 +60,7 @@ def learn_graph(
         The wanted mean number of neighbours, met to about 2%. β is chosen to suit.
     exact : bool, optional
         True gives the optimum over all pairs, and False the optimum over approximate nearest
-        neighbours, which is faster on large data. By default, exact up to 50,000 points.
+        neighbours, which is faster on large data. By default, exact up to 30,000 points.
     n_jobs : int, optional
         Threads; -1 is every core. By default, as many as NumPy's BLAS uses.
 

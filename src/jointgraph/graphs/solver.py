@@ -59,7 +59,8 @@ class Solver:
         k = min(max(k, _MIN_NEIGHBORS), edge_budget(n) // n)
         self.neighbors, self.distances = nearest(points, k, exact=exact)
         distances = self.distances
-        scales, levels = np.ones(n), distances[:, -1].copy()
+        scales: Vector = np.ones(n)
+        levels = distances[:, -1].copy()
         if local_scaling:
             scales, levels = _local_scales(distances), np.zeros(n)
             distances = distances / (scales[:, None] * scales[self.neighbors])

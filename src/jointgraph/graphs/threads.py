@@ -36,7 +36,7 @@ def limit_threads(n_jobs: int | None) -> AbstractContextManager:
 
 
 def thread_count() -> int:
-    """Return the threads that BLAS may use, by `limit_threads` or by OMP_NUM_THREADS and its kin."""
+    """Return the threads that BLAS may use, as set by `limit_threads` or OMP_NUM_THREADS."""
     from threadpoolctl import threadpool_info
 
     counts = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]

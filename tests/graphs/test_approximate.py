@@ -1,0 +1,93 @@
+import logging
+
+import faiss
+import numpy as np
+import pytest
+
+from jointgraph.graphs import inverted_file, neighbors
+from jointgraph.graphs.log_degree import solve
+from jointgraph.graphs.neighbors import is_exact, nearest
+from jointgraph.graphs.threads import limit_threads
+
+POINTS = np.random.default_rng(100).normal(size=(4000, 10))
+
+
+@pytest.fixture(autouse=True)
+def index_small_data(monkeypatch):
+    monkeypatch.setattr(neighbors, "_MIN_INDEXED_POINTS", 100)
+    monkeypatch.setattr(inverted_file, "PROBES", 12)
+
+
+def recall(found, true):
+    return (found[:, :, None] == true[:, None, :]).any(axis=2).mean()
+
+
+@pytest.mark.parametrize("queries", [None, POINTS[:1], POINTS[:500] + 0.3])
+@pytest.mark.parametrize("far", [0, 1e30])
+def test_most_neighbours_are_found_at_their_true_distances(queries, far):
+    points = POINTS.copy()
+    points[-1] += far
+    indices, distances = nearest(points, 10, queries, exact=False)
+    assert recall(indices, nearest(points, 10, queries, exact=True)[0]) >= 0.9
+    asked = points if queries is None else queries
+    np.testing.assert_allclose(distances, ((asked[:, None] - points[indices]) ** 2).sum(axis=2))
+    assert (np.diff(distances, axis=1) >= 0).all()
+
+
+def test_the_search_finds_what_faiss_finds_in_the_same_cells():
+    search = inverted_file.InvertedFile(POINTS, POINTS, 10)
+    quantiser = faiss.IndexFlatL2(10)
+    quantiser.add(search.centres)
+    index = faiss.IndexIVFFlat(quantiser, 10, len(search.centres))
+    index.add(search.points)
+    index.nprobe = inverted_file.PROBES
+    ours = search.shortlist(slice(0, len(POINTS)))[1].reshape(-1, 10)
+    assert recall(ours, index.search(search.points, 10)[1]) > 0.999
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        np.ones((1000, 3)),
+        np.vstack([POINTS[:500], np.zeros((3000, 10))]),
+        POINTS.round()[:, :2],
+        1e-7 * POINTS + np.arange(4000)[:, None] % 2,
+        np.random.default_rng(100).standard_cauchy((3000, 2)),
+    ],
+)
+@pytest.mark.parametrize("probes", [1, 12])
+def test_awkward_data_gets_k_distinct_other_points(monkeypatch, points, probes):
+    monkeypatch.setattr(inverted_file, "PROBES", probes)
+    indices, distances = nearest(points, 15, exact=False)
+    with_self = np.sort(np.column_stack([indices, np.arange(len(points))]), axis=1)
+    assert (np.diff(with_self, axis=1) > 0).all() and np.isfinite(distances).all()
+
+
+@pytest.mark.parametrize("setting", [{"beta": 0.1}, {"degree": 10, "local_scaling": True}])
+def test_an_approximate_graph_says_so_and_is_close_to_the_exact_one(caplog, setting):
+    with caplog.at_level(logging.INFO):
+        graph = solve(POINTS, exact=False, **setting)
+    exact = solve(POINTS, **setting)
+    assert exact.exact and not graph.exact and "approximate" in caplog.text
+    np.testing.assert_allclose(graph.multipliers * graph.weights.sum(axis=1), 1, atol=1e-9)
+    assert abs(graph.weights - exact.weights).sum() < 0.15 * exact.weights.sum()
+
+
+def test_a_rough_solve_keeps_its_looser_promise():
+    graph = solve(POINTS, degree=10, rough=True)
+    np.testing.assert_allclose(graph.multipliers * graph.weights.sum(axis=1), 1, atol=1e-3)
+    assert graph.weights.nnz / len(POINTS) == pytest.approx(10, rel=0.17)
+
+
+def test_only_large_searches_are_approximate_by_default():
+    assert is_exact(20_000) and is_exact(1_000_000, 50) and is_exact(10**6, exact=True)
+    assert not is_exact(50_000) and not is_exact(1_000_000, 20_000)
+
+
+@pytest.mark.parametrize("exact", [True, False])
+def test_threads_do_not_change_the_graph(exact):
+    graphs = []
+    for n_jobs in 1, 2:
+        with limit_threads(n_jobs):
+            graphs.append(solve(POINTS, beta=0.1, exact=exact).weights)
+    assert abs(graphs[0] - graphs[1]).max() < 1e-8
