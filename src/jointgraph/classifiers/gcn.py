@@ -24,6 +24,7 @@ WEIGHT_DECAY = 5e-4
 """On the first layer only."""
 PATIENCE = 10
 """Epochs without a lower validation loss, after which training stops."""
+NEGLIGIBLE = 1e-8
 
 
 def gcn(
@@ -41,7 +42,7 @@ def gcn(
     """
     where = usable_device(device)
     rng = np.random.default_rng(seed)
-    L = _to_torch(normalised(graph, SELF_LOOPS), where)
+    L = _to_torch(_thinned(normalised(graph, SELF_LOOPS)), where)
     # Mean word vectors have entries near 0.01, from which 200 epochs learn almost nothing.
     inputs = _to_torch(standardised(X), where)
     train, held_out = (
@@ -103,11 +104,16 @@ class _Propagate(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, L: torch.Tensor, signals: torch.Tensor) -> torch.Tensor:
         context.L = L
-        return L @ signals
+        return _times(L, signals)
 
     @staticmethod
     def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:
-        return None, context.L @ gradient
+        return None, _times(context.L, gradient)
+
+
+def _times(L: torch.Tensor, signals: torch.Tensor) -> torch.Tensor:
+    """Return L @ signals. A dense product is faster with the narrow factor on the left."""
+    return L @ signals if L.is_sparse_csr else (signals.T.contiguous() @ L).T
 
 
 class _Adam:
@@ -134,10 +140,17 @@ def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Matrix:
     return rng.uniform(-limit, limit, (inputs, outputs))
 
 
+def _thinned(L: Graph) -> Graph:
+    """Drop the entries of a dense L that float32 sums lose anyway; few may be left."""
+    if sparse.issparse(L):
+        return L
+    L[L < NEGLIGIBLE] = 0
+    return sparse.csr_array(L) if np.count_nonzero(L) < L.size / 5 else L
+
+
 def _to_torch(matrix: Graph, device: torch.device) -> torch.Tensor:
     matrix = matrix.astype(np.float32)
     if not sparse.issparse(matrix):
-        matrix[(matrix < 1e-20) & (matrix > -1e-20)] = 0  # products of these are slow subnormals
         return torch.from_numpy(matrix).to(device)
     with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
         parts = (matrix.indptr, matrix.indices, matrix.data)

@@ -43,7 +43,7 @@ def solve_shifted(
         active = int(np.sum(squares > goal * tolerance**2))
         size, shrink = size[:active], shrink[:active]
 
-        product = inverses[0] * directions[0] - (S @ directions[0].T).T
+        product = inverses[0] * directions[0] - _times(directions[0], S)
         step = _ratio(square, np.einsum("cn,cn->c", directions[0], product))
         shrink = 1 / (1 + step * (shifts[:active] + carried * (1 - shrink)))
         size = size * shrink
@@ -58,6 +58,11 @@ def solve_shifted(
         f"Label Spreading did not converge in {MAX_ITERATIONS:,} iterations with the trade-off "
         f"{max(trade_offs)}. Choose one further from 1."
     )
+
+
+def _times(rows: Matrix, S: Graph) -> Matrix:
+    """Return rows @ S for a symmetric S, in the order that is faster for its storage."""
+    return rows @ S if isinstance(S, np.ndarray) else (S @ rows.T).T
 
 
 def _ratio(numerator: Vector, denominator: Vector) -> Vector:

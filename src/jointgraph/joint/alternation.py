@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.graphs.distances import Scaling
 from jointgraph.joint.descent import descend
 from jointgraph.joint.graph_terms import GraphTerm
 from jointgraph.joint.objective import ThetaObjective
-from jointgraph.joint.representations import Representation
+from jointgraph.joint.representations import Representation, laplacian_product
 from jointgraph.joint.triplets import Triplets
 
 
@@ -55,8 +57,10 @@ class JointProblem:
         """Complete a round with the best W for this Θ."""
         embedding = self.representation.embed(theta, self.representation.features)
         graph, f2 = self.graph_term.minimise(embedding, self.scaling)
-        objective = self.objective(graph)
-        (f1, _), (f3, _) = objective.f1(theta), objective.f3(theta)
+        objective = self.objective(None)
+        (f1, _), (scale, _) = objective.f1(theta), objective.normaliser(theta)
+        # On the k columns of the embedding: XᵀLX would take all d.
+        f3 = 2 * float(np.vdot(embedding, laplacian_product(graph, embedding))) / scale
         return Round(number, theta, embedding, graph, f1, f2, f3)
 
     def first_round(self, start: Matrix) -> Round:
