@@ -1,0 +1,94 @@
+"""A transformer's features: for each text, the mean over its tokens of every layer."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from jointgraph.arrays import Indices, Matrix
+from jointgraph.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+PRECISIONS = ("auto", "float32", "bfloat16")
+BATCH_TOKENS = {"cpu": 1024, "accelerator": 32_768}
+"""A CPU is fastest while a batch's activations stay in its cache."""
+
+
+def encode_layers(
+    texts: Sequence[str],
+    model: str,
+    max_tokens: int = 256,
+    device: str = "cpu",
+    precision: str = "auto",
+) -> Matrix:
+    """Return n × K × d features of unit length: the token embeddings first, the last layer last.
+
+    `model` is an encoder's name on the Hugging Face hub, or its folder. The precision "auto" is
+    bfloat16 on a CPU with instructions for it, and float32 elsewhere.
+    """
+    if precision not in PRECISIONS:
+        raise InputError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}.")
+    if len(texts) == 0:
+        raise InputError("There are no texts to encode.")
+    tokenizer, encoder = _load(model, device, precision)
+    longest = min(
+        tokenizer.model_max_length, getattr(encoder.config, "max_position_embeddings", 1e9)
+    )
+    shortest = tokenizer.num_special_tokens_to_add() + 1
+    if not (isinstance(max_tokens, int) and shortest <= max_tokens <= longest):
+        raise InputError(
+            f"max_tokens must be a whole number from {shortest} to {longest} for {model}, "
+            f"but is {max_tokens!r}."
+        )
+
+    row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    tokens = tokenizer(list(row_of), truncation=True, max_length=max_tokens)["input_ids"]
+    lengths = np.array([len(ids) for ids in tokens])
+    logger.info(
+        "Encoding %d distinct texts in %s; %d reach the limit of %d tokens.",
+        *(len(tokens), encoder.dtype, np.sum(lengths == max_tokens), max_tokens),
+    )
+    batches = list(_batches(lengths, BATCH_TOKENS["cpu" if device == "cpu" else "accelerator"]))
+    pooled = np.concatenate([_pool(encoder, [tokens[i] for i in rows]) for rows in batches])
+    position = np.argsort(np.concatenate(batches))
+    return pooled[position[[row_of[text] for text in texts]]]
+
+
+def _batches(lengths: Indices, budget: int) -> Iterator[Indices]:
+    """Yield rows of equal length, so that nothing is padded."""
+    for length in np.unique(lengths):
+        rows, size = np.flatnonzero(lengths == length), max(budget // length, 1)
+        yield from (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def _pool(encoder: Any, tokens: list[list[int]]) -> Matrix:
+    import torch
+
+    with torch.inference_mode():
+        output = encoder(torch.tensor(tokens, device=encoder.device), output_hidden_states=True)
+        means = torch.stack([layer.float().mean(dim=1) for layer in output.hidden_states], dim=1)
+        return torch.nn.functional.normalize(means, dim=2).cpu().numpy()
+
+
+def _load(model: str, device: str, precision: str) -> tuple[Any, Any]:
+    try:
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+    except ImportError:
+        raise InputError(
+            "Transformer features need transformers: pip install 'jointgraph[encoder]'."
+        ) from None
+    if precision == "auto":
+        native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        precision = "bfloat16" if native else "float32"
+    try:
+        encoder = AutoModel.from_pretrained(model, dtype=precision, use_safetensors=True)
+        return AutoTokenizer.from_pretrained(model), encoder.to(device).eval()
+    except Exception as error:  # the hub, the weights and the device each have their own kinds
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Cannot load the encoder {model!r} on the device {device!r}. Check its name and the "
+            f"network, or give the folder of a model saved as safetensors. The cause: {cause}"
+        ) from None
