@@ -18,6 +18,7 @@ UNEVEN = 8.0
 
 _BLOCK_VALUES = 1 << 20
 _HUGE = 1e100  # its square, summed over the columns, is still finite
+_LARGEST = 1e300  # leaves room for sums and differences
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def preparations(X: Any, rng: np.random.RandomState) -> list[Preparation]:
     if X.shape[0] > SAMPLE_ROWS:
         X = X[np.sort(rng.choice(X.shape[0], SAMPLE_ROWS, replace=False))]
     reduction = Reduction.fit(X, rng) if X.shape[1] > MAX_WIDTH else None
-    table = _dense(X, reduction)
+    table = np.clip(_dense(X, reduction), -_LARGEST, _LARGEST)
     as_given = Preparation.fit(table, np.ones(table.shape[1]), reduction)
     low, high = np.quantile(table, [0.05, 0.95], axis=0)
     spread = np.where(high > low, high - low, np.ptp(table, axis=0))
