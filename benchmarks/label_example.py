@@ -60,7 +60,7 @@ def main() -> None:
     labeled = sorted(rng.sample(range(ROWS), LABELED))
     labels = [truth[row] if row in labeled else "" for row in range(ROWS)]
     # One label is wrong on purpose, so that the report has something to find.
-    labels[labeled[5]] = next(name for name in PHRASES if name != truth[labeled[5]])
+    labels[labeled[3]] = next(name for name in PHRASES if name != truth[labeled[3]])
     columns = {
         "id": [f"T-{row + 1:04d}" for row in range(ROWS)],
         "opened": [str(date(2025, 1, 6) + timedelta(days=row // 6)) for row in range(ROWS)],

@@ -8,6 +8,11 @@ from contextlib import contextmanager
 from time import monotonic
 
 _SILENCE = 2.0
+_LEVELS = {
+    "jointgraph": logging.INFO,
+    "jointgraph.estimator.progress": logging.DEBUG,
+    "jointgraph.graphs": logging.WARNING,  # it has a notice for each graph of each fold
+}
 _PREFIXES = {logging.DEBUG: "      ", logging.WARNING: "warning: "}
 
 
@@ -38,14 +43,14 @@ def console(quiet: bool) -> Iterator[None]:
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     handler.addFilter(_Throttle())
-    library, stages = map(logging.getLogger, ("jointgraph", "jointgraph.estimator.progress"))
-    levels = library.level, stages.level
-    library.addHandler(handler)
-    library.setLevel(logging.WARNING if quiet else logging.INFO)
-    stages.setLevel(logging.WARNING if quiet else logging.DEBUG)
+    loggers = {logging.getLogger(name): level for name, level in _LEVELS.items()}
+    before = {logger: logger.level for logger in loggers}
+    for logger, level in loggers.items():
+        logger.setLevel(logging.WARNING if quiet else level)
+    logging.getLogger("jointgraph").addHandler(handler)
     try:
         yield
     finally:
-        library.removeHandler(handler)
-        library.setLevel(levels[0])
-        stages.setLevel(levels[1])
+        logging.getLogger("jointgraph").removeHandler(handler)
+        for logger, level in before.items():
+            logger.setLevel(level)

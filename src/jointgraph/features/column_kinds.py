@@ -14,7 +14,9 @@ from jointgraph.errors import InputError
 TEXT, NUMERIC, CATEGORY = KINDS = ("text", "numeric", "category")
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
-_SERIAL_NAME = re.compile(r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$")
+_SERIAL_NAME = re.compile(
+    r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$|(?<!pa)(?<!b)id$"
+)
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?"
 _DATE = re.compile(
@@ -113,7 +115,10 @@ def _is_id(name: str, filled: list[str], distinct: int) -> bool:
     serials = [int(cell) for cell in filled]
     counts_up = all(a < b for a, b in pairwise(serials))
     fills_its_range = max(serials) - min(serials) < 1.25 * len(serials)
-    return len(serials) >= 20 and (counts_up or fills_its_range)
+    long_and_even = (
+        distinct == len(serials) and len(str(max(serials))) == len(str(min(serials))) > 7
+    )
+    return len(serials) >= 20 and (counts_up or fills_its_range or long_and_even)
 
 
 def _are_codes(cells: list[str]) -> bool:

@@ -87,7 +87,9 @@ class TableFeaturizer:
         if empty_text.any():
             log.warning(
                 "%d of %d texts are empty or have no known word; the first is in %s",
-                *(empty_text.sum(), len(table), table.where(int(empty_text.argmax()))),
+                empty_text.sum(),
+                len(table),
+                table.where(int(empty_text.argmax())),
             )
         gaps = {name: np.isnan(values).sum() for name, values in numbers.items()}
         if counts := [f"{name} ({count})" for name, count in gaps.items() if count]:

@@ -26,7 +26,9 @@ def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
             log.warning(
                 "The column %r may give the label away: %s. If it is not known before a row is "
                 "labeled, run again with --ignore %r",
-                *(name, cause, name),
+                name,
+                cause,
+                name,
             )
 
 

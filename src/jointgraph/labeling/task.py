@@ -89,7 +89,9 @@ def _fit_graph(X: Matrix, data: LabeledTable, seed: int) -> JointGraphClassifier
         log.warning(
             "No label reaches %d of %d rows through the graph; the first is in %s. They are "
             "flagged unreached and their labels are guesses: label a few of them",
-            *(graph.unreached_.sum(), len(X), data.table.where(int(graph.unreached_.argmax()))),
+            graph.unreached_.sum(),
+            len(X),
+            data.table.where(int(graph.unreached_.argmax())),
         )
     return graph
 
@@ -106,6 +108,12 @@ def _compare(X: Matrix, data: LabeledTable, graph: JointGraphClassifier) -> Comp
     if single := [name for name, count in zip(data.classes, counts, strict=True) if count == 1]:
         log.warning(
             "Classes with one labeled row count as errors in the accuracy: %s", listing(single)
+        )
+    if len(held_out.rows) < counts.sum():
+        log.warning(
+            "A sample of %d of the %d labels is held out; only those are checked for errors",
+            len(held_out.rows),
+            counts.sum(),
         )
     folds = Folds(data.y, held_out.rows, held_out.folds)
     return compare(X, folds, held_out.probabilities)

@@ -33,20 +33,22 @@ def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
     return replace(table, likely_decimal="." if delimiter == "," else None)
 
 
-def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, float, bool]:
+def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, float, bool, bool]:
     """Rank a delimiter: by the expected names it brings out, then by how even its rows are."""
     rows: list[list[str]] = []
     with suppress(InputError):
         for row in islice(_rows(sample, delimiter, ""), _SAMPLE_ROWS):
             if any(row.cells):
                 rows.append(row.cells)
-    widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     keys = {name_key(name) for name in expected}
     found = max((len(keys.intersection(map(name_key, cells))) for cells in rows[:30]), default=0)
+    # A table of one column is believable only if that column is the expected one.
+    widths = Counter(len(cells) for cells in rows if len(cells) > 1 or found)
     if not widths:
-        return found, 0, delimiter == ","
+        return found, 0, False, delimiter == ","
     width, count = widths.most_common(1)[0]
-    return found, round(count / len(rows), 1), len(rows[0]) == width
+    evenness = round(count / len(rows), 1) if width > 1 else float(count == len(rows))
+    return found, evenness, width > 1, len(rows[0]) == width
 
 
 def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
@@ -82,7 +84,8 @@ def _split_quoted(
         while line := next(rest, ""):
             yield line
 
-    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    spaced = re.search(f'(^|{re.escape(delimiter)}) +"', first) is not None
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=spaced, strict=True)
     try:
         return next(reader), reader.line_num
     except csv.Error:

@@ -36,7 +36,7 @@ def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], u
     body = _without_asides(body, header, source, unit)
     if not body:
         raise InputError(f"{source} has column names in {unit} {header.line} and no rows below.")
-    check_size(source, rows=len(body))
+    check_size(source, rows=len(body), columns=len(header.cells))
     _check_widths(body, header, source, unit)
 
     columns: dict[str, list[str]] = {}
@@ -143,5 +143,10 @@ def _check_widths(body: list[Row], header: Row, source: str, unit: str) -> None:
     if short := [row for row in uneven if len(row.cells) < width]:
         log.warning(
             "%s, %s %d has %d of %d cells (rows that are short: %d); the rest count as empty",
-            *(source, unit, short[0].line, len(short[0].cells), width, len(short)),
+            source,
+            unit,
+            short[0].line,
+            len(short[0].cells),
+            width,
+            len(short),
         )

@@ -95,10 +95,14 @@ def _warn_of_doubtful_classes(
             log.warning(
                 "%r counts as a class (%d rows). If it means unlabeled, say so with "
                 "--unlabeled-marker='%s'",
-                *(name, counts[number], name),
+                name,
+                counts[number],
+                name,
             )
         elif counts[number] <= 2 and (close := get_close_matches(fold(name), common, 1, 0.85)):
             log.warning(
                 "%s: the rare label %r counts as a class of its own. Is it a slip for %r?",
-                *(table.where(int(np.argmax(y == number))), name, common[close[0]]),
+                table.where(int(np.argmax(y == number))),
+                name,
+                common[close[0]],
             )

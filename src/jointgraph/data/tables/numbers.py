@@ -21,13 +21,15 @@ _MISSING = re.compile(
 )
 _CURRENCY = re.compile(r"\s*([$€£¥₹]|\b(usd|eur|gbp|chf)\b)\s*")
 _WITH_UNIT = re.compile(r"[+-]?[\d.,]+\s*((?:[^\W\d_]|[°/]){1,8})")
-_WRITTEN_WITH = {
-    mark: re.compile(
-        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{group} '’]\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}})([{mark}]\d*)?"
-        rf"|[{mark}]\d+)(e[+-]?\d+)?"
-    )
-    for mark, group in ((".", ","), (",", "."))
+_GROUPED = {
+    ".": r"[1-9]\d{0,2}([, '’]\d{3})+|[1-9]\d?(,\d\d)+,\d{3}",  # the second is India's 12,34,567
+    ",": r"[1-9]\d{0,2}([. '’]\d{3})+",
 }
+_WRITTEN_WITH = {
+    mark: re.compile(rf"[+-]?((\d+|{grouped})([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?")
+    for mark, grouped in _GROUPED.items()
+}
+_PLAIN = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?|", re.ASCII)
 
 
 class Readings(NamedTuple):
@@ -42,7 +44,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return _readings(cell) != (None, None)
+    return bool(cell and _PLAIN.fullmatch(cell)) or _readings(cell) != (None, None)
 
 
 def without_unit(cells: list[str]) -> list[str]:
@@ -88,19 +90,37 @@ def _marks_shown(readings: Iterable[Readings]) -> set[str]:
 def read_numbers(table: Table, column: str, *, quiet: bool = False) -> Vector:
     """Return a column's values, with NaN for cells that are missing, infinite or not numbers."""
     cells = without_unit(table.columns[column])
-    readings = [_readings(cell) for cell in cells]
-    two_ways = [row for row, both in enumerate(readings) if None not in both and both[0] != both[1]]
-    mark = _decimal_mark(table, column, readings, two_ways[0]) if two_ways else "."
-    preferred = readings if mark == "." else (both[::-1] for both in readings)
-    values = np.array([b if a is None else a for a, b in preferred], dtype=float)
+    if _are_plain(cells):
+        values = np.array([float(cell or "nan") for cell in cells])
+    else:
+        values = _read_cell_by_cell(table, column, cells)
     values[np.isinf(values)] = np.nan
     gaps = np.flatnonzero(np.isnan(values)).tolist()
     if not quiet and (unread := [row for row in gaps if not is_missing(cells[row])]):
         log.warning(
             "%s: %r in the column %r is not a number and counts as missing (such cells: %d)",
-            *(table.where(unread[0]), shorten(cells[unread[0]], 40), column, len(unread)),
+            table.where(unread[0]),
+            shorten(cells[unread[0]], 40),
+            column,
+            len(unread),
         )
     return values
+
+
+def _are_plain(cells: list[str]) -> bool:
+    """Tell whether `float` reads them all, and any point in them is surely a decimal point."""
+    if not all(map(_PLAIN.fullmatch, cells)):
+        return False
+    with_point = (_readings(cell) for cell in cells if "." in cell)
+    return "." not in "".join(cells) or any(comma in (None, point) for point, comma in with_point)
+
+
+def _read_cell_by_cell(table: Table, column: str, cells: list[str]) -> Vector:
+    readings = [_readings(cell) for cell in cells]
+    two_ways = [row for row, both in enumerate(readings) if None not in both and both[0] != both[1]]
+    mark = _decimal_mark(table, column, readings, two_ways[0]) if two_ways else "."
+    preferred = readings if mark == "." else (both[::-1] for both in readings)
+    return np.array([b if a is None else a for a, b in preferred], dtype=float)
 
 
 def _decimal_mark(table: Table, column: str, readings: list[Readings], row: int) -> str:

@@ -32,7 +32,8 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
     }
     log.info(
         "%s: %s come from an earlier run and are replaced; corrections belong in the label column",
-        *(table.source, ", ".join(own)),
+        table.source,
+        ", ".join(own),
     )
     return replace(table, columns=columns)
 

@@ -1,0 +1,92 @@
+"""Data on which graph-based labeling tends to break."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_digits
+
+TRUTH = np.arange(120) % 2
+POINTS = np.random.default_rng(0).normal(size=(120, 3)) + 2.5 * TRUTH[:, None]
+
+
+def table(X=POINTS, truth=TRUTH, labeled=24):
+    columns = {f"x{i}": column.tolist() for i, column in enumerate(X.T)}
+    return columns | {"label": [f"c{c}" if row < labeled else "" for row, c in enumerate(truth)]}
+
+
+def right(run, truth=TRUTH):
+    return np.array(run.column("predicted_label")) == [f"c{c}" for c in truth]
+
+
+def test_rows_that_no_label_reaches_are_flagged_counted_and_first_to_review(label):
+    run = label(table(POINTS + 1000 * (np.arange(120) >= 80)[:, None] * [1, -1, 1]))
+    assert run.column("flag")[80:] == ["unreached"] * 40
+    assert "No label reaches 40 of 120 rows" in run.printed
+    assert all(0 < float(value) <= 0.5 for value in run.column("confidence")[80:])
+    assert "1" in run.column("review_priority")[80:]
+
+
+def test_units_do_not_matter(label):
+    expected = label(table()).column("predicted_label")
+    assert label(table(POINTS * [1e6, 1e-6, 1] + [0, 0, 1e6])).column("predicted_label") == expected
+
+
+def test_a_new_point_far_from_all_the_data(label, command, save):
+    new = save({"x0": [1e6, -1e300], "x1": [1e6, 0], "x2": [1e6, 0]}, "new.csv")
+    run = command("predict", label(table()).out, new)
+    assert all(0 < float(value) <= 1 for value in run.column("confidence"))
+    assert run.column("predicted_label")[0] == "c1"
+
+
+def test_gaps_infinity_an_outlier_and_a_constant_column(label):
+    X = np.c_[POINTS, np.ones(120)]
+    X[30, 0], X[31, 0], X[32, 1], X[33, 2] = np.nan, np.inf, np.nan, 99999
+    run = label(table(X))
+    assert "imputed with the column's median: x0 (2), x1 (1)" in run.printed
+    assert "x3 (constant)" in run.printed
+    assert right(run).mean() >= right(label(table())).mean() - 0.02
+
+
+@pytest.mark.parametrize("rows", [2, 3, 5])
+def test_fewer_rows_than_neighbours(label, rows):
+    run = label(table(POINTS[:rows] + 10 * TRUTH[:rows, None], TRUTH[:rows], labeled=2))
+    assert right(run, TRUTH[:rows]).all()
+    assert "too few labels" in run.printed
+
+
+def test_every_row_labeled_finds_the_wrong_one(label):
+    given = np.r_[1, TRUTH[1:]]
+    run = label(table(POINTS + 5 * TRUTH[:, None], given, labeled=120))
+    assert run.column("flag") == ["suspect label"] + [""] * 119
+    assert set(run.column("review_priority")) == {""}
+
+
+@pytest.mark.parametrize("truth", [np.r_[2, TRUTH[1:]], np.r_[1, [0] * 119]])
+def test_a_class_with_one_labeled_row(label, truth):
+    run = label(table(truth=truth))
+    assert right(run, truth)[0]
+    assert run.column("flag")[0] == ""
+    assert "one labeled row" in run.printed
+    assert re.search(r"balanced accuracy: \d", run.printed)
+
+
+def test_a_rare_class_is_found(label):
+    X, digits = load_digits(return_X_y=True)
+    eights, others = np.flatnonzero(digits == 8)[:32], np.flatnonzero(digits != 8)[:1600]
+    rows = np.r_[eights[:3], others, eights[3:]]
+    truth = (digits[rows] == 8).astype(int)
+    run = label(table(X[rows], truth, labeled=163))
+    assert right(run, truth)[-29:].mean() >= 0.6
+    assert right(run, truth).mean() > 0.9
+    assert "one class dominates" in run.printed
+
+
+def test_identical_rows_and_empty_texts(label, tickets):
+    texts = ["Please call me about my order."] * 75 + ["", " ", "zzzqqq"]
+    rows = tickets + [tickets[0] | {"text": text} for text in texts]
+    run = label(rows, "--ignore", "channel")
+    assert "3 of 228 texts are empty or have no known word" in run.printed
+    assert all("empty text" in flag for flag in run.column("flag")[-3:])
+    assert len(set(run.predictions[150:225])) == 1
+    assert sum(int(rank) < 100 for rank in run.column("review_priority")[150:225]) <= 1

@@ -1,0 +1,93 @@
+"""Saved models, with each kind of text feature."""
+
+import json
+import sys
+
+import numpy as np
+import pytest
+
+from jointgraph.files import read_arrays, write_arrays
+from jointgraph.labeling import comparison
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def assert_repeats(again, first):
+    """On the rows that `label` predicted, `predict` says the same."""
+    pairs = zip(again.rows, first.rows, strict=True)
+    for new, old in ((new, old) for new, old in pairs if not old["label"] and not old["flag"]):
+        assert new["predicted_label"] == old["predicted_label"]
+        assert float(new["confidence"]) == pytest.approx(float(old["confidence"]), abs=2e-3)
+
+
+@pytest.mark.parametrize("choice", comparison.CANDIDATES)
+def test_a_saved_model_repeats_its_predictions(label, command, save, tickets, monkeypatch, choice):
+    monkeypatch.setattr(comparison, "CANDIDATES", {choice: comparison.CANDIDATES[choice]})
+    rows = [row | {"size": len(row["text"])} for row in tickets]
+    first = label(rows)
+    assert f"Using the {choice}" in first.printed
+    new = [{name.upper(): row[name] for name in ("size", "text", "channel")} for row in rows]
+    assert_repeats(command("predict", first.out, save(new, "new.csv")), first)
+
+
+def test_new_files_and_damaged_models(label, command, save, tickets, tmp_path):
+    out = label(tickets).out
+    new = save({"text": ["my parcel went to the wrong address", ""], "channel": ["fax", "chat"]})
+    run = command("predict", out, new)
+    assert run.column("predicted_label")[0] == "delivery"
+    assert run.column("flag") == ["", "empty text"]
+
+    def error(*arguments, **options):
+        run = command("predict", *arguments, **options)
+        assert run.code == 2
+        return run.printed
+
+    assert "would overwrite the input" in error(out, new, out=new)
+    assert "would overwrite the input" in error(out, new, out=out / "predictions.csv")
+    assert "no column 'channel'" in error(out, save({"text": ["a"]}, "less.csv"))
+    assert "not made with --encoder" in error(out, new, "--encoder", "x")
+    assert "Give the --out folder" in error(tmp_path, new)
+
+    arrays = read_arrays(out / "model.npz")
+    manifest = json.loads(arrays["manifest"].tobytes()) | {"format": 2, "written_by": "9.0"}
+    arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
+    write_arrays(out / "model.npz", arrays)
+    assert "Upgrade to 9.0" in error(out, new)
+    for content in (b"", (out / "model.npz").read_bytes()[:5000]):
+        (out / "model.npz").write_bytes(content)
+        assert "model.npz is cut off, damaged" in error(out, new)
+
+
+def test_word_vectors(label, command, save, tickets, tmp_path):
+    words = sorted({word.strip(".,?").lower() for row in tickets for word in row["text"].split()})
+    vectors = tmp_path / "glove.txt"
+    rows = np.random.default_rng(0).normal(size=(len(words), 20)).astype(str)
+    vectors.write_text("".join(f"{w} {' '.join(r)}\n" for w, r in zip(words, rows, strict=True)))
+    first = label(tickets, "--vectors", vectors)
+    assert "glove.txt covers" in first.printed
+
+    moved = vectors.rename(tmp_path / "moved.txt")
+    assert "with --vectors" in command("predict", first.out, save(tickets)).printed
+    assert_repeats(command("predict", first.out, save(tickets), "--vectors", moved), first)
+    vectors.write_text("<html>Not found</html>")
+    assert "glove.txt: it is an HTML page" in label(tickets, "--vectors", vectors).printed
+
+
+def test_the_encoder_is_an_optional_extra(label, tickets, monkeypatch):
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    assert "pip install 'jointgraph[encoder]'" in label(tickets, "--encoder", ENCODER).printed
+
+
+def test_encoder(label, command, save, tickets, tmp_path):
+    library = pytest.importorskip("sentence_transformers", reason="needs the encoder extra")
+    try:
+        library.SentenceTransformer(ENCODER)
+    except OSError:
+        pytest.skip(f"{ENCODER} cannot be downloaded")
+    out = label([row for row in tickets if row["label"]], "--encoder", ENCODER).out
+    # None of these words is in the table.
+    new = save(
+        {"text": ["overcharged subscription", "postman lost goods"], "channel": ["chat"] * 2}
+    )
+    assert command("predict", out, new).column("predicted_label") == ["billing", "delivery"]
+    assert "Cannot load the encoder" in command("predict", out, new, "--encoder", tmp_path).printed

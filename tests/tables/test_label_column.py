@@ -1,0 +1,68 @@
+import logging
+
+import pytest
+
+from jointgraph.data.tables.labels import read_labeled_table
+from jointgraph.data.tables.own_columns import with_own_columns
+from jointgraph.data.tables.spreadsheet import write_csv
+from jointgraph.errors import InputError, LimitError
+
+
+@pytest.fixture
+def read(tmp_path, caplog):
+    caplog.set_level(logging.INFO)
+
+    def read(labels, name="label", **options):
+        write_csv(tmp_path / "t.csv", {"x": ["1"] * len(labels), name: labels})
+        return read_labeled_table(tmp_path / "t.csv", name.strip().lower(), **options)
+
+    return read
+
+
+def test_classes_survive_as_typed(read):
+    typed = ["NA", "None", "-1", "007", "7", "nan", "=x", "1.10", "1.1"]
+    data = read([*typed, "", " "])
+    assert [data.classes[number] for number in data.y[:-2]] == typed
+    assert data.y[-2:].tolist() == [-1, -1]
+
+
+def test_spellings_are_merged_into_the_commonest_with_a_notice(read, caplog):
+    data = read(["bug ", "Bug", "Bug", "1.0", "1", "1", "café", "cafe\u0301"], name=" LABEL")
+    assert (data.classes, data.y.tolist()) == (["1", "Bug", "café"], [1, 1, 1, 0, 0, 0, 2, 2])
+    assert "Labels merged into 'Bug': 'bug '" in caplog.text
+    assert "'label' is taken to mean the column 'LABEL'" in caplog.text
+
+
+def test_marker(read, caplog):
+    assert read(["a", "b", "-1", "-1.0", ""], unlabeled_marker="-1").y.tolist() == [
+        0,
+        1,
+        -1,
+        -1,
+        -1,
+    ]
+    assert "counts as a class" not in caplog.text
+    assert read(["-1", "+1"]).classes == ["+1", "-1"]
+    assert "--unlabeled-marker='-1'" in caplog.text
+
+
+def test_a_likely_typo_is_pointed_out_and_kept(read, caplog):
+    assert "biling" in read(["billing"] * 3 + ["biling", "bug"]).classes
+    assert "line 5: the rare label 'biling'" in caplog.text
+
+
+def test_too_few_or_too_many_classes(read):
+    with pytest.raises(InputError, match="has no labels"):
+        read(["", ""])
+    with pytest.raises(InputError, match="only one class, 'a'"):
+        read(["a", "A", ""])
+    with pytest.raises(LimitError, match="201 different labels"):
+        read([f"c{row}" for row in range(201)])
+
+
+def test_a_users_column_with_one_of_our_names_survives_the_round_trip(read, tmp_path):
+    table = read(["a", "b"], name="flag").table
+    columns = with_own_columns(table, *[["ours"] * 2] * 4)
+    assert (columns["flag (input)"], columns["flag"]) == (["a", "b"], ["ours"] * 2)
+    write_csv(tmp_path / "back.csv", columns)
+    assert read_labeled_table(tmp_path / "back.csv", "flag").table.columns == table.columns
