@@ -8,8 +8,8 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Matrix, Vector
 
-_BLOCK_VALUES = 1 << 19
-_MIN_BLOCK_ROWS = 64
+_CACHED_VALUES = 1 << 19
+_MAX_BLOCK_VALUES = 1 << 23
 _MAX_GROUP = 64
 
 
@@ -19,7 +19,9 @@ def rounding(width: int, dtype: type[np.floating]) -> float:
 
 
 def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
-    step = max(_MIN_BLOCK_ROWS, _BLOCK_VALUES // n_columns)
+    """Return blocks that fit the cache, or else are tall enough to keep BLAS busy."""
+    tall = min(max(_MAX_BLOCK_VALUES // n_columns, 32), 256)
+    step = max(_CACHED_VALUES // n_columns, tall)
     return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
 
 
