@@ -3,6 +3,7 @@
 Usage: python benchmarks/margin_and_steps.py results/paper/features/*/word2vec.npz
 """
 
+import logging
 import sys
 from collections import defaultdict
 from itertools import product
@@ -16,7 +17,7 @@ from jointgraph.files import read_arrays
 from jointgraph.study.memo import Memo
 from jointgraph.study.methods.joint import joint
 
-MARGINS, STEPS = (0.1, 0.3, 1.0), (10, 20, 30, 50)
+MARGINS, STEPS = (0.03, 0.1, 0.3, 1.0), (10, 20, 30, 50)
 SPLITS = ((0.9, 100), (0.75, 101), (0.6, 102), (0.4, 103))
 
 
@@ -40,4 +41,5 @@ def main(features: list[Path]) -> None:
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)
     main([Path(argument) for argument in sys.argv[1:]])

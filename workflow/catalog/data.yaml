@@ -29,6 +29,8 @@ catalog:
       unlabeled: [0.6]
       splits: []
       methods:
+        radial:
+          grid: { gamma: [16, 32, 64, 128, 256, 512, 1024, 2048, 4096] }
         joint:
           grid: { k: [1, 2, 3] }
           settings: { triplets: random }

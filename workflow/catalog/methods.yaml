@@ -5,7 +5,7 @@ catalog:
       function: jointgraph.graphs.radial:radial_graph
       baseline: true
       stored: false # dense, and quicker to compute than to read
-      grid: { gamma: [4, 8, 16, 32, 64, 128, 256, 512] }
+      grid: { gamma: [4, 8, 16, 24, 32, 64, 128, 256] }
     knn:
       function: jointgraph.graphs.knn:knn_graph
       baseline: true
@@ -20,7 +20,7 @@ catalog:
       view: { of: joint, last_round: 1 }
     joint:
       function: jointgraph.study.methods.joint:joint
-      settings: { margin: 0.3, steps: 30, rounds: 10 }
+      settings: { margin: 0.1, steps: 30, rounds: 10 }
       grid:
         k: [16, 32, 64]
         beta: [1e-5, 1e-3, 0.1, 1]
@@ -37,6 +37,6 @@ catalog:
       settings: { device: $device }
     logreg:
       function: jointgraph.classifiers.logistic:logistic_regression
-      grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10] }
+      grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10, 100] }
     own:
       function: jointgraph.study.candidate:own_scores

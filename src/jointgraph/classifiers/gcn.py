@@ -24,6 +24,8 @@ WEIGHT_DECAY = 5e-4
 """On the first layer only."""
 PATIENCE = 10
 """Epochs without a lower validation loss, after which training stops."""
+INPUT_SCALE = 0.3
+"""The typical input entry. Mean word vectors have 0.01, from which 200 epochs learn little."""
 NEGLIGIBLE = 1e-8
 
 
@@ -43,8 +45,7 @@ def gcn(
     where = usable_device(device)
     rng = np.random.default_rng(seed)
     L = _to_torch(_thinned(normalised(graph, SELF_LOOPS)), where)
-    # Mean word vectors have entries near 0.01, from which 200 epochs learn almost nothing.
-    inputs = _to_torch(standardised(X), where)
+    inputs = _to_torch(INPUT_SCALE * standardised(X), where)
     train, held_out = (
         torch.from_numpy(labels.astype(np.int64)).to(where) for labels in (y, validation)
     )

@@ -1,5 +1,6 @@
 """The paper's method: alternate between the linear representation and the graph."""
 
+import logging
 from collections.abc import Iterator
 from typing import Literal
 
@@ -14,6 +15,8 @@ from jointgraph.joint.representations import Linear
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
 from jointgraph.study.candidate import Candidate
 from jointgraph.study.memo import Memo
+
+logger = logging.getLogger(__name__)
 
 TripletRule = Literal["nearest", "random"]
 
@@ -39,6 +42,10 @@ def joint(
     linear = memo.once("linear", lambda: Linear(X))
     chosen = memo.once(("triplets", triplets), lambda: choose_triplets(X, y, seed, triplets))
     term = graph_term(beta, degree, gamma)
+    if len(chosen) == 0:
+        logger.warning("No class has two labels, so the input representation is kept.")
+        yield Candidate(term.minimise(X, scaling)[0], X, ignores=("k", "alpha"))
+        return
     problem = JointProblem(linear, chosen, term, alpha, margin, steps, scaling)
 
     # Round 1 has W = 0: its Θ is the same for any α and β, and its graph for any α.
