@@ -1,0 +1,112 @@
+"""joint-plus: the unlabeled points shape the representation, and then refine the classes.
+
+It departs from the paper's alternation where that fails with few labels. The graph that f3 reads
+is built on the input, so that Θ cannot confirm itself; Θ's directions are held uncorrelated, so
+that it cannot collapse; and the triplets get steps in proportion to the number of labels.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Graph, Matrix
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.errors import InputError
+from jointgraph.graphs.distances import as_points
+from jointgraph.graphs.knn import graph_of_neighbors
+from jointgraph.graphs.log_degree import solve
+from jointgraph.joint.descent import descend
+from jointgraph.joint.objective import ThetaObjective
+from jointgraph.joint.pseudo_labels import refined_probabilities
+from jointgraph.joint.representations import Linear
+from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
+from jointgraph.joint.triplets import Triplets, nearest_triplets
+
+VIEW_DIMENSIONS = 300
+WHITENING = 0.25
+SMOOTH_RIDGE = 0.1
+MARGIN = 0.3
+LABELS_PER_STEP, MAX_STEPS = 16, 30
+BRIDGE_NEIGHBORS, BRIDGE_WEIGHT = 10, 0.01
+NARROW = 8
+"""Up to this many dimensions, a point's distance from the centre says too much to discard."""
+
+
+@dataclass(frozen=True)
+class PlusFit:
+    theta: Matrix
+    """k × d. The embedding is Θ(x − mean), at unit length unless the input is narrow."""
+    embedding: Matrix
+    graph: Graph
+    rounds: Iterator[Matrix]
+    """Each round's class probabilities, without end. The paper's data needs about 5."""
+
+
+class JointPlus:
+    """The part of joint-plus that needs no labels, which folds and splits can share.
+
+    `smoothness` is the power of a direction's correlation between neighbours that weights it.
+    With None, the input graph is not used and Θ starts from the principal directions.
+    """
+
+    def __init__(
+        self, X: Matrix, *, k: int = 64, degree: float = 10, smoothness: float | None = 3
+    ) -> None:
+        if k < 1 or (smoothness is not None and smoothness < 0):
+            raise InputError(
+                f"k must be at least 1 and smoothness at least 0, but they are {k} and {smoothness}."
+            )
+        linear = Linear(as_points(X).astype(np.float64))
+        self.degree = degree
+        self.mean = linear.mean
+        self.whitening = partial_whitening(linear, VIEW_DIMENSIONS, WHITENING)
+        self.whitening /= np.sqrt(np.trace(linear.covariance))  # into float32's range
+        self.unit_length = len(self.whitening) > NARROW
+        self._whitened = self._scaled(linear.features @ self.whitening.T)
+        self.view = Linear(self._whitened)
+        if smoothness is None:
+            self.start = self.view.principal_directions(k)
+        else:
+            S = normalised(self._graph(self._whitened))
+            self.start = smooth_directions(self.view, S, k, smoothness, SMOOTH_RIDGE)
+
+    def fit(self, Y: Matrix) -> PlusFit:
+        """Learn from Y, n × classes, which counts each point's labels."""
+        if np.ndim(Y) != 2 or len(Y) != len(self._whitened) or not Y.any():
+            raise InputError(
+                f"Y must have a row for each of the {len(self._whitened)} points and at least one "
+                f"label, but has the shape {np.shape(Y)} and {np.count_nonzero(Y)} labels."
+            )
+        theta = self._fit_triplets(Y)
+        embedding = self._embed(theta)
+        graph = self._label_free_graph if theta is self.start else self._graph(embedding)
+        rounds = refined_probabilities(self.view.features, embedding, normalised(graph), Y)
+        return PlusFit(theta @ self.whitening, embedding, graph, rounds)
+
+    def _fit_triplets(self, Y: Matrix) -> Matrix:
+        labeled = Y.any(axis=1)
+        steps = min(MAX_STEPS, int(labeled.sum()) // LABELS_PER_STEP)
+        y = np.where(labeled, Y.argmax(axis=1), UNLABELED)
+        if steps == 0 or len(rows := nearest_triplets(self._embed(self.start), y)) == 0:
+            return self.start
+        objective = ThetaObjective(self.view, Triplets.from_rows(rows), margin=MARGIN)
+        return descend(objective, self.start, steps)
+
+    def _embed(self, theta: Matrix) -> Matrix:
+        return self._scaled(self._whitened @ theta.T)
+
+    def _scaled(self, points: Matrix) -> Matrix:
+        return (unit_rows(points) if self.unit_length else points).astype(np.float32)
+
+    @cached_property
+    def _label_free_graph(self) -> Graph:
+        return self._graph(self._embed(self.start))
+
+    def _graph(self, points: Matrix) -> Graph:
+        """Return the log-degree graph, with faint edges that join up its small components."""
+        degree = min(self.degree, max(1, (len(points) - 1) / 2))
+        learned = solve(points, degree=degree, local_scaling=True, exact=False, rough=True)
+        bridges = graph_of_neighbors(learned.neighbors[:, :BRIDGE_NEIGHBORS])
+        return normalised(learned.weights) + BRIDGE_WEIGHT * bridges

@@ -1,0 +1,79 @@
+"""Self-training on a fixed graph: a linear map and the graph correct each other's predictions."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.special import softmax
+
+from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.classifiers.shifted_cg import solve_shifted
+
+LABEL_REACH, LINEAR_REACH = 0.95, 0.8
+"""Label Spreading's trade-offs, for the labels and for a linear map's predictions."""
+LINEAR_SHARE = 0.4
+"""In round 1, the weight of the linear map against the spread labels."""
+ANCHOR = 0.7
+"""In later rounds, the weight of round 1's scores, which keeps the classes from drifting."""
+PSEUDO_RIDGE = 0.03
+"""As a share of the mean variance. More would pull the classes towards the widest directions."""
+TEMPERATURE = 0.25
+TOLERANCE = 1e-3
+BALANCING_STEPS = 30
+
+
+def refined_probabilities(view: Matrix, embedding: Matrix, S: Graph, Y: Matrix) -> Iterator[Matrix]:
+    """Yield each round's n × classes probabilities, without end.
+
+    Round 1 spreads the labels, and a ridge regression of them on `embedding`, over the normalised
+    graph S. A later round regresses the last probabilities of all points on the centred `view`,
+    and spreads that. Y counts each point's labels.
+    """
+    labeled = Y.any(axis=1)
+    counts = Y.sum(axis=0)
+    known = Y[labeled] / Y[labeled].sum(axis=1, keepdims=True)
+    signed = Y - np.outer(Y.sum(axis=1), counts / counts.sum())
+    seen = embedding[labeled].astype(np.float64)
+    linear = embedding @ np.linalg.solve(
+        seen.T @ seen + np.eye(seen.shape[1]), seen.T @ signed[labeled]
+    )
+    scores = anchor = _standard(
+        _spread(S, signed, LABEL_REACH) + LINEAR_SHARE * _spread(S, linear, LINEAR_REACH)
+    )
+    gram = (view.T @ view).astype(np.float64)
+    inverse = np.linalg.inv(gram + PSEUDO_RIDGE * gram.diagonal().mean() * np.eye(len(gram)))
+    while True:
+        probabilities = balanced(scores / TEMPERATURE, counts)
+        yield probabilities
+        targets = probabilities.astype(view.dtype)
+        targets[labeled] = known
+        linear = view @ (inverse @ (view.T @ targets)).astype(view.dtype)
+        scores = _standard(_spread(S, linear, LINEAR_REACH) + ANCHOR * anchor)
+
+
+def balanced(logits: Matrix, counts: Vector) -> Matrix:
+    """Return probabilities whose class shares are plausible, given each class's count of labels.
+
+    A share may differ from the labels' by two standard errors on the log scale, so few labels
+    constrain it little. A class with no label gets 0.
+    """
+    present = counts > 0
+    prior, doubt = counts[present] / counts.sum(), np.exp(2 / np.sqrt(counts[present]))
+    P = softmax(logits[:, present] + np.log(prior), axis=1) + np.finfo(float).tiny ** 0.5
+    shares = np.clip(P.mean(axis=0), prior / doubt, prior * doubt)
+    weights = np.ones(len(prior))
+    for _ in range(BALANCING_STEPS):  # Sinkhorn's iteration
+        weights = shares / ((1 / (P @ weights)) @ P)
+        weights /= weights.max()
+    probabilities = np.zeros(logits.shape)
+    probabilities[:, present] = P * weights / (P @ weights)[:, None]
+    return probabilities
+
+
+def _spread(S: Graph, signals: Matrix, trade_off: float) -> Matrix:
+    (spread,), _ = solve_shifted(S, signals, [trade_off], TOLERANCE)
+    return _standard(spread)
+
+
+def _standard(scores: Matrix) -> Matrix:
+    centred = scores - scores.mean(axis=0)
+    return centred / (centred.std() or 1.0)

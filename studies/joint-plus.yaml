@@ -1,0 +1,24 @@
+# joint-plus with 5 and 20 labels a class, on the data sets that it was developed on.
+study: joint-plus
+datasets: [comp, rel, sports, trec, digits]
+unlabeled: []
+splits: [per-class-5, per-class-20]
+seeds: [0, 1, 2, 3, 4]
+methods: [kalo, joint-1alt, whitened-1alt, joint-plus-1alt, joint-plus]
+classifiers: [ls, logreg]
+tables: []
+figures: []
+
+# These splits have no validation labels. Each rival's settings are its best on seeds 100 to 102.
+catalog:
+  methods:
+    kalo:
+      grid: { beta: null, degree: [20] }
+      screen: poisson
+      classifiers: [poisson]
+    joint:
+      settings: { margin: 0.1, steps: 30, rounds: 1 }
+      grid: { k: [64], beta: null, degree: [20], alpha: [0] }
+  classifiers:
+    ls: { grid: { trade_off: [0.95] } }
+    logreg: { grid: { C: [0.3] } }
