@@ -12,6 +12,12 @@ for part in sorted(Path(str(workflow.basedir)).glob("workflow/catalog/*.yaml")):
 configfile: f"{workflow.basedir}/config.yaml"
 
 
+# A project folder, as `jointgraph init` writes it.
+if Path("config.yaml").exists():
+
+    configfile: "config.yaml"
+
+
 report: "workflow/report/study.rst"
 
 
@@ -23,6 +29,6 @@ include: "workflow/rules/report.smk"
 
 
 rule all:
+    default_target: True
     input:
         rules.page.output,
-    default_target: True

@@ -1,2 +1,20 @@
+# The jobs' environment under --sdm conda. The versions are those of requirements.txt.
 channels: [conda-forge]
-dependencies: [python]
+dependencies:
+  - python=3.11
+  - gensim=4.4.0
+  - jinja2=3.1.6
+  - matplotlib-base=3.11.2
+  - networkx=3.6.1
+  - numpy=2.4.6
+  - openpyxl=3.1.5
+  - pandas=3.0.6
+  - pooch=1.9.0
+  - pyarrow=25.0.0
+  - pyyaml=6.0.3
+  - requests=2.34.2
+  - scikit-learn=1.9.1
+  - scipy=1.17.1
+  - threadpoolctl=3.7.0
+  - pytorch-cpu=2.13.0
+  - tqdm=4.70.1

@@ -5,6 +5,7 @@ from snakemake.settings.types import DeploymentMethod
 
 from jointgraph.errors import InputError
 from jointgraph.study.planning.layout import Layout
+from jointgraph.study.planning.locks import clear_stale_lock
 from jointgraph.study.planning.resources import GraphResources, by_input
 from jointgraph.study.planning.schema import validated
 from jointgraph.study.planning.shell import shell_prefix
@@ -17,6 +18,9 @@ try:
     study = Study(validated(config, WORKFLOW / "schemas/config.schema.yaml"))
 except InputError as error:
     sys.exit(f"Error in the config: {error}")
+
+if workflow.is_main_process:
+    clear_stale_lock(Path(".snakemake"))
 
 paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")

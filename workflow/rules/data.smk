@@ -16,8 +16,7 @@ rule fetch:
     params:
         spec=specs.fetch,
     shell:
-        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}"
-        " --link {output:q}"
+        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}" " --link {output:q}"
 
 
 rule load:

@@ -124,8 +124,7 @@ rule select:
     params:
         spec=specs.select,
     shell:
-        "python -m scripts.select --log {log:q} --spec {params.spec:q}"
-        " --selected {output:q}"
+        "python -m scripts.select --log {log:q} --spec {params.spec:q}" " --selected {output:q}"
 
 
 rule snapshot:

@@ -139,5 +139,4 @@ rule publish:
     params:
         target=paths.published,
     shell:
-        "python -m scripts.publish --log {log:q}"
-        " --files {input:q} --target {params.target:q}"
+        "python -m scripts.publish --log {log:q}" " --files {input:q} --target {params.target:q}"

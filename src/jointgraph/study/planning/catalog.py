@@ -31,6 +31,12 @@ class Catalog:
     def __init__(self, config: dict[str, Any]) -> None:
         self._config = config
         self.sources: dict[str, Entry] = config["catalog"]["sources"]
+        # Used or not: a misspelt name would otherwise leave the meant entry silently unchanged.
+        methods = config["catalog"]["methods"]
+        for name, entry in methods.items():
+            if "function" not in entry and "view" not in entry:
+                hint = did_you_mean(name, set(methods) - {name})
+                raise InputError(f"catalog.methods.{name} needs a `function`.{hint}")
 
     def look_up(self, kind: str, name: str) -> Entry:
         """Return an entry with its defaults, and with the config's value for each `$key`."""
@@ -40,12 +46,7 @@ class Catalog:
             raise InputError(
                 f"{kind}: there is no {name!r}.{hint} Choose from: {', '.join(table)}."
             )
-        entry = {**DEFAULTS.get(kind, {}), **self._substituted(table[name])}
-        if "function" not in entry and "view" not in entry:
-            raise InputError(
-                f"catalog.{kind}.{name} needs a `function`.{did_you_mean(name, set(table) - {name})}"
-            )
-        return entry
+        return {**DEFAULTS.get(kind, {}), **self._substituted(table[name])}
 
     def checked(self, kind: str, name: str, changes: Entry | None = None) -> Entry:
         """Return an entry that its function accepts, with `changes` to its grid and settings."""

@@ -1,5 +1,6 @@
 """Bring a config into the types of its schema, and explain the first thing wrong with it."""
 
+import math
 import re
 from pathlib import Path
 from typing import Any
@@ -51,6 +52,8 @@ def _typed(value: Any, schema: dict[str, Any]) -> Any:
         return [_typed(item, schema.get("items", {"type": "number"})) for item in items]
     if any(kind in kinds for kind in ("integer", "number", "boolean")):
         value = number_or_text(value)
+        if isinstance(value, float) and not math.isfinite(value):
+            return str(value)  # NaN would pass every bound
         whole = "integer" in kinds and isinstance(value, float) and value.is_integer()
         return int(value) if whole else value
     return str(value) if kinds == "string" and type(value) is int else value

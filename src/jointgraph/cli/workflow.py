@@ -1,0 +1,33 @@
+"""`jointgraph init` and `jointgraph run`: the workflow, outside a checkout."""
+
+import os
+import shlex
+import sys
+from argparse import Namespace
+from pathlib import Path
+from typing import Any, NoReturn
+
+
+def add_commands(subparsers: Any) -> None:
+    init = subparsers.add_parser("init", help="write a commented config for a study into a folder")
+    init.add_argument("folder", metavar="DIR", type=Path)
+    init.set_defaults(handler=_init)
+    run = subparsers.add_parser("run", help="run the workflow here; arguments go to Snakemake")
+    run.set_defaults(handler=_run)
+
+
+def _init(args: Namespace) -> int:
+    from jointgraph.study.bundle import start_project
+
+    start_project(args.folder)
+    print(f"Wrote {args.folder / 'config.yaml'}, with studies/ and profiles/. To run the study:")
+    print(f"  cd {shlex.quote(str(args.folder))} && jointgraph run --cores 2")
+    return 0
+
+
+def _run(args: Namespace) -> NoReturn:
+    from jointgraph.study.bundle import snakemake_arguments
+
+    # Snakemake takes over the process, so that signals reach it.
+    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(args.snakemake_args)]
+    os.execv(sys.executable, command)

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+
+from jointgraph.data import own
+from jointgraph.data.checksums import content_checksum
+from jointgraph.data.corpora import newsgroups, trec
+from jointgraph.data.splits import by_ratio
+from jointgraph.errors import InputError
+
+
+@pytest.fixture(scope="module")
+def catalog(root):
+    return yaml.safe_load((root / "workflow/catalog/data.yaml").read_text())["catalog"]
+
+
+@pytest.mark.parametrize(("name", "size"), [("comp", 1945), ("rel", 1796), ("sports", 1993)])
+def test_the_newsgroup_pairs_have_the_papers_sizes(shared_data, catalog, name, size):
+    data = newsgroups(shared_data / "20news-bydate.tar.gz", **catalog["datasets"][name]["settings"])
+    assert len(data.inputs) == len(data.labels) == size
+
+
+def test_trec_has_the_posters_size_and_classes(shared_data, catalog):
+    file = shared_data / "train_5500.label"
+    data = trec(file)
+    assert (len(data.inputs), data.classes) == (5452, ["ABBR", "DESC", "ENTY", "HUM", "LOC", "NUM"])
+    assert not any(text.startswith(tuple(f"{c}:" for c in data.classes)) for text in data.inputs)
+    assert content_checksum(file) == catalog["sources"]["trec-questions"]["content_checksum"]
+
+
+@given(
+    st.lists(st.integers(12, 80), min_size=2, max_size=5), st.floats(0.2, 0.9), st.integers(0, 99)
+)
+def test_a_ratio_split_is_a_stratified_partition(sizes, ratio, seed):
+    labels = np.concatenate([np.repeat(np.arange(len(sizes)), sizes), [-1, -1]])
+    split = by_ratio(labels, [str(size) for size in sizes], seed, ratio)
+    assert sorted([*split.train, *split.validation, *split.test]) == list(range(sum(sizes)))
+    train, validation, test = (np.bincount(labels[rows]) for rows in vars(split).values())
+    assert np.abs(train - (1 - ratio) * np.array(sizes)).max() <= 0.5
+    assert np.abs(validation - test).max() <= 1
+    assert abs(validation.sum() - test.sum()) <= 1
+
+
+def test_a_ratio_that_leaves_a_class_without_labels_is_refused():
+    with pytest.raises(InputError, match="class 'rare'"):
+        by_ratio(np.repeat([0, 1], [100, 3]), ["common", "rare"], 0, 0.9)
+
+
+@pytest.fixture
+def table(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "size,kind,part\n1.5,a,Train\n2.5,b,train\n3.5,a, TEST\n4.5,,\n"
+    )
+    return tmp_path / "t.csv"
+
+
+def test_own_features_graph_and_split(table, tmp_path):
+    W = sparse.csr_array(1 - np.eye(4))
+    np.save(tmp_path / "X.npy", np.eye(4))
+    sparse.save_npz(tmp_path / "W.npz", W)
+    data = own.table(table, "kind", features=tmp_path / "X.npy", graph=tmp_path / "W.npz")
+    assert (data.labels.tolist(), data.classes) == ([0, 1, 0, -1], ["a", "b"])
+    assert np.array_equal(data.inputs, np.eye(4))
+    assert np.array_equal(data.graph.toarray(), W.toarray())
+    split = own.fixed_split(data.labels, table, "part")
+    assert [rows.tolist() for rows in vars(split).values()] == [[0, 1], [], [2]]
+
+
+@pytest.mark.parametrize(
+    ("role", "array", "message"),
+    [
+        ("features", np.eye(3), "3 rows"),
+        ("features", np.full((4, 2), np.nan), "row 1, column 1"),
+        ("features", np.array([{}] * 4), "pickled objects are not read"),
+        ("graph", np.triu(np.ones((4, 4))), "not symmetric"),
+        ("graph", np.eye(3), "4 rows"),
+    ],
+)
+def test_a_bad_array_file_is_named(table, tmp_path, role, array, message):
+    np.save(tmp_path / "bad.npy", array)
+    with pytest.raises(InputError, match=f"bad.npy.*{message}"):
+        own.table(table, "kind", **{role: tmp_path / "bad.npy"})

@@ -1,0 +1,85 @@
+import shutil
+import subprocess
+
+import pandas as pd
+import pytest
+
+from jointgraph.report.accuracy import accuracy
+from jointgraph.report.formats import as_csv, as_html, as_latex, as_markdown
+from jointgraph.report.poster import beside_poster
+from jointgraph.report.results import Results
+from jointgraph.report.summary import summary
+from jointgraph.report.table import Cell, Table
+
+AWKWARD = r"=1+1 <b>50%</b> & a_b|c #$ \input{x} ^~ é 語"
+
+
+def results(p_values=(0.01, 0.01, 0.2), wins=9):
+    cell = {"dataset": "rel", "features": "word2vec", "split": "unlabeled-0.9"}
+    errors = {
+        ("knn", "ls"): [0.3, 0.3, 0.3],
+        ("joint", "ls"): [0.1, 0.2, 0.3],
+        ("none", "logreg"): [0.25] * 3,
+    }
+    scores = [
+        cell | {"seed": seed, "method": method, "classifier": classifier, "test_error": error}
+        for (method, classifier), values in errors.items()
+        for seed, error in enumerate(values)
+    ]
+    test = {"method": "joint", "classifier": "ls", "best_baseline": True, "wins": wins, "losses": 5}
+    tests = [cell | test | {"p_value": p} for p in p_values]
+    return Results(pd.DataFrame(scores), pd.DataFrame(tests), pd.DataFrame(), [], ["knn"])
+
+
+def test_accuracy_is_mean_and_sd_with_the_best_in_bold():
+    lines = as_markdown(accuracy(results(), ["ls"]), "").splitlines()
+    assert lines[2] == "| Data | Split | knn | joint | logreg |"
+    assert lines[4] == "| rel | 90% unlabeled | 70.0 ± 0.0 | **80.0 ± 10.0**† | 75.0 ± 0.0 |"
+
+
+@pytest.mark.parametrize("changes", [{"p_values": (0.01, 0.2, 0.2)}, {"wins": 0}])
+def test_a_dagger_needs_significant_wins_on_most_seeds(changes):
+    assert not any(cell.dagger for cell in accuracy(results(**changes)).rows[0])
+
+
+def test_the_posters_values_stand_beside_ours():
+    assert [cell.text for cell in beside_poster(results()).rows[0][2:]] == [
+        "0.300 (0.253)",
+        "0.200 (0.169)",
+    ]
+
+
+def test_the_summary_counts_wins_over_the_baselines():
+    assert [cell.text for cell in summary(results()).rows[1][2:]] == [
+        "joint",
+        "0.200",
+        "1 of 1",
+        "1 of 1",
+    ]
+
+
+@pytest.fixture
+def awkward():
+    return Table(
+        [AWKWARD], [[Cell(AWKWARD, bold=True, dagger=True)]], 1, pd.DataFrame({"name": [AWKWARD]})
+    )
+
+
+def test_text_stays_text(awkward):
+    assert "&lt;b&gt;50%" in as_html(awkward, AWKWARD)
+    assert "<b>50%" not in as_html(awkward, AWKWARD)
+    assert r"a\_b\|c" in as_markdown(awkward, "")
+    assert as_csv(awkward, "").splitlines()[1].startswith("'=1+1")
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_latex_compiles_with_no_package(awkward, root, tmp_path):
+    published = [path.read_text() for path in root.glob("results/published/*/tables/*.tex")]
+    body = "\\clearpage\n".join([as_latex(awkward, AWKWARD), *published])
+    (tmp_path / "t.tex").write_text(
+        f"\\documentclass{{article}}\\begin{{document}}{body}\\end{{document}}"
+    )
+    done = subprocess.run(
+        ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], cwd=tmp_path
+    )
+    assert done.returncode == 0, (tmp_path / "t.log").read_text("latin-1")[-2000:]

@@ -1,0 +1,98 @@
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from jointgraph.errors import InputError
+from jointgraph.study.bundle import ROOT
+from jointgraph.study.planning import source_code
+from jointgraph.study.planning.resources import by_input
+from jointgraph.study.planning.schema import validated
+from jointgraph.study.planning.study import Study
+
+DEFAULTS = [*sorted(ROOT.glob("workflow/catalog/*.yaml")), ROOT / "config.yaml"]
+
+
+def study(overlay):
+    config = {}
+    for text in [*(path.read_text() for path in DEFAULTS), overlay]:
+        update_config(config, yaml.safe_load(text))
+    return Study(validated(config, ROOT / "workflow/schemas/config.schema.yaml"))
+
+
+@pytest.mark.parametrize(
+    ("overlay", "message"),
+    [
+        ("sedes: [0]", "Unknown key 'sedes'. Did you mean 'seeds'"),
+        ("methods: [kallo]", "no 'kallo'. Did you mean 'kalo'"),
+        ("classifiers: [LS]", "no 'LS'. Did you mean 'ls'"),
+        ("datasets: [sport]", "Did you mean 'sports'"),
+        ("unlabeled: [90]", "90 must be a share between 0 and 1"),
+        ("unlabeled: [1.0]", "between 0 and 1"),
+        ("unlabeled: [.nan]", "between 0 and 1"),
+        ("seeds: [1, 1]", "without repeats"),
+        ("seeds: []", "one or more seeds"),
+        ("points_per_job: 0", "whole number from 1"),
+        ("gcn_shortlist: some", "or all"),
+        ("study: ../elsewhere", "must be a name"),
+        ("study: published", "published results"),
+        ("version: 2", "only version"),
+        ("data_dir: no/such/folder", "no folder"),
+        ("{datasets: [rel], vectors: glove.txt}", "glove.txt, but there is no such file"),
+        ("catalog: {methods: {joint: {grdi: {}}}}", "Did you mean 'grid'"),
+        (
+            "catalog: {methods: {jiont: {grid: {k: [2]}}}}",
+            "jiont needs a `function`. Did you mean 'joint'",
+        ),
+        ("catalog: {methods: {joint: {settings: {margn: 1}}}}", "Did you mean 'margin'"),
+        ("catalog: {methods: {knn: {grid: {k: null}}}}", "needs a value for 'k'"),
+        ("{methods: [m], catalog: {methods: {m: {function: 'nowhere:f'}}}}", "no module 'nowhere'"),
+    ],
+)
+def test_a_mistake_gets_a_message_that_names_it(overlay, message):
+    with pytest.raises(InputError, match=message):
+        study(overlay)
+
+
+def test_numbers_are_numbers_however_they_arrive():
+    plan = study(
+        "{seeds: '3', unlabeled: ['5e-1'], catalog: {methods: {kalo: {grid: {beta: [1e-5, '1']}},"
+        " joint: {settings: {steps: '5', margin: 1e-1}}}}}"
+    )
+    assert plan.runs[-1] == ("digits", "raw", "unlabeled-0.5", 3)
+    assert plan.method("digits", "kalo")["grid"] == {"beta": [0.00001, 1]}
+    assert plan.method("digits", "joint")["settings"] == {"margin": 0.1, "steps": 5, "rounds": 10}
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("studies/*.yaml")), ids=lambda path: path.stem)
+def test_each_bundled_study_is_valid_and_named_after_its_file(path):
+    assert study(path.read_text()).config["study"] == path.stem
+
+
+def test_the_paper_study_has_the_papers_cells_and_grid():
+    plan = study((ROOT / "studies/paper.yaml").read_text())
+    assert len(plan.runs) == (16 + 1) * 5
+    grid = {"k": [16, 32, 64], "beta": [1e-5, 1e-3, 0.1, 1], "alpha": [0.001, 0.01, 1]}
+    assert plan.method("rel", "joint")["grid"] == grid
+    assert plan.pictured_run(plan.config["showcase"]) == ("rel", "word2vec", "unlabeled-0.75", 0)
+
+
+def test_a_fingerprint_follows_imports_but_not_comments(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "method.py").write_text("def f():\n    from helper import g\n")
+
+    def after_writing(name, text):
+        (tmp_path / name).write_text(text)
+        for cached in (source_code._tree, source_code._digest, source_code._imported_files):
+            cached.cache_clear()
+        return source_code.fingerprint([tmp_path / "method.py"])
+
+    first = after_writing("helper.py", "g = 1\n")
+    assert after_writing("helper.py", '"""Words."""\n\ng = 1  # more words\n') == first
+    assert after_writing("unrelated.py", "g = 2\n") == first
+    assert after_writing("helper.py", "g = 2\n") != first
+
+
+def test_resources_grow_with_the_input_and_on_retry(tmp_path):
+    (tmp_path / "input").write_bytes(bytes(2_000_000))
+    memory = by_input(100, per_mb=10)
+    assert [memory(None, [tmp_path / "input"], attempt) for attempt in (1, 2, 3)] == [120, 240, 480]

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import sparse
+from statsmodels.stats.contingency_tables import mcnemar as reference
+
+from jointgraph.errors import InputError
+from jointgraph.study import grid
+from jointgraph.study.candidate import Candidate
+from jointgraph.study.csv_files import write_rows
+from jointgraph.study.jobs.evaluate import screen
+from jointgraph.study.jobs.publishing import KEY, verify
+from jointgraph.study.jobs.scoring import _comparisons
+from jointgraph.study.jobs.selection import shortlist
+from jointgraph.study.records import ranked
+from jointgraph.study.significance import mcnemar
+
+OWN = {"function": "jointgraph.study.candidate:own_scores", "grid": {}, "whole_grid": False}
+
+
+class Scripted:
+    """A task whose rounds get a given number of its ten points wrong."""
+
+    def __init__(self, mistakes, label=0):
+        self.mistakes, self.offered, self.validation = mistakes, {}, np.full(10, label)
+
+    def candidates(self, method, point):
+        for number, wrong in enumerate(self.mistakes, start=1):
+            scores = np.eye(2)[(np.arange(10) < wrong).astype(int)]
+            yield (
+                {**(point if number > 1 else {}), "round": number},
+                Candidate(sparse.eye_array(10), scores=scores),
+            )
+
+
+@pytest.mark.parametrize(
+    ("mistakes", "rounds_run", "best"),
+    [([3, 3, 4, 0], 3, 1), ([5, 6, 4, 4, 5, 0], 5, 3), ([3, 2, 1], 3, 3)],
+)
+def test_alternation_stops_after_two_rounds_without_gain(mistakes, rounds_run, best):
+    records = screen(Scripted(mistakes), {"patience": 2}, [{}], OWN)
+    assert [r.val_error for r in records] == [wrong / 10 for wrong in mistakes[:rounds_run]]
+    assert ranked(records)[0].round == best
+
+
+def test_without_validation_labels_the_first_points_last_round_is_used():
+    best = ranked(
+        screen(Scripted([0, 1, 2, 3], label=-1), {"patience": 2}, [{"a": 1}, {"a": 2}], OWN)
+    )[0]
+    assert (best.point, best.round, best.val_error) == ({"a": 1}, 4, None)
+
+
+def test_a_shortlist_holds_a_shared_first_round_once():
+    records = screen(Scripted([1, 2, 3]), {"patience": 2}, [{"alpha": 1}, {"alpha": 2}], OWN)
+    assert [item["round"] for item in shortlist(records, 3)] == [1, 2, 2]
+    assert len(shortlist(records, "all")) == 5
+
+
+@given(st.integers(0, 1500), st.integers(0, 1500))
+def test_mcnemar_equals_statsmodels(wins, losses):
+    expected = reference([[7, wins], [losses, 9]], exact=True).pvalue
+    assert mcnemar(wins, losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
+
+
+def test_the_best_baseline_is_picked_on_validation_not_on_test():
+    def model(method, val_error, right):
+        baseline = method != "joint"
+        return dict(
+            method=method,
+            classifier="ls",
+            baseline=baseline,
+            val_error=val_error,
+            val_loss=0,
+            right=np.arange(10) < right,
+        )  # noqa: C408
+
+    rows = _comparisons([model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)])
+    (row,) = (r for r in rows if r["method"] == "joint" and r["best_baseline"])
+    assert (row["rival_method"], row["wins"], row["losses"], row["p_value"]) == (
+        "knn",
+        7,
+        0,
+        2 / 2**7,
+    )
+
+
+@given(st.lists(st.text(max_size=120), min_size=1, max_size=6, unique=True), st.integers(1, 7))
+def test_batches_cover_the_grid_under_safe_distinct_names(values, size):
+    whole = {"a": values, "b": [1e-5, 1]}
+    batches = grid.batches(whole, size)
+    assert [point for batch in batches.values() for point in batch] == grid.points(whole)
+    assert not any(set(name) & set("/{} \n") or len(name) > 200 for name in batches)
+
+
+def test_verify_compares_the_seeds_that_were_run_and_names_what_differs(tmp_path):
+    def scores(name, errors):
+        rows = [dict.fromkeys(KEY, "x") | {"seed": s, "test_error": e} for s, e in errors.items()]
+        write_rows(tmp_path / name, rows)
+        return tmp_path / name
+
+    published = scores("published", {0: 0.1, 1: 0.2, 2: 0.3})
+    assert "Verified: 1 " in verify(scores("run", {1: 0.21}), published, 0.01)
+    with pytest.raises(InputError, match=r"1 of 2 .*\n.*seed=2.*0.3500 here, 0.3000 published$"):
+        verify(scores("run", {1: 0.2, 2: 0.35}), published, 0.01)
+    with pytest.raises(InputError, match="1 of 1"):
+        verify(scores("run", {1: float("nan")}), published, 0.01)
+    with pytest.raises(InputError, match="No cell"):
+        verify(scores("run", {100: 0.2}), published, 0.01)

@@ -1,0 +1,57 @@
+"""Files that repeat each other must agree."""
+
+import re
+import tomllib
+
+import yaml
+from packaging.requirements import Requirement
+
+from jointgraph.report.includes import refreshed
+
+PIP_NAMES = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch"}
+OUTSIDE_CONDA = ("faiss-cpu", "jsonschema", "snakemake")
+
+
+def pins(root):
+    lines = (root / "envs/requirements.txt").read_text().splitlines()
+    required = [Requirement(line) for line in lines if line and not line.startswith("#")]
+    return {r.name: str(r.specifier).removeprefix("==") for r in required}
+
+
+def test_conda_and_pip_pin_the_same_versions(root):
+    environment = yaml.safe_load((root / "envs/jointgraph.yaml").read_text())
+    conda = dict(line.split("=") for line in environment["dependencies"])
+    del conda["python"]
+    for_jobs = {name: v for name, v in pins(root).items() if not name.startswith(OUTSIDE_CONDA)}
+    assert {PIP_NAMES.get(name, name): v for name, v in conda.items()} == for_jobs
+    assert environment["channels"] == ["conda-forge"]
+
+
+def test_the_pins_are_the_packages_dependencies(root):
+    declared = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    allowed = {r.name: r.specifier for r in map(Requirement, declared)}
+    assert allowed.keys() == pins(root).keys()
+    assert all(version in allowed[name] for name, version in pins(root).items())
+
+
+def test_the_tables_in_the_docs_are_the_published_ones(root):
+    pages = {path.name: path.read_text() for path in [root / "README.md", *root.glob("docs/*.md")]}
+    assert "<!-- include:" in pages["README.md"]
+    stale = [name for name, text in pages.items() if refreshed(text, root) != text]
+    assert not stale, "run `make docs`"
+
+
+def test_an_edited_table_counts_as_stale(tmp_path):
+    (tmp_path / "t.md").write_text("| new |\n")
+    page = "a\n<!-- include: t.md -->\n| {} |\n<!-- end -->\nb\n"
+    assert refreshed(page.format("old"), tmp_path) == page.format("new")
+
+
+def test_links_in_the_docs_lead_somewhere(root):
+    broken = [
+        (page.name, target)
+        for page in [root / "README.md", *root.glob("docs/*.md")]
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+        if not (page.parent / target).exists()
+    ]
+    assert broken == []

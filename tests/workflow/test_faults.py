@@ -1,0 +1,78 @@
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+
+LIGHT = "classifiers: [ls]"
+TARGET = "results/tiny/scores.csv"
+
+
+@pytest.fixture(scope="module")
+def undisturbed(new_project):
+    return new_project().configure(LIGHT).scores()
+
+
+def start_until(project, pattern):
+    """Start the study, and return its process once a file like `pattern` exists."""
+    process = subprocess.Popen(
+        project.command(TARGET),
+        cwd=project.folder,
+        start_new_session=True,
+        stderr=subprocess.DEVNULL,
+    )
+    while not any(project.results.glob(pattern)):
+        assert process.poll() is None, f"the run ended before {pattern}"
+        time.sleep(0.005)
+    return process
+
+
+def test_after_each_sigkill_the_same_command_goes_on(project, undisturbed):
+    project.configure(LIGHT)
+    for pattern in ("data/*/labels.npz", "logs/runs/**/joint/screened/*", "runs/**/selected.json"):
+        process = start_until(project, pattern)
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    assert project.scores() == undisturbed
+
+
+def test_a_live_runs_lock_is_respected(project):
+    process = start_until(project.configure(LIGHT), "data/*/labels.npz")
+    os.killpg(process.pid, signal.SIGSTOP)
+    try:
+        assert "cannot be locked" in project.run(TARGET, fails=True)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+@pytest.mark.parametrize("free_kb", [40, 120])
+def test_after_a_full_disk_the_same_command_goes_on(project, undisturbed, free_kb):
+    def mount(options):
+        return subprocess.run(
+            ["mount", "-t", "tmpfs", "-o", options, "tmpfs", project.folder], capture_output=True
+        )
+
+    if mount(f"size={free_kb}k").returncode:
+        pytest.skip("mounting a tmpfs needs root on Linux")
+    try:
+        output = project.configure(LIGHT).run(TARGET, fails=True)
+        assert "disk is full" in output or "No space left" in output
+        mount("remount,size=50m").check_returncode()
+        assert project.scores() == undisturbed
+    finally:
+        subprocess.run(["umount", "--lazy", project.folder], check=True)
+
+
+def test_a_failed_jobs_cause_is_on_the_terminal(project):
+    (project.folder / "mine.py").write_text("def graph(X):\n    raise KeyError('the cause')\n")
+    project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
+    assert "Error: KeyError: 'the cause'" in project.run(fails=True)
+
+
+def test_a_config_mistake_is_one_line_and_starts_no_job(project):
+    output = project.run("--config", "sedes=[1]", fails=True)
+    assert "Error in the config: Unknown key 'sedes'. Did you mean 'seeds'?" in output
+    assert "Traceback" not in output
+    assert not project.results.exists()

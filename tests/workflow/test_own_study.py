@@ -1,0 +1,58 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+from scipy import sparse
+from statsmodels.stats.contingency_tables import mcnemar
+
+
+def test_the_worked_example(project, root):
+    shutil.copytree(root / "examples", project.folder, dirs_exist_ok=True)
+    project.folder /= "own-study"
+    project.config = yaml.safe_load((project.folder / "config.yaml").read_text())
+    project.run()
+    results = project.folder / "results/own"
+    assert all("mutual" in table.read_text() for table in results.glob("tables/*"))
+
+    (file,) = results.glob("runs/**/predictions.csv")
+    test = pd.read_csv(file).query("role == 'test'")
+    mutual, joint = (test[f"{method}+ls"] == test.label for method in ("mutual", "joint"))
+    scores = pd.read_csv(results / "scores.csv").set_index("method")
+    assert scores.test_error["mutual"] == pytest.approx(1 - mutual.mean(), abs=1e-6)
+    table = [[0, (mutual & ~joint).sum()], [(joint & ~mutual).sum(), 0]]
+    row = pd.read_csv(results / "significance.csv").query(
+        "method == 'mutual' and rival_method == 'joint'"
+    )
+    assert row.p_value.item() == pytest.approx(mcnemar(table).pvalue, rel=1e-5)
+
+
+def test_own_features_graph_and_fixed_split(project):
+    roles = ["train", "validation", "test", "test"] * 2
+    pd.DataFrame({"kind": ["=a"] * 4 + ["NA"] * 4, "split": roles}).to_csv(
+        project.folder / "my rows.csv", index=False
+    )
+    np.save(project.folder / "X.npy", np.random.default_rng(0).normal(size=(8, 3)))
+    sparse.save_npz(project.folder / "W.npz", sparse.block_diag([np.ones((4, 4))] * 2))
+    project.configure("""
+        datasets: [mine]
+        methods: [given]
+        classifiers: [ls]
+        catalog:
+          splits:
+            fixed: {function: "jointgraph.data.own:fixed_split", files: {file: my rows.csv}}
+          datasets:
+            mine:
+              function: jointgraph.data.own:table
+              files: {file: my rows.csv, features: X.npy, graph: W.npz}
+              settings: {label: kind}
+              features: [raw]
+              unlabeled: []
+              splits: [fixed]
+    """)
+    row = project.scores().splitlines()[1]
+    assert row.startswith("mine,raw,fixed,0.75,100,given,ls,")
+    assert row.endswith(",0.0,0.0")
+    (file,) = project.results.glob("runs/**/predictions.csv")
+    assert file.read_text().splitlines()[4:6] == ["4,test,'=a,'=a", "5,train,NA,NA"]

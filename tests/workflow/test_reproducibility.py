@@ -1,0 +1,122 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from jointgraph.files import read_arrays, write_arrays
+
+STUDY = """
+methods: [knn, joint-1alt, joint]
+catalog:
+  methods:
+    joint-1alt: {classifiers: [ls]}
+    joint: {grid: {alpha: [0.01, 1]}}
+"""
+
+
+@pytest.fixture(scope="module")
+def finished(new_project):
+    project = new_project().configure(STUDY)
+    project.run()
+    return project
+
+
+@pytest.fixture
+def copy(finished, project):
+    shutil.copytree(finished.folder, project.folder, dirs_exist_ok=True)
+    return project.configure(STUDY)
+
+
+def test_a_second_run_does_nothing(copy):
+    assert copy.pending() == []
+
+
+def test_cores_and_batch_size_do_not_change_the_scores(finished, project):
+    scores = project.configure(STUDY).configure("points_per_job: 1").scores("--cores", "1")
+    assert scores == (finished.results / "scores.csv").read_text()
+    header = "dataset,features,split,unlabeled,seed,method,classifier,params,val_error,test_error"
+    assert scores.splitlines()[0] == header
+
+
+def test_shuffled_test_labels_change_the_grades_and_nothing_else(finished, copy):
+    (path,) = copy.results.glob("splits/**/test.npz")
+    stored = read_arrays(path)
+    tested = stored["test"] != -1
+    stored["test"][tested] = np.random.default_rng(0).permutation(stored["test"][tested])
+    write_arrays(path, stored)
+    shutil.rmtree(copy.results / "runs")
+
+    assert copy.scores("--forcerun", "merge") != (finished.results / "scores.csv").read_text()
+    (before,), (after,) = (p.results.glob("runs/**/selected.json") for p in (finished, copy))
+    assert after.read_text() == before.read_text()
+
+
+@pytest.mark.parametrize(
+    ("overlay", "mark"),
+    [
+        ("seeds: [100, 101]", "seed=101"),
+        ("catalog: {datasets: {synthetic: {unlabeled: [0.6, 0.8]}}}", "split=unlabeled-0.8"),
+        ("datasets: [synthetic, digits]", "dataset=digits"),
+    ],
+)
+def test_a_new_seed_ratio_or_data_set_runs_only_its_own_jobs(copy, overlay, mark):
+    jobs = [
+        wildcards for _, wildcards in copy.configure(overlay).pending() if "dataset=" in wildcards
+    ]
+    assert jobs
+    assert all(mark in wildcards for wildcards in jobs)
+
+
+def test_a_new_grid_value_runs_only_that_methods_batches(copy):
+    jobs = copy.configure("catalog: {methods: {knn: {grid: {k: [3, 5, 7]}}}}").pending()
+    learning = [
+        wildcards for rule, wildcards in jobs if rule in ("build_graph", "propagate", "classify")
+    ]
+    assert len(learning) == 2
+    assert all("method=knn" in wildcards for wildcards in learning)
+
+
+@pytest.mark.parametrize(
+    ("module", "rerun", "untouched"),
+    [
+        ("report/points.py", {"figure"}, {"table", "snapshot", "select", "merge"}),
+        ("report/accuracy.py", {"table"}, {"figure", "select", "merge"}),
+        ("classifiers/gcn.py", {"classify", "merge"}, {"propagate", "build_graph", "shortlist"}),
+        ("joint/descent.py", {"propagate"}, {"build_graph", "split", "featurize"}),
+        ("estimator/classifier.py", set(), {"all"}),
+    ],
+)
+def test_a_library_edit_reruns_the_jobs_that_use_it(
+    copy, root, tmp_path_factory, module, rerun, untouched
+):
+    checkout = tmp_path_factory.mktemp("checkout")
+    shutil.copytree(root / "src", checkout / "src")
+    for name in ("Snakefile", "config.yaml", "workflow", "profiles", "envs"):
+        (checkout / name).symlink_to(root / name)
+    with (checkout / "src/jointgraph" / module).open("a") as file:
+        file.write("EDITED = True\n")
+    copy.environment["PYTHONPATH"] = str(checkout / "src")
+    rules = set(copy.pending_rules())
+    assert rerun <= rules
+    assert not untouched & rules
+
+
+def test_publish_then_verify(copy):
+    assert "nothing to verify against" in copy.run("verify", fails=True)
+    copy.run("publish")
+    published = copy.folder / "results/published/tiny"
+    assert (published / "figures/figure1.pdf").read_bytes().startswith(b"%PDF")
+    assert "Verified: 4 test errors" in copy.run("verify")
+    header, first, *rest = (published / "scores.csv").read_text().splitlines()
+    (published / "scores.csv").write_text(
+        "\n".join([header, first.rpartition(",")[0] + ",0.99", *rest])
+    )
+    assert "method=knn classifier=ls" in copy.run("verify", fails=True)
+
+
+def test_the_reports_hold_the_tables_figures_and_provenance(copy):
+    page = (copy.results / "report/index.html").read_text()
+    assert all(text in page for text in ("Table 1", "data:image/png", "numpy 2.", "trade_off="))
+    assert "http" not in page.replace("data:image", "").split("base64")[0]
+    copy.run("--report", "report.html")
+    assert "Figure 1: the synthetic data" in (copy.folder / "report.html").read_text()
