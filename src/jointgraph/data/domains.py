@@ -1,0 +1,42 @@
+"""Data with a source domain, which has the labels, and a target domain, which is tested."""
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask
+from jointgraph.data.splits import Split, shuffled_classes
+from jointgraph.errors import InputError
+
+
+def target_rows(domains: Indices | None) -> Mask:
+    """Mark the target's rows, or say why there is nothing to adapt to."""
+    if domains is None:
+        raise InputError(
+            "Domain adaptation needs a data set with `domains`, such as comp-rec, but this has none."
+        )
+    if (found := np.unique(domains).tolist()) != [0, 1]:
+        raise InputError(
+            f"`domains` must hold 0 for the source and 1 for the target, but holds {found[:5]}."
+        )
+    return np.asarray(domains) == 1
+
+
+def by_domain(
+    labels: Labels, classes: list[str], seed: int, domains: Indices | None, labeled: float
+) -> Split:
+    """Train on a share of each class in the source, and test on the target.
+
+    There is no validation set: the target's labels may not select, and the source's cannot tell
+    how well a model adapts.
+    """
+    target = target_rows(domains)
+    if not isinstance(labeled, int | float) or not 0 < labeled <= 1:
+        raise InputError(f"labeled must be a share above 0 and up to 1, but is {labeled!r}.")
+    in_source = [rows[~target[rows]] for rows in shuffled_classes(labels, seed)]
+    for name, rows in zip(classes, in_source, strict=True):
+        if len(rows) == 0:
+            raise InputError(f"Class {name!r} has no labeled point in the source domain.")
+    return Split(
+        train=np.concatenate([rows[: max(round(labeled * len(rows)), 1)] for rows in in_source]),
+        validation=np.empty(0, dtype=np.int64),
+        test=np.flatnonzero(target & (labels != UNLABELED)),
+    )
