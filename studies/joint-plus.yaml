@@ -6,8 +6,8 @@ splits: [per-class-5, per-class-20]
 seeds: [0, 1, 2, 3, 4]
 methods: [kalo, joint-1alt, whitened-1alt, joint-plus-1alt, joint-plus]
 classifiers: [ls, logreg]
-tables: []
-figures: []
+tables: [plus-gain]
+figures: [labeled-share]
 
 # These splits have no validation labels. Each rival's settings are its best on seeds 100 to 102.
 catalog:

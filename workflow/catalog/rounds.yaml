@@ -33,3 +33,26 @@ catalog:
       settings: { k: 64, degree: 10, rounds: 1 }
       screen: own
       classifiers: [own]
+
+  tables:
+    ablation:
+      function: jointgraph.report.rounds:first_and_last
+      title: What the rounds change
+      caption: >-
+        Validation error and the embedding's effective rank, from the first round to the last, as
+        means over the seeds.
+    plus-gain:
+      function: jointgraph.report.rounds:gain
+      title: joint-plus against its rivals
+      caption: >-
+        Test error, mean over the seeds, with the lowest of each row in bold. The change is from
+        the row's lowest of kalo, joint-1alt and logreg to joint-plus.
+      settings: { model: joint-plus, rivals: [kalo, joint-1alt, logreg] }
+      needs: { method: joint-plus }
+
+  figures:
+    ablation:
+      function: jointgraph.report.rounds:traces
+      title: Error and rank against round
+      caption: Validation error and the embedding's effective rank, as means over the seeds.
+      settings: { below: effective_rank }

@@ -56,7 +56,7 @@ class JointPlus:
     ) -> None:
         if k < 1 or (smoothness is not None and smoothness < 0):
             raise InputError(
-                f"k must be at least 1 and smoothness at least 0, but they are {k} and {smoothness}."
+                f"k must be at least 1 and smoothness at least 0, but are {k} and {smoothness}."
             )
         linear = Linear(as_points(X).astype(np.float64))
         self.degree = degree

@@ -1,0 +1,90 @@
+"""What the rounds change, and how much one model gains on the best of its rivals."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from jointgraph.errors import InputError
+from jointgraph.report.results import CELL, Results, model_names, split_name
+from jointgraph.report.style import WIDTH, line_looks, shared_legend
+from jointgraph.report.table import ROW_HEADINGS, Cell, Table, naming_columns, row_names
+
+QUANTITIES = {
+    "val_error": "Validation error",
+    "effective_rank": "Effective rank",
+    "loss": "Training loss",
+}
+
+
+def first_and_last(results: Results) -> Table:
+    """A row for each method: validation error and effective rank, in its first and last round."""
+    means = _round_means(results.rounds, ["val_error", "effective_rank"])
+    data = means.groupby(["method", "dataset"], sort=False)[["val_error", "effective_rank"]].agg(
+        ["first", "last"]
+    )
+    data.columns = ["first_error", "last_error", "first_rank", "last_rank"]
+    datasets = list(means.dataset.unique())
+    rows = [[Cell(method)] for method in means.method.unique()]
+    for row in rows:
+        for dataset in datasets:
+            run = data.loc[row[0].text, dataset]
+            row.append(Cell(f"{run.first_error:.3f} to {run.last_error:.3f}"))
+            row.append(Cell(f"{run.first_rank:.1f} to {run.last_rank:.1f}"))
+    header = [f"{dataset}: {name}" for dataset in datasets for name in ("error", "rank")]
+    return Table(["Method", *header], rows, 1, data.reset_index())
+
+
+def traces(results: Results, below: str, lines: str = "method", method: str = "") -> Figure:
+    """Validation error above and the trace `below` under it, with a column for each data set."""
+    rounds = results.rounds[results.rounds.method == method] if method else results.rounds
+    quantities = ["val_error", below]
+    means = _round_means(rounds, quantities, by=lines)
+    looks = line_looks(means[lines].unique())
+    figure = Figure(figsize=(WIDTH, 4.8))
+    grid = figure.subplots(2, means.dataset.nunique(), sharex=True, squeeze=False)
+    for column, (dataset, part) in zip(grid.T, means.groupby("dataset", sort=False), strict=True):
+        for axes, quantity in zip(column, quantities, strict=True):
+            for name, line in part.groupby(lines, sort=False):
+                axes.plot(line["round"], line[quantity], label=split_name(name), **looks[name])
+        column[0].set_title(dataset)
+        column[1].set_xlabel("Round")
+        column[1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
+    for axes, quantity in zip(grid[:, 0], quantities, strict=True):
+        axes.set_ylabel(QUANTITIES.get(quantity, quantity))
+    shared_legend(figure, columns=5)
+    return figure
+
+
+def gain(results: Results, model: str, rivals: list[str]) -> Table:
+    """Each model's test error, and the change from each cell's lowest among `rivals` to `model`.
+
+    The last row sets the mean of the model's errors against the mean of those lowest errors.
+    """
+    scores = results.of(toy=False)
+    scores = scores.assign(model=model_names(scores))
+    models = list(scores.model.unique())
+    present = [rival for rival in rivals if rival in models]
+    if not present or scores.duplicated([*CELL, "seed", "model"]).any():
+        raise InputError(
+            f"This table needs one of {', '.join(rivals)}, and one classifier for each method. "
+            "Change `methods` and `classifiers`, or take it out of `tables`."
+        )
+    errors = scores.pivot_table("test_error", CELL, "model", sort=False)[models]
+    errors["best_rival"] = errors[present].min(axis=1)
+    data = errors.reset_index()
+    naming = naming_columns(data)
+
+    def cells(row: pd.Series) -> list[Cell]:
+        texts = [f"{row[name]:.3f}" for name in models]
+        change = f"{row[model] / row.best_rival - 1:+.0%}" if row.best_rival else "–"
+        return [*(Cell(text, bold=text == min(texts)) for text in texts), Cell(change)]
+
+    rows = [row_names(row, naming) + cells(row) for _, row in data.iterrows()]
+    rows.append([Cell("mean"), *[Cell("")] * (len(naming) - 1), *cells(errors.mean())])
+    return Table(
+        [*(ROW_HEADINGS[key] for key in naming), *models, "Change"], rows, len(naming), data
+    )
+
+
+def _round_means(rounds: pd.DataFrame, quantities: list[str], by: str = "method") -> pd.DataFrame:
+    return rounds.groupby([by, "dataset", "round"], sort=False)[quantities].mean().reset_index()

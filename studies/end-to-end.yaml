@@ -1,0 +1,16 @@
+# The paper's 16 cells: end-to-end training and joint-plus against two stages.
+study: end-to-end
+datasets: [comp, rel, sports, trec]
+unlabeled: [0.9, 0.75, 0.6, 0.4]
+seeds: [0, 1]
+methods: [joint-1alt, end-to-end, joint-plus]
+classifiers: [ls]
+tables: [end-to-end, choices]
+figures: [end-to-end]
+
+# The two stages get the same start, k and degree as end-to-end, so that only the loss differs.
+catalog:
+  methods:
+    joint:
+      settings: { rounds: 1 }
+      grid: { k: [64], beta: null, degree: [20], alpha: [0] }
