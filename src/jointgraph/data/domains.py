@@ -11,7 +11,7 @@ def target_rows(domains: Indices | None) -> Mask:
     """Mark the target's rows, or say why there is nothing to adapt to."""
     if domains is None:
         raise InputError(
-            "Domain adaptation needs a data set with `domains`, such as comp-rec, but this has none."
+            "Domain adaptation needs a data set with `domains`, like comp-rec, but this has none."
         )
     if (found := np.unique(domains).tolist()) != [0, 1]:
         raise InputError(

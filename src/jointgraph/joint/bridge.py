@@ -17,7 +17,6 @@ from functools import partial
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
-from jointgraph.errors import InputError
 from jointgraph.joint.descent import descend
 from jointgraph.joint.graph_terms import GraphTerm
 from jointgraph.joint.objective import ThetaObjective

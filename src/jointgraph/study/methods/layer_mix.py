@@ -1,5 +1,6 @@
 """Joint learning on a transformer's layers: their mix alone, or the linear map after it."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,6 +13,8 @@ from jointgraph.joint.layer_mix import LayerMix, learn_weights
 from jointgraph.study.candidate import Candidate
 from jointgraph.study.memo import Memo
 from jointgraph.study.methods.joint import as_candidate, choose_triplets, joint
+
+logger = logging.getLogger(__name__)
 
 
 def mix(
@@ -30,8 +33,11 @@ def mix(
     layer_mix = memo.once("mix", lambda: LayerMix(layers))
     start = layer_mix.equal_weights()
     triplets = choose_triplets(layer_mix.embed(start, layer_mix.features), y, seed, "nearest")
+    if len(triplets) == 0:
+        logger.warning("No class has two labels, so the layers keep equal weights.")
+        rounds = 1
     problem = JointProblem(layer_mix, triplets, LogDegree(degree=degree), alpha, margin, steps)
-    for current in problem.alternate(problem.first_round(start), rounds if triplets else 1):
+    for current in problem.alternate(problem.first_round(start), rounds):
         yield _with_weights(as_candidate(current, alpha), current.theta)
 
 
