@@ -1,6 +1,7 @@
 """Linear systems in the dual's Hessian: a signless Laplacian plus a positive diagonal."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -21,7 +22,7 @@ def solve_hessian(
     upper = pairs.upper(weights)
     lower, ones = upper.T, np.ones_like(target)
     diagonal = curvature + upper @ ones + lower @ ones
-    precondition: Callable[[Vector], Vector] = (1 / diagonal).__mul__
+    precondition: Callable[[Vector], Vector] = partial(np.multiply, 1 / diagonal)
     if np.median(curvature / diagonal) < 0.005 and np.median(diagonal / weights.max(initial=1)) < 3:
         precondition = _forest_solver(upper, diagonal)
     solution, residual = np.zeros_like(target), target.copy()
