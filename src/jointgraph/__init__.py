@@ -3,14 +3,15 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from jointgraph.version import __version__
+
 if TYPE_CHECKING:
     from jointgraph.classifiers.spreading import spread_labels
     from jointgraph.estimator.classifier import JointGraphClassifier
     from jointgraph.estimator.splitter import LabeledKFold
     from jointgraph.graphs.log_degree import learn_graph
 
-__all__ = ["JointGraphClassifier", "LabeledKFold", "learn_graph", "spread_labels"]
-__version__ = "0.1.0"
+__all__ = ["JointGraphClassifier", "LabeledKFold", "__version__", "learn_graph", "spread_labels"]
 
 # Imported on first use: scikit-learn takes longer to load than most workflow jobs take to run.
 _HOMES = {
@@ -28,4 +29,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return __all__

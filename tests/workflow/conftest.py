@@ -46,7 +46,7 @@ class Project:
         return [
             (rule[1], "".join(re.findall(r"wildcards: (.*)", block)))
             for block in blocks
-            if (rule := re.search(r"^(?:local)?rule (\w+):", block, re.MULTILINE))
+            if (rule := re.search(r"^ *(?:local)?rule (\w+):", block, re.MULTILINE))
         ]
 
     def pending_rules(self, *arguments):

@@ -6,8 +6,8 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import jointgraph
 from jointgraph.data.checksums import file_checksum
+from jointgraph.version import __version__
 
 RESULTS_FORMAT = 1
 """The version of the layout and columns of a results folder."""
@@ -24,7 +24,7 @@ PACKAGES = (
 
 
 def describe(config: dict[str, Any], data: list[Path]) -> dict[str, Any]:
-    versions = {"python": platform.python_version(), "jointgraph": jointgraph.__version__}
+    versions = {"python": platform.python_version(), "jointgraph": __version__}
     for package in PACKAGES:
         if found := next(iter(metadata.distributions(name=package)), None):
             versions[package] = found.version
@@ -39,7 +39,7 @@ def describe(config: dict[str, Any], data: list[Path]) -> dict[str, Any]:
 
 def _commit() -> str | None:
     """Return the commit that the library runs from, if it runs from a checkout."""
-    checkout = Path(jointgraph.__file__).parents[2]
+    checkout = Path(__file__).parents[4]
     if not (checkout / ".git").exists():
         return None
     git = ["git", "-C", str(checkout)]
