@@ -9,11 +9,11 @@ catalog:
     knn:
       function: jointgraph.graphs.knn:knn_graph
       baseline: true
-      grid: { k: [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 80] }
+      grid: { k: [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 80, 150] }
     kalo:
       function: jointgraph.graphs.log_degree:learn_graph
       baseline: true
-      grid: { beta: [1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3] }
+      grid: { beta: [1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30] }
     given:
       function: jointgraph.study.methods.given:given_graph
     joint-1alt:
@@ -37,6 +37,6 @@ catalog:
       settings: { device: $device }
     logreg:
       function: jointgraph.classifiers.logistic:logistic_regression
-      grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10, 100] }
+      grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10, 100, 1000] }
     own:
       function: jointgraph.study.candidate:own_scores
