@@ -15,13 +15,12 @@ from jointgraph.arrays import UNLABELED, Graph, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import as_points
-from jointgraph.graphs.knn import graph_of_neighbors
-from jointgraph.graphs.log_degree import solve
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.pseudo_labels import refined_probabilities
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
+from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import Triplets, nearest_triplets
 
 VIEW_DIMENSIONS = 300
@@ -29,7 +28,6 @@ WHITENING = 0.25
 SMOOTH_RIDGE = 0.1
 MARGIN = 0.3
 LABELS_PER_STEP, MAX_STEPS = 16, 30
-BRIDGE_NEIGHBORS, BRIDGE_WEIGHT = 10, 0.01
 NARROW = 8
 """Up to this many dimensions, a point's distance from the centre says too much to discard."""
 
@@ -69,23 +67,28 @@ class JointPlus:
         if smoothness is None:
             self.start = self.view.principal_directions(k)
         else:
-            S = normalised(self._graph(self._whitened))
+            S = normalised(spreading_graph(self._whitened, degree))
             self.start = smooth_directions(self.view, S, k, smoothness, SMOOTH_RIDGE)
 
     def fit(self, Y: Matrix) -> PlusFit:
         """Learn from Y, n × classes, which counts each point's labels."""
+        theta = self._fit_triplets(Y)
+        embedding = self._embed(theta)
+        unmoved = theta is self.start
+        graph = self._label_free_graph if unmoved else spreading_graph(embedding, self.degree)
+        rounds = refined_probabilities(self.view.features, embedding, normalised(graph), Y)
+        return PlusFit(theta @ self.whitening, embedding, graph, rounds)
+
+    def theta(self, Y: Matrix) -> Matrix:
+        """Return the Θ of `fit`, without building its graph."""
+        return self._fit_triplets(Y) @ self.whitening
+
+    def _fit_triplets(self, Y: Matrix) -> Matrix:
         if np.ndim(Y) != 2 or len(Y) != len(self._whitened) or not Y.any():
             raise InputError(
                 f"Y must have a row for each of the {len(self._whitened)} points and at least one "
                 f"label, but has the shape {np.shape(Y)} and {np.count_nonzero(Y)} labels."
             )
-        theta = self._fit_triplets(Y)
-        embedding = self._embed(theta)
-        graph = self._label_free_graph if theta is self.start else self._graph(embedding)
-        rounds = refined_probabilities(self.view.features, embedding, normalised(graph), Y)
-        return PlusFit(theta @ self.whitening, embedding, graph, rounds)
-
-    def _fit_triplets(self, Y: Matrix) -> Matrix:
         labeled = Y.any(axis=1)
         steps = min(MAX_STEPS, int(labeled.sum()) // LABELS_PER_STEP)
         y = np.where(labeled, Y.argmax(axis=1), UNLABELED)
@@ -102,11 +105,4 @@ class JointPlus:
 
     @cached_property
     def _label_free_graph(self) -> Graph:
-        return self._graph(self._embed(self.start))
-
-    def _graph(self, points: Matrix) -> Graph:
-        """Return the log-degree graph, with faint edges that join up its small components."""
-        degree = min(self.degree, max(1, (len(points) - 1) / 2))
-        learned = solve(points, degree=degree, local_scaling=True, exact=False, rough=True)
-        bridges = graph_of_neighbors(learned.neighbors[:, :BRIDGE_NEIGHBORS])
-        return normalised(learned.weights) + BRIDGE_WEIGHT * bridges
+        return spreading_graph(self._embed(self.start), self.degree)
