@@ -2,6 +2,7 @@
 
 import json
 import sys
+from importlib import import_module
 
 import numpy as np
 import pytest
@@ -91,3 +92,27 @@ def test_encoder(label, command, save, tickets, tmp_path):
     )
     assert command("predict", out, new).column("predicted_label") == ["billing", "delivery"]
     assert "Cannot load the encoder" in command("predict", out, new, "--encoder", tmp_path).printed
+
+
+@pytest.mark.parametrize("pickled", [".", "2_Dense"])
+def test_an_encoder_with_pickled_weights_is_refused(label, tickets, tmp_path, pickled):
+    library = pytest.importorskip("sentence_transformers", reason="needs the encoder extra")
+    import torch
+    from safetensors.torch import load_file
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "parcel", "invoice"]
+    sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1}
+    BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(tmp_path / "bert")
+    BertTokenizer({word: i for i, word in enumerate(words)}).save_pretrained(tmp_path / "bert")
+    encoder, folder = library.SentenceTransformer(str(tmp_path / "bert")), tmp_path / "encoder"
+    encoder.append(import_module("sentence_transformers.models").Dense(4, 3)).save(str(folder))
+    assert label(tickets[:20], "--encoder", folder).code == 0
+
+    weights, load = folder / pickled / "model.safetensors", torch.load
+    torch.save(load_file(weights), weights.with_name("pytorch_model.bin"))
+    weights.unlink()
+    run = label(tickets[:20], "--encoder", folder)
+    assert run.code == 2
+    assert "pickled weights are never read" in run.printed
+    assert torch.load is load

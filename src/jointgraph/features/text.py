@@ -2,10 +2,11 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, NoReturn, Self, TypeAlias
 
 from sklearn.preprocessing import normalize
 
@@ -92,13 +93,29 @@ def _load_encoder(name: str) -> Any:
             "--encoder needs sentence-transformers: pip install 'jointgraph[encoder]'."
         ) from None
     try:
-        return SentenceTransformer(name)
+        with _no_pickle():
+            return SentenceTransformer(name, model_kwargs={"use_safetensors": True})
     except Exception as error:  # the hub, the tokeniser and the weights each have their own kinds
         cause = str(error).strip().partition("\n")[0]
         raise InputError(
-            f"Cannot load the encoder {name!r}. Check its name and the network, "
-            f"or give the folder of a saved model. The cause: {cause}"
+            f"Cannot load the encoder {name!r}. Check its name and the network, or give the folder "
+            f"of a model saved as safetensors: pickled weights are never read. The cause: {cause}"
         ) from None
+
+
+@contextmanager
+def _no_pickle() -> Iterator[None]:
+    """Disable `torch.load`: modules other than the transformer ignore `use_safetensors`."""
+    import torch
+
+    def refuse(file: Any, *_: Any, **__: Any) -> NoReturn:
+        raise InputError(f"{file} is a pickle.")
+
+    load, torch.load = torch.load, refuse
+    try:
+        yield
+    finally:
+        torch.load = load
 
 
 TextFeaturizer: TypeAlias = Tfidf | WordVectors | Encoder

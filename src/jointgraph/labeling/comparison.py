@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jointgraph.arrays import Matrix
+from jointgraph.arrays import Mask, Matrix
 from jointgraph.estimator.linear import LinearModel
 from jointgraph.labeling.accuracy import Accuracy
 from jointgraph.labeling.baselines import Folds, knn_spreading, tuned_logistic
@@ -33,11 +33,13 @@ class Comparison:
     blend: Blend
     logistic: LinearModel
     probabilities: Matrix
-    """The chosen model's, for the held-out rows."""
+    """For the held-out rows: each fold's, from the model that the other folds choose."""
 
     @property
     def accuracy(self) -> Accuracy:
-        return self.accuracies[self.chosen]
+        """What to expect. The chosen model's own figure, as the best of three, would flatter it."""
+        predicted = self.probabilities.argmax(axis=1)
+        return Accuracy.of(self.folds.truth, predicted, self.probabilities.shape[1])
 
     @property
     def reason(self) -> str:
@@ -63,13 +65,17 @@ def compare(X: Matrix, folds: Folds, graph_scores: Matrix) -> Comparison:
             folds.truth, np.bincount(folds.truth).argmax()
         ),
     }
-    accuracies = {
-        name: Accuracy.of(folds.truth, predicted, graph_scores.shape[1])
-        for name, predicted in predictions.items()
-    }
-    chosen = max(
-        CANDIDATES,
-        key=lambda name: accuracies[name].balanced if balanced else accuracies[name].plain,
-    )
-    blend = blends[chosen]
-    return Comparison(folds, balanced, accuracies, chosen, blend, logistic, blend(scores))
+
+    def accuracy(name: str, rows: Mask) -> Accuracy:
+        return Accuracy.of(folds.truth[rows], predictions[name][rows], graph_scores.shape[1])
+
+    def best(rows: Mask) -> str:
+        found = {name: accuracy(name, rows) for name in CANDIDATES}
+        return max(found, key=lambda name: found[name].balanced if balanced else found[name].plain)
+
+    probabilities = np.empty(graph_scores.shape)
+    for held, _ in folds:
+        probabilities[held] = blends[best(~held)](scores)[held]
+    every = np.ones(len(folds.rows), dtype=bool)
+    accuracies, chosen = {name: accuracy(name, every) for name in predictions}, best(every)
+    return Comparison(folds, balanced, accuracies, chosen, blends[chosen], logistic, probabilities)

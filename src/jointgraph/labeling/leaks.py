@@ -10,7 +10,7 @@ from jointgraph.arrays import UNLABELED, Labels, Vector
 from jointgraph.data.tables.labels import LabeledTable
 from jointgraph.data.tables.numbers import read_numbers
 from jointgraph.data.tables.table import fold
-from jointgraph.features.column_kinds import CATEGORY, TEXT, ColumnKinds
+from jointgraph.features.column_kinds import NUMERIC, TEXT, ColumnKinds
 
 log = logging.getLogger(__name__)
 
@@ -43,16 +43,16 @@ def _cause(data: LabeledTable, name: str, kind: str) -> str | None:
     rows = np.flatnonzero(labeled)
     rows = rows[:: 1 + len(rows) // MAX_ROWS]
     y, cells = data.y[rows], [fold(data.table.columns[name][row]) for row in rows]
-    if kind == TEXT:
-        guesses = _class_named_in(cells, data.classes)
-    elif kind == CATEGORY:
-        guesses = _class_of_equal_cells(cells, y)
-    else:
-        guesses = _class_of_nearest_value(read_numbers(data.table, name, quiet=True)[rows], y)
-    errors = np.count_nonzero(guesses != y)
-    if errors < ERRORS_LEFT * (len(y) - np.bincount(y).max()):
-        how = "it spells out" if kind == TEXT else "it alone predicts"
-        return f"{how} {len(y) - errors} of {len(y)} labels"
+    guesses = {"spells out": _class_named_in(cells, data.classes)} if kind == TEXT else {}
+    if kind == NUMERIC:
+        values = read_numbers(data.table, name, quiet=True)[rows]
+        guesses["alone predicts"] = _class_of_nearest_value(values, y)
+    else:  # a few long phrases, such as the names of teams, are read as text
+        guesses["alone predicts"] = _class_of_equal_cells(cells, y)
+    for how, guess in guesses.items():
+        errors = np.count_nonzero(guess != y)
+        if errors < ERRORS_LEFT * (len(y) - np.bincount(y).max()):
+            return f"it {how} {len(y) - errors} of {len(y)} labels"
     return None
 
 

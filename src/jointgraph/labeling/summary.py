@@ -51,8 +51,8 @@ def _of_comparison(comparison: "Comparison") -> list[str]:
         f"Cross-validation on {len(comparison.folds.rows):,} labels:",
         *lines,
         f"Using the {comparison.chosen}: {comparison.reason}.",
-        f"Accuracy: {accuracy.plain:.1%} (95% interval {low:.1%} to {high:.1%}); "
-        f"balanced accuracy: {accuracy.balanced:.1%}",
+        f"Accuracy, allowing for that choice: {accuracy.plain:.1%} "
+        f"(95% interval {low:.1%} to {high:.1%}); balanced accuracy: {accuracy.balanced:.1%}",
     ]
 
 
