@@ -22,7 +22,7 @@ SETTINGS = {"k": 4, "degree": 10, "smoothness": 3, "margin": 0.3, "steps": 60, "
 
 
 def shifted(seed=0, n=400):
-    """Column 0 holds the class. Column 1 holds it in the source only, and is large in the target."""
+    """Column 0 holds the class. Column 1 holds it in the source, and is large in the target."""
     truth, domains = np.arange(n) % 2, np.arange(n) // (n // 2)
     X = np.random.default_rng(seed).normal(size=(n, 5)) * 0.3
     X[:, 0] += 2 * truth

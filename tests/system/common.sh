@@ -8,7 +8,10 @@ trap 'rm -rf "$scratch"' EXIT
 
 # quietly COMMAND...: show the output only if the command fails.
 quietly() {
-    "$@" >"$scratch/output" 2>&1 || { tail -n 80 "$scratch/output"; return 1; }
+    "$@" >"$scratch/output" 2>&1 && return
+    tail -n 40 "$scratch/output"
+    find . -name '*.log' \( -path '*/slurm_logs/*' -o -path '*/cluster-logs/*' \) -exec tail -n 20 {} +
+    return 1
 }
 
 # study FOLDER ARGUMENTS...: run the tiny study in a folder of its own.

@@ -70,7 +70,7 @@ rule verify:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
-        published=f"{paths.published}/scores.csv",
+        published=paths.published_scores(),
         tolerance=study.config["tolerance"],
     shell:
         "python -m scripts.verify --log {log:q}"

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import jointgraph
 from jointgraph.errors import InputError
-from jointgraph.files import atomic
 
 _PACKAGE = Path(jointgraph.__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
@@ -15,6 +14,8 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 
 def start_project(folder: Path) -> None:
     """Copy the files that a researcher edits into `folder`, overwriting none."""
+    from jointgraph.files import atomic  # it imports NumPy, which the Snakefile does without
+
     sources = [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")]
     sources += [path for path in ROOT.glob("profiles/*/*") if path.parent.name != "default"]
     copies = {source: folder / source.relative_to(ROOT) for source in sources}

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import Entry
 from jointgraph.study.planning.study import NO_METHOD, Model, Run, Study
 
@@ -34,6 +35,11 @@ class Layout:
         self.results = [f"{root}/{name}.csv" for name in ("scores", "significance", "rounds")]
         self.table = root + "/tables/{name}"
         self.figure = root + "/figures/{name}"
+
+    def published_scores(self) -> str:
+        """This folder's own if it has published any, or else those that ship with jointgraph."""
+        own = f"{self.published}/scores.csv"
+        return own if Path(own).exists() or not (ROOT / own).exists() else str(ROOT / own)
 
     def log(self, output: str) -> str:
         return self._beside("logs", output) + ".log"
