@@ -5,6 +5,7 @@ from snakemake.utils import update_config
 from jointgraph.errors import InputError
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.planning import source_code
+from jointgraph.study.planning.config_files import refuse_repeated_keys
 from jointgraph.study.planning.resources import by_input
 from jointgraph.study.planning.schema import validated
 from jointgraph.study.planning.study import Study
@@ -51,6 +52,13 @@ def study(overlay):
 def test_a_mistake_gets_a_message_that_names_it(overlay, message):
     with pytest.raises(InputError, match=message):
         study(overlay)
+
+
+def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
+    refuse_repeated_keys([*DEFAULTS, *ROOT.glob("studies/*.yaml")])
+    (tmp_path / "mine.yaml").write_text("catalog:\n  methods: {}\n  splits: {}\n  methods: {}\n")
+    with pytest.raises(InputError, match="'methods' on line 2 and again on line 4"):
+        refuse_repeated_keys([tmp_path / "mine.yaml"])
 
 
 def test_numbers_are_numbers_however_they_arrive():

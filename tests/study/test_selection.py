@@ -66,14 +66,8 @@ def test_mcnemar_equals_statsmodels(wins, losses):
 def test_the_best_baseline_is_picked_on_validation_not_on_test():
     def model(method, val_error, right):
         baseline = method != "joint"
-        return dict(
-            method=method,
-            classifier="ls",
-            baseline=baseline,
-            val_error=val_error,
-            val_loss=0,
-            right=np.arange(10) < right,
-        )  # noqa: C408
+        names = {"method": method, "classifier": "ls", "baseline": baseline}
+        return names | {"val_error": val_error, "val_loss": 0, "right": np.arange(10) < right}
 
     rows = _comparisons([model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)])
     (row,) = (r for r in rows if r["method"] == "joint" and r["best_baseline"])

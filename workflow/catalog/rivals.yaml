@@ -18,3 +18,13 @@ catalog:
     self-training:
       function: jointgraph.classifiers.self_training:self_training
       grid: { C: [0.003, 0.03], threshold: [0.75, 0.9] }
+
+  tables:
+    poisson:
+      function: jointgraph.report.accuracy:accuracy
+      title: Poisson learning
+      caption: >-
+        Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
+        row in bold. † is as in the table of Label Spreading.
+      settings: { classifiers: [poisson] }
+      needs: { toy: false, classifier: poisson }

@@ -4,6 +4,7 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from jointgraph.errors import InputError
+from jointgraph.study.planning.config_files import refuse_repeated_keys
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.planning.locks import clear_stale_lock
 from jointgraph.study.planning.resources import GraphResources, by_input
@@ -15,6 +16,7 @@ from jointgraph.study.planning.study import Study
 WORKFLOW = Path(str(workflow.basedir)) / "workflow"
 
 try:
+    refuse_repeated_keys(workflow.configfiles)
     study = Study(validated(config, WORKFLOW / "schemas/config.schema.yaml"))
 except InputError as error:
     sys.exit(f"Error in the config: {error}")

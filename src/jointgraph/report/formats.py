@@ -33,7 +33,8 @@ LONG_CELL = 45
 ROWS_ON_A_PAGE = 45
 HTML_STYLE = (
     "table{border-collapse:collapse;font:14px system-ui,sans-serif;margin:1em 0}"
-    "th,td{padding:.25em .7em;text-align:right;font-variant-numeric:tabular-nums;white-space:nowrap}"
+    "th,td{padding:.25em .7em;text-align:right;white-space:nowrap}"
+    "td{font-variant-numeric:tabular-nums}"
     ".text{text-align:left;white-space:normal}thead{border-bottom:1px solid}"
     "tbody tr:nth-child(even){background:#f3f4f6}caption{text-align:left;padding:.5em 0}"
 )
@@ -117,7 +118,8 @@ def as_html(table: Table, caption: str) -> str:
 
     return "\n".join(
         [
-            f'<!doctype html><meta charset="utf-8"><style>{HTML_STYLE}</style><p>{html.escape(caption)}</p>',
+            f'<!doctype html><meta charset="utf-8"><style>{HTML_STYLE}</style>',
+            f"<p>{html.escape(caption)}</p>",
             f"<table><thead>{line('th', [Cell(name) for name in table.header])}</thead><tbody>",
             *(line("td", row) for row in table.rows),
             "</tbody></table>\n",

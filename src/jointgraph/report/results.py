@@ -41,7 +41,7 @@ class Results:
         return self.scores[self.scores.dataset.isin(self.toys) == toy]
 
     def daggers(self) -> set[tuple[str, ...]]:
-        """Return each cell and model that beats the best baseline on more than half of the seeds."""
+        """Return each cell and model that beats the best baseline on most of the seeds."""
         if self.significance.empty:
             return set()
         tests = self.significance[self.significance.best_baseline]

@@ -1,4 +1,4 @@
-"""How figures look: Okabe and Ito's colour-blind safe palette, with markers that survive greyscale."""
+"""How figures look: Okabe and Ito's colour-blind safe palette, and markers for greyscale."""
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager

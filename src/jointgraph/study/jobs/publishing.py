@@ -50,8 +50,8 @@ def verify(scores: Path, published: Path, tolerance: float) -> str:
         raise InputError("\n".join([heading, *differing]))
     largest = max(abs(ours[cell] - theirs[cell]) for cell in shared)
     return (
-        f"Verified: {len(shared)} test errors are within {tolerance} of the published ones (largest "
-        f"difference {largest:.4f}). Not published: {len(ours) - len(shared)}. "
+        f"Verified: {len(shared)} test errors are within {tolerance} of the published ones "
+        f"(largest difference {largest:.4f}). Not published: {len(ours) - len(shared)}. "
         f"Not run: {len(theirs) - len(shared)}."
     )
 
