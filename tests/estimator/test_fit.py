@@ -32,11 +32,16 @@ def test_attributes_agree_with_each_other(fitted):
     np.testing.assert_array_equal(model.transduction_[y != -1], y[y != -1])
     np.testing.assert_allclose(model.predict_proba(X)[y == -1], model.label_distributions_[y == -1])
     np.testing.assert_array_equal(model.transform(X), model.embedding_)
+    assert abs(model.graph_ - model.graph_.T).max() < 1e-12
+    assert not model.graph_.diagonal().any()
+
+
+def test_components_are_the_map_in_the_inputs_units(fitted):
+    X, y, _ = fitted
+    model = fit(X, y, method="joint")
     np.testing.assert_allclose(
         (X - X[0]) @ model.components_.T, model.embedding_ - model.embedding_[0], atol=1e-5
     )
-    assert abs(model.graph_ - model.graph_.T).max() < 1e-12
-    assert not model.graph_.diagonal().any()
 
 
 def test_new_points_are_predicted_better_than_by_logistic_regression(fitted, digits):

@@ -14,6 +14,7 @@ from jointgraph.arrays import Graph, Indices, Labels, Matrix, Vector
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.shifted_cg import solve_shifted
+from jointgraph.classifiers.spreading import Spread
 
 logger = logging.getLogger(__name__)
 
@@ -30,19 +31,24 @@ def poisson_learning(graph: Graph, y: Labels) -> Matrix:
     They rank the classes as U does, but are no calibrated probabilities. A point gets only classes
     that have a label in its component, and the classes' shares of the labels if there is none.
     """
+    result = poisson_scores(graph, one_hot(y))
+    if count := int(result.unreached.sum()):
+        logger.warning("No label reaches %d of %d points: they get the class prior.", count, len(y))
+    return result.probabilities
+
+
+def poisson_scores(graph: Graph, Y: Matrix) -> Spread:
+    """Y is points × classes, counting labels."""
     edges = graph > NEGLIGIBLE * graph.max()
     _, component = connected_components(sparse.csr_array(edges), directed=False)
-    Y = one_hot(y)
     U = potentials(graph * edges, Y, component)
     size = _totals(np.abs(U), component).mean(axis=1) / np.bincount(component)[component]
     logits = U * _inverse(size)[:, None]
     present = _totals(Y, component) > 0
     scores = np.exp(logits - logits.max(axis=1, keepdims=True)) * present
     unreached = ~present.any(axis=1)
-    if count := int(unreached.sum()):
-        logger.warning("No label reaches %d of %d points: they get the class prior.", count, len(y))
-        scores[unreached] = Y.sum(axis=0)
-    return scores / scores.sum(axis=1, keepdims=True)
+    scores[unreached] = Y.sum(axis=0)
+    return Spread(scores / scores.sum(axis=1, keepdims=True), unreached)
 
 
 def potentials(graph: Graph, Y: Matrix, component: Indices) -> Matrix:

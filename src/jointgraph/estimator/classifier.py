@@ -19,10 +19,15 @@ from jointgraph.errors import InputError
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.fitting import Fitter
 from jointgraph.estimator.labels import as_column, class_weights, encode, labeled_rows
-from jointgraph.estimator.learning import joint_learners
+from jointgraph.estimator.methods import check_names, recipes
 from jointgraph.estimator.progress import progress
-from jointgraph.estimator.propagation import LabelSpreading
-from jointgraph.estimator.validation import check_degree, check_sizes, checked_features
+from jointgraph.estimator.validation import (
+    check_degree,
+    check_sizes,
+    checked_features,
+    checked_target,
+    side_by_side,
+)
 from jointgraph.graphs.threads import limit_threads
 
 
@@ -31,11 +36,17 @@ class JointGraphClassifier(
 ):
     """Learn a representation and a sparse graph from a few labels, then label the other rows.
 
-    The step budget, the number of rounds, the trade-off of Label Spreading and the weight of a
-    linear model beside the graph are chosen by cross-validation inside `fit`.
+    The representation, its step budget, the way to propagate and the weight of a linear model
+    beside the graph are chosen by cross-validation inside `fit`.
 
     Parameters
     ----------
+    method : how the representation is learned. "auto" is "joint-plus", unless cross-validation
+        prefers the paper's "joint" or the input as it is. "mix" and "mix-linear" weigh the layers
+        of an n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
+        `domains` given to `fit`.
+    classifier : "ls" for Label Spreading or "poisson". "auto" is the method's own: self-training
+        for joint-plus, and Label Spreading for the others.
     degree : the mean number of neighbours in the learned graph, roughly.
     class_weight : multiplies each class's probability. "auto" lifts only classes with less than
         a fifth of the largest class's labels, "balanced" treats all classes as equally common,
@@ -53,10 +64,11 @@ class JointGraphClassifier(
     label_distributions_ : (n, classes) probabilities.
     unreached_ : (n,) True where no path in the graph leads to a label.
     held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
-        `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more.
+        `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more,
+        and for "bridge".
     graph_ : (n, n) symmetric sparse weights, on which the labels were spread.
     embedding_ : (n, k) the learned representation of the rows.
-    components_ : (k, d) Θ, in the units of X.
+    components_ : (k, d) Θ, in the units of X. joint-plus then centres Θx and makes it unit length.
     n_iter_ : the rounds of joint learning, and 1 if the input representation was kept.
     settings_ : a dict that describes what cross-validation chose.
 
@@ -74,6 +86,8 @@ class JointGraphClassifier(
     def __init__(
         self,
         *,
+        method: str = "auto",
+        classifier: str = "auto",
         degree: float = 10,
         class_weight: Any = "auto",
         unlabeled: Any = "auto",
@@ -81,6 +95,8 @@ class JointGraphClassifier(
         n_jobs: int | None = None,
         verbose: bool = False,
     ) -> None:
+        self.method = method
+        self.classifier = classifier
         self.degree = degree
         self.class_weight = class_weight
         self.unlabeled = unlabeled
@@ -88,13 +104,19 @@ class JointGraphClassifier(
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit to all rows of X: an array, a data frame or a sparse matrix."""
+    def fit(self, X: Any, y: Any, domains: Any = None) -> Self:
+        """Fit to all rows of X: an array, a data frame or a sparse matrix.
+
+        `domains`, for the method "bridge", is 0 in the source's rows and 1 in the target's.
+        """
+        check_names(self.method, self.classifier)
         check_degree(self.degree)
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+        X, layers = side_by_side(X, self.method)
         X = checked_features(self, X, reset=True)
+        target = checked_target(domains, self.method, X.shape[0])
         classes, codes = encode(y, self.unlabeled)
         check_sizes(X.shape[0], len(codes), len(classes))
         labeled = codes != UNLABELED
@@ -102,9 +124,9 @@ class JointGraphClassifier(
         blend = Blend(counts / counts.sum(), class_weights(self.class_weight, classes, counts))
         rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose) as announce:
-            learners, propagator = joint_learners(X.shape[1]), LabelSpreading()
-            fit = Fitter(learners, propagator, self.degree, blend, rng, announce)(X, codes)
-            announce(f"done: {fit.held_out or 'too few labels to cross-validate'}")
+            tried = recipes(self.method, self.classifier, X.shape[1], layers)
+            fit = Fitter(tried, layers > 1, self.degree, blend, rng, announce)(X, codes, target)
+            announce(f"done: {fit.held_out or 'not cross-validated'}")
 
         self.label_distributions_ = fit.probabilities
         self.label_distributions_[labeled] = 0
@@ -155,15 +177,15 @@ class JointGraphClassifier(
     def components_(self) -> Matrix:
         check_is_fitted(self)
         predictor = self._predictor
-        return predictor.preparation.in_input_units(predictor.theta, self.n_features_in_)
+        return predictor.preparation.in_input_units(predictor.projection.theta, self.n_features_in_)
 
     @property
     def _n_features_out(self) -> int:
-        return len(self._predictor.theta)
+        return len(self._predictor.projection.theta)
 
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
-        return checked_features(self, X, reset=False)
+        return checked_features(self, side_by_side(X, self.method)[0], reset=False)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

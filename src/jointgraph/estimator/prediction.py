@@ -7,9 +7,9 @@ import numpy as np
 
 from jointgraph.arrays import Matrix
 from jointgraph.estimator.blend import Blend
-from jointgraph.estimator.graph import embed
 from jointgraph.estimator.linear import LinearModel
 from jointgraph.estimator.preparation import Preparation, blocks
+from jointgraph.estimator.projection import Projection
 from jointgraph.graphs.neighbors import nearest
 
 NEIGHBORS = 10
@@ -18,7 +18,7 @@ NEIGHBORS = 10
 @dataclass(frozen=True)
 class Predictor:
     preparation: Preparation
-    theta: Matrix
+    projection: Projection
     embedding: Matrix
     """Of the distinct fitted points."""
     spread: Matrix
@@ -27,11 +27,11 @@ class Predictor:
     blend: Blend
 
     def transform(self, X: Any) -> Matrix:
-        return embed(self.preparation(X), self.theta)
+        return self.projection(self.preparation(X))
 
     def probabilities(self, X: Any) -> Matrix:
         points = self.preparation(X)
-        return self.blend(self._interpolate(embed(points, self.theta)), self.linear(points))
+        return self.blend(self._interpolate(self.projection(points)), self.linear(points))
 
     def _interpolate(self, queries: Matrix) -> Matrix:
         """Average the neighbours by inverse squared distance, so a fitted point gets its own."""

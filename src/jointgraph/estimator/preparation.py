@@ -61,17 +61,17 @@ class Preparation:
         return components
 
 
-def preparations(X: Any, rng: np.random.RandomState) -> list[Preparation]:
+def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Preparation]:
     """Return the ways worth trying: standardised columns if they are uneven, and X's own scales."""
     if X.shape[0] > SAMPLE_ROWS:
         X = X[np.sort(rng.choice(X.shape[0], SAMPLE_ROWS, replace=False))]
-    reduction = Reduction.fit(X, rng) if X.shape[1] > MAX_WIDTH else None
+    reduction = Reduction.fit(X, rng) if X.shape[1] > MAX_WIDTH and not layered else None
     table = np.clip(_dense(X, reduction), -_LARGEST, _LARGEST)
     as_given = Preparation.fit(table, np.ones(table.shape[1]), reduction)
     low, high = np.quantile(table, [0.05, 0.95], axis=0)
     spread = np.where(high > low, high - low, np.ptp(table, axis=0))
     varying = spread[spread > 0]
-    if reduction or not len(varying):
+    if reduction or layered or not len(varying):
         return [as_given]
     if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
         return [as_given]

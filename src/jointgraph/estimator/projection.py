@@ -1,32 +1,35 @@
-"""From Θ to the graph that labels spread on."""
+"""The learned map from prepared rows to their representation."""
+
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Matrix
-from jointgraph.classifiers.adjacency import normalised
+from jointgraph.arrays import Matrix, Vector
 from jointgraph.estimator.preparation import blocks
-from jointgraph.graphs.knn import graph_of_neighbors
-from jointgraph.graphs.log_degree import solve
-
-BRIDGE_NEIGHBORS = 10
-BRIDGE_WEIGHT = 0.01
+from jointgraph.joint.smooth import unit_rows
 
 
-def embed(points: Matrix, theta: Matrix) -> Matrix:
-    """Return Θx in float32. Summing in float64 makes a row's result independent of its batch."""
-    embedding = np.empty((len(points), len(theta)), dtype=np.float32)
-    for block in blocks(*points.shape):
-        embedding[block] = points[block].astype(np.float64) @ theta.T
-    return embedding
+@dataclass(frozen=True)
+class Projection:
+    """x → Θx − offset, scaled to length 1 if `unit_length`."""
 
+    theta: Matrix
+    offset: Vector
+    unit_length: bool
 
-def spreading_graph(embedding: Matrix, degree: float) -> Graph:
-    """Return the normalised log-degree graph plus faint edges to each point's nearest neighbours.
+    @classmethod
+    def linear(cls, theta: Matrix) -> Self:
+        return cls(theta, np.zeros(len(theta)), unit_length=False)
 
-    Local scaling keeps a dense cluster from becoming a clique. The faint edges join up the small
-    components that the learned graph leaves without a label.
-    """
-    degree = min(degree, max(1, (len(embedding) - 1) / 2))
-    learned = solve(embedding, degree=degree, local_scaling=True, exact=False, rough=True)
-    bridges = graph_of_neighbors(learned.neighbors[:, :BRIDGE_NEIGHBORS])
-    return normalised(learned.weights) + BRIDGE_WEIGHT * bridges
+    def __call__(self, points: Matrix) -> Matrix:
+        """Return float32. Summing in float64 makes a row's result independent of its batch."""
+        embedding = np.empty((len(points), len(self.theta)), dtype=np.float32)
+        for block in blocks(*points.shape):
+            rows = points[block].astype(np.float64) @ self.theta.T - self.offset
+            embedding[block] = unit_rows(rows) if self.unit_length else rows
+        return embedding
+
+    def after(self, theta: Matrix) -> Self:
+        """Return the map that applies another Θ first."""
+        return replace(self, theta=self.theta @ theta)

@@ -8,9 +8,10 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.duplicates import Merged
-from jointgraph.estimator.learning import Learner, Space, Task
 from jointgraph.estimator.linear import STRENGTHS, linear_models
-from jointgraph.estimator.propagation import Propagator
+from jointgraph.estimator.methods import Recipe
+from jointgraph.estimator.propagation import Scene, Variant
+from jointgraph.estimator.tasks import Space, Task
 
 FOLDS = 5
 HEAT_FOLDS = 2
@@ -23,8 +24,8 @@ NEGLIGIBLE_LOSS = 0.002
 class Trial:
     """Some settings, and how they did on the held-out rows."""
 
-    learner: Learner
-    trade_off: float
+    recipe: Recipe
+    variant: Variant
     strength: float
     blend: Blend
     probabilities: Matrix
@@ -47,11 +48,10 @@ class CrossValidation:
         *,
         degree: float,
         blend: Blend,
-        propagator: Propagator,
         announce: Callable[[str], None],
     ) -> None:
         """`folds` has an entry for each labeled row."""
-        self.blend, self.propagator, self.announce = blend, propagator, announce
+        self.blend, self.announce = blend, announce
         labeled = np.flatnonzero(y != UNLABELED)
         merged = Merged.of(rows)
         self.y, self.folds, self.points = y[labeled], folds, merged.point[labeled]
@@ -62,42 +62,44 @@ class CrossValidation:
             visible[labeled[folds == fold]] = UNLABELED
             self.tasks.append(Task(self.space, merged.label_counts(visible, len(blend.prior))))
         self.strength, self.linear = self._best_linear(rows[labeled])
-        self._spreads: dict[tuple[Learner, int], Matrix] = {}
+        self._spreads: dict[tuple[Recipe, int], Matrix] = {}
 
-    def choose(self, learners: Sequence[Learner]) -> Trial:
-        """Keep the first learner and trade-off, unless others beat them by a standard error."""
-        default, *rivals = self.trials(learners[0])
+    def choose(self, recipes: Sequence[Recipe]) -> Trial:
+        """Keep the first recipe and variant, unless others beat them by a standard error."""
+        default, *rivals = self.trials(recipes[0])
         if default.losses.mean() < NEGLIGIBLE_LOSS:
             return default
-        for learner in learners[1:]:
-            if self.loss(learner, HEAT_FOLDS) < self.loss(learners[0], HEAT_FOLDS):
-                rivals += self.trials(learner)
+        for recipe in recipes[1:]:
+            if self.loss(recipe, HEAT_FOLDS) < self.loss(recipes[0], HEAT_FOLDS):
+                rivals += self.trials(recipe)
         winners = [trial for trial in rivals if trial.beats(default)]
         return min(winners, key=lambda trial: float(trial.losses.mean()), default=default)
 
-    def loss(self, learner: Learner, n_folds: int = FOLDS) -> float:
-        return min(float(trial.losses.mean()) for trial in self.trials(learner, n_folds))
+    def loss(self, recipe: Recipe, n_folds: int = FOLDS) -> float:
+        return min(float(trial.losses.mean()) for trial in self.trials(recipe, n_folds))
 
-    def trials(self, learner: Learner, n_folds: int = FOLDS) -> list[Trial]:
-        """Return a trial for each trade-off, on the rows of the first `n_folds` folds."""
-        trade_offs = self.propagator.trade_offs
-        spreads = np.empty((len(trade_offs), *self.linear.shape))
+    def trials(self, recipe: Recipe, n_folds: int = FOLDS) -> list[Trial]:
+        """Return a trial for each variant, on the rows of the first `n_folds` folds."""
+        variants = recipe.propagator.variants
+        spreads = np.empty((len(variants), *self.linear.shape))
         for fold in range(n_folds):
-            spreads[:, self.folds == fold] = self._spread(learner, fold)
+            spreads[:, self.folds == fold] = self._spread(recipe, fold)
         rows = self.folds < n_folds
         return [
-            Trial(learner, trade_off, self.strength, *self._judge(graph, self.linear, rows))
-            for trade_off, graph in zip(trade_offs, spreads, strict=True)
+            Trial(recipe, variant, self.strength, *self._judge(graph, self.linear, rows))
+            for variant, graph in zip(variants, spreads, strict=True)
         ]
 
-    def _spread(self, learner: Learner, fold: int) -> Matrix:
-        """Return trade-offs × the fold's rows × classes."""
-        if (learner, fold) not in self._spreads:
+    def _spread(self, recipe: Recipe, fold: int) -> Matrix:
+        """Return variants × the fold's rows × classes."""
+        if (recipe, fold) not in self._spreads:
+            learner, propagator, space = recipe.learner, recipe.propagator, self.space
             self.announce(f"cross-validating {learner}, fold {fold + 1} of {FOLDS}")
             task, points = self.tasks[fold], self.points[self.folds == fold]
-            results = self.propagator(task.graph(learner), task.Y, self.propagator.trade_offs)
-            self._spreads[learner, fold] = np.stack([r.probabilities[points] for r in results])
-        return self._spreads[learner, fold]
+            scene = Scene(space.points, task.embedding(learner), task.graph(learner), space)
+            results = propagator(scene, task.Y, propagator.variants)
+            self._spreads[recipe, fold] = np.stack([r.probabilities[points] for r in results])
+        return self._spreads[recipe, fold]
 
     def _best_linear(self, X: Matrix) -> tuple[float, Matrix]:
         """Return the best C and its held-out probabilities."""

@@ -17,6 +17,7 @@ from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.estimator.linear import LinearModel
 from jointgraph.estimator.prediction import Predictor
 from jointgraph.estimator.preparation import Preparation
+from jointgraph.estimator.projection import Projection
 from jointgraph.estimator.reduction import Reduction
 
 VERSION = 1
@@ -25,6 +26,7 @@ _SHAPES = {
     "centre": ("width",),
     "scale": ("width",),
     "theta": ("k", "width"),
+    "offset": ("k",),
     "embedding": ("points", "k"),
     "spread": ("points", "classes"),
     "linear_weights": ("classes", "width"),
@@ -57,7 +59,9 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "classes": model.classes_.astype(str) if model.classes_.dtype == object else model.classes_,
         "centre": preparation.centre,
         "scale": preparation.scale,
-        "theta": predictor.theta,
+        "theta": predictor.projection.theta,
+        "offset": predictor.projection.offset,
+        "unit_length": np.array(predictor.projection.unit_length),
         "embedding": predictor.embedding,
         "spread": predictor.spread,
         "linear_weights": predictor.linear.weights,
@@ -117,7 +121,7 @@ def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
     _check(arrays, _SHAPES, sizes)
     return Predictor(
         Preparation(reduction, arrays["centre"], arrays["scale"]),
-        arrays["theta"],
+        Projection(arrays["theta"], arrays["offset"], bool(int(arrays["unit_length"]))),
         arrays["embedding"],
         arrays["spread"],
         LinearModel(arrays["linear_weights"], arrays["linear_intercepts"]),

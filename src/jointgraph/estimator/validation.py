@@ -1,4 +1,4 @@
-"""Check the features, the size of the problem and the degree."""
+"""Check the features, the domains, the size of the problem and the degree."""
 
 from numbers import Real
 from typing import Any
@@ -7,12 +7,45 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
+from jointgraph.arrays import Mask
+from jointgraph.data.domains import target_rows
 from jointgraph.errors import InputError, LimitError
+from jointgraph.estimator.methods import LAYERED
 
 MAX_DEGREE = 200
 MAX_CLASSES = 1000
 MAX_SCORES = 100_000_000
 """Rows × classes. Spreading holds several such arrays in float64."""
+
+
+def side_by_side(X: Any, method: str) -> tuple[Any, int]:
+    """Return X with its layers, if the method mixes any, in one row; and their number."""
+    if method not in LAYERED:
+        if getattr(X, "ndim", 2) == 3:
+            raise InputError(
+                f"X has the shape {X.shape}, but only the methods {' and '.join(LAYERED)} take "
+                "layers. Choose one of them, or pass one layer, such as X[:, -1]."
+            )
+        return X, 1
+    shape = np.shape(X)
+    if len(shape) != 3 or shape[1] < 2:
+        raise InputError(
+            f"The method {method!r} needs X as rows × layers × columns, with two layers or more, "
+            f"but X has the shape {shape}."
+        )
+    return np.reshape(X, (shape[0], shape[1] * shape[2])), shape[1]
+
+
+def checked_target(domains: Any, method: str, n_rows: int) -> Mask | None:
+    """Mark the rows of the target domain, which only the method "bridge" has."""
+    if (domains is None) == (method == "bridge"):
+        raise InputError(
+            'method="bridge" and fit(X, y, domains=...) go together, with 0 for each row of the '
+            "source and 1 for each row of the target."
+        )
+    if domains is not None and np.shape(domains) != (n_rows,):
+        raise InputError(f"X has {n_rows:,} rows, but domains has the shape {np.shape(domains)}.")
+    return None if domains is None else target_rows(domains)
 
 
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:

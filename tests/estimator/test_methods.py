@@ -1,0 +1,89 @@
+"""Each `method` and `classifier` does what it is there for."""
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs
+
+from jointgraph import JointGraphClassifier
+from jointgraph.classifiers.poisson import poisson_learning
+from jointgraph.errors import InputError
+from jointgraph.estimator.storage import from_arrays, to_arrays
+
+
+def fit(X, y, domains=None, **arguments):
+    return JointGraphClassifier(random_state=0, **arguments).fit(X, y, domains)
+
+
+@pytest.mark.parametrize("classifier", ["auto", "ls", "poisson"])
+@pytest.mark.parametrize("method", ["joint", "joint-plus"])
+def test_a_method_labels_digits_and_survives_storage(digits, hide, error, method, classifier):
+    X, truth = (part[:400] for part in digits)
+    y = hide(truth)
+    model = fit(X, y, method=method, classifier=classifier)
+    assert error(model, y, truth) < 0.08
+    own = "ls" if method == "joint" else "self-training"
+    assert model.settings_["classifier"] == (own if classifier == "auto" else classifier)
+    loaded = from_arrays(to_arrays(model))
+    np.testing.assert_allclose(
+        loaded.predict_proba(X)[y == -1], model.label_distributions_[y == -1]
+    )
+
+
+def test_poisson_is_run_on_the_estimators_graph(digits, hide):
+    X, truth = (part[:400] for part in digits)
+    y = hide(truth, share=0.001)
+    model = fit(X, y, classifier="poisson")
+    np.testing.assert_allclose(model._predictor.spread, poisson_learning(model.graph_, y))
+
+
+def test_end_to_end_shrinks_a_loud_column_of_noise(hide, error):
+    rng, truth = np.random.default_rng(100), np.arange(120) % 2
+    X = np.column_stack([truth + rng.normal(0, 0.2, 120), rng.normal(size=(120, 3))])
+    y = hide(truth, 0.3)
+    model = fit(X, y, method="end-to-end")
+    weights = np.linalg.norm(model.components_, axis=0)
+    assert weights[0] > 2 * weights[1:].max()
+    assert error(model, y, truth) < 0.05
+
+
+@pytest.mark.parametrize("method", ["mix", "mix-linear"])
+def test_a_mix_finds_the_layer_that_holds_the_classes(hide, error, method):
+    signal, truth = make_blobs(300, centers=4 * np.eye(3, 12), random_state=100)
+    layers = np.random.default_rng(100).normal(0, 3, (300, 3, 12))
+    layers[:, 1] = signal
+    y = hide(truth[:200], 0.2)
+    model = fit(layers[:200], y, method=method)
+    weights = np.linalg.norm(model.components_.reshape(-1, 3, 12), axis=(0, 2))
+    assert weights[1] > 4 * weights[[0, 2]].max()
+    assert error(model, y, truth[:200]) < 0.05
+    assert model.score(layers[200:], truth[200:]) > 0.9
+
+
+def test_the_bridge_adapts_where_the_default_cannot(error):
+    truth, domains = np.arange(400) % 2, np.arange(400) // 200
+    X = np.random.default_rng(100).normal(size=(400, 5)) * 0.3
+    X[:, 0] += 2 * truth
+    X[:, 1] += np.where(domains == 0, 2 * truth, 4)
+    y = np.where(domains == 0, truth, -1)
+    model = fit(X, y, domains, method="bridge")
+    assert error(model, y, truth) < 0.05
+    assert model.held_out_ is None
+    assert error(fit(X, y), y, truth) > 0.2
+
+
+@pytest.mark.parametrize(
+    ("shape", "arguments", "message"),
+    [
+        ((8, 4), {"method": "jointplus"}, "no method 'jointplus'. Did you mean 'joint-plus'"),
+        ((8, 4), {"classifier": "gcn"}, "Choose from: auto, ls, poisson"),
+        ((8, 4), {"method": "mix"}, "rows × layers × columns"),
+        ((8, 2, 2), {}, "only the methods mix and mix-linear"),
+        ((8, 4), {"method": "bridge"}, "go together"),
+        ((8, 4), {"domains": np.arange(8) % 2}, "go together"),
+        ((8, 4), {"method": "bridge", "domains": [0, 1]}, "8 rows, but domains"),
+        ((8, 4), {"method": "bridge", "domains": np.arange(8)}, "0 for the source"),
+    ],
+)
+def test_a_wrong_combination_is_named(shape, arguments, message):
+    with pytest.raises(InputError, match=message):
+        fit(np.arange(32.0).reshape(shape), np.arange(8) % 2, **arguments)
