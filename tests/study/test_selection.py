@@ -84,7 +84,7 @@ def test_batches_cover_the_grid_under_safe_distinct_names(values, size):
     whole = {"a": values, "b": [1e-5, 1]}
     batches = grid.batches(whole, size)
     assert [point for batch in batches.values() for point in batch] == grid.points(whole)
-    assert not any(set(name) & set("/{} \n") or len(name) > 200 for name in batches)
+    assert not any(set(name) & set("/{}, \n") or len(name) > 200 for name in batches)
 
 
 def test_verify_compares_the_seeds_that_were_run_and_names_what_differs(tmp_path):

@@ -16,9 +16,12 @@ def points(grid: dict[str, list[Any]]) -> list[Point]:
 
 
 def point_name(point: Point) -> str:
-    """Return a name like `k=16,beta=0.1` that is safe in a path and differs between points."""
-    name = ",".join(f"{key}={value}" for key, value in point.items()) or "default"
-    safe = re.sub(r"[^A-Za-z0-9_.,=-]", "_", name)[:LONGEST_NAME]
+    """Return a name like `k=16+beta=0.1` that is safe in a path and differs between points.
+
+    It has no comma, at which Snakemake would cut the wildcard when it sends a job to a cluster.
+    """
+    name = "+".join(f"{key}={value}" for key, value in point.items()) or "default"
+    safe = re.sub(r"[^A-Za-z0-9_.+=-]", "_", name)[:LONGEST_NAME]
     return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
@@ -26,4 +29,4 @@ def batches(grid: dict[str, list[Any]], size: int) -> dict[str, list[Point]]:
     """Cut the grid into batches, each named after its first point and how many follow it."""
     everything = points(grid)
     cut = [everything[start : start + size] for start in range(0, len(everything), size)]
-    return {f"{point_name(batch[0])}+{len(batch) - 1}": batch for batch in cut}
+    return {f"{point_name(batch[0])}+{len(batch) - 1}more": batch for batch in cut}
