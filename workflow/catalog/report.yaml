@@ -66,7 +66,9 @@ catalog:
     figure4:
       function: jointgraph.report.points:subgraph
       title: "Figure 4: the graph"
-      caption: Spring layout of the learned graph among 50 random nodes. Hollow nodes are unlabeled.
+      caption: >-
+        Spring layout of the learned graph among 50 nodes, sampled by short random walks. Hollow
+        nodes are unlabeled, and dashed edges join two classes.
       snapshots: { run: $showcase, methods: [joint] }
     labeled-share:
       function: jointgraph.report.curves:error_by_labeled_share

@@ -5,7 +5,7 @@ rule table:
     output:
         multiext(paths.table, ".csv", ".md", ".tex"),
         report(
-            paths.table + ".html",
+            f"{paths.table}.html",
             caption="../report/exhibit.rst",
             category="Tables",
             labels=specs.table_label,
@@ -37,9 +37,9 @@ rule figure:
         snapshots=paths.snapshots,
         labels=paths.pictured_labels,
     output:
-        paths.figure + ".pdf",
+        f"{paths.figure}.pdf",
         report(
-            paths.figure + ".png",
+            f"{paths.figure}.png",
             caption="../report/exhibit.rst",
             category="Figures",
             labels=specs.figure_label,

@@ -46,7 +46,7 @@ def poisson_scores(graph: Graph, Y: Matrix) -> Spread:
     logits = U * _inverse(size)[:, None]
     present = _totals(Y, component) > 0
     scores = np.exp(logits - logits.max(axis=1, keepdims=True)) * present
-    unreached = ~present.any(axis=1)
+    unreached = present.sum(axis=1) == 0
     scores[unreached] = Y.sum(axis=0)
     return Spread(scores / scores.sum(axis=1, keepdims=True), unreached)
 
@@ -63,7 +63,8 @@ def potentials(graph: Graph, Y: Matrix, component: Indices) -> Matrix:
 
 def _totals(values: Matrix, component: Indices) -> Matrix:
     """Return, for each point, the column sums over its component."""
-    return np.column_stack([np.bincount(component, column) for column in values.T])[component]
+    sums = [np.bincount(component, column) for column in values.T]
+    return np.array(sums, dtype=float).T[component]
 
 
 def _inverse(values: Vector) -> Vector:

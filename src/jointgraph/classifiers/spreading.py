@@ -80,7 +80,7 @@ def spread(
         trade_offs, *solve_shifted(S, Y, trade_offs, tolerance), strict=True
     ):
         F = np.maximum(_resolve_faint_rows(S, Y, F, error, trade_off, tolerance), 0, order="C")
-        unreached = ~F.any(axis=1)
+        unreached = F.max(axis=1) == 0
         F[unreached] = prior
         results.append(Spread(F / F.sum(axis=1, keepdims=True), unreached))
     return results

@@ -41,6 +41,7 @@ def table(
     labeled = read_labeled_table(
         file, str(label), sheet=sheet and str(sheet), unlabeled_marker=marker, decimal=decimal
     )
+    inputs: np.ndarray | list[str]
     if features:
         inputs = read_features(features)
         if len(inputs) != len(labeled.y):

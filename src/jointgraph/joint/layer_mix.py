@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Labels, Matrix
+from jointgraph.arrays import Graph, Labels, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
@@ -29,7 +29,7 @@ class LayerMix:
         if not varies.any():
             raise InputError("All points are identical, so there is no representation to learn.")
         products = _layer_products(self.features, self.features) / (len(layers) - 1)
-        self.scale = np.zeros(len(products), dtype)
+        self.scale: Vector = np.zeros(len(products), dtype)
         self.scale[varies] = products.diagonal()[varies] ** -0.5
         self.features *= self.scale[:, None]
         self.covariance: Matrix = products * np.outer(self.scale, self.scale)

@@ -16,12 +16,13 @@ from jointgraph.report.style import WIDTH, look, shared_legend
 Snapshots = dict[str, Snapshot]
 
 VIEW = {"elev": 12, "azim": -75}
+WALK_STEPS = 10
 
 
 def input_points(snapshots: Snapshots) -> Figure:
     shown = snapshots["joint"]
     figure = Figure(figsize=(WIDTH * 0.6, 2.8))
-    axes = _space(figure, (1, 1, 1), shown.name, ["x", "y", "z"], aspect=(2, 1, 1))
+    axes = _space(figure, (1, 1, 1), shown.name, ["x", "y", "z"], (2, 1, 1), zoom=1.25)
     _scatter(axes, shown.X, shown)
     shared_legend(figure)
     return figure
@@ -39,8 +40,8 @@ def graphs_by_round(snapshots: Snapshots) -> Figure:
     for index, (title, graph) in enumerate(panels.items(), start=1):
         segments, crossing, style = _edges(graph, joint.X, joint.truth)
         heading = f"{title}\n{crossing} of {len(segments)} edges join two classes"
-        axes = _space(figure, (2, 2, index), heading, ["x", "y", "z"], aspect=(2, 1, 1))
-        axes.add_collection3d(Line3DCollection(segments, **style))
+        axes = _space(figure, (2, 2, index), heading, ["x", "y", "z"], (2, 1, 1), zoom=1.35)
+        axes.add_collection3d(Line3DCollection(segments, clip_on=False, **style))
         _scatter(axes, joint.X, joint, size=12)
     shared_legend(figure)
     return figure
@@ -66,10 +67,11 @@ def before_and_after(snapshots: Snapshots) -> Figure:
 
 def subgraph(snapshots: Snapshots, nodes: int = 50) -> Figure:
     shown = snapshots["joint"]
-    rows = np.random.default_rng(0).permutation(len(shown.truth))[:nodes]
-    graph = shown.graph(shown.selected_round)[rows][:, rows]
+    whole = sparse.csr_array(shown.graph(shown.selected_round))
+    rows = _walked_sample(whole, nodes)
+    graph = whole[rows][:, rows]
     layout = nx.spring_layout(
-        nx.from_scipy_sparse_array(graph), k=0.45, weight=None, seed=0, iterations=300
+        nx.from_scipy_sparse_array(graph), weight=None, seed=0, iterations=500, method="energy"
     )
     positions = np.array([layout[node] for node in range(len(rows))])
     segments, crossing, style = _edges(graph, positions, shown.truth[rows])
@@ -85,13 +87,35 @@ def subgraph(snapshots: Snapshots, nodes: int = 50) -> Figure:
     return figure
 
 
+def _walked_sample(graph: sparse.csr_array, size: int) -> Indices:
+    """Return the nodes that short random walks visit. Independent ones would share few edges."""
+    rng = np.random.default_rng(0)
+    visited: dict[int, None] = {}
+    for node in rng.permutation(graph.shape[0]):
+        for _ in range(WALK_STEPS):
+            visited[node] = None
+            if len(visited) == size:
+                return np.array(list(visited))
+            edges = slice(*graph.indptr[node : node + 2])
+            if (weights := graph.data[edges]).any():
+                node = rng.choice(graph.indices[edges], p=weights / weights.sum())
+    return np.array(list(visited))
+
+
 def _space(
-    figure: Figure, place: tuple[int, int, int], title: str, names: list[str], aspect: Any
+    figure: Figure,
+    place: tuple[int, int, int],
+    title: str,
+    names: list[str],
+    aspect: Any,
+    zoom: float = 1,
 ) -> Any:
     axes: Any = figure.add_subplot(*place, projection="3d", title=title, **VIEW)
     axes.set(xlabel=names[0], ylabel=names[1], zlabel=names[2])
-    axes.set_box_aspect(aspect)
+    axes.set_box_aspect(aspect, zoom=zoom)
     axes.locator_params(nbins=4)
+    axes.locator_params(axis="y", nbins=2)
+    axes.patch.set_alpha(0)
     axes.tick_params(pad=-2, labelsize=6)
     for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
         axis.labelpad = -5
@@ -108,7 +132,7 @@ def _scatter(
     rows: Indices | slice = slice(None),
 ) -> None:
     truth, labeled = shown.truth[rows], shown.labeled[rows]
-    flat = {"depthshade": False} if points.shape[1] == 3 else {}
+    flat = {"depthshade": False, "clip_on": False} if points.shape[1] == 3 else {}
     for index, name in [*enumerate(shown.classes), (UNLABELED, "unknown")]:
         if not (members := truth == index).any():
             continue

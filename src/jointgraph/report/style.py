@@ -59,9 +59,9 @@ def shared_legend(figure: Figure, columns: int = 6) -> None:
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    figure.legend(
-        handles.values(), handles, loc="outside lower center", ncols=min(len(handles), columns)
-    )
+    inches_each = 0.5 + 0.055 * max(map(len, handles))
+    columns = max(1, min(len(handles), columns, int(figure.get_figwidth() / inches_each)))
+    figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
 
 
 def save(figure: Figure, paths: Iterable[Path]) -> None:

@@ -10,12 +10,12 @@ class Memo:
     """A key must hold every setting that the value depends on, or batch sizes change results."""
 
     def __init__(self) -> None:
-        self._slots: dict[Hashable, tuple[Hashable, Any]] = {}
+        self._slots: dict[Hashable, tuple[object, Any]] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.latest(key, key, compute)
 
-    def latest(self, slot: Hashable, key: Hashable, compute: Callable[[], T]) -> T:
+    def latest(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
         """Like `once`, for large values: a slot keeps only the value of its latest key."""
         if slot not in self._slots or self._slots[slot][0] != key:
             self._slots[slot] = (key, compute())

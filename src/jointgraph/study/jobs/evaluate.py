@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
 from jointgraph.errors import InputError
 from jointgraph.study import grid
 from jointgraph.study.candidate import Candidate
@@ -108,6 +108,6 @@ def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | No
 
 
 def _trace(candidate: Candidate) -> dict[str, float]:
-    W = candidate.graph
+    W: Graph = candidate.graph
     edges = W.nnz if sparse.issparse(W) else np.count_nonzero(W)
     return {"degree": edges / W.shape[0], **{k: float(v) for k, v in candidate.trace.items()}}

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, write_arrays
@@ -26,7 +27,7 @@ class Task:
         arrays = read_arrays(features)
         layers = arrays["X"] if arrays["X"].ndim == 3 else arrays["X"][:, None]
         labels = read_arrays(known) if known else {}
-        self.validation = labels.get("validation")
+        self.validation: Labels = labels.get("validation", np.full(len(layers), UNLABELED))
         self.offered: dict[str, Any] = {
             "X": layers[:, -1].astype(float),
             "layers": layers,
