@@ -12,12 +12,12 @@ figures: [layer-weights, labeled-share]
 catalog:
   methods:
     knn:
-      grid: { k: [5, 10, 20, 40] }
+      grid: { k: [2, 3, 5, 10, 20, 40, 80] }
     kalo:
-      grid: { beta: null, degree: [5, 10, 20, 40] }
+      grid: { beta: null, degree: [5, 10, 20, 40, 80] }
     joint:
-      settings: { margin: null, rounds: 2 }
-      grid: { k: [64], margin: [0.1, 0.3], beta: null, degree: [20], alpha: [1] }
+      settings: { margin: null, steps: null, rounds: 2 }
+      grid: { k: [64], margin: [0.1, 0.3], steps: [10, 30], beta: null, degree: [20], alpha: [1] }
   classifiers:
     ls: { grid: { trade_off: [0.1, 0.5, 0.8, 0.9, 0.95, 0.99] } }
     poisson: { shortlist: 2 }

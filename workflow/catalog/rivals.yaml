@@ -17,7 +17,7 @@ catalog:
       function: jointgraph.classifiers.poisson:poisson_learning
     self-training:
       function: jointgraph.classifiers.self_training:self_training
-      grid: { C: [0.003, 0.03], threshold: [0.75, 0.9] }
+      grid: { C: [0.003, 0.03, 0.1], threshold: [0.75, 0.9] }
 
   tables:
     poisson:

@@ -17,7 +17,7 @@ catalog:
     mix-linear:
       function: jointgraph.study.methods.layer_mix:mix_linear
       settings: { mix_margin: 0.3, mix_steps: 100, rounds: 2 }
-      grid: { k: [64], margin: [0.1, 0.3], steps: [30], degree: [20], alpha: [1] }
+      grid: { k: [64], margin: [0.1, 0.3], steps: [10, 30], degree: [20], alpha: [1] }
 
   tables:
     poster-best:
