@@ -2,7 +2,7 @@
 study: ablation
 datasets: [digits, sports]
 unlabeled: [0.97]
-seeds: [0, 1]
+seeds: [0, 1, 2, 3, 4]
 methods:
   [base, alpha-0, alpha-0.01, margin-1, steps-5, steps-100, random-triplets, entropy, sum-scaling,
    joint-plus]

@@ -2,7 +2,7 @@
 study: end-to-end
 datasets: [comp, rel, sports, trec]
 unlabeled: [0.9, 0.75, 0.6, 0.4]
-seeds: [0, 1]
+seeds: [0, 1, 2, 3, 4]
 methods: [joint-1alt, end-to-end, joint-plus]
 classifiers: [ls]
 tables: [end-to-end, choices]

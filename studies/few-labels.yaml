@@ -1,0 +1,36 @@
+# 1, 2, 5 and 20 labels a class. Validation labels would count against that, so there are none.
+study: few-labels
+datasets: [comp, rel, sports, trec, digits]
+unlabeled: []
+splits: [per-class-1, per-class-2, per-class-5, per-class-20]
+seeds: [0, 1, 2, 3, 4]
+methods: [knn, kalo, nca-knn, joint-1alt, joint, joint-plus]
+classifiers: [ls, poisson, logreg, self-training]
+tables: [summary, table2a, poisson]
+figures: [labeled-share]
+
+# Fixed in advance. The rivals' settings are those of benchmarks/few_label_defaults.py.
+catalog:
+  methods:
+    knn: { grid: { k: [5] } }
+    kalo: { grid: { beta: null, degree: [40] } }
+    nca-knn: { grid: { iterations: [10] } }
+    joint:
+      settings: { rounds: 3 }
+      grid: { k: [64], beta: null, degree: [20], alpha: [0.01] }
+  classifiers:
+    ls: { grid: { trade_off: [0.95] } }
+    logreg: { grid: { C: [3] } }
+    self-training: { grid: { C: [3], threshold: [0.9] } }
+  tables:
+    summary:
+      settings: { by: split }
+      caption: Test error averaged over the data sets and the seeds.
+    table2a:
+      title: Label Spreading
+      caption: &plain >-
+        Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
+        row in bold.
+    poisson: { caption: *plain }
+  figures:
+    labeled-share: { settings: { log: true } }
