@@ -1,12 +1,12 @@
 from pathlib import Path
 
-from snakemake.utils import min_version
+from snakemake.common.configfile import load_configfile
+from snakemake.utils import min_version, update_config
 
 min_version("9.0")
 
 for part in sorted(Path(str(workflow.basedir)).glob("workflow/catalog/*.yaml")):
-
-    configfile: part
+    update_config(config, load_configfile(part))
 
 
 configfile: f"{workflow.basedir}/config.yaml"
