@@ -25,7 +25,7 @@ def test_the_example(root, tmp_path, capsys):
     printed = capsys.readouterr().out
     assert "500 rows, 80 labeled, 420 to label" in printed
     assert "ignored: id (id), opened (dates)" in printed
-    assert float(re.search(r"Accuracy: ([\d.]+)% \(95% interval", printed)[1]) > 75
+    assert float(re.search(r"Accuracy, .*: ([\d.]+)% \(95% interval", printed)[1]) > 75
 
     with example.open(newline="") as given, (tmp_path / "predictions.csv").open(newline="") as made:
         before, after = list(csv.reader(given)), list(csv.reader(made))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from jointgraph.classifiers.logistic import logistic_regression
 from jointgraph.classifiers.self_training import self_training
@@ -54,8 +55,13 @@ def noisy():
 def test_nca_repairs_a_graph_that_noise_dominates():
     X, truth, y = noisy()
     learned = nca_knn(X, y, Memo(), k=8, spread=1, iterations=20, neighbors=10)
-    assert accuracy(spread_labels(knn_graph(X, 10), y), truth) < 0.85
-    assert accuracy(spread_labels(learned.graph, y), truth) > 0.97
+    by_default = NeighborhoodComponentsAnalysis().fit(X[:100], y[:100]).transform(X)
+    plain, theirs, ours = (
+        accuracy(spread_labels(graph, y), truth)
+        for graph in (knn_graph(X, 10), knn_graph(by_default, 10), learned.graph)
+    )
+    assert ours > plain + 0.15
+    assert ours >= theirs
 
 
 def test_nca_keeps_the_input_with_one_label_a_class(caplog):

@@ -42,11 +42,10 @@ class Project:
 
     def pending(self, *arguments):
         """Return the rule and the wildcards of each job that a run would start."""
-        blocks = self.run("--dry-run", *arguments).split("\n\n")
+        _, *parts = re.split(r"\n *(?:local)?rule (\w+):", self.run("--dry-run", *arguments))
         return [
-            (rule[1], "".join(re.findall(r"wildcards: (.*)", block)))
-            for block in blocks
-            if (rule := re.search(r"^ *(?:local)?rule (\w+):", block, re.MULTILINE))
+            (rule, "".join(re.findall(r"wildcards: (.*)", block)))
+            for rule, block in zip(parts[::2], parts[1::2], strict=True)
         ]
 
     def pending_rules(self, *arguments):
