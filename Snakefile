@@ -5,6 +5,8 @@ from snakemake.utils import min_version, update_config
 
 min_version("9.0")
 
+# The overlays are applied again below. Left here, they would come first and reorder the grids.
+config.clear()
 for part in sorted(Path(str(workflow.basedir)).glob("workflow/catalog/*.yaml")):
     update_config(config, load_configfile(part))
 
