@@ -22,3 +22,8 @@ catalog:
   classifiers:
     ls: { grid: { trade_off: [0.95] } }
     logreg: { grid: { C: [0.3] } }
+  figures:
+    labeled-share:
+      caption: >-
+        Test error, mean and standard deviation over the seeds. kalo's graph is classified by Poisson
+        learning, and joint-1alt's by Label Spreading.

@@ -15,12 +15,12 @@ from jointgraph.report.style import WIDTH, line_looks, shared_legend
 
 
 def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
-    """A column for each data set, and a row for each classifier."""
+    """A column for each data set, and a row for each classifier if a method has several."""
     scores = results.of(toy=False)
     scores = scores.assign(
         model=model_names(scores), labeled=100 * (1 - scores.unlabeled), panel=_panels(scores)
     )
-    alone = stands_alone(scores)
+    alone = stands_alone(scores) | (scores.groupby("model").classifier.nunique().max() == 1)
     classifiers = list(scores.classifier[~alone].unique()) or [""]
     looks = line_looks(scores.model.unique())
     figure = _figure(len(classifiers), scores.panel.nunique())

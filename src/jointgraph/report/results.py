@@ -10,7 +10,7 @@ from jointgraph.study.significance import LEVEL
 
 CELL = ["dataset", "features", "split"]
 MODEL = ["method", "classifier"]
-CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN"}
+CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
 
 
 @dataclass(frozen=True)
