@@ -3,7 +3,8 @@
     python benchmarks/few_label_defaults.py results/paper
 
 The folder is a run of the paper study, whose features are read. Each line is a setting's mean
-error over the data sets, with 2, 5 and 20 labels a class.
+error over the data sets: with 2, 5 and 20 labels a class, for the study few-labels, and with 5 and
+20, for the study joint-plus.
 """
 
 import logging
@@ -40,13 +41,13 @@ def datasets(run: Path) -> Iterator[tuple[Matrix, Labels]]:
 
 
 def scores(X: Matrix, y: Labels, graphs: dict[str, Graph]) -> Iterator[tuple[str, Matrix]]:
-    for C in 0.03, 0.3, 3:
+    for C in 0.03, 0.3, 3, 30:
         yield f"logreg C={C}", logistic_regression(X, y, C)
         yield f"self-training C={C}", self_training(X, y, C, threshold=0.9)
     memo = Memo()
     learned = {
         f"nca-knn iterations={n}": nca_knn(X, y, memo, k=64, spread=10, iterations=n, neighbors=20)
-        for n in (3, 10)
+        for n in (3, 10, 30)
     }
     for name, graph in (graphs | {name: nca.graph for name, nca in learned.items()}).items():
         yield f"{name} poisson", poisson_learning(graph, y)
@@ -58,8 +59,8 @@ def main(run: Path) -> None:
     logging.disable(logging.WARNING)
     errors = defaultdict(list)
     for X, truth in datasets(run):
-        graphs = {f"knn k={k}": knn_graph(X, k) for k in (5, 10, 20)}
-        graphs |= {f"kalo degree={d}": learn_graph(X, degree=d) for d in (10, 20, 40)}
+        graphs = {f"knn k={k}": knn_graph(X, k) for k in (3, 5, 10, 20)}
+        graphs |= {f"kalo degree={d}": learn_graph(X, degree=d) for d in (10, 20, 40, 80)}
         for seed, count in product(SEEDS, COUNTS):
             split = per_class(truth, list(map(str, np.unique(truth))), seed, count)
             y = np.full(len(X), UNLABELED)
@@ -67,7 +68,8 @@ def main(run: Path) -> None:
             for name, found in scores(X, y, graphs):
                 errors[name].append(np.mean((found.argmax(axis=1) != truth)[split.test]))
     for name in sorted(errors):
-        print(f"{np.mean(errors[name]):.3f}  {name}")
+        by_count = np.reshape(errors[name], (-1, len(COUNTS)))
+        print(f"{by_count.mean():.4f}  {by_count[:, 1:].mean():.4f}  {name}")
 
 
 if __name__ == "__main__":

@@ -2,8 +2,6 @@
 study: adaptation
 datasets: [comp-rec, comp-sci, comp-talk, rec-sci, rec-talk, sci-talk]
 features: [tfidf]
-unlabeled: []
-splits: [source-half]
 seeds: [0, 1, 2, 3, 4]
 methods: [joint, no-bridge, bridge-1alt, bridge]
 classifiers: [ls, logreg, coral, self-training]

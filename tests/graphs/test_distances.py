@@ -11,7 +11,7 @@ X = 50 + np.random.default_rng(100).normal(size=(80, 6))
 RAW = pdist(X, "sqeuclidean")
 
 
-@pytest.mark.parametrize(("scaling", "unit"), [("mean", RAW.mean()), ("sum", 2 * RAW.sum())])
+@pytest.mark.parametrize(("scaling", "unit"), [("mean", RAW.mean()), ("sum", RAW.sum())])
 def test_z_is_the_squared_distance_over_its_mean_or_sum(scaling, unit):
     Z = squared_distances(unit_points(X, scaling))
     np.testing.assert_allclose(Z, squareform(RAW / unit), rtol=1e-10)

@@ -155,15 +155,7 @@ def test_the_literal_scaling_gives_the_complete_graph():
     Z = mean_scaled(X)
     graph = solve(X, beta=0.1, scaling="sum")
     assert graph.weights.nnz == 200 * 199
-    assert optimality_gap(graph.weights, Z / Z.sum(), 0.1) < 1e-9
-
-
-@pytest.mark.parametrize("beta", BETAS)
-@pytest.mark.parametrize("factor", [1, 1.001, 0.1, 100])
-def test_a_start_does_not_change_the_result(beta, factor):
-    cold = solve(DIGITS, beta=beta)
-    warm = solve(DIGITS, beta=beta, start=factor * cold.multipliers)
-    assert abs(warm.weights - cold.weights).max() < 1e-7
+    assert optimality_gap(graph.weights, Z / np.triu(Z).sum(), 0.1) < 1e-9
 
 
 @pytest.mark.parametrize("degree", [2, 3, 10, 50, 300])

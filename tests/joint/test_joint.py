@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -6,13 +8,17 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist, pdist, squareform
 from sklearn.decomposition import PCA
 
+from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
+from jointgraph.graphs.radial import radial_graph
 from jointgraph.joint.alternation import JointProblem
 from jointgraph.joint.descent import descend
 from jointgraph.joint.graph_terms import Entropy, LogDegree
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
+from jointgraph.study.memo import Memo
+from jointgraph.study.methods.joint import joint as joint_rounds
 
 seeds = st.integers(0, 10_000)
 
@@ -84,15 +90,15 @@ def test_the_start_is_pca_clipped_to_the_rank():
 
 
 @pytest.mark.parametrize("term", [LogDegree(beta=0.1), Entropy(gamma=3.0)])
-def test_rounds_report_the_papers_terms(term):
+@pytest.mark.parametrize("scaling", ["mean", "sum"])
+def test_rounds_report_the_papers_terms(term, scaling):
     X, y, _ = sample(1)
-    joint = problem(X, y, term)
+    joint = replace(problem(X, y, term), scaling=scaling)
     rounds = list(joint.alternate(joint.first_round(np.eye(5)), rounds=3))
     assert [r.number for r in rounds] == [1, 2, 3]
     last = rounds[-1]
-    Z = squareform(
-        pdist(last.embedding, "sqeuclidean") / pdist(last.embedding, "sqeuclidean").mean()
-    )
+    squares = pdist(last.embedding, "sqeuclidean")
+    Z = squareform(squares / getattr(squares, scaling)())
     i, j, k = nearest_triplets(X, y).T
     if isinstance(term, Entropy):
         W = last.graph
@@ -123,3 +129,19 @@ def test_the_theta_step_lowers_the_loss_whatever_the_basis_and_scale(seed):
         losses.append(loss(descend(loss, start, 10))[0])
         assert losses[-1] < loss(start)[0]
     assert losses[0] == pytest.approx(losses[1], rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"k": 0}, {"k": 2.5}, {"steps": -1}, {"alpha": -1}, {"margin": "wide"}, {"rounds": 0}]
+)
+def test_a_setting_out_of_range_is_named(wrong):
+    X, y, _ = sample(0)
+    settings = {"k": 2, "alpha": 1, "margin": 0.1, "steps": 5, "rounds": 2, "beta": 0.1} | wrong
+    with pytest.raises(InputError, match=f"^{next(iter(wrong))} must be"):
+        next(joint_rounds(X, y, 0, Memo(), **settings))
+
+
+@pytest.mark.parametrize(("build", "value"), [(knn_graph, 0), (knn_graph, 2.5), (radial_graph, -4)])
+def test_a_baselines_setting_out_of_range_is_refused(build, value):
+    with pytest.raises(InputError, match=f"must be .*, not {value}"):
+        build(sample(0)[0], value)

@@ -45,6 +45,9 @@ def study(overlay):
             "jiont needs a `function`. Did you mean 'joint'",
         ),
         ("catalog: {methods: {joint: {settings: {margn: 1}}}}", "Did you mean 'margin'"),
+        ("catalog: {methods: {joint: {settings: {k: 8}}}}", "'k' in its `grid` and in its"),
+        ("catalog: {methods: {joint-1alt: {grid: {k: [8]}}}}", "Change catalog.methods.joint"),
+        ("showcase: {dataset: digit}", "Did you mean 'digits'"),
         ("catalog: {methods: {knn: {grid: {k: null}}}}", "needs a value for 'k'"),
         ("{methods: [m], catalog: {methods: {m: {function: 'nowhere:f'}}}}", "no module 'nowhere'"),
     ],
@@ -82,6 +85,14 @@ def test_the_paper_study_has_the_papers_cells_and_grid():
     grid = {"k": [16, 32, 64], "beta": [1e-5, 1e-3, 0.1, 1], "alpha": [0.001, 0.01, 1]}
     assert plan.method("rel", "joint")["grid"] == grid
     assert plan.pictured_run(plan.config["showcase"]) == ("rel", "word2vec", "unlabeled-0.75", 0)
+
+
+def test_exhibits_of_rounds_are_left_out_without_label_spreading():
+    assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share"]
+
+
+def test_a_domain_data_set_never_trains_on_its_target():
+    assert {run.split for run in study("datasets: [comp-rec]").runs} == {"source-half"}
 
 
 def test_a_fingerprint_follows_imports_but_not_comments(tmp_path, monkeypatch):

@@ -44,11 +44,12 @@ def test_alternation_stops_after_two_rounds_without_gain(mistakes, rounds_run, b
     assert ranked(records)[0].round == best
 
 
-def test_without_validation_labels_the_first_points_last_round_is_used():
-    best = ranked(
-        screen(Scripted([0, 1, 2, 3], label=-1), {"patience": 2}, [{"a": 1}, {"a": 2}], OWN)
-    )[0]
+def test_without_validation_labels_the_last_round_is_used_and_a_grid_is_refused():
+    task = Scripted([0, 1, 2, 3], label=-1)
+    best = ranked(screen(task, {"patience": 2}, [{"a": 1}], OWN))[0]
     assert (best.point, best.round, best.val_error) == ({"a": 1}, 4, None)
+    with pytest.raises(InputError, match="between a=1 and a=2"):
+        ranked(screen(task, {"patience": 2}, [{"a": 1}, {"a": 2}], OWN))
 
 
 def test_a_shortlist_holds_a_shared_first_round_once():
@@ -63,10 +64,12 @@ def test_mcnemar_equals_statsmodels(wins, losses):
     assert mcnemar(wins, losses) == pytest.approx(expected, rel=1e-9, abs=1e-200)
 
 
-def test_the_best_baseline_is_picked_on_validation_not_on_test():
+@pytest.mark.parametrize("classifier", ["ls", "own"])
+def test_the_best_baseline_is_picked_on_validation_not_on_test(classifier):
     def model(method, val_error, right):
         baseline = method != "joint"
-        names = {"method": method, "classifier": "ls", "baseline": baseline}
+        names = {"method": method, "classifier": "ls" if baseline else classifier}
+        names["baseline"] = baseline
         return names | {"val_error": val_error, "val_loss": 0, "right": np.arange(10) < right}
 
     rows = _comparisons([model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)])

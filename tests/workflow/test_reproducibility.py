@@ -1,7 +1,9 @@
+import re
 import shutil
 
 import numpy as np
 import pytest
+import yaml
 
 from jointgraph.files import read_arrays, write_arrays
 
@@ -101,6 +103,20 @@ def test_a_library_edit_reruns_the_jobs_that_use_it(
     assert not untouched & rules
 
 
+def test_every_default_table_and_figure_is_made(project, root):
+    defaults = yaml.safe_load((root / "config.yaml").read_text())
+    project.config |= {kind: defaults[kind] for kind in ("tables", "figures")}
+    project.configure("""
+    datasets: [synthetic, digits]
+    unlabeled: [0.75]
+    methods: [kalo, joint]
+    catalog: {methods: {kalo: {grid: {beta: [0.1]}}, joint: {grid: {k: [16], beta: [0.1]}}}}
+    """).run()
+    for kind, ending in ("tables", "tex"), ("figures", "pdf"):
+        made = {path.stem for path in project.results.glob(f"{kind}/*.{ending}")}
+        assert made == set(defaults[kind])
+
+
 def test_publish_then_verify(copy):
     assert "nothing to verify against" in copy.run("verify", fails=True)
     copy.run("publish")
@@ -117,6 +133,6 @@ def test_publish_then_verify(copy):
 def test_the_reports_hold_the_tables_figures_and_provenance(copy):
     page = (copy.results / "report/index.html").read_text()
     assert all(text in page for text in ("Table 1", "data:image/png", "numpy 2.", "trade_off="))
-    assert "http" not in page.replace("data:image", "").split("base64")[0]
+    assert "http" not in re.sub(r'"data:[^"]*"', "", page)
     copy.run("--report", "report.html")
     assert "Figure 1: the synthetic data" in (copy.folder / "report.html").read_text()

@@ -2,38 +2,35 @@
 catalog:
   # A topic is [source, target]: the first and the last group of its hierarchy, by the alphabet.
   datasets:
-    comp-rec:
-      function: &shifted jointgraph.data.topics:shifted_topics
-      files: &archive { archive: 20news }
+    comp-rec: &shifted
+      function: jointgraph.data.topics:shifted_topics
+      files: { archive: 20news }
+      unlabeled: [] # a split by ratio would train on the target's labels
+      splits: [source-half]
       settings:
         topics:
           comp: &comp [comp.graphics, comp.windows.x]
           rec: &rec [rec.autos, rec.sport.hockey]
     comp-sci:
-      function: *shifted
-      files: *archive
+      <<: *shifted
       settings:
         topics:
           comp: *comp
           sci: &sci [sci.crypt, sci.space]
     comp-talk:
-      function: *shifted
-      files: *archive
+      <<: *shifted
       settings:
         topics:
           comp: *comp
           talk: &talk [talk.politics.guns, talk.religion.misc]
     rec-sci:
-      function: *shifted
-      files: *archive
+      <<: *shifted
       settings: { topics: { rec: *rec, sci: *sci } }
     rec-talk:
-      function: *shifted
-      files: *archive
+      <<: *shifted
       settings: { topics: { rec: *rec, talk: *talk } }
     sci-talk:
-      function: *shifted
-      files: *archive
+      <<: *shifted
       settings: { topics: { sci: *sci, talk: *talk } }
 
   splits:

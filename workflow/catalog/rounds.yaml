@@ -41,6 +41,7 @@ catalog:
       caption: >-
         Validation error and the embedding's effective rank, from the first round to the last, as
         means over the seeds.
+      needs: { classifier: ls }
     plus-gain:
       function: jointgraph.report.rounds:gain
       title: joint-plus against its rivals
@@ -56,3 +57,4 @@ catalog:
       title: Error and rank against round
       caption: Validation error and the embedding's effective rank, as means over the seeds.
       settings: { below: effective_rank }
+      needs: { classifier: ls }

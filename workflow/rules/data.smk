@@ -1,5 +1,5 @@
 rule fetch:
-    """Link to a checked copy of a public file. It runs on the submit host, which is online."""
+    """Copy a checked public file into the study. It runs on the submit host, which is online."""
     output:
         paths.source,
     log:
@@ -16,7 +16,7 @@ rule fetch:
     params:
         spec=specs.fetch,
     shell:
-        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}" " --link {output:q}"
+        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}" " --copy {output:q}"
 
 
 rule load:

@@ -121,6 +121,7 @@ rule page:
         " --page {output.page:q} --latex {output.latex:q}"
 
 
+# No benchmark: it would count as an output, and the rule would run only once.
 rule publish:
     """Replace the study's folder in results/published/ with this run's artifacts."""
     input:

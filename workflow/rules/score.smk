@@ -56,6 +56,7 @@ rule merge:
         " --graded {input:q} --results {output:q}"
 
 
+# No benchmark: it would count as an output, and the rule would run only once.
 rule verify:
     """Compare this run's test errors with the published ones."""
     input:

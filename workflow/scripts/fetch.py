@@ -1,7 +1,9 @@
 import os
+import shutil
 from pathlib import Path
 
 from jointgraph.data.sources import Source, fetch
+from jointgraph.files import atomic
 from jointgraph.study.jobs.runner import Spec, run
 
 
@@ -9,10 +11,11 @@ def folder(variable: str) -> Path | None:
     return Path(os.environ[variable]).expanduser() if os.environ[variable] else None
 
 
-def main(spec: Spec, link: Path) -> None:
+def main(spec: Spec, copy: Path) -> None:
     file = fetch(Source(**spec), folder("JOINTGRAPH_DATA_DIR"), folder("JOINTGRAPH_CACHE_DIR"))
-    link.unlink(missing_ok=True)
-    link.symlink_to(file.resolve())
+    # A link would break when the folder moves, and Snakemake would then run everything again.
+    with atomic(copy) as partial:
+        shutil.copyfile(file, partial)
 
 
 run(main)

@@ -48,8 +48,8 @@ def as_points(X: Matrix, name: str = "X") -> Matrix:
 def unit_points(X: Matrix, scaling: Scaling = "mean") -> Matrix:
     """Return X in float64, centred and scaled so that its squared distances are Z.
 
-    With "mean", Z has mean 1 over the pairs i < j. With "sum", the paper's literal reading, the
-    n × n matrix Z sums to 1. If all rows are equal, Z is 0.
+    With "mean", Z has mean 1 over the pairs i < j. With "sum", the paper's literal reading, it
+    sums to 1 over them. If all rows are equal, Z is 0.
     """
     if scaling not in ("mean", "sum"):
         raise InputError(f"scaling must be 'mean' or 'sum', not {scaling!r}.")
@@ -62,7 +62,7 @@ def unit_points(X: Matrix, scaling: Scaling = "mean") -> Matrix:
     points /= largest  # so that the squares neither overflow nor vanish
     points -= points.mean(axis=0)
     mean = 2 * squared_norms(points).sum() / (n - 1)
-    points /= np.sqrt(mean if scaling == "mean" else mean * n * (n - 1))
+    points /= np.sqrt(mean if scaling == "mean" else mean * n * (n - 1) / 2)
     return points
 
 

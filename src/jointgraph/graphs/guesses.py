@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.arrays import Matrix, Vector
 from jointgraph.graphs.distances import squared_norms
 from jointgraph.graphs.neighbors import nearest
 
@@ -32,26 +32,18 @@ def probe_degrees(points: Matrix, beta: float) -> Vector:
     """Return the one-node degrees of a few evenly spread points, judged on a sample of the rest."""
     stride = len(points) // 20_000 + 1
     sample = points[::stride]
-    distances = np.sort(_probe(sample)[1], axis=1)[:, :-1]
+    distances = np.sort(_probe(sample), axis=1)[:, :-1]
     multipliers = one_node_multipliers(distances, beta / stride)
     return stride * np.sum(distances < multipliers[:, None], axis=1) - (stride - 1.0)
 
 
-def nearly_optimal(points: Matrix, beta: float, multipliers: Vector) -> bool:
-    """Return whether these multipliers about meet λd = 1 at a few evenly spread points."""
-    probes, distances = _probe(points)
-    slack = multipliers[probes, None] + multipliers - 2 * distances
-    degrees = np.maximum(slack, 0).sum(axis=1) / (4 * beta)
-    return bool(np.quantile(np.abs(multipliers[probes] * degrees - 1), 0.75) < 0.3)
-
-
-def _probe(points: Matrix) -> tuple[Indices, Matrix]:
-    """Return a few points and their distances to all; the distance to oneself is infinite."""
+def _probe(points: Matrix) -> Matrix:
+    """Return the distances from a few points to all; the distance to oneself is infinite."""
     probes = np.linspace(0, len(points) - 1, min(_PROBES, len(points))).astype(int)
     norms = squared_norms(points)
     distances = np.maximum(norms[probes, None] + norms - 2 * points[probes] @ points.T, 0)
     distances[np.arange(len(probes)), probes] = np.inf
-    return probes, distances
+    return distances
 
 
 def landmark_multipliers(points: Matrix, beta: float, degree: float) -> Vector:

@@ -4,11 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Graph, Indices, Matrix
+from jointgraph.checks import check_count
 from jointgraph.graphs.neighbors import nearest
 
 
 def knn_graph(X: Matrix, k: int) -> Graph:
     """Return the graph with weight 1 wherever one point is among the k nearest of the other."""
+    check_count("k", k, least=1)
     return graph_of_neighbors(nearest(X, k)[0])
 
 

@@ -12,7 +12,6 @@ from jointgraph.arrays import Graph, Indices, Matrix, Vector
 from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.candidates import OverBudget, edge_budget
 from jointgraph.graphs.distances import Scaling, as_points, unit_points
-from jointgraph.graphs.guesses import nearly_optimal
 from jointgraph.graphs.neighbors import is_exact
 from jointgraph.graphs.solver import COARSE, FINE, Solver
 from jointgraph.graphs.threads import limit_threads
@@ -107,31 +106,23 @@ def solve(
     beta: float | None = None,
     degree: float | None = None,
     scaling: Scaling = "mean",
-    start: Vector | None = None,
     local_scaling: bool = False,
     exact: bool | None = None,
     rough: bool = False,
 ) -> LogDegreeGraph:
     """Return the graph of `learn_graph` together with what was found on the way.
 
-    `start` holds the multipliers of a similar problem, which are used if they nearly solve this
-    one. `local_scaling` divides Zij by σi σj, each point's distance to its 7th neighbour, so that
-    dense and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1
-    and a degree within 15%.
+    `local_scaling` divides Zij by σi σj, each point's distance to its 7th neighbour, so that dense
+    and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1 and a degree
+    within 15%.
     """
     X = as_points(X)
     _check_settings(len(X), beta, degree, exact)
     points = unit_points(X, scaling)
     exact = is_exact(len(points), exact=exact)
-    if start is not None and (np.shape(start) != (len(X),) or not np.min(start) > 0):
-        raise InputError(f"start must hold {len(X)} positive multipliers, one for each point.")
-    if beta is None or local_scaling or not exact:
-        start = None
-    elif start is not None:
-        start = start.astype(np.float64) if nearly_optimal(points, beta, start) else None
     try:
         solver = Solver(points, beta, degree, local_scaling, exact, COARSE if rough else FINE)
-        upper = solver.run(start)
+        upper = solver.run()
     except OverBudget:
         raise LimitError(_over_budget(points, beta, degree, scaling)) from None
     multipliers, beta = solver.multipliers, solver.beta

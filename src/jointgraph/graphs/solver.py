@@ -74,13 +74,9 @@ class Solver:
         )
         self.multipliers = guesses.one_node_multipliers(distances, self.beta)
 
-    def run(self, start: Vector | None = None) -> Graph:
-        """Return the upper triangle of the optimal weights. `start` must be nearly optimal."""
-        if start is None:
-            self._explore()
-        else:
-            self.multipliers = start
-            self._widen()
+    def run(self) -> Graph:
+        """Return the upper triangle of the optimal weights."""
+        self._explore()
         while True:
             pairs, weights = self._newton(self.accuracy.optimality)
             if self._widen() == 0:

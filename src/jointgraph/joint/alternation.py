@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from jointgraph.arrays import Graph, Matrix
+from jointgraph.checks import check_count, check_not_negative
 from jointgraph.graphs.distances import Scaling
 from jointgraph.joint.descent import descend
 from jointgraph.joint.graph_terms import GraphTerm
@@ -39,6 +40,11 @@ class JointProblem:
     steps: int
     scaling: Scaling = "mean"
 
+    def __post_init__(self) -> None:
+        check_not_negative("alpha", self.alpha)
+        check_not_negative("margin", self.margin)
+        check_count("steps", self.steps, least=0)
+
     def objective(self, graph: Graph | None) -> ThetaObjective:
         return ThetaObjective(
             self.representation,
@@ -69,6 +75,7 @@ class JointProblem:
 
     def alternate(self, current: Round, rounds: int = 10) -> Iterator[Round]:
         """Yield `current`, then each later round as it is asked for, up to number `rounds`."""
+        check_count("rounds", rounds, least=1)
         yield current
         for number in range(current.number + 1, rounds + 1):
             current = self.graph_step(self.theta_step(current.theta, current.graph), number)

@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from jointgraph.arrays import Graph, Matrix
+from jointgraph.checks import check_count
 from jointgraph.errors import InputError
 
 
@@ -44,6 +45,7 @@ class Linear:
 
     def principal_directions(self, k: int) -> Matrix:
         """Return the top k principal directions as rows, with k clipped to the data's rank."""
+        check_count("k", k, least=1)
         variances, directions = np.linalg.eigh(self.covariance.astype(np.float64))
         noise = variances[-1] * np.finfo(self.covariance.dtype).eps * np.sqrt(len(variances))
         rank = int(np.sum(variances > noise))

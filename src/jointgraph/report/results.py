@@ -40,6 +40,12 @@ class Results:
         """Return the scores on the toy data sets, or on the real ones."""
         return self.scores[self.scores.dataset.isin(self.toys) == toy]
 
+    def tested(self) -> set[tuple[str, ...]]:
+        """Return each cell and model that has a best baseline to be tested against."""
+        if self.significance.empty:
+            return set()
+        return set(self.significance[self.significance.best_baseline].groupby(CELL + MODEL).groups)
+
     def daggers(self) -> set[tuple[str, ...]]:
         """Return each cell and model that beats the best baseline on most of the seeds."""
         if self.significance.empty:

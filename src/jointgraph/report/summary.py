@@ -13,11 +13,13 @@ def summary(results: Results, by: str = "features") -> Table:
     """A row for each model, within each value of the column `by`."""
     cells = results.of(toy=False).groupby(CELL + MODEL, sort=False)[["test_error"]].mean()
     cells["daggers"] = cells.index.isin(results.daggers())
+    cells["tested"] = cells.index.isin(results.tested())
     cells = cells.reset_index()
     baseline = cells.test_error.where(cells.method.isin(results.baselines))
     lowest = baseline.groupby([cells[key] for key in [*CELL, "classifier"]]).transform("min")
     cells["below_baselines"] = cells.test_error < lowest
     cells["compared"] = lowest.notna() & baseline.isna()
+    cells["tested"] &= baseline.isna()
 
     groups = cells.groupby([by, "classifier", "method"], sort=False)
     data = groups.agg(
@@ -26,6 +28,7 @@ def summary(results: Results, by: str = "features") -> Table:
         below_baselines=("below_baselines", "sum"),
         daggers=("daggers", "sum"),
         compared=("compared", "any"),
+        tested=("tested", "any"),
     ).reset_index()
     data = data.iloc[data.groupby([by, "classifier"], sort=False).ngroup().argsort(kind="stable")]
     best = data.groupby(by).test_error.transform("min").round(3)
@@ -33,15 +36,13 @@ def summary(results: Results, by: str = "features") -> Table:
         [
             *(Cell(name) for name in (row[by], classifier_name(row.classifier), row.method)),
             Cell(f"{row.test_error:.3f}", bold=round(row.test_error, 3) == best[index]),
-            *(
-                Cell(f"{n} of {row.cells}" if row.compared else "–")
-                for n in (row.below_baselines, row.daggers)
-            ),
+            Cell(f"{row.below_baselines} of {row.cells}" if row.compared else "–"),
+            Cell(f"{row.daggers} of {row.cells}" if row.tested else "–"),
         ]
         for index, row in data.iterrows()
     ]
     header = [by.capitalize(), "Classifier", "Method", "Test error", "Below every baseline", "†"]
-    return Table(header, rows, 3, data.drop(columns="compared"))
+    return Table(header, rows, 3, data.drop(columns=["compared", "tested"]))
 
 
 def choices(results: Results) -> Table:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import Labels
+from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, write_arrays
 from jointgraph.study.grid import Point
 
@@ -35,12 +36,24 @@ class Record:
 def ranked(records: Iterable[Record]) -> list[Record]:
     """Sort from best to worst. Full ties keep the grid's order.
 
-    With no validation labels nothing can be chosen, so the last round of the first point leads.
+    With no validation labels nothing can be chosen, so the last round leads.
     """
     records = list(records)
     if records[0].val_error is None:
-        return sorted(records, key=lambda r: (r.point != records[0].point, -r.round))
+        _refuse_a_choice([record.point | record.tuned for record in records])
+        return sorted(records, key=lambda r: -r.round)
     return sorted(records, key=lambda r: (r.val_error, r.val_loss))
+
+
+def _refuse_a_choice(points: list[Point]) -> None:
+    """Any fixed rule would pick a poor setting for some method, and so flatter the others."""
+    for key, first in points[0].items():
+        if others := [point[key] for point in points if point[key] != first]:
+            raise InputError(
+                f"This split has no validation labels, so nothing can choose between {key}={first} "
+                f"and {key}={others[0]}. Give every grid one value, as studies/few-labels.yaml "
+                "does, or use a split with validation labels."
+            )
 
 
 def write_records(path: Path, records: list[Record]) -> None:

@@ -63,10 +63,11 @@ def _score(model: Row) -> Row:
 
 
 def _comparisons(models: list[Row]) -> list[Row]:
-    """Test each model against those with the same classifier, and those with no graph."""
+    """Test each model against those that share a table with it."""
     rows = []
     for model, rival in permutations(models, 2):
-        if rival["classifier"] == model["classifier"] or rival["method"] == "none":
+        classifiers = {model["classifier"], rival["classifier"]}
+        if len(classifiers) == 1 or "own" in classifiers or rival["method"] == "none":
             wins = int(np.sum(model["right"] & ~rival["right"]))
             losses = int(np.sum(rival["right"] & ~model["right"]))
             rows.append(
@@ -84,6 +85,7 @@ def _comparisons(models: list[Row]) -> list[Row]:
 
 def _best_baseline(models: list[Row], classifier: str) -> Row | None:
     """Pick on validation, and pick none where there are no validation labels."""
+    classifier = "ls" if classifier == "own" else classifier
     baselines = [
         model
         for model in models

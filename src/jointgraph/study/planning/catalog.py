@@ -37,6 +37,12 @@ class Catalog:
             if "function" not in entry and "view" not in entry:
                 hint = did_you_mean(name, set(methods) - {name})
                 raise InputError(f"catalog.methods.{name} needs a `function`.{hint}")
+            if "view" in entry and (unused := sorted({"grid", "settings"} & set(entry))):
+                source = entry["view"]["of"]
+                raise InputError(
+                    f"catalog.methods.{name} reuses the runs of {source}, so it has no "
+                    f"`{unused[0]}` of its own. Change catalog.methods.{source}."
+                )
 
     def look_up(self, kind: str, name: str) -> Entry:
         """Return an entry with its defaults, and with the config's value for each `$key`."""
@@ -51,8 +57,15 @@ class Catalog:
     def checked(self, kind: str, name: str, changes: Entry | None = None) -> Entry:
         """Return an entry that its function accepts, with `changes` to its grid and settings."""
         entry = self.look_up(kind, name)
+        if both := sorted(set(entry.get("grid", {})) & set(entry.get("settings", {}))):
+            raise InputError(
+                f"catalog.{kind}.{name} has {both[0]!r} in its `grid` and in its `settings`. "
+                "Set one of the two to null."
+            )
         for key, change in (changes or {}).items():
+            other = "settings" if key == "grid" else "grid"
             entry[key] = {**entry.get(key, {}), **change}
+            entry[other] = {k: v for k, v in entry.get(other, {}).items() if k not in change}
         # A data set's settings name the user's columns and labels, which stay as typed.
         if kind != "datasets" and "settings" in entry:
             entry["settings"] = {k: number_or_text(v) for k, v in entry["settings"].items()}

@@ -37,6 +37,8 @@ class Study:
         for kind in ("features", "splits"):
             for name in config[kind]:
                 self.catalog.look_up(kind, name)
+        if "showcase" in config:
+            self.catalog.look_up("datasets", config["showcase"]["dataset"])
         self.datasets = {name: self._with_files("datasets", name) for name in config["datasets"]}
         self.runs = [run for name in self.datasets for run in self._runs(name)]
         self.features = {
@@ -141,9 +143,14 @@ class Study:
         return {name: entry for name, entry in entries.items() if self._can_show(entry)}
 
     def _can_show(self, exhibit: Entry) -> bool:
+        # A method's rounds are recorded under the classifier that screens them, and no other.
+        screens = {(source, method["screen"]) for (_, source), method in self.methods.items()}
+        traced = [m for m in self.models if (self.source(m.method), m.classifier) in screens]
         present = {
             "toy": {dataset["toy"] for dataset in self.datasets.values()},
-            "method": {model.method for model in self.models},
+            "method": {
+                m.method for m in self.models if (self.source(m.method), m.classifier) in screens
+            },
             "classifier": {model.classifier for model in self.models},
         }
         if any(value not in present[key] for key, value in exhibit.get("needs", {}).items()):
