@@ -124,7 +124,7 @@ def against_primal_dual(table: Table, name: str, X: Matrix, Z: Matrix) -> None:
         script = Path(__file__).with_name("primal_dual_rival.py")
         subprocess.run([sys.argv[1], script, problem, str(BETA), answer], check=True)
         with np.load(answer) as result:
-            weights, seconds = sparse.csr_array(squareform(result["weights"])), result["seconds"]
+            weights, seconds = sparse.csr_array(result["weights"]), result["seconds"]
     figures = {"seconds": float(seconds), "ratio": float(seconds) / our_time, **quality(weights, Z)}
     table.add(data=name, solver="graph-structure-learning", **figures)
 

@@ -148,9 +148,7 @@ class Study:
         traced = [m for m in self.models if (self.source(m.method), m.classifier) in screens]
         present = {
             "toy": {dataset["toy"] for dataset in self.datasets.values()},
-            "method": {
-                m.method for m in self.models if (self.source(m.method), m.classifier) in screens
-            },
+            "method": {model.method for model in traced},
             "classifier": {model.classifier for model in self.models},
         }
         if any(value not in present[key] for key, value in exhibit.get("needs", {}).items()):
