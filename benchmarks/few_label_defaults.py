@@ -41,7 +41,7 @@ def datasets(run: Path) -> Iterator[tuple[Matrix, Labels]]:
 
 
 def scores(X: Matrix, y: Labels, graphs: dict[str, Graph]) -> Iterator[tuple[str, Matrix]]:
-    for C in 0.03, 0.3, 3, 30:
+    for C in 0.03, 0.3, 3, 30, 300, 3000:
         yield f"logreg C={C}", logistic_regression(X, y, C)
         yield f"self-training C={C}", self_training(X, y, C, threshold=0.9)
     memo = Memo()

@@ -21,7 +21,7 @@ catalog:
   classifiers:
     ls: { grid: { trade_off: [0.95] } }
     logreg: { grid: { C: [3] } }
-    self-training: { grid: { C: [3], threshold: [0.9] } }
+    self-training: { grid: { C: [30], threshold: [0.9] } }
   tables:
     summary:
       settings: { by: split }

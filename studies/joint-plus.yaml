@@ -9,11 +9,12 @@ classifiers: [ls, logreg]
 tables: [plus-gain]
 figures: [labeled-share]
 
-# These splits have no validation labels. Each rival's settings are its best on seeds 100 to 102.
+# These splits have no validation labels. kalo's and logreg's settings are their best in
+# benchmarks/few_label_defaults.py.
 catalog:
   methods:
     kalo:
-      grid: { beta: null, degree: [20] }
+      grid: { beta: null, degree: [40] }
       screen: poisson
       classifiers: [poisson]
     joint:
@@ -21,7 +22,7 @@ catalog:
       grid: { k: [64], beta: null, degree: [20], alpha: [0] }
   classifiers:
     ls: { grid: { trade_off: [0.95] } }
-    logreg: { grid: { C: [0.3] } }
+    logreg: { grid: { C: [3] } }
   figures:
     labeled-share:
       caption: >-

@@ -72,7 +72,7 @@ def test_own_features_graph_and_split(table, tmp_path):
 @pytest.mark.parametrize(
     ("role", "array", "message"),
     [
-        ("features", np.eye(3), "3 rows"),
+        ("features", np.eye(3), "has 3"),
         ("features", np.full((4, 2), np.nan), "row 1, column 1"),
         ("features", np.array([{}] * 4), "pickled objects are not read"),
         ("graph", np.triu(np.ones((4, 4))), "not symmetric"),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jointgraph import LabeledKFold
+from jointgraph import JointGraphClassifier, LabeledKFold
 from jointgraph.errors import InputError
 from jointgraph.estimator.labels import class_weights, encode
 
@@ -84,3 +84,23 @@ def test_folds_partition_the_labeled_rows_evenly(labels, n_splits):
 def test_more_folds_than_labels():
     with pytest.raises(InputError, match="labeled rows, 2, but is 3"):
         list(LabeledKFold(3).split(np.zeros((4, 1)), [0, 2, -1, -1]))
+
+
+@pytest.mark.parametrize(("y", "marker"), [(["-1", "a", "b"], -1), ([-1, 0, 1], "-1")])
+def test_a_marker_is_found_as_number_or_as_text(y, marker):
+    assert encode(np.array(y), marker)[1].tolist() == [-1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("y", "message"),
+    [([-1, 0, 1, None], "If -1 is a class"), (["a", "b", "None"], "'None' is read as a class")],
+)
+def test_a_doubtful_marker_gets_a_warning(y, message):
+    with pytest.warns(UserWarning, match=message):
+        encode(y, "auto")
+
+
+def test_labels_of_another_type_are_not_scored_as_wrong():
+    X, y = np.arange(8.0)[:, None], np.arange(8) // 4
+    with pytest.raises(InputError, match="Use one type"):
+        JointGraphClassifier().fit(X, y).score(X, y.astype(str))

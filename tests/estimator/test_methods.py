@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from sklearn.datasets import make_blobs
+from sklearn.datasets import make_blobs, make_circles
 
 from jointgraph import JointGraphClassifier
 from jointgraph.classifiers.poisson import poisson_learning
@@ -87,3 +87,22 @@ def test_the_bridge_adapts_where_the_default_cannot(error):
 def test_a_wrong_combination_is_named(shape, arguments, message):
     with pytest.raises(InputError, match=message):
         fit(np.arange(32.0).reshape(shape), np.arange(8) % 2, **arguments)
+
+
+def test_eight_labels_are_enough_to_drop_a_default_that_fails():
+    rng = np.random.default_rng(0)
+    X, truth = make_circles(300, noise=0.03, factor=0.4, random_state=0)
+    X = X @ rng.normal(size=(2, 20)) + 0.02 * rng.normal(size=(300, 20))
+    y = np.full(300, -1)
+    for label in 0, 1:
+        y[np.flatnonzero(truth == label)[:4]] = label
+    model = JointGraphClassifier(random_state=0).fit(X, y)
+    assert np.mean(model.transduction_ == truth) > 0.95
+    assert model.held_out_ is None
+
+
+def test_a_mix_refuses_other_layers_of_the_same_total_width():
+    layers = np.random.default_rng(0).normal(size=(30, 3, 4))
+    model = JointGraphClassifier(method="mix").fit(layers, np.arange(30) % 2)
+    with pytest.raises(InputError, match="4 layers, but the model was fitted on 3"):
+        model.predict(layers.transpose(0, 2, 1))

@@ -134,3 +134,7 @@ def test_the_googlenews_sample(shared_data):
     )
     assert king @ queen == pytest.approx(0.651, abs=1e-3)
     assert king @ potato < 0.2
+
+
+def test_accents_and_vowel_signs_stay_in_their_words():
+    assert tokenize("cafe\u0301 nai\u0308ve हिन्दी भाषा") == ["café", "naïve", "हिन्दी", "भाषा"]

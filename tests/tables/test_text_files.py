@@ -5,6 +5,7 @@ import io
 import logging
 import re
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -178,3 +179,15 @@ def test_what_is_written_reads_back(tmp_path_factory, cells):
     columns = {"label": ["x"] * len(cells), "=text": cells, "z": ["q,"] * len(cells)}
     write_csv(path, columns)
     assert read_table(path, expected=["label"]).columns == columns
+
+
+@pytest.mark.parametrize("index", [False, True])
+def test_one_column_as_pandas_writes_it(tmp_path, index):
+    texts = ["Hello,\nmy card was charged twice\nThanks", "", "my parcel is late", ""]
+    pd.DataFrame({"text": texts}).to_csv(tmp_path / "t.csv", index=index)
+    assert read_table(tmp_path / "t.csv", expected=["text"]).columns["text"] == texts
+
+
+def test_a_row_of_dashes_for_units_is_left_out(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y,label\n-,-,\n" + "1,2,a\n" * 6)
+    assert read_table(tmp_path / "t.csv", expected=["label"]).columns["x"] == ["1"] * 6

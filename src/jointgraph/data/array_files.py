@@ -48,6 +48,8 @@ def _read_array(path: Path) -> Graph:
             if "format" in loaded:
                 return sparse.load_npz(path)
             arrays = list(loaded.values())
+    except FileNotFoundError:
+        raise InputError(f"There is no file {path}.") from None
     except UNREADABLE as error:
         raise InputError(
             f"{path} is not a whole .npy or .npz file of numbers. Write it with numpy.save or "

@@ -13,7 +13,7 @@ def target_rows(domains: Indices | None) -> Mask:
         raise InputError(
             "Domain adaptation needs a data set with `domains`, like comp-rec, but this has none."
         )
-    if (found := np.unique(domains).tolist()) != [0, 1]:
+    if set(found := list(dict.fromkeys(np.ravel(domains).tolist()))) != {0, 1}:
         raise InputError(
             f"`domains` must hold 0 for the source and 1 for the target, but holds {found[:5]}."
         )

@@ -37,17 +37,24 @@ def table(
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
     study's featurisers, or else all columns, encoded as `jointgraph label` does."""
-    marker = None if unlabeled_marker is None else str(unlabeled_marker)
+    if features and text:
+        raise InputError("Give the inputs either as `features` or as `text`, not both.")
     labeled = read_labeled_table(
-        file, str(label), sheet=sheet and str(sheet), unlabeled_marker=marker, decimal=decimal
+        file,
+        str(label),
+        sheet=_text(sheet),
+        unlabeled_marker=_text(unlabeled_marker),
+        decimal=decimal,
     )
     inputs: np.ndarray | list[str]
     if features:
         inputs = read_features(features)
-        if len(inputs) != len(labeled.y):
-            raise InputError(f"{features} has {len(inputs)} rows, but {file} has {len(labeled.y)}.")
+        _check_rows(file, len(labeled.y), str(features), len(inputs))
     elif text:
-        inputs = joined_text(labeled.table, [labeled.table.find(name) for name in _names(text)])
+        columns = [labeled.table.find(name) for name in _names(text)]
+        if labeled.label in columns:
+            raise InputError(f"{labeled.label!r} is the label, so it cannot be a `text` column.")
+        inputs = joined_text(labeled.table, columns)
     else:
         inputs = featurize_table(labeled.table, labeled.label, ignore=_names(ignore))
     return Dataset(labeled.y, labeled.classes, inputs, graph and read_graph(graph, len(labeled.y)))
@@ -57,10 +64,9 @@ def fixed_split(
     labels: np.ndarray, file: Path, column: str = "split", sheet: str | None = None
 ) -> Split:
     """Read each row's role from a column: train, validation, test, or empty for none."""
-    source = read_table(file, sheet=sheet and str(sheet), expected=[column])
-    if len(source) != len(labels):
-        raise InputError(f"{file} has {len(source)} rows, but the data set has {len(labels)}.")
-    cells = [cell.strip().lower() for cell in source.columns[source.find(column)]]
+    source = read_table(file, sheet=_text(sheet), expected=[str(column)])
+    _check_rows(file, len(source), "the data set", len(labels))
+    cells = [cell.strip().lower() for cell in source.columns[source.find(str(column))]]
     for row, cell in enumerate(cells):
         if cell not in ROLES:
             raise InputError(
@@ -69,6 +75,17 @@ def fixed_split(
             )
     roles = np.array([ROLES[cell] for cell in cells])
     return Split(*(np.flatnonzero(roles == role) for role in ("train", "validation", "test")))
+
+
+def _check_rows(file: Path, found: int, other: str, wanted: int) -> None:
+    if found != wanted:
+        hint = " Rows with no filled cell are skipped: add an id column." if found < wanted else ""
+        raise InputError(f"{file} has {found} rows, but {other} has {wanted}.{hint}")
+
+
+def _text(setting: object) -> str | None:
+    """YAML reads a name such as 2024 as a number."""
+    return None if setting is None else str(setting)
 
 
 def _names(columns: str | Sequence[str]) -> list[str]:

@@ -42,9 +42,9 @@ class JointGraphClassifier(
     Parameters
     ----------
     method : how the representation is learned. "auto" is "joint-plus", unless cross-validation
-        prefers the paper's "joint" or the input as it is. "mix" and "mix-linear" weigh the layers
-        of an n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
-        `domains` given to `fit`.
+        prefers the paper's "joint" or the input as it is; "joint" may keep the input too. "mix"
+        and "mix-linear" weigh the layers of an n × K × d input, "end-to-end" trains through the
+        graph, and "bridge" adapts to the `domains` given to `fit`.
     classifier : "ls" for Label Spreading or "poisson". "auto" is the method's own: self-training
         for joint-plus, and Label Spreading for the others.
     degree : the mean number of neighbours in the learned graph, roughly.
@@ -133,7 +133,7 @@ class JointGraphClassifier(
         self.label_distributions_[labeled, codes[labeled]] = 1
         self.transduction_ = classes[self.label_distributions_.argmax(axis=1)]
         self.graph_, self.embedding_, self.unreached_ = fit.graph, fit.embedding, fit.unreached
-        self.held_out_, self.settings_ = fit.held_out, fit.settings
+        self.held_out_, self.settings_ = fit.held_out, fit.settings | {"layers": layers}
         self.n_iter_ = max(1, fit.settings["rounds"])
         self._predictor, self.classes_ = fit.predictor, classes
         if count := int(fit.unreached.sum()):
@@ -170,6 +170,11 @@ class JointGraphClassifier(
                 f"None of these {len(values):,} rows has a label to score against. To "
                 "cross-validate, pass cv=jointgraph.LabeledKFold()."
             )
+        if isinstance(values[labeled][0], str) != isinstance(self.classes_[0], str):
+            raise InputError(
+                f"y holds labels such as {values[labeled].tolist()[0]!r}, but the fitted classes "
+                f"are like {self.classes_.tolist()[0]!r}. Use one type."
+            )
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(predicted[labeled] == values[labeled], weights=weights))
 
@@ -185,7 +190,10 @@ class JointGraphClassifier(
 
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
-        return checked_features(self, side_by_side(X, self.method)[0], reset=False)
+        X, layers = side_by_side(X, self.method)
+        if layers != (fitted := self.settings_.get("layers", 1)):
+            raise InputError(f"X has {layers} layers, but the model was fitted on {fitted}.")
+        return checked_features(self, X, reset=False)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

@@ -23,7 +23,7 @@ from jointgraph.estimator.tasks import Space, Task
 from jointgraph.joint.spreading_graph import spreading_graph
 
 MIN_LABELS = 10
-"""Cross-validation needs this many labels in classes that have two or more."""
+"""In classes that have two or more. Fewer can expose a bad recipe, but not calibrate or grade."""
 MAX_LINEAR_LABELS = 50_000
 
 
@@ -124,7 +124,8 @@ class Fitter:
     def _choose(self, X: Any, y: Labels, sample: Indices, candidates: list[Preparation]) -> Choice:
         labeled = sample[y[sample] != UNLABELED]
         counts = np.bincount(y[labeled])
-        if counts[counts > 1].sum() < MIN_LABELS:
+        checkable = counts[counts > 1].sum()
+        if checkable < FOLDS:
             return self._default(candidates[0], self.blend)
         folds = deal(y[labeled], FOLDS, self.rng)
 
@@ -142,6 +143,9 @@ class Fitter:
         pairs = [(candidate, validation(candidate)) for candidate in candidates]
         preparation, chosen = min(pairs, key=loss) if len(pairs) > 1 else pairs[0]
         trial = chosen.choose(self.recipes)
+        if checkable < MIN_LABELS:
+            default = self._default(preparation, self.blend)
+            return replace(default, recipe=trial.recipe, variant=trial.variant)
         held_out = HeldOut(labeled, folds, y[labeled], trial.probabilities)
         return Choice(
             preparation, trial.recipe, trial.variant, trial.strength, trial.blend, held_out

@@ -1,5 +1,6 @@
 """Read y: which rows are unlabeled, what the classes are, and what each class weighs."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from numbers import Real
@@ -36,7 +37,7 @@ def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | N
         return labeled
     present = values[labeled]
     if not _is_auto(unlabeled):
-        labeled[labeled] = present != unlabeled
+        labeled[labeled] = ~_among(present, *_spellings(unlabeled))
         return labeled
     evidence = present if classes is None else classes
     minus, plus = _among(evidence, -1, "-1"), _among(evidence, 1, "1", "+1")
@@ -61,7 +62,7 @@ def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
             f"y has only one class, {classes.tolist()[0]!r}, with unlabeled={unlabeled!r}. "
             "Label rows of at least two classes."
         )
-    if _is_auto(unlabeled) and (doubt := _doubt(classes)):
+    if _is_auto(unlabeled) and (doubt := _doubt(classes) or _two_markers(values, labeled)):
         warnings.warn(doubt, stacklevel=3)
     return classes, codes
 
@@ -99,12 +100,30 @@ def _doubt(classes: NDArray[Any]) -> str | None:
             "NaN, or name your own marker, as in unlabeled=0."
         )
     for name in classes.tolist():
-        if isinstance(name, str) and name.strip() in ("", "nan", "-1.0"):
+        if isinstance(name, str) and name.strip() in ("", "nan", "None", "<NA>", "-1.0"):
             return (
                 f"{name!r} is read as a class. If it marks the unlabeled rows, pass "
                 f"unlabeled={name!r}. If it is a class, pass unlabeled=None."
             )
     return None
+
+
+def _two_markers(values: NDArray[Any], labeled: Mask) -> str | None:
+    missing = _missing(values)
+    numeric = not isinstance(values[labeled][0], str)
+    if numeric and missing.any() and not (missing | labeled).all():
+        return (
+            "y holds -1 as well as None or NaN, and both are read as unlabeled. If -1 is a class, "
+            "pass unlabeled=None. If not, pass unlabeled=-1."
+        )
+    return None
+
+
+def _spellings(marker: Any) -> list[Any]:
+    """NumPy turns -1 into "-1" in an array of strings, so either stands for the other."""
+    if isinstance(marker, str):
+        return [marker, int(marker)] if re.fullmatch(r"0|-?[1-9][0-9]*", marker) else [marker]
+    return [marker, str(marker)]
 
 
 def _is_auto(setting: Any) -> bool:

@@ -95,7 +95,7 @@ class EndToEnd:
         from jointgraph.joint.end_to_end import train_end_to_end  # torch is slow to import
 
         points, start = task.space.points, task.space.principal[0][:64]
-        if np.count_nonzero(task.Y) < 2:
+        if np.count_nonzero(task.Y.any(axis=1)) < 2:
             return Projection.linear(start)
         steps = train_end_to_end(points, task.y, start, degree=_wider_degree(task.space))
         return Projection.linear(next(islice(steps, self.rounds, None)).theta)

@@ -11,6 +11,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
+from jointgraph.features.marks import MARKS
 
 DIMENSIONS = 100
 MAX_TERMS = 30_000
@@ -19,7 +20,8 @@ SHORT_TEXT = 300
 
 # Chinese, Japanese and Thai are written without spaces, so there each character is a token.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]{{1,40}}"
+_LETTER = rf"[^\W_{_UNSPACED}]"
+_TOKEN = rf"[{_UNSPACED}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}"
 
 
 def _counter(pairs: bool, **options: Any) -> CountVectorizer:

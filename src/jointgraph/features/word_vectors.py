@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,16 +11,17 @@ from gensim.models import KeyedVectors
 
 from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
+from jointgraph.features.marks import MARKS
 from jointgraph.features.vector_files import read_vectors
 
 log = logging.getLogger(__name__)
 
 # Letters of any alphabet, so that other languages' vectors work too; on ASCII it is [A-Za-z]+.
-_TOKEN = re.compile(r"[^\W\d_]+(?:'[a-z]+)?|\d+")
+_TOKEN = re.compile(rf"[^\W\d_]+(?:[{MARKS}]+[^\W\d_]*)*(?:'[a-z]+)?|\d+")
 
 
 def tokenize(text: str) -> list[str]:
-    return _TOKEN.findall(text.replace("’", "'"))
+    return _TOKEN.findall(unicodedata.normalize("NFC", text).replace("’", "'"))
 
 
 def embed_texts(texts: Sequence[str], path: Path) -> Matrix:

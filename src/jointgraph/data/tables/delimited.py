@@ -64,13 +64,13 @@ def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
             cells, taken = _split_quoted(first, rest, delimiter, f"{source}, line {number}")
         if "'" in first or taken > 1:
             cells = [undo_spreadsheet_safe(cell) for cell in cells]
-        yield Row(number, cells)
+        yield Row(number, cells, stated=first.strip() == '""')
         number += taken
 
 
 def _has_even_tabs(text: str) -> bool:
     counts = {line.count("\t") for line in io.StringIO(text, newline="") if line.strip()}
-    return len(counts) == 1
+    return len(counts) == 1 and counts != {0}
 
 
 def _split_quoted(

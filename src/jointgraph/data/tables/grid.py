@@ -59,7 +59,7 @@ def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], u
 def _filled_rows(rows: Iterable[Row], source: str) -> list[Row]:
     filled: list[Row] = []
     for row in rows:
-        if any(map(str.strip, row.cells)):
+        if row.stated or any(map(str.strip, row.cells)):
             filled.append(row)
             if len(filled) % 256 == 1 or len(filled) > MAX_ROWS:
                 check_size(source, rows=len(filled) - _MAX_TITLE_ROWS, columns=len(row.cells))
@@ -77,8 +77,10 @@ def _header_position(rows: list[Row], expected: Sequence[str]) -> int:
 
     def rank(position: int) -> tuple[bool, int, bool]:
         row = rows[position]
-        filled = _count_filled(row)
-        return filled > usual / 2, len(keys.intersection(map(name_key, row.cells))), filled >= usual
+        found = len(keys.intersection(map(name_key, row.cells)))
+        unnamed_index = found > 0 and not row.cells[0].strip()  # as pandas writes it
+        filled = _count_filled(row) + unnamed_index
+        return filled > usual / 2, found, filled >= usual
 
     return max(range(min(len(rows), _MAX_TITLE_ROWS)), key=rank)
 
@@ -94,7 +96,7 @@ def _without_asides(body: list[Row], header: Row, source: str, unit: str) -> lis
     if len(body) > 5 and _holds_units(body[0], body[1:20]):
         asides[body[0].line] = "holds units"
     for row in reversed(body[1:][-5:]):
-        first, *others = (cell for cell in row.cells if cell.strip())
+        first, *others = [cell for cell in row.cells if cell.strip()] or [""]
         if _TOTAL.fullmatch(fold(first)) and not any(map(str.isalpha, "".join(others))):
             # One-word texts are data; a total has figures beside it or stands under ids.
             if not others and not _stands_out(row, body):
@@ -110,8 +112,8 @@ def _without_asides(body: list[Row], header: Row, source: str, unit: str) -> lis
 
 
 def _holds_units(row: Row, below: list[Row]) -> bool:
-    """Tell whether a row is filled only above numbers, and only with words such as kg or [m]."""
-    return not all(map(is_missing, row.cells)) and all(
+    """Tell whether a row is filled only above numbers, and only with words such as kg or -."""
+    return any(cell.strip() == "-" or not is_missing(cell) for cell in row.cells) and all(
         not is_number(cell)
         and all(is_number("".join(other.cells[position : position + 1])) for other in below)
         for position, cell in enumerate(row.cells)

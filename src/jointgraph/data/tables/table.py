@@ -18,6 +18,8 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    stated: bool = False
+    """Whether it is a row even if empty: that is what "" means in a file of one column."""
 
 
 class StoredNumber(str):

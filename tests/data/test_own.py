@@ -1,0 +1,26 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from jointgraph.data.own import fixed_split, table
+from jointgraph.errors import InputError
+
+
+def test_a_file_of_labels_alone_keeps_its_unlabeled_rows(tmp_path):
+    pd.DataFrame({"label": ["a", None, "b", None]}).to_csv(tmp_path / "y.csv", index=False)
+    np.save(tmp_path / "X.npy", np.eye(4))
+    data = table(tmp_path / "y.csv", "label", features=tmp_path / "X.npy")
+    assert data.labels.tolist() == [0, -1, 1, -1]
+
+
+def test_skipped_rows_are_named_as_the_cause_of_a_mismatch(tmp_path):
+    (tmp_path / "s.csv").write_text("label,1\na,train\n,\nb,test\n")
+    assert fixed_split(np.zeros(2), tmp_path / "s.csv", column=1).test.tolist() == [1]
+    with pytest.raises(InputError, match=r"has 2 rows, but the data set has 3.*add an id column"):
+        fixed_split(np.zeros(3), tmp_path / "s.csv", column=1)
+
+
+def test_the_label_is_never_the_text(tmp_path):
+    (tmp_path / "t.csv").write_text("text,label\nup,a\ndown,b\n")
+    with pytest.raises(InputError, match="is the label"):
+        table(tmp_path / "t.csv", "label", text="Label")
