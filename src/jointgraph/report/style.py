@@ -50,7 +50,11 @@ def line_looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     indices = {
         name: USUAL_ORDER.index(name) if name in USUAL_ORDER else next(spare) for name in names
     }
-    return {name: look(i) | {"linestyle": DASHES[i % len(DASHES)]} for name, i in indices.items()}
+    # A colour that comes round again takes another dash.
+    return {
+        name: look(i) | {"linestyle": DASHES[(i + i // len(COLOURS)) % len(DASHES)]}
+        for name, i in indices.items()
+    }
 
 
 def shared_legend(figure: Figure, columns: int = 6) -> None:
