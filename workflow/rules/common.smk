@@ -24,18 +24,20 @@ except InputError as error:
 if workflow.is_main_process:
     clear_stale_lock(Path(".snakemake"))
 
-# Snakemake 9.27's rate limiter starts one more everlasting timer with each job, until the timers
-# fill a core. Its default, 100 jobs a second, limits nothing here; a stricter one is kept.
-rate = workflow.scheduling_settings and workflow.scheduling_settings.max_jobs_per_timespan
-if rate and rate.max_jobs / rate.timespan >= 100:
-    workflow.scheduling_settings.max_jobs_per_timespan = None
-
 paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
 
 uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 shell.prefix(shell_prefix(study.config, WORKFLOW, conda=uses_conda))
+
+
+# Snakemake 9.27's rate limiter starts one more everlasting timer with each job, until the timers
+# fill a core. Its default, 100 jobs a second, limits nothing here; a stricter one is kept.
+onstart:
+    rate = workflow.scheduling_settings.max_jobs_per_timespan
+    if rate and rate.max_jobs / rate.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
 
 
 wildcard_constraints:
