@@ -1,6 +1,7 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
@@ -76,3 +77,14 @@ def test_a_config_mistake_is_one_line_and_starts_no_job(project):
     assert "Error in the config: Unknown key 'sedes'. Did you mean 'seeds'?" in output
     assert "Traceback" not in output
     assert not project.results.exists()
+
+
+def test_the_scheduler_starts_no_timers(project, root):
+    without_timers = (
+        "import threading; from snakemake.cli import main; threading.Timer = None; main()"
+    )
+    arguments = ["results/tiny/data/synthetic/labels.npz", "--cores=1", f"-s={root}/Snakefile"]
+    arguments += ["--configfile", root / "tests/system/tiny.yaml"]
+    subprocess.run(
+        [sys.executable, "-c", without_timers, *arguments], cwd=project.folder, check=True
+    )
