@@ -6,7 +6,7 @@ splits: [per-class-1, per-class-2, per-class-5, per-class-20]
 seeds: [0, 1, 2, 3, 4]
 methods: [knn, kalo, nca-knn, joint-1alt, joint, joint-plus]
 classifiers: [ls, poisson, logreg, self-training]
-tables: [summary, table2a, poisson]
+tables: [by-split, table2a, poisson]
 figures: [labeled-share]
 
 # Fixed in advance. The rivals' settings are those of benchmarks/few_label_defaults.py.
@@ -23,9 +23,6 @@ catalog:
     logreg: { grid: { C: [3] } }
     self-training: { grid: { C: [30], threshold: [0.9] } }
   tables:
-    summary:
-      settings: { by: split }
-      caption: Test error averaged over the data sets and the seeds.
     table2a:
       title: Label Spreading
       caption: &plain >-

@@ -1,23 +1,10 @@
 import pytest
-import yaml
-from snakemake.utils import update_config
 
 from jointgraph.errors import InputError
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.planning import source_code
 from jointgraph.study.planning.config_files import refuse_repeated_keys
 from jointgraph.study.planning.resources import by_input
-from jointgraph.study.planning.schema import validated
-from jointgraph.study.planning.study import Study
-
-DEFAULTS = [*sorted(ROOT.glob("workflow/catalog/*.yaml")), ROOT / "config.yaml"]
-
-
-def study(overlay):
-    config = {}
-    for text in [*(path.read_text() for path in DEFAULTS), overlay]:
-        update_config(config, yaml.safe_load(text))
-    return Study(validated(config, ROOT / "workflow/schemas/config.schema.yaml"))
 
 
 @pytest.mark.parametrize(
@@ -52,19 +39,21 @@ def study(overlay):
         ("{methods: [m], catalog: {methods: {m: {function: 'nowhere:f'}}}}", "no module 'nowhere'"),
     ],
 )
-def test_a_mistake_gets_a_message_that_names_it(overlay, message):
+def test_a_mistake_gets_a_message_that_names_it(study, overlay, message):
     with pytest.raises(InputError, match=message):
         study(overlay)
 
 
 def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
-    refuse_repeated_keys([*DEFAULTS, *ROOT.glob("studies/*.yaml")])
+    refuse_repeated_keys(
+        [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml"), *ROOT.glob("workflow/catalog/*.yaml")]
+    )
     (tmp_path / "mine.yaml").write_text("catalog:\n  methods: {}\n  splits: {}\n  methods: {}\n")
     with pytest.raises(InputError, match="'methods' on line 2 and again on line 4"):
         refuse_repeated_keys([tmp_path / "mine.yaml"])
 
 
-def test_numbers_are_numbers_however_they_arrive():
+def test_numbers_are_numbers_however_they_arrive(study):
     plan = study(
         "{seeds: '3', unlabeled: ['5e-1'], catalog: {methods: {kalo: {grid: {beta: [1e-5, '1']}},"
         " joint: {settings: {steps: '5', margin: 1e-1}}}}}"
@@ -75,11 +64,11 @@ def test_numbers_are_numbers_however_they_arrive():
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("studies/*.yaml")), ids=lambda path: path.stem)
-def test_each_bundled_study_is_valid_and_named_after_its_file(path):
+def test_each_bundled_study_is_valid_and_named_after_its_file(study, path):
     assert study(path.read_text()).config["study"] == path.stem
 
 
-def test_the_paper_study_has_the_papers_cells_and_grid():
+def test_the_paper_study_has_the_papers_cells_and_grid(study):
     plan = study((ROOT / "studies/paper.yaml").read_text())
     assert len(plan.runs) == (16 + 1) * 5
     grid = {"k": [16, 32, 64], "beta": [1e-5, 1e-3, 0.1, 1], "alpha": [0.001, 0.01, 1]}
@@ -87,11 +76,11 @@ def test_the_paper_study_has_the_papers_cells_and_grid():
     assert plan.pictured_run(plan.config["showcase"]) == ("rel", "word2vec", "unlabeled-0.75", 0)
 
 
-def test_exhibits_of_rounds_are_left_out_without_label_spreading():
+def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):
     assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share"]
 
 
-def test_a_domain_data_set_never_trains_on_its_target():
+def test_a_domain_data_set_never_trains_on_its_target(study):
     assert {run.split for run in study("datasets: [comp-rec]").runs} == {"source-half"}
 
 

@@ -9,6 +9,11 @@ catalog:
         where the model's mean error is below that of every baseline graph with the same classifier,
         and of cells marked † in the accuracy tables.
       needs: { toy: false }
+    by-split:
+      function: jointgraph.report.summary:by_split
+      title: Error by split
+      caption: Test error averaged over the data sets and the seeds, with each column's lowest in bold.
+      needs: { toy: false }
     table1:
       function: jointgraph.report.accuracy:accuracy
       title: "Table 1: synthetic data"

@@ -45,7 +45,7 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
                 xscale="log" if log else "linear",
             )
             shares = sorted(part.labeled.unique())
-            axes.set_xticks(shares, [f"{share:.2g}" for share in shares])
+            axes.set_xticks(shares, [f"{share:.2g}" for share in shares], rotation=90 * log)
             axes.minorticks_off()
         row[0].set_ylabel("Test error")
     for axes in grid[-1]:

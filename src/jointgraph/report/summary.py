@@ -5,12 +5,12 @@ from collections import Counter
 
 import pandas as pd
 
-from jointgraph.report.results import CELL, MODEL, Results, classifier_name
+from jointgraph.report.results import CELL, MODEL, Results, classifier_name, split_name
 from jointgraph.report.table import Cell, Table
 
 
-def summary(results: Results, by: str = "features") -> Table:
-    """A row for each model, within each value of the column `by`."""
+def summary(results: Results) -> Table:
+    """A row for each model on each kind of features."""
     cells = results.of(toy=False).groupby(CELL + MODEL, sort=False)[["test_error"]].mean()
     cells["daggers"] = cells.index.isin(results.daggers())
     cells["tested"] = cells.index.isin(results.tested())
@@ -21,7 +21,7 @@ def summary(results: Results, by: str = "features") -> Table:
     cells["compared"] = lowest.notna() & baseline.isna()
     cells["tested"] &= baseline.isna()
 
-    groups = cells.groupby([by, "classifier", "method"], sort=False)
+    groups = cells.groupby(["features", "classifier", "method"], sort=False)
     data = groups.agg(
         test_error=("test_error", "mean"),
         cells=("test_error", "size"),
@@ -30,19 +30,37 @@ def summary(results: Results, by: str = "features") -> Table:
         compared=("compared", "any"),
         tested=("tested", "any"),
     ).reset_index()
-    data = data.iloc[data.groupby([by, "classifier"], sort=False).ngroup().argsort(kind="stable")]
-    best = data.groupby(by).test_error.transform("min").round(3)
+    data = data.iloc[
+        data.groupby(["features", "classifier"], sort=False).ngroup().argsort(kind="stable")
+    ]
+    best = data.groupby("features").test_error.transform("min").round(3)
     rows = [
         [
-            *(Cell(name) for name in (row[by], classifier_name(row.classifier), row.method)),
+            *(Cell(name) for name in (row.features, classifier_name(row.classifier), row.method)),
             Cell(f"{row.test_error:.3f}", bold=round(row.test_error, 3) == best[index]),
             Cell(f"{row.below_baselines} of {row.cells}" if row.compared else "–"),
             Cell(f"{row.daggers} of {row.cells}" if row.tested else "–"),
         ]
         for index, row in data.iterrows()
     ]
-    header = [by.capitalize(), "Classifier", "Method", "Test error", "Below every baseline", "†"]
+    header = ["Features", "Classifier", "Method", "Test error", "Below every baseline", "†"]
     return Table(header, rows, 3, data.drop(columns=["compared", "tested"]))
+
+
+def by_split(results: Results) -> Table:
+    """A row for each model, and a column for each split."""
+    scores = results.of(toy=False)
+    errors = scores.groupby([*MODEL, "split"], sort=False).test_error.mean().unstack(sort=False)
+    best = errors.min().round(3)
+    rows = [
+        [
+            Cell(method),
+            Cell(classifier_name(classifier)),
+            *(Cell(f"{error:.3f}", bold=round(error, 3) == best[s]) for s, error in row.items()),
+        ]
+        for (method, classifier), row in errors.iterrows()
+    ]
+    return Table(["Method", "Classifier", *map(split_name, errors)], rows, 2, errors.reset_index())
 
 
 def choices(results: Results) -> Table:

@@ -1,0 +1,44 @@
+"""The published results are those of today's studies, and bear out what the docs claim."""
+
+import pytest
+
+from jointgraph.report.formats import write_table
+from jointgraph.report.results import CELL, Results, read_frame
+from jointgraph.report.style import styled
+from jointgraph.study.bundle import ROOT
+from jointgraph.study.entries import call
+
+PUBLISHED = ROOT / "results/published"
+OVERLAYS = {path.stem: [path] for path in sorted(ROOT.glob("studies/*.yaml"))} | {"quick": []}
+OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
+
+
+@pytest.mark.parametrize("name", OVERLAYS)
+def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(study, name, tmp_path):
+    plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
+    results = Results.read(
+        *(folder / f"{table}.csv" for table in ("scores", "significance", "rounds")),
+        toys=[dataset for dataset, entry in plan.datasets.items() if entry["toy"]],
+        baselines=[model.method for model in plan.models if plan.is_baseline(model.method)],
+    )
+    rows = results.scores[[*CELL, "seed", "method", "classifier"]].itertuples(index=False)
+    assert sorted(rows) == sorted(run + model for run in plan.runs for model in plan.models)
+
+    for table, entry in plan.exhibits["tables"].items():
+        path = tmp_path / f"{table}.md"
+        write_table(path, call(entry, {"results": results}), entry["title"], entry["caption"])
+        assert path.read_text() == (folder / "tables" / path.name).read_text()
+    for entry in plan.exhibits["figures"].values():
+        if "snapshots" not in entry:
+            with styled():
+                assert call(entry, {"results": results}).axes[0].has_data()
+
+
+def test_joint_beats_the_baseline_graphs_under_label_spreading():
+    scores = read_frame(PUBLISHED / "paper/scores.csv").query("classifier == 'ls'")
+    errors = scores.pivot_table("test_error", ["dataset", "split"], "method")
+    errors["baseline"] = errors[["radial", "knn", "kalo"]].min(axis=1)
+    real, toy = errors.drop("synthetic"), errors.loc["synthetic"].iloc[0]
+    assert real.joint.mean() <= 0.170
+    assert (real.joint < real.baseline).sum() >= 14
+    assert toy.joint <= 0.04 < toy.baseline / 2
