@@ -8,6 +8,7 @@ try() {
     "$bin/python" -m venv --without-pip "$venv"
     "$bin/python" -c "$site" >"$("$venv/bin/python" -c "$site")/dependencies.pth"
     quietly "$venv/bin/python" -m pip install --no-deps --no-build-isolation --ignore-installed "$2"
+    ls "$venv"/lib/*/site-packages/jointgraph/bundled/results/published/{paper,quick}/scores.csv >/dev/null
     cd "$scratch"
     [[ $("$venv/bin/python" -c 'import jointgraph; print(jointgraph.__file__)') == "$venv"/* ]]
     quietly "$venv/bin/jointgraph" init "$1"
