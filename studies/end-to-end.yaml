@@ -8,7 +8,7 @@ classifiers: [ls]
 tables: [end-to-end, choices]
 figures: [end-to-end]
 
-# The two stages get the same start, k and degree as end-to-end, so that only the loss differs.
+# The two stages get the same start, k and degree as end-to-end.
 catalog:
   methods:
     joint:
