@@ -109,9 +109,8 @@ def _doubt(classes: NDArray[Any]) -> str | None:
 
 
 def _two_markers(values: NDArray[Any], labeled: Mask) -> str | None:
-    missing = _missing(values)
-    numeric = not isinstance(values[labeled][0], str)
-    if numeric and missing.any() and not (missing | labeled).all():
+    missing = _missing(values[~labeled])
+    if not isinstance(values[labeled][0], str) and missing.any() and not missing.all():
         return (
             "y holds -1 as well as None or NaN, and both are read as unlabeled. If -1 is a class, "
             "pass unlabeled=None. If not, pass unlabeled=-1."

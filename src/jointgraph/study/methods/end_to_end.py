@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from jointgraph.arrays import Labels, Matrix
+from jointgraph.checks import check_count
 from jointgraph.classifiers.spreading import label_spreading
-from jointgraph.errors import InputError
 from jointgraph.joint.end_to_end import train_end_to_end
 from jointgraph.joint.representations import Linear
 from jointgraph.study.candidate import Candidate
@@ -24,8 +24,8 @@ def end_to_end(
     device: str,
 ) -> Iterator[Candidate]:
     """Start from the principal directions, and yield the model after every `steps` steps."""
-    if min(steps, rounds) < 1:
-        raise InputError(f"steps and rounds must be at least 1, but are {steps} and {rounds}.")
+    check_count("steps", steps, least=1)
+    check_count("rounds", rounds, least=1)
     start = Linear(X).principal_directions(k)
     training = train_end_to_end(
         X, y, start, degree=degree, step_size=step_size, seed=seed, device=device
