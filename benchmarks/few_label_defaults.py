@@ -26,8 +26,8 @@ from jointgraph.data.digits import digits
 from jointgraph.data.few_labels import per_class
 from jointgraph.files import read_arrays
 from jointgraph.graphs.knn import knn_graph
-from jointgraph.study.memo import Memo
-from jointgraph.study.methods.nca import nca_knn
+from jointgraph.methods.memo import Memo
+from jointgraph.methods.nca import nca_knn
 
 SEEDS, COUNTS, TRADE_OFFS = (100, 101), (2, 5, 20), (0.8, 0.95, 0.99)
 

@@ -7,7 +7,7 @@ import random
 from datetime import date, timedelta
 from pathlib import Path
 
-from jointgraph.data.tables.spreadsheet import write_csv
+from jointgraph.tables.spreadsheet import write_csv
 
 ROWS, LABELED = 500, 80
 

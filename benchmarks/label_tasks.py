@@ -10,11 +10,11 @@ from sklearn.datasets import load_digits
 
 from jointgraph.arrays import UNLABELED, Indices, Labels
 from jointgraph.data import corpora
-from jointgraph.data.tables.labels import LabeledTable
-from jointgraph.data.tables.table import Table
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.labeling.task import Result, label_features
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.table import Table
 
 NEWSGROUPS = {
     "comp": ["comp.sys.ibm.pc.hardware", "comp.sys.mac.hardware"],

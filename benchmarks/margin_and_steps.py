@@ -14,8 +14,8 @@ import numpy as np
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.data.splits import by_ratio, only
 from jointgraph.files import read_arrays
-from jointgraph.study.memo import Memo
-from jointgraph.study.methods.joint import joint
+from jointgraph.methods.joint import joint
+from jointgraph.methods.memo import Memo
 
 MARGINS, STEPS = (0.03, 0.1, 0.3, 1.0), (10, 20, 30, 50)
 SPLITS = ((0.9, 100), (0.75, 101), (0.6, 102), (0.4, 103))

@@ -13,7 +13,7 @@ figures: [ablation]
 catalog:
   methods:
     base: &base
-      function: jointgraph.study.methods.joint:joint
+      function: jointgraph.methods.joint:joint
       patience: 5 # no early stopping
       settings: &settings { k: 64, degree: 20, alpha: 1, margin: 0.1, steps: 30, rounds: 5 }
     alpha-0: { <<: *base, settings: { <<: *settings, alpha: 0 } }

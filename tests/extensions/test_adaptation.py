@@ -16,7 +16,7 @@ from jointgraph.joint.bridge import gap_form, penalised_loss
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.triplets import Triplets, random_triplets
-from jointgraph.study.methods.bridge import bridge
+from jointgraph.methods.bridge import bridge
 
 SETTINGS = {"k": 4, "degree": 10, "smoothness": 3, "margin": 0.3, "steps": 60, "trade_off": 0.99}
 

@@ -10,7 +10,7 @@ from jointgraph.errors import InputError
 from jointgraph.graphs.log_degree import solve
 from jointgraph.joint.end_to_end import FOLDS, held_out_loss, train_end_to_end
 from jointgraph.joint.implicit import Edges, edge_distances, log_degree_weights, spread
-from jointgraph.study.methods.end_to_end import end_to_end
+from jointgraph.methods.end_to_end import end_to_end
 
 CPU = torch.device("cpu")
 

@@ -11,8 +11,8 @@ from jointgraph.graphs.knn import knn_graph
 from jointgraph.joint.layer_mix import LayerMix, learn_weights
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.triplets import Triplets, random_triplets
-from jointgraph.study.memo import Memo
-from jointgraph.study.methods.layer_mix import mix, mix_linear
+from jointgraph.methods.layer_mix import mix, mix_linear
+from jointgraph.methods.memo import Memo
 
 SETTINGS = {"degree": 8, "alpha": 1, "margin": 0.3, "steps": 60, "rounds": 2}
 

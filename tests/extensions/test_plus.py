@@ -14,7 +14,7 @@ from jointgraph.joint.plus import JointPlus
 from jointgraph.joint.pseudo_labels import balanced
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import smooth_directions, unit_rows
-from jointgraph.study.methods.plus import joint_plus
+from jointgraph.methods.joint_plus import joint_plus
 
 
 def two_clouds(n=400, width=40, labels=6, gap=4.0, seed=0):

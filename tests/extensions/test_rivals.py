@@ -10,8 +10,8 @@ from jointgraph.classifiers.spreading import spread_labels
 from jointgraph.data.few_labels import per_class
 from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
-from jointgraph.study.memo import Memo
-from jointgraph.study.methods.nca import nca_knn
+from jointgraph.methods.memo import Memo
+from jointgraph.methods.nca import nca_knn
 
 LABELS = np.repeat([0, 1, -1, 2], [9, 30, 4, 12])
 CLASSES = ["a", "b", "c"]

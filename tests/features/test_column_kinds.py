@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from jointgraph.data.tables.table import Table
 from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import choose_columns
+from jointgraph.tables.table import Table
 
 N = 40
 RANDOM = np.random.default_rng(0).permutation(10_000)[:N].tolist()

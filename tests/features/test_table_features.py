@@ -3,11 +3,11 @@ import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import scale
 
-from jointgraph.data.tables.table import Table
 from jointgraph.errors import InputError
 from jointgraph.features.table_features import featurize_table
 from jointgraph.features.tabular import Scaling, common_categories, one_hot
 from jointgraph.features.tfidf import Tfidf, tfidf
+from jointgraph.tables.table import Table
 
 rng = np.random.default_rng(0)
 VALUES = rng.uniform(size=100)

@@ -17,8 +17,8 @@ from jointgraph.joint.graph_terms import Entropy, LogDegree
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
-from jointgraph.study.memo import Memo
-from jointgraph.study.methods.joint import joint as joint_rounds
+from jointgraph.methods.joint import joint as joint_rounds
+from jointgraph.methods.memo import Memo
 
 seeds = st.integers(0, 10_000)
 

@@ -3,11 +3,11 @@ import pytest
 from scipy import sparse
 from scipy.linalg import block_diag
 
-from jointgraph.data.tables.labels import LabeledTable
-from jointgraph.data.tables.table import Table
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.leaks import warn_of_leaks
 from jointgraph.labeling.review import labeling_order
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.table import Table
 
 TRIANGLES = sparse.csr_array(block_diag(*[1 - np.eye(3)] * 3))
 DOUBT = np.repeat([0.5, 0.45, 0.01], 3)

@@ -6,8 +6,8 @@ from scipy import sparse
 from statsmodels.stats.contingency_tables import mcnemar as reference
 
 from jointgraph.errors import InputError
+from jointgraph.methods.candidate import Candidate
 from jointgraph.study import grid
-from jointgraph.study.candidate import Candidate
 from jointgraph.study.csv_files import write_rows
 from jointgraph.study.jobs.evaluate import screen
 from jointgraph.study.jobs.publishing import KEY, verify
@@ -16,7 +16,7 @@ from jointgraph.study.jobs.selection import shortlist
 from jointgraph.study.records import ranked
 from jointgraph.study.significance import mcnemar
 
-OWN = {"function": "jointgraph.study.candidate:own_scores", "grid": {}, "whole_grid": False}
+OWN = {"function": "jointgraph.methods.candidate:own_scores", "grid": {}, "whole_grid": False}
 
 
 class Scripted:

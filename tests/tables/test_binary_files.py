@@ -7,9 +7,9 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from jointgraph.data.tables.numbers import read_numbers
-from jointgraph.data.tables.read import read_table
 from jointgraph.errors import InputError
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.read import read_table
 
 
 def workbook(path, **sheets):

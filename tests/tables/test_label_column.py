@@ -2,10 +2,10 @@ import logging
 
 import pytest
 
-from jointgraph.data.tables.labels import read_labeled_table
-from jointgraph.data.tables.own_columns import with_own_columns
-from jointgraph.data.tables.spreadsheet import write_csv
 from jointgraph.errors import InputError, LimitError
+from jointgraph.tables.labels import read_labeled_table
+from jointgraph.tables.own_columns import with_own_columns
+from jointgraph.tables.spreadsheet import write_csv
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jointgraph.data.tables.numbers import read_numbers
-from jointgraph.data.tables.table import Table
 from jointgraph.errors import InputError
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.table import Table
 
 
 def numbers(cells, other=None, **options):

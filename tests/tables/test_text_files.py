@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jointgraph.data.tables import table as limits
-from jointgraph.data.tables.read import read_table
-from jointgraph.data.tables.spreadsheet import spreadsheet_safe, write_csv
 from jointgraph.errors import InputError, LimitError
+from jointgraph.tables import table as limits
+from jointgraph.tables.read import read_table
+from jointgraph.tables.spreadsheet import spreadsheet_safe, write_csv
 
 COLUMNS = {
     "id": [f"00{row}" for row in range(8)],

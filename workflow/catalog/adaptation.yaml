@@ -40,7 +40,7 @@ catalog:
 
   methods:
     bridge:
-      function: jointgraph.study.methods.bridge:bridge
+      function: jointgraph.methods.bridge:bridge
       settings: &bridge
         k: 32
         degree: 20
@@ -54,7 +54,7 @@ catalog:
       view: { of: bridge, last_round: 1 }
     # Smoothness on the input graph alone. With no bridge, every round would be the same.
     no-bridge:
-      function: jointgraph.study.methods.bridge:bridge
+      function: jointgraph.methods.bridge:bridge
       settings: { <<: *bridge, strength: 0, rounds: 1 }
 
   classifiers:

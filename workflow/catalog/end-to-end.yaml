@@ -2,7 +2,7 @@
 catalog:
   methods:
     end-to-end:
-      function: jointgraph.study.methods.end_to_end:end_to_end
+      function: jointgraph.methods.end_to_end:end_to_end
       settings: { k: 64, degree: 20, step_size: 0.06, steps: 4, rounds: 5, device: $device }
       patience: 5
       screen: own

@@ -15,11 +15,11 @@ catalog:
       baseline: true
       grid: { beta: [1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30] }
     given:
-      function: jointgraph.study.methods.given:given_graph
+      function: jointgraph.methods.given:given_graph
     joint-1alt:
       view: { of: joint, last_round: 1 }
     joint:
-      function: jointgraph.study.methods.joint:joint
+      function: jointgraph.methods.joint:joint
       settings: { margin: 0.1, steps: 30, rounds: 10 }
       grid:
         k: [16, 32, 64]
@@ -39,4 +39,4 @@ catalog:
       function: jointgraph.classifiers.logistic:logistic_regression
       grid: { C: [1e-4, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 10, 100, 1000] }
     own:
-      function: jointgraph.study.candidate:own_scores
+      function: jointgraph.methods.candidate:own_scores

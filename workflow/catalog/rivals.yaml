@@ -8,7 +8,7 @@ catalog:
 
   methods:
     nca-knn:
-      function: jointgraph.study.methods.nca:nca_knn
+      function: jointgraph.methods.nca:nca_knn
       baseline: true
       grid: { k: [64], spread: [10], iterations: [3, 10], neighbors: [20] }
 

@@ -20,7 +20,7 @@ catalog:
 
   methods:
     joint-plus:
-      function: jointgraph.study.methods.plus:joint_plus
+      function: jointgraph.methods.joint_plus:joint_plus
       settings: { k: 64, degree: 10, smoothness: 3, rounds: 5 }
       screen: own
       classifiers: [own]
@@ -29,7 +29,7 @@ catalog:
       classifiers: [own]
     # Whitened principal directions in place of the smooth ones, and one round.
     whitened-1alt:
-      function: jointgraph.study.methods.plus:joint_plus
+      function: jointgraph.methods.joint_plus:joint_plus
       settings: { k: 64, degree: 10, rounds: 1 }
       screen: own
       classifiers: [own]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from jointgraph.arrays import Indices, Labels, Mask, Matrix
+from jointgraph.classifiers.inputs import target_rows
 from jointgraph.classifiers.logistic import logistic_regression
-from jointgraph.data.domains import target_rows
 from jointgraph.errors import InputError
 
 

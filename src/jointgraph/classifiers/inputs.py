@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
+from jointgraph.errors import InputError
 
 
 def one_hot(y: Labels, n_classes: int | None = None) -> Matrix:
@@ -17,3 +18,16 @@ def standardised(X: Matrix) -> Matrix:
     """Centre X and give its entries a mean square of 1, keeping the ratios of its distances."""
     centred = X - X.mean(axis=0)
     return centred / (np.sqrt(np.mean(centred**2)) or 1.0)
+
+
+def target_rows(domains: Indices | None) -> Mask:
+    """Mark the target's rows, or say why there is nothing to adapt to."""
+    if domains is None:
+        raise InputError(
+            "Domain adaptation needs a data set with `domains`, like comp-rec, but this has none."
+        )
+    if set(found := list(dict.fromkeys(np.ravel(domains).tolist()))) != {0, 1}:
+        raise InputError(
+            f"`domains` must hold 0 for the source and 1 for the target, but holds {found[:5]}."
+        )
+    return np.asarray(domains) == 1

@@ -56,10 +56,10 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.data.tables.labels import read_labeled_table
     from jointgraph.features.column_kinds import choose_columns
     from jointgraph.labeling import folder, summary
     from jointgraph.labeling.notices import collected_warnings
+    from jointgraph.tables.labels import read_labeled_table
 
     folder.check_outputs(args.out, [args.file, args.vectors])
     with collected_warnings() as warnings:

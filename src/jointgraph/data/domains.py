@@ -2,22 +2,10 @@
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Labels, Mask
+from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.classifiers.inputs import target_rows
 from jointgraph.data.splits import Split, shuffled_classes
 from jointgraph.errors import InputError
-
-
-def target_rows(domains: Indices | None) -> Mask:
-    """Mark the target's rows, or say why there is nothing to adapt to."""
-    if domains is None:
-        raise InputError(
-            "Domain adaptation needs a data set with `domains`, like comp-rec, but this has none."
-        )
-    if set(found := list(dict.fromkeys(np.ravel(domains).tolist()))) != {0, 1}:
-        raise InputError(
-            f"`domains` must hold 0 for the source and 1 for the target, but holds {found[:5]}."
-        )
-    return np.asarray(domains) == 1
 
 
 def by_domain(

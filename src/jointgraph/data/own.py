@@ -8,10 +8,10 @@ import numpy as np
 from jointgraph.data.array_files import read_features, read_graph
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split
-from jointgraph.data.tables.labels import read_labeled_table
-from jointgraph.data.tables.read import read_table
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.table_features import featurize_table, joined_text
+from jointgraph.tables.labels import read_labeled_table
+from jointgraph.tables.read import read_table
 
 ROLES = {
     "train": "train",

@@ -6,8 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix
-from jointgraph.estimator.preparation import blocks
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix, blocks
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ import numpy as np
 
 from jointgraph.arrays import Graph, Labels
 from jointgraph.classifiers.spreading import label_spreading
-from jointgraph.estimator.projection import Projection
 from jointgraph.estimator.tasks import DIMENSIONS, Learner, Space, Task
 from jointgraph.joint.bridge import bridge_rounds
 from jointgraph.joint.descent import descend
 from jointgraph.joint.graph_terms import LogDegree
 from jointgraph.joint.layer_mix import LayerMix, learn_weights
 from jointgraph.joint.objective import ThetaObjective
+from jointgraph.joint.projection import Projection
 
 MARGIN = 0.2
 WHITENING = 0.15

@@ -9,8 +9,7 @@ from scipy.special import softmax
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from jointgraph.arrays import Labels, Matrix, Vector
-from jointgraph.estimator.preparation import blocks
+from jointgraph.arrays import Labels, Matrix, Vector, blocks
 
 STRENGTHS = (3.0, 20.0, 300.0)
 """The values of C to try, for rows of length about 1."""

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Matrix
+from jointgraph.arrays import Matrix, blocks
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.linear import LinearModel
-from jointgraph.estimator.preparation import Preparation, blocks
-from jointgraph.estimator.projection import Projection
+from jointgraph.estimator.preparation import Preparation
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.joint.projection import Projection
 
 NEIGHBORS = 10
 

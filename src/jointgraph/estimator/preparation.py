@@ -1,13 +1,12 @@
 """Put the features in standard units, with far outliers pulled in."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.estimator.reduction import MAX_WIDTH, Reduction
 
 SAMPLE_ROWS = 20_000
@@ -16,7 +15,6 @@ RADIUS = 3.0
 UNEVEN = 8.0
 """Standardising is tried if the widest column has this many times the lower quartile's spread."""
 
-_BLOCK_VALUES = 1 << 20
 _HUGE = 1e100  # its square, summed over the columns, is still finite
 _LARGEST = 1e300  # leaves room for sums and differences
 
@@ -76,12 +74,6 @@ def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Prep
     if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
         return [as_given]
     return [Preparation.fit(table, np.where(spread > 0, spread, varying.max()), None), as_given]
-
-
-def blocks(n_rows: int, width: int) -> Iterator[slice]:
-    """Yield slices of rows that are small enough to copy in float64."""
-    step = max(1, _BLOCK_VALUES // width)
-    return (slice(start, start + step) for start in range(0, n_rows, step))
 
 
 def _dense(X: Any, reduction: Reduction | None) -> Matrix:

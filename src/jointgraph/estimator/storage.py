@@ -17,8 +17,8 @@ from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.estimator.linear import LinearModel
 from jointgraph.estimator.prediction import Predictor
 from jointgraph.estimator.preparation import Preparation
-from jointgraph.estimator.projection import Projection
 from jointgraph.estimator.reduction import Reduction
+from jointgraph.joint.projection import Projection
 
 VERSION = 1
 

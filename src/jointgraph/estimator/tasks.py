@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
-from jointgraph.estimator.projection import Projection
 from jointgraph.joint.plus import JointPlus
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import Triplets, nearest_triplets

@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.utils.validation import validate_data
 
 from jointgraph.arrays import Mask
-from jointgraph.data.domains import target_rows
+from jointgraph.classifiers.inputs import target_rows
 from jointgraph.errors import InputError, LimitError
 from jointgraph.estimator.methods import LAYERED
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from jointgraph.data.tables.numbers import is_missing, is_number, without_unit
-from jointgraph.data.tables.own_columns import OWN_COLUMNS
-from jointgraph.data.tables.table import Table, fold, listing, name_key, tidy
 from jointgraph.errors import InputError
+from jointgraph.tables.numbers import is_missing, is_number, without_unit
+from jointgraph.tables.own_columns import OWN_COLUMNS
+from jointgraph.tables.table import Table, fold, listing, name_key, tidy
 
 TEXT, NUMERIC, CATEGORY = KINDS = ("text", "numeric", "category")
 

@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jointgraph.arrays import Mask, Matrix, Vector
-from jointgraph.data.tables.numbers import read_numbers
-from jointgraph.data.tables.table import Table, listing, tidy
 from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import CATEGORY, NUMERIC, TEXT, ColumnKinds, choose_columns
 from jointgraph.features.tabular import Scaling, common_categories, one_hot
 from jointgraph.features.text import TextFeaturizer, fit_text
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.table import Table, listing, tidy
 
 log = logging.getLogger(__name__)
 

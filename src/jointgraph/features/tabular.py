@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from jointgraph.arrays import Matrix, Vector
-from jointgraph.data.tables.table import fold
+from jointgraph.tables.table import fold
 
 MAX_CATEGORIES = 50
 

@@ -7,10 +7,10 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Vector
-from jointgraph.data.tables.labels import LabeledTable
-from jointgraph.data.tables.numbers import read_numbers
-from jointgraph.data.tables.table import fold
 from jointgraph.features.column_kinds import NUMERIC, TEXT, ColumnKinds
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.table import fold
 
 log = logging.getLogger(__name__)
 

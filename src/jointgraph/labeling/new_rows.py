@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from jointgraph.data.tables.own_columns import without_own_columns
-from jointgraph.data.tables.read import read_table
-from jointgraph.data.tables.table import Table
 from jointgraph.errors import InputError
 from jointgraph.features.text import Encoder, WordVectors
 from jointgraph.labeling import folder
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.predictions import EMPTY_TEXT, Predictions
 from jointgraph.labeling.storage import load_model
+from jointgraph.tables.own_columns import without_own_columns
+from jointgraph.tables.read import read_table
+from jointgraph.tables.table import Table
 
 _NOT_CSV = {".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".npz", ".html"}
 

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from jointgraph.arrays import Indices, Labels, Mask, Vector
-from jointgraph.data.tables.own_columns import with_own_columns
-from jointgraph.data.tables.spreadsheet import write_csv
-from jointgraph.data.tables.table import Table
+from jointgraph.tables.own_columns import with_own_columns
+from jointgraph.tables.spreadsheet import write_csv
+from jointgraph.tables.table import Table
 
 SUSPECT, UNREACHED, EMPTY_TEXT = "suspect label", "unreached", "empty text"
 

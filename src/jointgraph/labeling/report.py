@@ -7,11 +7,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
-from jointgraph.data.tables.table import shorten
 from jointgraph.features.table_features import joined_text
 from jointgraph.labeling.layout import lay_out
 from jointgraph.labeling.predictions import SUSPECT
 from jointgraph.labeling.task import Result
+from jointgraph.tables.table import shorten
 
 MOST_SUSPECTS, MOST_TO_LABEL = 50, 20
 COLORS = [

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jointgraph.arrays import UNLABELED
-from jointgraph.data.tables.labels import LabeledTable
-from jointgraph.data.tables.table import shorten
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.folder import FILES
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.table import shorten
 
 if TYPE_CHECKING:
     from jointgraph.labeling.comparison import Comparison

@@ -8,8 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
-from jointgraph.data.tables.labels import LabeledTable
-from jointgraph.data.tables.table import listing
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.column_kinds import ColumnKinds
@@ -21,6 +19,8 @@ from jointgraph.labeling.leaks import warn_of_leaks
 from jointgraph.labeling.model import Blend, Model
 from jointgraph.labeling.predictions import EMPTY_TEXT, SUSPECT, UNREACHED, Predictions
 from jointgraph.labeling.review import labeling_order, looks_wrong
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.table import listing
 
 log = logging.getLogger(__name__)
 

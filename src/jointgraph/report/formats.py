@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from jointgraph.data.tables.spreadsheet import spreadsheet_safe
 from jointgraph.files import write_text
 from jointgraph.report.table import Cell, Table
+from jointgraph.tables.spreadsheet import spreadsheet_safe
 
 LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},

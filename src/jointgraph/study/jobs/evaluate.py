@@ -10,8 +10,8 @@ from scipy import sparse
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
 from jointgraph.errors import InputError
+from jointgraph.methods.candidate import Candidate
 from jointgraph.study import grid
-from jointgraph.study.candidate import Candidate
 from jointgraph.study.entries import Entry, call
 from jointgraph.study.grid import Point
 from jointgraph.study.jobs.task import Task

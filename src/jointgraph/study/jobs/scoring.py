@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED
-from jointgraph.data.tables.spreadsheet import spreadsheet_safe
 from jointgraph.files import read_arrays, read_json, write_json
 from jointgraph.study.csv_files import CELL, write_rows
 from jointgraph.study.significance import mcnemar
+from jointgraph.tables.spreadsheet import spreadsheet_safe
 
 Row = dict[str, Any]
 TABLES = ("scores", "significance", "rounds")

@@ -11,10 +11,10 @@ from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, write_arrays
-from jointgraph.study.candidate import Candidate
+from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.memo import Memo
 from jointgraph.study.entries import Entry, call
 from jointgraph.study.grid import Point, point_name
-from jointgraph.study.memo import Memo
 from jointgraph.study.stored import pack_graph, unpack_graph
 
 

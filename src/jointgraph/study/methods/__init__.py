@@ -1,1 +1,1 @@
-"""Methods of the catalog that are more than a call to `graphs`."""
+"""Released import paths of what lives in `jointgraph.methods`."""

@@ -36,8 +36,12 @@ def fingerprint(files: Iterable[Path | None]) -> str:
 
 
 def signature(file: Path, function: str) -> Signature | None:
-    """Return the parameters of a top-level `def`, or None if the file has none of that name."""
+    """Return the parameters of a top-level `def` that the file has or imports, or else None."""
     for node in _tree(file).body:
+        if isinstance(node, ast.ImportFrom) and node.module and not node.level:
+            names = {alias.asname or alias.name: alias.name for alias in node.names}
+            if function in names and (home := module_file(node.module)) and home != file:
+                return signature(home, names[function])
         if isinstance(node, ast.FunctionDef) and node.name == function:
             positional, keywords = node.args.args, node.args.kwonlyargs
             required = positional[: len(positional) - len(node.args.defaults)]

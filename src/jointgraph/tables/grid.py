@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from jointgraph.data.tables.numbers import is_missing, is_number
-from jointgraph.data.tables.table import (
+from jointgraph.errors import InputError
+from jointgraph.tables.numbers import is_missing, is_number
+from jointgraph.tables.table import (
     MAX_ROWS,
     Row,
     Table,
@@ -16,7 +17,6 @@ from jointgraph.data.tables.table import (
     shorten,
     tidy,
 )
-from jointgraph.errors import InputError
 
 log = logging.getLogger(__name__)
 

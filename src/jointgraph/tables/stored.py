@@ -6,7 +6,7 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import Any
 
-from jointgraph.data.tables.table import StoredNumber
+from jointgraph.tables.table import StoredNumber
 
 
 def as_cell(value: Any) -> str:

@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from jointgraph.data.tables.grid import table_from_rows
-from jointgraph.data.tables.spreadsheet import undo_spreadsheet_safe
-from jointgraph.data.tables.table import MAX_BYTES, Row, Table, name_key
 from jointgraph.errors import InputError
+from jointgraph.tables.grid import table_from_rows
+from jointgraph.tables.spreadsheet import undo_spreadsheet_safe
+from jointgraph.tables.table import MAX_BYTES, Row, Table, name_key
 
 _DELIMITERS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)

@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
-from jointgraph.estimator.preparation import blocks
+from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.joint.smooth import unit_rows
 
 

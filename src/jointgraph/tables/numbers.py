@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jointgraph.arrays import Vector
-from jointgraph.data.tables.own_columns import OWN_COLUMNS
-from jointgraph.data.tables.table import StoredNumber, Table, fold, name_key, shorten
 from jointgraph.errors import InputError
+from jointgraph.tables.own_columns import OWN_COLUMNS
+from jointgraph.tables.table import StoredNumber, Table, fold, name_key, shorten
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from jointgraph.data.tables.delimited import read_delimited
-from jointgraph.data.tables.encoding import decode
-from jointgraph.data.tables.records import read_records
-from jointgraph.data.tables.table import Table, check_size
 from jointgraph.errors import InputError, did_you_mean
+from jointgraph.tables.delimited import read_delimited
+from jointgraph.tables.encoding import decode
+from jointgraph.tables.records import read_records
+from jointgraph.tables.table import Table, check_size
 
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
@@ -48,13 +48,13 @@ def _read(path: Path, sheet: str | None, expected: Sequence[str]) -> Table:
     with path.open("rb") as file:
         start = file.read(200)
         if start.startswith(b"PK\x03\x04"):
-            from jointgraph.data.tables.workbook import read_workbook
+            from jointgraph.tables.workbook import read_workbook
 
             return read_workbook(path, sheet, expected)
         if sheet is not None:
             raise InputError(f"{path.name} is not an xlsx workbook, so it has no sheet {sheet!r}.")
         if start.startswith(b"PAR1\x15"):
-            from jointgraph.data.tables.parquet import read_parquet
+            from jointgraph.tables.parquet import read_parquet
 
             return read_parquet(path)
         for pattern, kind in _OTHER_FORMATS.items():

@@ -3,7 +3,7 @@
 import logging
 from dataclasses import replace
 
-from jointgraph.data.tables.table import Table, name_key
+from jointgraph.tables.table import Table, name_key
 
 log = logging.getLogger(__name__)
 

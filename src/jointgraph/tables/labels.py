@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels
-from jointgraph.data.tables.own_columns import without_own_columns
-from jointgraph.data.tables.read import read_table
-from jointgraph.data.tables.table import Table, fold, listing, shorten, tidy
 from jointgraph.errors import InputError, LimitError
+from jointgraph.tables.own_columns import without_own_columns
+from jointgraph.tables.read import read_table
+from jointgraph.tables.table import Table, fold, listing, shorten, tidy
 
 log = logging.getLogger(__name__)
 

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from jointgraph.data.tables.stored import as_cell
-from jointgraph.data.tables.table import Table, check_size, name_key, shorten, tidy
 from jointgraph.errors import InputError
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import Table, check_size, name_key, shorten, tidy
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

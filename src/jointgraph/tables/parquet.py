@@ -5,9 +5,9 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 
-from jointgraph.data.tables.stored import as_cell
-from jointgraph.data.tables.table import Table, check_size, tidy
 from jointgraph.errors import InputError
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import Table, check_size, tidy
 
 
 def read_parquet(path: Path) -> Table:

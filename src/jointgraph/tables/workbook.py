@@ -14,10 +14,10 @@ from typing import Any
 import openpyxl
 from openpyxl.utils.escape import unescape
 
-from jointgraph.data.tables.grid import table_from_rows
-from jointgraph.data.tables.stored import as_cell
-from jointgraph.data.tables.table import Row, Table, check_size, fold, listing, name_key
 from jointgraph.errors import InputError, did_you_mean
+from jointgraph.tables.grid import table_from_rows
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import Row, Table, check_size, fold, listing, name_key
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""One module a method. The workflow and the estimator both call these functions."""

@@ -1,0 +1,20 @@
+"""joint-plus as a method of the catalog."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from jointgraph.arrays import Labels, Matrix
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.joint.plus import JointPlus
+from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.joint import effective_rank
+
+
+def joint_plus(
+    X: Matrix, y: Labels, *, k: int, degree: float, rounds: int, smoothness: float | None = None
+) -> Iterator[Candidate]:
+    """Yield each round. The rounds share one graph and embedding, and differ in their scores."""
+    fit = JointPlus(X, k=k, degree=degree, smoothness=smoothness).fit(one_hot(y))
+    trace = {"effective_rank": effective_rank(fit.embedding)}
+    for probabilities in islice(fit.rounds, rounds):
+        yield Candidate(fit.graph, fit.embedding, probabilities, trace)
