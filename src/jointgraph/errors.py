@@ -16,6 +16,10 @@ class NotConvergedError(RuntimeError):
     """A solver stopped before it reached its tolerance."""
 
 
+class UnreachedWarning(UserWarning):
+    """Some rows have no path to a label, so their classes are guesses."""
+
+
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the choice closest to `typed`, or "" if none is close."""
     by_lower_case = {choice.lower(): choice for choice in choices}

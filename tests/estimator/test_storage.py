@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -63,6 +65,13 @@ def test_an_unfitted_model_cannot_be_stored():
         to_arrays(JointGraphClassifier())
 
 
-def test_format_1_stays_readable(root):
-    model = from_arrays(read_arrays(root / "tests/estimator/format_1.npz"))
-    assert model.predict([[0, 0.1], [5, 5.1]]).tolist() == ["low", "high"]
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("format_1/*.npz")), ids=lambda p: p.stem
+)
+def test_a_model_of_format_1_predicts_what_it_did_when_it_was_saved(path, tmp_path):
+    saved = read_arrays(path)
+    assert saved["version"] == 1
+    for model in (loaded := from_arrays(saved)), reloaded(loaded, tmp_path):
+        rows = saved["new_rows"]
+        np.testing.assert_allclose(model.predict_proba(rows), saved["new_probabilities"], atol=1e-6)
+        np.testing.assert_allclose(model.transform(rows), saved["new_embedding"], atol=1e-6)

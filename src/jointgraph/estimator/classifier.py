@@ -15,7 +15,7 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.arrays import UNLABELED, Matrix
-from jointgraph.errors import InputError
+from jointgraph.errors import InputError, UnreachedWarning
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.fitting import Fitter
 from jointgraph.estimator.labels import as_column, class_weights, encode, labeled_rows
@@ -140,6 +140,7 @@ class JointGraphClassifier(
             warnings.warn(
                 f"No label reaches {count:,} of the {len(codes):,} rows through the graph, so "
                 "their classes are guesses. unreached_ marks them: label a few of them.",
+                UnreachedWarning,
                 stacklevel=2,
             )
         return self

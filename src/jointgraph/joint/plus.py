@@ -75,7 +75,7 @@ class JointPlus:
         theta = self._fit_triplets(Y)
         embedding = self._embed(theta)
         unmoved = theta is self.start
-        graph = self._label_free_graph if unmoved else spreading_graph(embedding, self.degree)
+        graph = self.graph if unmoved else spreading_graph(embedding, self.degree)
         rounds = refined_probabilities(self.view.features, embedding, normalised(graph), Y)
         return PlusFit(theta @ self.whitening, embedding, graph, rounds)
 
@@ -92,7 +92,7 @@ class JointPlus:
         labeled = Y.any(axis=1)
         steps = min(MAX_STEPS, int(labeled.sum()) // LABELS_PER_STEP)
         y = np.where(labeled, Y.argmax(axis=1), UNLABELED)
-        if steps == 0 or len(rows := nearest_triplets(self._embed(self.start), y)) == 0:
+        if steps == 0 or len(rows := nearest_triplets(self.embedding, y)) == 0:
             return self.start
         objective = ThetaObjective(self.view, Triplets.from_rows(rows), margin=MARGIN)
         return descend(objective, self.start, steps)
@@ -104,5 +104,10 @@ class JointPlus:
         return (unit_rows(points) if self.unit_length else points).astype(np.float32)
 
     @cached_property
-    def _label_free_graph(self) -> Graph:
-        return spreading_graph(self._embed(self.start), self.degree)
+    def embedding(self) -> Matrix:
+        """The points along the smooth directions, before any label is seen."""
+        return self._embed(self.start)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return spreading_graph(self.embedding, self.degree)
