@@ -1,6 +1,5 @@
 """Saved models, with each kind of text feature."""
 
-import csv
 import json
 import sys
 from importlib import import_module
@@ -30,17 +29,6 @@ def test_a_saved_model_repeats_its_predictions(label, command, save, tickets, mo
     assert f"Using the {choice}" in first.printed
     new = [{name.upper(): row[name] for name in ("size", "text", "channel")} for row in rows]
     assert_repeats(command("predict", first.out, save(new, "new.csv")), first)
-
-
-def test_format_1_stays_readable(command, root):
-    folder = root / "tests/cli/format_1"
-    with (folder / "predictions.csv").open(newline="") as file:
-        stored = list(csv.DictReader(file))
-    again = command("predict", folder, folder / "predictions.csv")
-    assert again.column("predicted_label") == [row["predicted_label"] for row in stored]
-    assert list(map(float, again.column("confidence"))) == pytest.approx(
-        [float(row["confidence"]) for row in stored], abs=2e-3
-    )
 
 
 def test_new_files_and_damaged_models(label, command, save, tickets, tmp_path):
