@@ -7,7 +7,7 @@ from jointgraph.errors import InputError
 
 
 def check_count(name: str, value: object, least: int) -> None:
-    if not (isinstance(value, Integral) and int(value) >= least):
+    if isinstance(value, bool) or not (isinstance(value, Integral) and int(value) >= least):
         raise InputError(f"{name} must be a whole number from {least}, not {value!r}.")
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from jointgraph.data import own
 from jointgraph.data.checksums import content_checksum
 from jointgraph.data.corpora import newsgroups, trec
-from jointgraph.data.splits import by_ratio
+from jointgraph.data.splits import by_count, by_ratio
 from jointgraph.errors import InputError
 
 
@@ -47,6 +47,30 @@ def test_a_ratio_split_is_a_stratified_partition(sizes, ratio, seed):
 def test_a_ratio_that_leaves_a_class_without_labels_is_refused():
     with pytest.raises(InputError, match="class 'rare'"):
         by_ratio(np.repeat([0, 1], [100, 3]), ["common", "rare"], 0, 0.9)
+
+
+@given(
+    st.lists(st.integers(40, 80), min_size=2, max_size=5), st.integers(10, 30), st.integers(0, 20)
+)
+def test_a_count_split_is_a_stratified_partition(sizes, count, held_out):
+    labels = np.concatenate([np.repeat(np.arange(len(sizes)), sizes), [-1, -1]])
+    split = by_count(labels, [str(size) for size in sizes], 0, count, held_out)
+    assert sorted([*split.train, *split.validation, *split.test]) == list(range(sum(sizes)))
+    assert (len(split.train), len(split.validation)) == (count, held_out)
+    quotas = count * np.array(sizes) / sum(sizes)
+    assert np.abs(np.bincount(labels[split.train]) - quotas).max() < 1.5
+
+
+def test_counts_reach_every_class():
+    labels, classes = np.repeat([0, 1], [500, 9]), ["common", "rare"]
+    assert np.bincount(labels[by_count(labels, classes, 0, 5).train]).tolist() == [4, 1]
+    split = by_count(labels, classes, 0, 2, 3, per_class=True)
+    counts = [np.bincount(labels[rows]).tolist() for rows in vars(split).values()]
+    assert counts == [[2, 2], [3, 3], [495, 4]]
+    with pytest.raises(InputError, match="from 2, not 1"):
+        by_count(labels, classes, 0, 1)
+    with pytest.raises(InputError, match="Choose a lower count"):
+        by_count(labels, classes, 0, 500, 500)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.checks import check_count
 from jointgraph.errors import InputError
 
 
@@ -36,6 +37,51 @@ def by_ratio(labels: Labels, classes: list[str], seed: int, unlabeled: float) ->
             "Choose a higher ratio."
         )
     return Split(np.concatenate(train), validation=rest[1::2], test=rest[::2])
+
+
+def by_count(
+    labels: Labels,
+    classes: list[str],
+    seed: int,
+    train: int,
+    validation: int = 0,
+    per_class: bool = False,
+) -> Split:
+    """Keep `train` and `validation` labels, in all or of each class, and test on the other points.
+
+    Counts in all follow the classes' sizes, and every class gets a training label. With one seed,
+    the training labels of a smaller count are among those of a larger one.
+    """
+    check_count("The count of training labels", train, least=1 if per_class else len(classes))
+    check_count("The count of validation labels", validation, least=0)
+    shuffled = shuffled_classes(labels, seed)
+    sizes = np.array([len(members) for members in shuffled])
+    starts, ends = (
+        np.full(len(sizes), count) if per_class else _apportioned(count, sizes)
+        for count in (train, train + validation)
+    )
+    for name, size, kept in zip(classes, sizes, ends, strict=True):
+        if size <= kept:
+            raise InputError(
+                f"Class {name!r} has {size} points, so {train + validation} labels "
+                f"{'a class' if per_class else 'in all'} leave none of it to test on. "
+                "Choose a lower count."
+            )
+    parts = map(np.split, shuffled, np.column_stack([starts, ends]))
+    return Split(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def per_class(labels: Labels, classes: list[str], seed: int, count: int) -> Split:
+    """Keep `count` labels of each class. Validation labels would count too, so there are none."""
+    return by_count(labels, classes, seed, train=count, per_class=True)
+
+
+def _apportioned(count: int, sizes: Indices) -> Indices:
+    """Share `count` out in proportion to `sizes`, by Huntington and Hill's rule: each gets one."""
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    held = np.concatenate([np.arange(size) for size in sizes])
+    turns = np.argsort(np.sqrt(held * (held + 1)) / sizes[owners], kind="stable")
+    return np.bincount(owners[turns[:count]], minlength=len(sizes))
 
 
 def shuffled_classes(labels: Labels, seed: int) -> list[Indices]:
