@@ -9,6 +9,7 @@ from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.errors import InputError, LimitError
 
 Scaling = Literal["mean", "sum"]
+Metric = Literal["euclidean", "cosine"]
 
 MAX_DENSE_POINTS = 15_000
 """The most points for which an n × n array is built (1.7 GiB)."""
@@ -43,6 +44,19 @@ def as_points(X: Matrix, name: str = "X") -> Matrix:
             "infinite values."
         )
     return points
+
+
+def in_metric(X: Matrix, metric: Metric) -> Matrix:
+    """Return points whose squared Euclidean distances are the metric's: 2 − 2 cos for "cosine"."""
+    if metric not in ("euclidean", "cosine"):
+        raise InputError(f"metric must be 'euclidean' or 'cosine', not {metric!r}.")
+    if metric == "euclidean":
+        return X
+    points = as_points(X)
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    directions = points / np.where(lengths > 0, lengths, 1)
+    # At the origin, a row of zeros would be everyone's neighbour. It gets an axis of its own.
+    return directions if lengths.all() else np.hstack([directions, lengths == 0])
 
 
 def unit_points(X: Matrix, scaling: Scaling = "mean") -> Matrix:

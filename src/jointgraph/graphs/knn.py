@@ -5,13 +5,14 @@ from scipy import sparse
 
 from jointgraph.arrays import Graph, Indices, Matrix
 from jointgraph.checks import check_count
+from jointgraph.graphs.distances import Metric, in_metric
 from jointgraph.graphs.neighbors import nearest
 
 
-def knn_graph(X: Matrix, k: int) -> Graph:
+def knn_graph(X: Matrix, k: int, metric: Metric = "euclidean") -> Graph:
     """Return the graph with weight 1 wherever one point is among the k nearest of the other."""
     check_count("k", k, least=1)
-    return graph_of_neighbors(nearest(X, k)[0])
+    return graph_of_neighbors(nearest(in_metric(X, metric), k)[0])
 
 
 def graph_of_neighbors(indices: Indices) -> Graph:

@@ -11,7 +11,7 @@ import numpy as np
 from jointgraph.arrays import Graph, Indices, Matrix, Vector
 from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.candidates import OverBudget, edge_budget
-from jointgraph.graphs.distances import Scaling, as_points, unit_points
+from jointgraph.graphs.distances import Metric, Scaling, as_points, in_metric, unit_points
 from jointgraph.graphs.neighbors import is_exact
 from jointgraph.graphs.solver import COARSE, FINE, Solver
 from jointgraph.graphs.threads import limit_threads
@@ -40,6 +40,7 @@ def learn_graph(
     degree: float | None = None,
     exact: bool | None = None,
     n_jobs: int | None = None,
+    metric: Metric = "euclidean",
 ) -> Graph:
     """Learn a sparse graph whose edges join similar rows of X.
 
@@ -62,6 +63,8 @@ def learn_graph(
         neighbours, which is faster on large data. By default, exact up to 30,000 points.
     n_jobs : int, optional
         Threads; -1 is every core. By default, as many as NumPy's BLAS uses.
+    metric : {"euclidean", "cosine"}
+        With "cosine", Z is taken between the rows scaled to unit length.
 
     Returns
     -------
@@ -87,7 +90,7 @@ def learn_graph(
     V. Kalofolias. How to learn a graph from smooth signals. AISTATS 2016.
     """
     with limit_threads(n_jobs):
-        weights = solve(X, beta=beta, degree=degree, exact=exact).weights
+        weights = solve(in_metric(X, metric), beta=beta, degree=degree, exact=exact).weights
     reached = weights.nnz / weights.shape[0]
     if degree is not None and abs(reached - degree) > 0.25 * degree:
         reason = (

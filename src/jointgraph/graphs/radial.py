@@ -4,13 +4,15 @@ import numpy as np
 
 from jointgraph.arrays import Matrix
 from jointgraph.checks import check_not_negative
-from jointgraph.graphs.distances import Scaling, squared_distances, unit_points
+from jointgraph.graphs.distances import Metric, Scaling, in_metric, squared_distances, unit_points
 
 
-def radial_graph(X: Matrix, gamma: float, scaling: Scaling = "mean") -> Matrix:
+def radial_graph(
+    X: Matrix, gamma: float, scaling: Scaling = "mean", metric: Metric = "euclidean"
+) -> Matrix:
     """Return the dense weights exp(−γ Z), with 0 on the diagonal."""
     check_not_negative("gamma", gamma)
-    weights = squared_distances(unit_points(X, scaling))
+    weights = squared_distances(unit_points(in_metric(X, metric), scaling))
     weights *= -gamma
     np.exp(weights, out=weights)
     np.fill_diagonal(weights, 0)
