@@ -80,6 +80,24 @@ def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):
     assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share"]
 
 
+def test_a_data_set_brings_its_own_seeds_and_classifier_settings(study):
+    own = "{seeds: [7, 8, 9], classifiers: {gcn: {settings: {epochs: 3}}}}"
+    plan = study(f"catalog: {{datasets: {{digits: {own}}}}}")
+    assert {run.seed for run in plan.runs if run.dataset == "digits"} == {7, 8, 9}
+    assert plan.classifiers["digits", "gcn"]["settings"]["epochs"] == 3
+    assert "epochs" not in plan.classifiers["synthetic", "gcn"]["settings"]
+
+
+def test_a_method_that_sees_validation_is_neither_stored_nor_a_baseline(
+    study, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "peek.py").write_text("def f(X, validation): ...")
+    plan = study("{methods: [m], catalog: {methods: {m: {function: 'peek:f', baseline: true}}}}")
+    assert not plan.is_stored("digits", "m")
+    assert not plan.is_baseline("m")
+
+
 def test_a_domain_data_set_never_trains_on_its_target(study):
     assert {run.split for run in study("datasets: [comp-rec]").runs} == {"source-half"}
 

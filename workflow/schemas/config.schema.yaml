@@ -26,7 +26,7 @@ properties:
       description: a share between 0 and 1, such as 0.9 for 90% unlabeled
   splits: &names
     { type: array, items: *name, uniqueItems: true, description: "a list of names, without repeats" }
-  seeds:
+  seeds: &seeds
     type: array
     minItems: 1
     uniqueItems: true
@@ -119,12 +119,14 @@ properties:
             features: *some_names
             unlabeled: *ratios
             splits: *names
-            methods:
+            seeds: *seeds
+            methods: &changes
               type: object
               additionalProperties:
                 type: object
                 additionalProperties: false
                 properties: { grid: *grid, settings: *settings }
+            classifiers: *changes
       classifiers:
         type: object
         propertyNames: *name

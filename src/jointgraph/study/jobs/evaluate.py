@@ -70,7 +70,6 @@ def _tune(
         **task.offered,
         "graph": candidate.graph,
         "scores": candidate.scores,
-        "validation": task.validation,
     }
     if candidate.embedding is not None:
         offered["X"] = candidate.embedding

@@ -32,6 +32,7 @@ class Task:
             "X": layers[:, -1].astype(float),
             "layers": layers,
             "y": labels.get("train"),
+            "validation": self.validation,
             "graph": unpack_graph("graph", arrays),
             "domains": arrays.get("domains"),
             "seed": seed,

@@ -8,20 +8,20 @@ from jointgraph.study.entries import Entry
 from jointgraph.study.planning.schema import number_or_text
 from jointgraph.study.planning.source_code import Signature, module_file, signature
 
-_TASK = {"X", "layers", "y", "graph", "domains", "seed", "memo"}
+_TASK = {"X", "layers", "y", "graph", "domains", "seed", "memo", "validation"}
 OFFERED = {
     "datasets": set(),
     "features": {"texts", "X"},
     "splits": {"labels", "classes", "seed", "domains"},
     "methods": _TASK,
-    "classifiers": _TASK | {"scores", "validation"},
+    "classifiers": _TASK | {"scores"},
     "tables": {"results"},
     "figures": {"results", "snapshots"},
 }
 """The arguments that a job supplies to each kind of function, if it names them."""
 
 DEFAULTS: dict[str, Entry] = {
-    "datasets": {"toy": False, "methods": {}},
+    "datasets": {"toy": False, "methods": {}, "classifiers": {}},
     "methods": {"grid": {}, "baseline": False, "stored": True, "patience": 2, "screen": "ls"},
     "classifiers": {"grid": {}, "whole_grid": False, "shortlist": "all"},
 }

@@ -50,18 +50,18 @@ class Specs:
             "propagate",
             method=self._method(w) | {"patience": method["patience"]},
             points=self.study.batches(w.dataset, w.method)[w.batch],
-            classifier=self._classifier(method["screen"]),
+            classifier=self._classifier(w, method["screen"]),
         )
 
     def shortlist(self, w: Wildcards) -> str:
-        size = self.study.classifiers[w.classifier]["shortlist"]
+        size = self.study.classifiers[w.dataset, w.classifier]["shortlist"]
         return self._spec(
             "shortlist", size=size, last_round=self.study.view(w.method)["last_round"]
         )
 
     def classify(self, w: Wildcards) -> str:
         method = None if w.method == NO_METHOD else self._method(w)
-        return self._spec("classify", method=method, classifier=self._classifier(w.classifier))
+        return self._spec("classify", method=method, classifier=self._classifier(w, w.classifier))
 
     def select(self, w: Wildcards) -> str:
         models = [
@@ -132,7 +132,10 @@ class Specs:
             "methods": {
                 m: study.catalog.look_up("methods", m) for m in sorted(methods - {NO_METHOD})
             },
-            "classifiers": dict(sorted(study.classifiers.items())),
+            "classifiers": {
+                name: study.catalog.checked("classifiers", name)
+                for _, name in sorted(study.classifiers)
+            },
         }
         return self._spec("provenance", config=config | {"catalog": used})
 
@@ -164,8 +167,8 @@ class Specs:
     def _method(self, w: Wildcards) -> Entry:
         return self._call(self.study.method(w.dataset, w.method))
 
-    def _classifier(self, name: str) -> Entry:
-        entry = self.study.classifiers[name]
+    def _classifier(self, w: Wildcards, name: str) -> Entry:
+        entry = self.study.classifiers[w.dataset, name]
         return self._call(entry) | {key: entry[key] for key in ("grid", "whole_grid")}
 
     def _spec(self, script: str, **parts: Any) -> str:

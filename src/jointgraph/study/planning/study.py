@@ -53,7 +53,10 @@ class Study:
         }
         screens = {method["screen"] for method in self.methods.values()}
         self.classifiers = {
-            name: self.catalog.checked("classifiers", name)
+            (dataset, name): self.catalog.checked(
+                "classifiers", name, entry["classifiers"].get(name)
+            )
+            for dataset, entry in self.datasets.items()
             for name in screens | {model.classifier for model in self.models}
         }
         self.exhibits = {kind: self._exhibits(kind) for kind in ("tables", "figures")}
@@ -70,12 +73,16 @@ class Study:
         return self.methods[dataset, self.source(name)]
 
     def is_baseline(self, method: str) -> bool:
-        return method != NO_METHOD and self.catalog.look_up("methods", method)["baseline"]
+        """A method that sees the validation labels is none: they would flatter it as a rival."""
+        if method == NO_METHOD or not self.catalog.look_up("methods", method)["baseline"]:
+            return False
+        source = self.catalog.look_up("methods", self.source(method))
+        return "validation" not in parameters(source).names
 
     def is_stored(self, dataset: str, name: str) -> bool:
         """Tell whether one set of graphs serves every split and seed."""
         method = self.method(dataset, name)
-        return method["stored"] and not parameters(method).names & {"y", "seed"}
+        return method["stored"] and not parameters(method).names & {"y", "validation", "seed"}
 
     def batches(self, dataset: str, name: str) -> dict[str, list[grid.Point]]:
         return grid.batches(self.method(dataset, name)["grid"], self.config["points_per_job"])
@@ -91,8 +98,9 @@ class Study:
 
     def _runs(self, dataset: str) -> list[Run]:
         chosen = self.config | self.datasets[dataset]
-        for method in self.datasets[dataset]["methods"]:
-            self.catalog.look_up("methods", method)
+        for kind in ("methods", "classifiers"):
+            for name in self.datasets[dataset][kind]:
+                self.catalog.look_up(kind, name)
         splits = [*(f"{BY_RATIO}{ratio}" for ratio in chosen["unlabeled"]), *chosen["splits"]]
         if not splits:
             raise InputError(f"{dataset} has no split: `unlabeled` and `splits` are both empty.")
@@ -100,7 +108,7 @@ class Study:
             Run(dataset, features, split, seed)
             for features in chosen["features"]
             for split in splits
-            for seed in self.config["seeds"]
+            for seed in chosen["seeds"]
         ]
 
     def _split(self, name: str) -> Entry:
