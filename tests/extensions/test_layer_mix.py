@@ -66,7 +66,9 @@ def test_new_points_are_mixed_like_the_fitted_ones():
     layers, _, _ = planted()
     layer_mix, weights = LayerMix(layers), np.array([[1.0, -2, 3, 0]])
     np.testing.assert_allclose(
-        layer_mix.transform(weights, layers[:5]), layer_mix.embed(weights, layer_mix.features)[:5]
+        layer_mix.projection(weights)(layers[:5].reshape(5, -1)),
+        layer_mix.embed(weights, layer_mix.features)[:5],
+        atol=1e-6,
     )
 
 

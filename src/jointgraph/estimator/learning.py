@@ -82,7 +82,7 @@ class Mix:
         mixing = Projection.linear(np.kron(weights, np.eye(points.shape[1] // self.layers)))
         if self.then is None:
             return mixing
-        return self.then(Task(Space(mixing(points), task.space.degree), task.Y)).after(mixing.theta)
+        return self.then(Task(Space(mixing(points), task.space.degree), task.Y)).after(mixing)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from jointgraph.arrays import Graph, Matrix
 from jointgraph.graphs.distances import Scaling
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.radial import radial_graph
+from jointgraph.joint.spreading_graph import spreading_graph
 
 
 class GraphTerm(Protocol):
@@ -27,6 +28,16 @@ class LogDegree:
         solution = solve(embedding, beta=self.beta, degree=self.degree, scaling=scaling)
         W = solution.weights
         return W, float(solution.beta * np.sum(W.data**2) - np.log(W.sum(axis=1)).sum())
+
+
+@dataclass(frozen=True)
+class LocalLogDegree:
+    """The log-degree term as `spreading_graph` applies it, which leaves f2 without a value."""
+
+    degree: float
+
+    def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
+        return spreading_graph(embedding, self.degree), np.nan
 
 
 @dataclass(frozen=True)

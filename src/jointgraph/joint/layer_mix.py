@@ -6,6 +6,7 @@ from jointgraph.arrays import Graph, Labels, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import laplacian_product
 from jointgraph.joint.triplets import Triplets, nearest_triplets
 
@@ -49,9 +50,10 @@ class LayerMix:
         varies = (self.scale > 0).astype(self.scale.dtype)
         return varies[None] / varies.sum()
 
-    def transform(self, theta: Matrix, layers: Matrix) -> Matrix:
-        """Return φ_Θ of raw n × K × d features, which may be of new points."""
-        return self.embed(theta * self.scale, layers - self.mean)
+    def projection(self, theta: Matrix) -> Projection:
+        """Return φ_Θ as a map of rows that hold their K layers side by side."""
+        mixing = np.kron(theta * self.scale, np.eye(self.mean.shape[1], dtype=theta.dtype))
+        return Projection.about(self.mean.ravel(), mixing)
 
 
 def learn_weights(mix: LayerMix, y: Labels, margin: float, steps: int) -> Matrix:

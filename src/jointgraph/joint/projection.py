@@ -1,4 +1,4 @@
-"""The learned map from prepared rows to their representation."""
+"""The learned map from rows to their representation."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -21,6 +21,11 @@ class Projection:
     def linear(cls, theta: Matrix) -> Self:
         return cls(theta, np.zeros(len(theta)), unit_length=False)
 
+    @classmethod
+    def about(cls, mean: Vector, theta: Matrix, unit_length: bool = False) -> Self:
+        """Return x → Θ(x − mean)."""
+        return cls(theta, theta @ mean, unit_length)
+
     def __call__(self, points: Matrix) -> Matrix:
         """Return float32. Summing in float64 makes a row's result independent of its batch."""
         embedding = np.empty((len(points), len(self.theta)), dtype=np.float32)
@@ -29,6 +34,7 @@ class Projection:
             embedding[block] = unit_rows(rows) if self.unit_length else rows
         return embedding
 
-    def after(self, theta: Matrix) -> Self:
-        """Return the map that applies another Θ first."""
-        return replace(self, theta=self.theta @ theta)
+    def after(self, first: Self) -> Self:
+        """Return the map that applies another, which is not scaled to length 1, first."""
+        offset = self.offset + self.theta @ first.offset
+        return replace(self, theta=self.theta @ first.theta, offset=offset)

@@ -10,6 +10,7 @@ from jointgraph.classifiers.inputs import target_rows
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.joint.bridge import bridge_rounds
 from jointgraph.joint.graph_terms import LogDegree
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.methods.candidate import Candidate
 
@@ -33,9 +34,9 @@ def bridge(
     def classify(graph: Graph) -> Labels:
         return label_spreading(graph, y, [trade_off])[0].argmax(axis=1)
 
-    target = target_rows(domains)
+    target, linear = target_rows(domains), Linear(X.astype(np.float32))
     found = bridge_rounds(
-        Linear(X.astype(np.float32)),
+        linear,
         y,
         target,
         LogDegree(degree=degree),
@@ -49,4 +50,5 @@ def bridge(
     for current in islice(found, rounds):
         crossing = current.graph[target][:, ~target].sum() * 2 / current.graph.sum()
         trace = {"f4": current.f4, "crossing_weight": crossing}
-        yield Candidate(current.graph, current.embedding, trace=trace)
+        projection = Projection.about(linear.mean, current.theta)
+        yield Candidate(current.graph, current.embedding, trace=trace, projection=projection)

@@ -7,6 +7,7 @@ from jointgraph.arrays import Labels, Matrix
 from jointgraph.checks import check_count
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.joint.end_to_end import train_end_to_end
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.methods.candidate import Candidate
 
@@ -26,11 +27,13 @@ def end_to_end(
     """Start from the principal directions, and yield the model after every `steps` steps."""
     check_count("steps", steps, least=1)
     check_count("rounds", rounds, least=1)
-    start = Linear(X).principal_directions(k)
+    linear = Linear(X)
+    start = linear.principal_directions(k)
     training = train_end_to_end(
         X, y, start, degree=degree, step_size=step_size, seed=seed, device=device
     )
     for step in islice(training, steps, steps * rounds + 1, steps):
         (scores,) = label_spreading(step.graph, y, [step.trade_off])
         trace = {"loss": step.loss, "trade_off": step.trade_off}
-        yield Candidate(step.graph, step.embedding, scores, trace)
+        projection = Projection.about(linear.mean, step.theta)
+        yield Candidate(step.graph, step.embedding, scores, trace, projection=projection)

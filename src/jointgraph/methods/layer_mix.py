@@ -8,10 +8,9 @@ import numpy as np
 
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.joint.alternation import JointProblem
-from jointgraph.joint.graph_terms import LogDegree
 from jointgraph.joint.layer_mix import LayerMix, learn_weights
 from jointgraph.methods.candidate import Candidate
-from jointgraph.methods.joint import as_candidate, choose_triplets, joint
+from jointgraph.methods.joint import as_candidate, choose_triplets, graph_term, joint
 from jointgraph.methods.memo import Memo
 
 logger = logging.getLogger(__name__)
@@ -28,6 +27,7 @@ def mix(
     margin: float,
     steps: int,
     rounds: int,
+    local_scaling: bool = False,
 ) -> Iterator[Candidate]:
     """Alternate between the layers' weights and the graph, from equal weights."""
     layer_mix = memo.once("mix", lambda: LayerMix(layers))
@@ -36,9 +36,11 @@ def mix(
     if len(triplets) == 0:
         logger.warning("No class has two labels, so the layers keep equal weights.")
         rounds = 1
-    problem = JointProblem(layer_mix, triplets, LogDegree(degree=degree), alpha, margin, steps)
+    term = graph_term(None, degree, None, local_scaling)
+    problem = JointProblem(layer_mix, triplets, term, alpha, margin, steps)
     for current in problem.alternate(problem.first_round(start), rounds):
-        yield _with_weights(as_candidate(current, alpha), current.theta)
+        candidate = as_candidate(current, alpha, layer_mix.projection(current.theta))
+        yield _with_weights(candidate, current.theta)
 
 
 def mix_linear(
@@ -55,28 +57,31 @@ def mix_linear(
     margin: float,
     steps: int,
     rounds: int,
+    whitening: float = 0,
+    local_scaling: bool = False,
 ) -> Iterator[Candidate]:
     """Learn the layers' weights from the labels, then run `joint` on the mixed features."""
+    layer_mix = memo.once("mix", lambda: LayerMix(layers))
 
     def mixed() -> tuple[Matrix, Matrix, Memo]:
-        layer_mix = memo.once("mix", lambda: LayerMix(layers))
         weights = learn_weights(layer_mix, y, mix_margin, mix_steps)
         return weights, layer_mix.embed(weights, layer_mix.features), Memo()
 
     weights, X, inner = memo.latest("mixed", (mix_margin, mix_steps), mixed)
     for candidate in joint(
-        X,
-        y,
-        seed,
-        inner,
+        *(X, y, seed, inner),
         k=k,
         degree=degree,
         alpha=alpha,
         margin=margin,
         steps=steps,
         rounds=rounds,
+        whitening=whitening,
+        local_scaling=local_scaling,
     ):
-        yield _with_weights(candidate, weights)
+        assert candidate.projection is not None
+        projection = candidate.projection.after(layer_mix.projection(weights))
+        yield _with_weights(replace(candidate, projection=projection), weights)
 
 
 def _with_weights(candidate: Candidate, theta: Matrix) -> Candidate:

@@ -7,6 +7,7 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.graphs.knn import knn_graph
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
@@ -23,17 +24,23 @@ def nca_knn(
     """
     linear = memo.once("linear", lambda: Linear(X))
     start = memo.once(("start", k), lambda: linear.principal_directions(k))
-    embedding = memo.latest(
+    theta, embedding = memo.latest(
         "nca", (k, spread, iterations), lambda: _embed(linear, y, start, spread, iterations)
     )
-    return Candidate(knn_graph(embedding, neighbors), embedding)
+    projection = Projection.about(linear.mean, theta)
+    return Candidate(knn_graph(embedding, neighbors), embedding, projection=projection)
 
 
-def _embed(linear: Linear, y: Labels, start: Matrix, spread: float, iterations: int) -> Matrix:
+def _embed(
+    linear: Linear, y: Labels, start: Matrix, spread: float, iterations: int
+) -> tuple[Matrix, Matrix]:
+    """Return Θ and the embedding."""
     labeled = y != UNLABELED
     if np.bincount(y[labeled]).max() < 2:
         logger.warning("No class has two labels, so NCA keeps the input representation.")
-        return linear.features
-    X = linear.features * np.sqrt(spread / (2 * np.vdot(start @ linear.covariance, start)))
+        return np.eye(len(linear.mean)), linear.features
+    scale = np.sqrt(spread / (2 * np.vdot(start @ linear.covariance, start)))
+    X = linear.features * scale
     nca = NeighborhoodComponentsAnalysis(init=start, max_iter=iterations)
-    return nca.fit(X[labeled], y[labeled]).transform(X)
+    nca.fit(X[labeled], y[labeled])
+    return scale * nca.components_, nca.transform(X)
