@@ -2,6 +2,7 @@
 channels: [conda-forge]
 dependencies:
   - python=3.11
+  - chardet=7.4.3
   - gensim=4.4.0
   - jinja2=3.1.6
   - matplotlib-base=3.11.2

@@ -20,6 +20,22 @@ UNLABELED = -1
 _BLOCK_VALUES = 1 << 20
 
 
+def from_tensor(values: Any) -> Any:
+    """Return a torch tensor as a NumPy array or SciPy sparse array, and anything else as it is."""
+    if not hasattr(values, "detach"):
+        return values
+    tensor = values.detach().cpu()
+    if tensor.is_floating_point() and tensor.element_size() < 4:  # NumPy has no bfloat16
+        tensor = tensor.float()
+    if str(tensor.layout) == "torch.strided":
+        return tensor.numpy()
+    from scipy import sparse
+
+    tensor = tensor.to_sparse_coo().coalesce()
+    entries = tensor.values().numpy(), tuple(tensor.indices().numpy())
+    return sparse.coo_array(entries, shape=tuple(tensor.shape))
+
+
 def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Yield slices of rows that are small enough to copy in float64."""
     step = max(1, _BLOCK_VALUES // width)

@@ -53,9 +53,9 @@ def test_a_likely_typo_is_pointed_out_and_kept(read, caplog):
 
 def test_too_few_or_too_many_classes(read):
     with pytest.raises(InputError, match="has no labels"):
-        read(["", ""])
+        read(["", ""]).require_two_classes()
     with pytest.raises(InputError, match="only one class, 'a'"):
-        read(["a", "A", ""])
+        read(["a", "A", ""]).require_two_classes()
     with pytest.raises(LimitError, match="201 different labels"):
         read([f"c{row}" for row in range(201)])
 

@@ -69,7 +69,9 @@ def run(args: argparse.Namespace) -> int:
             sheet=args.sheet,
             unlabeled_marker=args.unlabeled_marker,
             decimal=args.decimal,
+            encoding=args.encoding,
         )
+        data.require_two_classes()
         named = {kind: getattr(args, kind) for kind in _COLUMN_OPTIONS}
         kinds = choose_columns(data.table, data.label, **named)
         print(summary.of_input(data, kinds))

@@ -17,6 +17,9 @@ def add_input(parser: argparse.ArgumentParser) -> None:
         metavar="{point,comma}",
         help="the decimal mark, where the file does not show it",
     )
+    parser.add_argument(
+        "--encoding", metavar="NAME", help="a text file's encoding, such as cp1250, if not detected"
+    )
     parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")
 
 

@@ -34,6 +34,7 @@ def table(
     decimal: str | None = None,
     features: Path | None = None,
     graph: Path | None = None,
+    encoding: str | None = None,
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
     study's featurisers, or else all columns, encoded as `jointgraph label` does."""
@@ -45,7 +46,9 @@ def table(
         sheet=_text(sheet),
         unlabeled_marker=_text(unlabeled_marker),
         decimal=decimal,
+        encoding=_text(encoding),
     )
+    labeled.require_two_classes()
     inputs: np.ndarray | list[str]
     if features:
         inputs = read_features(features)
@@ -61,10 +64,14 @@ def table(
 
 
 def fixed_split(
-    labels: np.ndarray, file: Path, column: str = "split", sheet: str | None = None
+    labels: np.ndarray,
+    file: Path,
+    column: str = "split",
+    sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Split:
     """Read each row's role from a column: train, validation, test, or empty for none."""
-    source = read_table(file, sheet=_text(sheet), expected=[str(column)])
+    source = read_table(file, sheet=_text(sheet), expected=[str(column)], encoding=_text(encoding))
     _check_rows(file, len(source), "the data set", len(labels))
     cells = [cell.strip().lower() for cell in source.columns[source.find(str(column))]]
     for row, cell in enumerate(cells):

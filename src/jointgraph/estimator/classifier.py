@@ -15,10 +15,10 @@ from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning
 from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.fitting import Fitter
-from jointgraph.estimator.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.estimator.methods import check_names, recipes
 from jointgraph.estimator.progress import progress
 from jointgraph.estimator.validation import (

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from jointgraph.arrays import Mask
+from jointgraph.arrays import Mask, from_tensor
 from jointgraph.classifiers.inputs import target_rows
 from jointgraph.errors import InputError, LimitError
 from jointgraph.estimator.methods import LAYERED
@@ -20,6 +20,7 @@ MAX_SCORES = 100_000_000
 
 def side_by_side(X: Any, method: str) -> tuple[Any, int]:
     """Return X with its layers, if the method mixes any, in one row; and their number."""
+    X = from_tensor(X)
     if method not in LAYERED:
         if getattr(X, "ndim", 2) == 3:
             raise InputError(
@@ -50,6 +51,13 @@ def checked_target(domains: Any, method: str, n_rows: int) -> Mask | None:
 
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
     """Return X as finite floats, dense or CSR. With `reset`, remember its columns."""
+    X = from_tensor(X)
+    for name, dtype in getattr(getattr(X, "dtypes", None), "items", tuple)():
+        if dtype.kind in "mM" or str(dtype).startswith("period"):
+            raise InputError(
+                f"Column {name!r} of X holds dates or durations. Drop it, or turn it into numbers, "
+                "such as the days since the first date."
+            )
     try:
         table = validate_data(
             estimator,
@@ -59,7 +67,9 @@ def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
             dtype=[np.float64, np.float32],
             ensure_all_finite=False,
         )
-    except ValueError as error:
+    except (TypeError, ValueError) as error:
+        if isinstance(error, TypeError) and not _text_column(X):
+            raise
         raise InputError(_text_column(X) or str(error)) from error
     values = table.data if sparse.issparse(table) else table
     if values.size and not np.isfinite([values.min(), values.max()]).all():

@@ -13,7 +13,7 @@ from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.table import Table, fold, listing, shorten, tidy
+from jointgraph.tables.table import Table, fold, listing, tidy
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,14 @@ class LabeledTable:
     classes: list[str]
     y: Labels
 
+    def require_two_classes(self) -> None:
+        if len(self.classes) < 2:
+            found = f"only one class, {listing(self.classes)!r}" if self.classes else "no labels"
+            raise InputError(
+                f"{self.table.source}: the column {self.label!r} has {found}. "
+                "Label a few rows of each class first."
+            )
+
 
 def read_labeled_table(
     path: str | Path,
@@ -37,29 +45,39 @@ def read_labeled_table(
     sheet: str | None = None,
     unlabeled_marker: str | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
 ) -> LabeledTable:
-    """Read a table. A row is unlabeled if its label is empty or is `unlabeled_marker`."""
-    table = read_table(path, sheet=sheet, expected=[label], decimal=decimal)
+    table = read_table(path, sheet=sheet, expected=[label], decimal=decimal, encoding=encoding)
+    return with_labels(table, label, unlabeled_marker)
+
+
+def with_labels(table: Table, label: str, unlabeled_marker: str | None = None) -> LabeledTable:
+    """Read the label column. A row is unlabeled if its label is empty or is `unlabeled_marker`."""
     table = without_own_columns(table, label)
     column = table.find(label)
     if column != label:
         log.info("%s: %r is taken to mean the column %r", table.source, label, column)
     classes, y = _number_classes(table.columns[column], unlabeled_marker)
-    _check_classes(classes, f"{table.source}: the column {column!r}")
+    if len(classes) > MAX_CLASSES:
+        raise LimitError(
+            f"{table.source}: the column {column!r} has {len(classes):,} different labels "
+            f"({listing(classes, 3)}), past the limit of {MAX_CLASSES} classes. "
+            "Is it the right column?"
+        )
     _warn_of_doubtful_classes(classes, y, table, unlabeled_marker)
     return LabeledTable(table, column, classes, y)
 
 
-def _class_key(cell: str) -> str:
+def class_key(cell: str) -> str:
     """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
     return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
 
 
 def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], Labels]:
-    unlabeled = {"", _class_key(marker or "")}
+    unlabeled = {"", class_key(marker or "")}
     spellings: dict[str, Counter[str]] = {}
     for cell, count in Counter(cells).items():
-        if (key := _class_key(cell)) not in unlabeled:
+        if (key := class_key(cell)) not in unlabeled:
             spellings.setdefault(key, Counter())[cell] = count
     keys = sorted(spellings)
     classes = [tidy(spellings[key].most_common(1)[0][0]) for key in keys]
@@ -70,28 +88,13 @@ def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], La
     return classes, np.array([numbers.get(cell, UNLABELED) for cell in cells], dtype=np.int64)
 
 
-def _check_classes(classes: list[str], column: str) -> None:
-    if not classes:
-        raise InputError(f"{column} has no labels. Label a few rows of each class first.")
-    if len(classes) == 1:
-        raise InputError(
-            f"{column} has only one class, {shorten(classes[0], 40)!r}. "
-            "Label a few rows of at least one other class."
-        )
-    if len(classes) > MAX_CLASSES:
-        raise LimitError(
-            f"{column} has {len(classes):,} different labels ({listing(classes, 3)}), past the "
-            f"limit of {MAX_CLASSES} classes. Is it the right column?"
-        )
-
-
 def _warn_of_doubtful_classes(
     classes: list[str], y: Labels, table: Table, marker: str | None
 ) -> None:
     counts = np.bincount(y[y != UNLABELED], minlength=len(classes))
     common = {fold(name): name for name, n in zip(classes, counts, strict=True) if n > 2}
     for number, name in enumerate(classes):
-        if marker is None and _class_key(name) in _COMMON_MARKERS:
+        if marker is None and class_key(name) in _COMMON_MARKERS:
             log.warning(
                 "%r counts as a class (%d rows). If it means unlabeled, say so with "
                 "--unlabeled-marker='%s'",

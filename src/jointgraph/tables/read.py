@@ -7,9 +7,9 @@ from pathlib import Path
 
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.tables.delimited import read_delimited
-from jointgraph.tables.encoding import decode
-from jointgraph.tables.records import read_records
+from jointgraph.tables.stored import read_json, read_parquet
 from jointgraph.tables.table import Table, check_size
+from jointgraph.tables.text import decode
 
 _OTHER_FORMATS = {
     rb"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password",
@@ -25,6 +25,7 @@ def read_table(
     sheet: str | None = None,
     expected: Sequence[str] = (),
     decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Table:
     """Read CSV, TSV, xlsx, JSON Lines or Parquet.
 
@@ -34,7 +35,7 @@ def read_table(
     path = Path(path)
     try:
         check_size(path.name, size=path.stat().st_size)
-        table = _read(path, sheet, expected)
+        table = _read(path, sheet, expected, encoding)
     except OSError as error:
         hint = did_you_mean(path.name, (other.name for other in path.parent.glob("*.*")))
         raise InputError(
@@ -44,7 +45,7 @@ def read_table(
     return replace(table, decimal=decimal)
 
 
-def _read(path: Path, sheet: str | None, expected: Sequence[str]) -> Table:
+def _read(path: Path, sheet: str | None, expected: Sequence[str], encoding: str | None) -> Table:
     with path.open("rb") as file:
         start = file.read(200)
         if start.startswith(b"PK\x03\x04"):
@@ -54,17 +55,16 @@ def _read(path: Path, sheet: str | None, expected: Sequence[str]) -> Table:
         if sheet is not None:
             raise InputError(f"{path.name} is not an xlsx workbook, so it has no sheet {sheet!r}.")
         if start.startswith(b"PAR1\x15"):
-            from jointgraph.tables.parquet import read_parquet
-
-            return read_parquet(path)
+            return read_parquet(file, path.name)
         for pattern, kind in _OTHER_FORMATS.items():
             if re.match(pattern, start):
                 raise InputError(
                     f"{path.name} is {kind}. Save it as CSV, TSV, xlsx, JSON Lines or Parquet."
                 )
-        text = decode(start + file.read(), path.name)
+        text, encoding = decode(start + file.read(), path.name, encoding)
+    text = text.replace("\0", "").rstrip("\x1a")
     if fenced := re.fullmatch(r"\s*```\w*([\r\n].*)```\s*", text, re.DOTALL):  # pasted Markdown
         text = fenced[1]
     if path.suffix.lower() in {".jsonl", ".ndjson", ".json"} or re.match(r'[\s\[]*\{\s*"', text):
-        return read_records(text, path.name)
-    return read_delimited(text, path.name, expected)
+        return replace(read_json(text, path.name), encoding=encoding)
+    return replace(read_delimited(text, path.name, expected), encoding=encoding)

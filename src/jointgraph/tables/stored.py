@@ -1,12 +1,84 @@
-"""Write the typed values of xlsx, JSON and Parquet as the cells that a CSV file would hold."""
+"""Tables of typed values (a data frame, Parquet, JSON) as the cells that a CSV file would hold."""
 
 import json
-import math
+import re
+from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from decimal import Decimal
-from typing import Any
+from typing import IO, Any
 
-from jointgraph.tables.table import StoredNumber
+import numpy as np
+
+from jointgraph.errors import InputError
+from jointgraph.tables.table import StoredNumber, Table, check_size, name_key, shorten, tidy
+
+Column = tuple[str, list[Any]]
+
+_BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
+_HALF_EMOJI = re.compile("[\ud800-\udfff]")  # JSON can hold one, and UTF-8 cannot
+
+
+def table_from_frame(frame: Any, source: str = "The data frame") -> Table:
+    """Read a pandas data frame. Its index is not a column; messages count its rows from 0."""
+    check_size(source, rows=len(frame), columns=len(frame.columns))
+    columns = (
+        (str(name), [None if gap else v for v, gap in zip(cells.array, cells.isna(), strict=True)])
+        for name, cells in frame.items()
+    )
+    return _table(source, columns, range(len(frame)), "row")
+
+
+def read_parquet(file: IO[bytes], source: str) -> Table:
+    import pyarrow.parquet
+
+    def values(name: str, column: Any) -> Column:
+        if pyarrow.types.is_float32(column.type):  # so that 0.1 is not 0.10000000149
+            column = column.cast(pyarrow.string()).cast(pyarrow.float64())
+        try:
+            return name, column.to_pylist()
+        except (OverflowError, ValueError) as error:
+            raise InputError(
+                f"{source}: the column {name!r} holds a date or other value that cannot be read "
+                f"({error}). Store the column as text, or drop it."
+            ) from None
+
+    try:
+        parquet = pyarrow.parquet.ParquetFile(file)
+        about = parquet.metadata
+        size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+        check_size(source, rows=about.num_rows, columns=about.num_columns, size=size)
+        stored = parquet.read().flatten()
+    except (pyarrow.ArrowException, OSError) as error:
+        raise InputError(f"{source} is cut off or damaged ({error}). Export it again.") from None
+    columns = map(values, stored.column_names, stored.columns)
+    return _table(source, columns, range(1, len(stored) + 1), "row")
+
+
+def read_json(text: str, source: str) -> Table:
+    """Read JSON Lines, or one list of objects."""
+    text = re.sub(r"\A(\s*)\[(.*)\]\s*\Z", r"\1\2", text, flags=re.DOTALL)
+    decoder, records, lines = json.JSONDecoder(strict=False), [], []
+    line, previous, end = 1, 0, 0
+    while (gap := _BETWEEN_RECORDS.match(text, end)) and (start := gap.end()) < len(text):
+        line, previous = line + text.count("\n", previous, start), start
+        try:
+            record, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{source}, line {line} is cut off or is not JSON "
+                f"({getattr(error, 'msg', error)}). Correct or delete the line."
+            ) from None
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{source}, line {line} holds {shorten(text[start:end], 40)}. "
+                'Each line needs an object, such as {"text": "...", "label": "..."}.'
+            )
+        records.append(record)
+        lines.append(line)
+        check_size(source, rows=len(records))
+    if len(set(lines)) < len(lines):
+        return _table(source, _by_key(records, source), range(1, len(lines) + 1), "record")
+    return _table(source, _by_key(records, source), lines, "line")
 
 
 def as_cell(value: Any) -> str:
@@ -14,20 +86,60 @@ def as_cell(value: Any) -> str:
         case None:
             return ""
         case str():
-            return value
-        case bool():
+            return value if value.isascii() else _HALF_EMOJI.sub("\ufffd", value)
+        case bool() | np.bool_():
             return str(value).lower()
-        case float() if math.isnan(value):
+        case float() | np.floating() if value != value:
             return ""
         # A column of whole numbers with gaps is stored as floats: class 1 must not become "1.0".
-        case float() if value.is_integer() and abs(value) < 1e16:
+        case float() | np.floating() if value.is_integer() and abs(float(value)) < 1e16:
             return StoredNumber(int(value))
-        case int() | float() | Decimal():
+        case int() | float() | Decimal() | np.number():
             return StoredNumber(value)
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case bytes():
             return value.decode("utf-8", "replace")
-        case list() | dict():
-            return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value)
+        case list() | tuple() | dict():
+            return as_cell(json.dumps(value, ensure_ascii=False, default=_plain))
+    return as_cell(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _table(source: str, columns: Iterable[Column], lines: Iterable[int], unit: str) -> Table:
+    table = Table(source, {}, list(lines), unit)
+    for name, values in _flattened(columns, source):
+        if (name := tidy(as_cell(name))) in table.columns:
+            raise InputError(f"{source} has two columns named {name!r}. Rename one.")
+        table.columns[name] = [as_cell(value) for value in values]
+        check_size(source, rows=len(table), columns=len(table.columns))
+    if not (table.lines and table.columns):
+        raise InputError(f"{source} is empty: it has no rows.")
+    return table
+
+
+def _flattened(columns: Iterable[Column], source: str) -> Iterator[Column]:
+    """Give each field of a nested object a column of its own, `outer.inner`."""
+    for name, values in columns:
+        plain = [None if isinstance(value, dict) else value for value in values]
+        fields = _by_key([value if isinstance(value, dict) else {} for value in values], source)
+        if not fields or any(value is not None for value in plain):
+            yield name, plain
+        yield from _flattened(((f"{name}.{key}", inner) for key, inner in fields), source)
+
+
+def _by_key(records: list[dict[Any, Any]], source: str) -> list[Column]:
+    columns: dict[str, list[Any]] = {}
+    spellings: dict[str, str] = {}
+    for row, record in enumerate(records):
+        for key, value in record.items():
+            # Keys that differ only in case are one column, unless a record has both.
+            name = key if key in columns else spellings.setdefault(name_key(str(key)), key)
+            if (name := key if name in record else name) not in columns:
+                check_size(source, rows=len(records), columns=len(columns) + 1)
+                columns[name] = [None] * len(records)
+            columns[name][row] = value
+    return list(columns.items())

@@ -37,11 +37,13 @@ class Table:
     lines: list[int]
     """Where each row starts in the file, from 1."""
     unit: str = "line"
-    """What `lines` counts: "line" or "row"."""
+    """What `lines` counts: "line", "row" or "record"."""
     decimal: str | None = None
     """The decimal mark that the user named."""
     likely_decimal: str | None = None
     """The decimal mark to assume where the cells do not show which it is."""
+    encoding: str | None = None
+    """The encoding that a text file was read in."""
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -3,26 +3,48 @@
 import re
 import warnings
 from collections.abc import Mapping
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import column_or_1d
+from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Labels, Mask, Vector
+from jointgraph.arrays import UNLABELED, Labels, Mask, Vector, from_tensor
 from jointgraph.errors import InputError
 
 RARE = 5
 """With class_weight="auto", a class is lifted if the largest has this many times its labels."""
+
+_LIKE_GAPS = {"", "nan", "None", "<NA>", "-1.0"}
+_LIKE_MINUS_ONE = {2**8 - 1, 2**16 - 1, 2**32 - 1, 2**64 - 1, -(2**31), -(2**63), -100}
+_ONE_CLASS = (
+    "Give each row one class, or -1 or None. For one-hot rows, pass np.where(Y.any(axis=1), "
+    "Y.argmax(axis=1), -1). For several labels a row, fit one model for each label."
+)
 
 
 def as_column(y: Any) -> NDArray[Any]:
     """Return y as a vector, without turning the NaN or -1 in a list of strings into text."""
     if y is None:
         raise InputError("This estimator requires y to be passed, but the target y is None.")
-    values = np.asarray(y, dtype=object if isinstance(y, list | tuple) else None)
-    return column_or_1d(values, warn=True)
+    if sparse.issparse(y := from_tensor(y)):
+        raise InputError(f"y is a sparse matrix of the shape {y.shape}. {_ONE_CLASS}")
+    if np.ma.isMaskedArray(y) and y.mask.any():
+        y = np.where(y.mask, np.array(None), y.data.astype(object))
+    values = np.asarray(_scalars(y), dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
+    if values.ndim == 2 and values.shape[1] == 1:
+        from sklearn.utils import column_or_1d  # for its warning; it takes seconds to import
+
+        values = column_or_1d(values, warn=True)
+    if values.ndim != 1:
+        raise InputError(f"y should be a 1d array, but has the shape {values.shape}. {_ONE_CLASS}")
+    if values.dtype == object:
+        values = np.fromiter(_scalars(values), dtype=object, count=len(values))
+        for row, value in enumerate(values):
+            if isinstance(value, list | tuple | set | dict | np.ndarray):
+                raise InputError(f"y holds {value!r} in row {row}. {_ONE_CLASS}")
+    return values
 
 
 def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | None = None) -> Mask:
@@ -37,7 +59,7 @@ def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | N
         return labeled
     present = values[labeled]
     if not _is_auto(unlabeled):
-        labeled[labeled] = ~_among(present, *_spellings(unlabeled))
+        labeled[labeled] = ~_among(present, *_spellings(unlabeled, values.dtype))
         return labeled
     evidence = present if classes is None else classes
     minus, plus = _among(evidence, -1, "-1"), _among(evidence, 1, "1", "+1")
@@ -100,12 +122,17 @@ def _doubt(classes: NDArray[Any]) -> str | None:
             "NaN, or name your own marker, as in unlabeled=0."
         )
     for name in classes.tolist():
-        if isinstance(name, str) and name.strip() in ("", "nan", "None", "<NA>", "-1.0"):
+        if name.strip() in _LIKE_GAPS if isinstance(name, str) else _is_code(name, len(classes)):
             return (
                 f"{name!r} is read as a class. If it marks the unlabeled rows, pass "
                 f"unlabeled={name!r}. If it is a class, pass unlabeled=None."
             )
     return None
+
+
+def _is_code(name: float, n_classes: int) -> bool:
+    """Tell whether a class is -1 wrapped around, NaN cast to an integer, or torch's -100."""
+    return name in _LIKE_MINUS_ONE and n_classes <= abs(name)
 
 
 def _two_markers(values: NDArray[Any], labeled: Mask) -> str | None:
@@ -118,8 +145,22 @@ def _two_markers(values: NDArray[Any], labeled: Mask) -> str | None:
     return None
 
 
-def _spellings(marker: Any) -> list[Any]:
-    """NumPy turns -1 into "-1" in an array of strings, so either stands for the other."""
+def _scalars(values: Any) -> list[Any]:
+    """Take labels out of the tensors and arrays without dimensions that iterating leaves."""
+    return [
+        None if value is np.ma.masked else value.item() if _is_boxed(value) else value
+        for value in values
+    ]
+
+
+def _is_boxed(value: Any) -> bool:
+    return getattr(value, "ndim", None) == 0 and not isinstance(value, np.generic)
+
+
+def _spellings(marker: Any, dtype: np.dtype[Any]) -> list[Any]:
+    """NumPy turns -1 into "-1" among strings and into 255 in uint8: each stands for the other."""
+    if dtype.kind == "u" and isinstance(marker, Integral) and int(marker) < 0:
+        return [np.iinfo(dtype).max + 1 + int(marker)]
     if isinstance(marker, str):
         return [marker, int(marker)] if re.fullmatch(r"0|-?[1-9][0-9]*", marker) else [marker]
     return [marker, str(marker)]

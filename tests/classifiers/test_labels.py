@@ -1,12 +1,15 @@
 import numpy as np
 import pandas as pd
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import sparse
 
 from jointgraph import JointGraphClassifier, LabeledKFold
+from jointgraph.classifiers.labels import class_weights, encode
 from jointgraph.errors import InputError
-from jointgraph.estimator.labels import class_weights, encode
+from jointgraph.estimator.validation import checked_features
 
 
 @pytest.mark.parametrize(
@@ -104,3 +107,56 @@ def test_labels_of_another_type_are_not_scored_as_wrong():
     X, y = np.arange(8.0)[:, None], np.arange(8) // 4
     with pytest.raises(InputError, match="Use one type"):
         JointGraphClassifier().fit(X, y).score(X, y.astype(str))
+
+
+@pytest.mark.parametrize(
+    "y",
+    [
+        torch.tensor([3, -1, 0]),
+        torch.tensor([3, np.nan, 0], dtype=torch.bfloat16, requires_grad=True),
+        list(torch.tensor([3, -1, 0])),
+        [torch.tensor(3), None, np.array(0)],
+        pd.Series(list(torch.tensor([3, -1, 0]))),
+        np.ma.masked_equal([3, 9, 0], 9),
+        list(np.ma.masked_equal([3, 9, 0], 9)),
+        pd.Categorical([3, None, 0]),
+        pd.array([3, None, 0], "UInt8"),
+        pd.array([3, None, 0], "int64[pyarrow]"),
+    ],
+)
+def test_any_container_gives_the_same_classes(y):
+    assert [part.tolist() for part in encode(y, "auto")] == [[0, 3], [1, -1, 0]]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.uint32, np.uint64])
+def test_minus_one_that_wrapped_around(dtype):
+    y = np.array([3, -1, 0]).astype(dtype)
+    assert encode(y, -1)[1].tolist() == [1, -1, 0]
+    with pytest.warns(UserWarning, match=f"pass unlabeled={y[1]}"):
+        encode(y, "auto")
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_last_of_256_classes_is_no_marker():
+    assert len(encode(np.arange(256, dtype=np.uint8), "auto")[0]) == 256
+
+
+@pytest.mark.parametrize(
+    "y", [np.eye(3), sparse.eye_array(3), [["a"], ["a", "b"], []], pd.Series([{1}, {2}, None])]
+)
+def test_several_labels_a_row(y):
+    with pytest.raises(InputError, match="fit one model for each label"):
+        encode(y, "auto")
+
+
+@pytest.mark.parametrize("change", [torch.Tensor.requires_grad_, torch.Tensor.to_sparse])
+def test_features_in_a_bfloat16_tensor(change):
+    X = checked_features(JointGraphClassifier(), change(torch.eye(3).bfloat16()), reset=True)
+    np.testing.assert_array_equal(X @ np.eye(3), np.eye(3))
+
+
+@pytest.mark.parametrize("change", [lambda d: d, lambda d: d - d[0], lambda d: d.date])
+def test_a_date_column_is_named(change):
+    X = pd.DataFrame({"x": [1.0, 2], "day": change(pd.date_range("2025-01-01", periods=2))})
+    with pytest.raises(InputError, match="Column 'day' of X"):
+        checked_features(JointGraphClassifier(), X, reset=True)
