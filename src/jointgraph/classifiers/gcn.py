@@ -1,32 +1,33 @@
-"""The graph convolutional network of Kipf and Welling (2017), with their training recipe.
+"""The graph convolutional network of Kipf and Welling (2017), equation (7) of the paper.
 
 Y = softmax(L max(0, L X H0) H1),  L = D^-½ (W + λI) D^-½
 """
 
 import warnings
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
 from scipy import sparse
+from torch import Tensor
 from torch.nn.functional import cross_entropy
-from torch.optim.adam import adam
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
+from jointgraph.checks import check_choice, check_count, check_not_negative
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import standardised
 from jointgraph.errors import InputError
 
-HIDDEN_UNITS = 16
+InputScaling = Literal["standardised", "row-normalised", "none"]
+Stopping = Literal["patience", "kipf", "never"]
+
 SELF_LOOPS = 1.0
-LEARNING_RATE = 0.01
-WEIGHT_DECAY = 5e-4
-"""On the first layer only."""
-PATIENCE = 10
-"""Epochs without a lower validation loss, after which training stops."""
-INPUT_SCALE = 0.3
-"""The typical input entry. Mean word vectors have 0.01, from which 200 epochs learn little."""
+TYPICAL_INPUT = 0.3
+"""The size of a standardised entry. Mean word vectors have 0.01, too little for 200 epochs."""
 NEGLIGIBLE = 1e-8
+"""Entries of L below this are lost in float32 sums."""
+LEARNED = 0.8
+"""Below this share of the loss of guessing, training has left the plateau that it starts on."""
 
 
 def gcn(
@@ -37,49 +38,78 @@ def gcn(
     seed: int,
     epochs: int = 200,
     device: str = "cpu",
+    *,
+    input_scaling: InputScaling = "standardised",
+    stopping: Stopping = "patience",
+    patience: int | None = None,
+    width: int = 16,
+    dropout: float = 0.5,
+    learning_rate: float = 0.01,
+    weight_decay: float = 5e-4,
 ) -> Matrix:
-    """Train on `y`, and return the class probabilities of the epoch that is best on `validation`.
+    """Train on `y`, and return the class probabilities of all points.
 
-    With no validation labels, those of the last epoch.
+    Kipf's code is `input_scaling="row-normalised", stopping="kipf"`. Weight decay is on H0 only.
+
+    `stopping="patience"` returns the epoch with the lowest validation loss. It stops once that is
+    `patience` (30) epochs old, but not while the training loss is near that of guessing.
+    "kipf" stops when the validation loss exceeds its mean over the `patience` (10) epochs before.
+    It returns the last epoch, as does "never", and any rule without validation labels.
     """
-    where = usable_device(device)
-    rng = np.random.default_rng(seed)
-    L = _to_torch(_thinned(normalised(graph, SELF_LOOPS)), where)
-    inputs = _to_torch(INPUT_SCALE * standardised(X), where)
-    train, held_out = (
-        torch.from_numpy(labels.astype(np.int64)).to(where) for labels in (y, validation)
-    )
+    check_choice("stopping", stopping, Stopping)
+    if patience is None:
+        patience = 10 if stopping == "kipf" else 30
+    for name, count in {"epochs": epochs, "patience": patience, "width": width}.items():
+        check_count(name, count, least=1)
+    check_not_negative("learning_rate", learning_rate)
+    check_not_negative("weight_decay", weight_decay)
+    check_not_negative("dropout", dropout)
+    if dropout >= 1:
+        raise InputError(f"dropout must be below 1, not {dropout!r}.")
+    if np.all(validation == UNLABELED):
+        stopping = "never"
+
+    where, rng = usable_device(device), np.random.default_rng(seed)
+    network = Network(graph, scaled(X, input_scaling), where)
+    train, held_out = network.rows(y), network.rows(validation)
     classes = int(max(y.max(), validation.max())) + 1
-    layers = [
+    H0, H1 = (
         _to_torch(_glorot(rng, *shape), where).requires_grad_()
-        for shape in [(X.shape[1], HIDDEN_UNITS), (HIDDEN_UNITS, classes)]
-    ]
-    optimiser = _Adam(layers)
+        for shape in [(X.shape[1], width), (width, classes)]
+    )
+    optimiser, drop = Adam([H0, H1], learning_rate), Dropout(dropout, rng)
 
-    stops_early = bool(np.any(validation != UNLABELED))
-    best_loss, best_epoch, best = np.inf, 0, torch.zeros(len(X), classes)
-    for epoch in range(epochs):
-        loss = cross_entropy(forward(L, inputs, layers, rng), train, ignore_index=UNLABELED)
-        optimiser.step(loss + WEIGHT_DECAY / 2 * layers[0].square().sum())
+    shares = np.unique(y[y != UNLABELED], return_counts=True)[1] / len(train[1])
+    guessing = -shares @ np.log(shares)
+    losses: list[float] = []
+    kept = H0, H1
+    for _ in range(epochs):
+        loss = network.loss(train, H0, H1, drop)
+        optimiser.step(loss + weight_decay / 2 * H0.square().sum())
+        if stopping == "never":
+            continue
         with torch.no_grad():
-            logits = forward(L, inputs, layers)
-        current = float(cross_entropy(logits, held_out, ignore_index=UNLABELED))
-        if not stops_early or current < best_loss:
-            best_loss, best_epoch, best = current, epoch, logits
-        elif epoch - best_epoch >= PATIENCE:
-            break
-    return best.double().softmax(dim=1).cpu().numpy()
+            losses.append(network.loss(held_out, H0, H1).item())
+            if stopping == "kipf":  # whose validation loss includes the weight decay
+                losses[-1] += weight_decay / 2 * H0.square().sum().item()
+                if len(losses) > patience + 1 and losses[-1] > np.mean(losses[-patience - 1 : -1]):
+                    break
+            elif (age := len(losses) - 1 - np.argmin(losses)) == 0:
+                kept = H0.clone(), H1.clone()
+            elif age >= patience and loss.item() < LEARNED * guessing:
+                break
+    with torch.no_grad():
+        return network.logits(network.L, *kept).cpu().double().softmax(dim=1).numpy()
 
 
-def forward(
-    L: torch.Tensor,
-    X: torch.Tensor,
-    layers: list[torch.Tensor],
-    dropout: np.random.Generator | None = None,
-) -> torch.Tensor:
-    """Return the logits. Each layer's weights come before L, which then multiplies few columns."""
-    hidden = _Propagate.apply(L, _dense(X, layers[0], dropout)).relu()
-    return _Propagate.apply(L, _dense(hidden, layers[1], dropout))
+def scaled(X: Matrix, how: InputScaling) -> Matrix:
+    check_choice("input_scaling", how, InputScaling)
+    if how == "standardised":
+        return TYPICAL_INPUT * standardised(X)
+    if how == "row-normalised":
+        sums = np.abs(X).sum(axis=1, keepdims=True)
+        return X / np.where(sums > 0, sums, 1)
+    return X
 
 
 def usable_device(name: str) -> torch.device:
@@ -89,51 +119,102 @@ def usable_device(name: str) -> torch.device:
         raise InputError(f"torch cannot use the device {name!r}: {error}") from error
 
 
-def _dense(X: torch.Tensor, H: torch.Tensor, dropout: np.random.Generator | None) -> torch.Tensor:
-    """Return XH, dropping half of X's entries if a generator is given."""
-    if dropout is None:
-        return X @ H
-    # One random bit an entry: torch's dropout would take most of the epoch.
-    noise = np.frombuffer(dropout.bytes(X.numel() // 8 + 1), dtype=np.uint8)
-    kept = torch.from_numpy(np.unpackbits(noise, count=X.numel())).to(X.device).view(X.shape)
-    return (X * kept) @ (2 * H)
+class Dropout:
+    """NumPy draws the masks, since torch's dropout would take most of an epoch."""
+
+    def __init__(self, rate: float, rng: np.random.Generator) -> None:
+        self.rate, self.rng = rate, rng
+
+    def product(self, X: Tensor, H: Tensor) -> Tensor:
+        """Return XH, with a share of X's entries dropped and the others scaled up."""
+        if X.is_sparse_csr:
+            values = X.values() * self._kept(X.values())
+            X = torch.sparse_csr_tensor(X.crow_indices(), X.col_indices(), values, X.shape)
+        else:
+            X = self._kept(X).mul_(X)
+        return X @ (H / (1 - self.rate))
+
+    def _kept(self, entries: Tensor) -> Tensor:
+        size = entries.numel()
+        if self.rate == 0.5:  # one random bit an entry
+            kept = np.unpackbits(np.frombuffer(self.rng.bytes(size // 8 + 1), np.uint8), count=size)
+        else:
+            kept = self.rng.random(size, dtype=np.float32) >= self.rate
+        return torch.from_numpy(kept.astype(np.float32)).to(entries.device).view(entries.shape)
 
 
-class _Propagate(torch.autograd.Function):
-    """Multiply by a symmetric matrix, which spares autograd a sparse transpose in every epoch."""
+class Network:
+    """The network on one graph. A loss computes the output layer at its labeled rows alone."""
+
+    def __init__(self, graph: Graph, X: Matrix, device: torch.device) -> None:
+        L = normalised(graph, SELF_LOOPS)
+        if not sparse.issparse(L):
+            L[L < NEGLIGIBLE] = 0
+        self._L, self._device = _packed(L), device
+        self.L = Constant(self._L, device, symmetric=True)
+        self.X = _to_torch(_packed(X), device)
+        # Without dropout, LX is the same in every epoch. It would fill a sparse X in.
+        self.LX = None if self.X.is_sparse_csr else self.L.times(self.X).contiguous()
+
+    def rows(self, labels: Labels) -> tuple["Constant", Tensor]:
+        """Return the labeled rows of L, and their labels."""
+        rows = np.flatnonzero(labels != UNLABELED)
+        targets = torch.from_numpy(labels[rows].astype(np.int64)).to(self._device)
+        return Constant(self._L[rows], self._device), targets
+
+    def logits(
+        self, rows: "Constant", H0: Tensor, H1: Tensor, drop: Dropout | None = None
+    ) -> Tensor:
+        """Each layer's weights come before L, which then multiplies few columns."""
+        if drop is None and self.LX is not None:
+            return rows.times((self.LX @ H0).relu() @ H1)
+        product = drop.product if drop else torch.matmul
+        return rows.times(product(self.L.times(product(self.X, H0)).relu(), H1))
+
+    def loss(
+        self, rows: tuple["Constant", Tensor], H0: Tensor, H1: Tensor, drop: Dropout | None = None
+    ) -> Tensor:
+        return cross_entropy(self.logits(rows[0], H0, H1, drop), rows[1])
+
+
+class Constant:
+    """A matrix kept with its transpose, which spares autograd a sparse transpose in every epoch."""
+
+    def __init__(self, matrix: Graph, device: torch.device, symmetric: bool = False) -> None:
+        self.matrix = _to_torch(matrix, device)
+        self.transpose = self.matrix if symmetric else _to_torch(matrix.T, device)
+
+    def times(self, signals: Tensor) -> Tensor:
+        return _Product.apply(self.matrix, self.transpose, signals)
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(context: Any, A: Tensor, transpose: Tensor, signals: Tensor) -> Tensor:
+        context.factors = transpose, A
+        # A dense product is faster with the narrow factor on the left.
+        return A @ signals if A.is_sparse_csr else (signals.T.contiguous() @ transpose).T
 
     @staticmethod
-    def forward(context: Any, L: torch.Tensor, signals: torch.Tensor) -> torch.Tensor:
-        context.L = L
-        return _times(L, signals)
-
-    @staticmethod
-    def backward(context: Any, gradient: torch.Tensor) -> tuple[None, torch.Tensor]:
-        return None, _times(context.L, gradient)
+    def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:
+        return None, None, _Product.apply(*context.factors, gradient)
 
 
-def _times(L: torch.Tensor, signals: torch.Tensor) -> torch.Tensor:
-    """Return L @ signals. A dense product is faster with the narrow factor on the left."""
-    return L @ signals if L.is_sparse_csr else (signals.T.contiguous() @ L).T
+class Adam:
+    """torch.optim.Adam imports torch's compiler: 1.4 s in each job, more than most trainings."""
 
+    def __init__(self, layers: list[Tensor], rate: float) -> None:
+        self.layers, self.rate, self.steps = layers, rate, 0
+        self.moments = [(torch.zeros_like(H), torch.zeros_like(H)) for H in layers]
 
-class _Adam:
-    """torch's Adam without its Optimizer class, whose imports take as long as a training run."""
-
-    def __init__(self, layers: list[torch.Tensor]) -> None:
-        self.layers = layers
-        self.means = [torch.zeros_like(layer) for layer in layers]
-        self.squares = [torch.zeros_like(layer) for layer in layers]
-        self.steps = [torch.zeros(()) for _ in layers]
-
-    def step(self, loss: torch.Tensor) -> None:
-        gradients = list(torch.autograd.grad(loss, self.layers))
-        with torch.no_grad():
-            adam(
-                self.layers, gradients, self.means, self.squares, [], self.steps,
-                lr=LEARNING_RATE, beta1=0.9, beta2=0.999, eps=1e-8,
-                weight_decay=0, amsgrad=False, maximize=False,
-            )  # fmt: skip
+    def step(self, loss: Tensor) -> None:
+        self.steps += 1
+        gradients = torch.autograd.grad(loss, self.layers)
+        for H, gradient, (mean, square) in zip(self.layers, gradients, self.moments, strict=True):
+            mean.lerp_(gradient, 0.1)
+            square.lerp_(gradient.square(), 0.001)
+            typical = (square / (1 - 0.999**self.steps)).sqrt_().add_(1e-8)
+            H.detach().addcdiv_(mean, typical, value=-self.rate / (1 - 0.9**self.steps))
 
 
 def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Matrix:
@@ -141,18 +222,20 @@ def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Matrix:
     return rng.uniform(-limit, limit, (inputs, outputs))
 
 
-def _thinned(L: Graph) -> Graph:
-    """Drop the entries of a dense L that float32 sums lose anyway; few may be left."""
-    if sparse.issparse(L):
-        return L
-    L[L < NEGLIGIBLE] = 0
-    return sparse.csr_array(L) if np.count_nonzero(L) < L.size / 5 else L
-
-
-def _to_torch(matrix: Graph, device: torch.device) -> torch.Tensor:
+def _packed(matrix: Graph) -> Graph:
+    """Return the matrix in float32, and sparse if few of its entries are not 0."""
     matrix = matrix.astype(np.float32)
+    is_thin = sparse.issparse(matrix) or np.count_nonzero(matrix) < matrix.size / 5
+    return sparse.csr_array(matrix) if is_thin else matrix
+
+
+def _to_torch(matrix: Graph, device: torch.device) -> Tensor:
+    """Apple's GPUs have no float64 and no CSR."""
+    if sparse.issparse(matrix) and device.type == "mps":
+        matrix = matrix.toarray()
     if not sparse.issparse(matrix):
-        return torch.from_numpy(matrix).to(device)
+        return torch.from_numpy(np.ascontiguousarray(matrix, np.float32)).to(device)
+    matrix = sparse.csr_array(matrix, dtype=np.float32)
     with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
         parts = (matrix.indptr, matrix.indices, matrix.data)
         return torch.sparse_csr_tensor(*map(torch.from_numpy, parts), matrix.shape).to(device)
