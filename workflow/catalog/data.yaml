@@ -31,9 +31,11 @@ catalog:
       methods:
         radial:
           grid: { gamma: [16, 32, 64, 128, 256, 512, 1024, 2048, 4096] }
-        joint:
+        joint: &on_synthetic
           grid: { k: [1, 2, 3] }
-          settings: { triplets: random }
+          # Θ starts on the two directions of noise, and 30 steps do not turn it away from them.
+          settings: { triplets: random, steps: 300 }
+        joint-alpha0: *on_synthetic
     digits:
       function: jointgraph.data.digits:digits
       features: [raw]

@@ -20,11 +20,16 @@ catalog:
       view: { of: joint, last_round: 1 }
     joint:
       function: jointgraph.methods.joint:joint
-      settings: { margin: 0.1, steps: 30, rounds: 10 }
+      settings: &budget { margin: 0.1, steps: 30, rounds: 10 }
       grid:
-        k: [16, 32, 64]
-        beta: [1e-5, 1e-3, 0.1, 1]
+        k: &k [16, 32, 64]
+        beta: &beta [1e-5, 1e-3, 0.1, 1]
         alpha: [0.001, 0.01, 1]
+    joint-alpha0: # the control: the same rounds of Θ steps, which the graph does not reach
+      function: jointgraph.methods.joint:joint
+      classifiers: [ls]
+      settings: { <<: *budget, alpha: 0 }
+      grid: { k: *k, beta: *beta }
 
   classifiers:
     ls:
