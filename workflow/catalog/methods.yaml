@@ -16,6 +16,7 @@ catalog:
       grid: { beta: [1e-5, 1e-3, 3e-3, 0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30] }
     given:
       function: jointgraph.methods.given:given_graph
+      baseline: true
     joint-1alt:
       view: { of: joint, last_round: 1 }
     joint:
