@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.classifiers.adjacency import checked_graph, normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.shifted_cg import solve_shifted
@@ -19,6 +19,7 @@ logger = logging.getLogger(__name__)
 TOLERANCE = 1e-9
 CLEAR = 1e3
 """A row's scores are trusted once they are this many times the bound on their error."""
+_MIN_LONG_POINTS = 2000
 
 
 @dataclass(frozen=True)
@@ -79,32 +80,67 @@ def spread(
     for trade_off, F, error in zip(
         trade_offs, *solve_shifted(S, Y, trade_offs, tolerance), strict=True
     ):
-        F = np.maximum(_resolve_faint_rows(S, Y, F, error, trade_off, tolerance), 0, order="C")
+        F = np.maximum(F, 0)
+        _resolve_faint_rows(S, Y, F, error, trade_off, tolerance)
         unreached = F.max(axis=1) == 0
         F[unreached] = prior
-        results.append(Spread(F / F.sum(axis=1, keepdims=True), unreached))
+        results.append(Spread(np.divide(F, F.sum(axis=1, keepdims=True), order="C"), unreached))
     return results
 
 
 def _resolve_faint_rows(
     S: Graph, Y: Matrix, F: Matrix, error: float, trade_off: float, tolerance: float
-) -> Matrix:
-    """Solve again, magnified, for the rows whose scores drown in the solver's error.
+) -> None:
+    """Solve again, magnified and in place, for the rows of F that drown in the solver's error.
 
     Scores fade geometrically with the distance from the labels, yet their ratios decide the class.
-    Rows come back at different scales, and exactly zero only if no label reaches them.
+    Rows end at different scales, and exactly zero only if no label reaches them.
     """
-    result, rows = F, np.arange(len(F))
+    rows = np.flatnonzero(_faint(F, error))
+    if len(rows) == 0:
+        return
+    F[rows] = 0
+    S = S[rows]
+    Y = Y[rows] + trade_off * (S @ F)
+    if not Y.any():
+        return
+    S = _columns(S, rows)
+    # Past `reach` edges, a source adds less than the tolerance. On a long graph, that leaves most
+    # rows out of each solve.
+    hops = _hops(S, np.flatnonzero(Y.any(axis=1)))
+    reach = 2 * np.log(2 / tolerance) / np.arccosh(1 / trade_off)
+    queue = np.argsort(hops, kind="stable")
+    queued_hops, admitted, front = hops[queue], 0, 0
+    pending = queue[:0]
     while True:
-        largest = F.max(axis=1)
-        faint = largest <= min(CLEAR * error, largest.max() / 2)
-        if not faint.any():
-            return result
-        rows, S = rows[faint], S[faint]
-        Y = Y[faint] + trade_off * (S @ np.where(faint[:, None], 0, np.maximum(F, 0)))
-        if not Y.any():
-            result[rows] = 0
-            return result
-        S, Y = S[:, faint], Y / Y.max()
-        (F,), (error,) = solve_shifted(S, Y, [trade_off], tolerance)
-        result[rows] = F
+        end = np.searchsorted(queued_hops, front + reach, side="right")
+        pending, admitted = np.append(pending, queue[admitted:end]), end
+        if not (largest := Y[pending].max(initial=0)):
+            return
+        Y[pending] /= largest
+        part = _columns(S[pending], pending)
+        (scores,), (error,) = solve_shifted(part, Y[pending], [trade_off], tolerance)
+        faint = _faint(scores, error)
+        scores = np.where(faint[:, None], 0, np.maximum(scores, 0))
+        F[rows[pending]] = scores
+        front = max(front, hops[pending[~faint]].max() + 1)
+        Y[pending] += trade_off * (part @ scores)
+        pending = pending[faint]
+
+
+def _faint(F: Matrix, error: float) -> Mask:
+    largest = F.max(axis=1)
+    return largest <= min(CLEAR * error, largest.max() / 2)
+
+
+def _columns(S: Graph, chosen: Indices) -> Graph:
+    return S[:, chosen] if sparse.issparse(S) else S.take(chosen, axis=1)
+
+
+def _hops(S: Graph, sources: Indices) -> Vector:
+    """Return each point's number of edges from the nearest source, or 0s if the graph is small."""
+    if not sparse.issparse(S) or S.shape[0] < _MIN_LONG_POINTS:
+        return np.zeros(S.shape[0])
+    from scipy.sparse.csgraph import dijkstra
+
+    return dijkstra(S, indices=sources, unweighted=True, min_only=True)
