@@ -6,6 +6,7 @@ import threading
 import time
 
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from jointgraph.graphs import threads
 from jointgraph.graphs.threads import in_parallel, limit_threads, thread_count
@@ -38,6 +39,61 @@ def test_an_interrupt_cancels_the_waiting_parts():
     with limit_threads(2), pytest.raises(KeyboardInterrupt):
         in_parallel(work, range(1000), "Working")
     assert len(started) < 500 and threading.active_count() == running
+
+
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+
+def test_limits_that_overlap_in_two_threads_are_both_undone():
+    entered, may_leave = threading.Event(), threading.Event()
+
+    def second():
+        with limit_threads(1):
+            entered.set()
+            may_leave.wait()
+
+    other = threading.Thread(target=second, daemon=True)
+    with threadpool_limits(2):
+        before = blas_threads()
+        with limit_threads(1):
+            other.start()
+            entered.wait()
+        meanwhile = blas_threads(), thread_count()
+        may_leave.set()
+        other.join()
+        assert meanwhile == ({1}, min(before))
+        assert blas_threads() == before
+
+
+def test_two_long_parts_run_side_by_side_and_nested_calls_add_no_threads():
+    with limit_threads(2):
+        meeting = threading.Barrier(thread_count(), timeout=20)
+
+        def work(_):
+            meeting.wait()
+            inner = in_parallel(lambda _: threading.get_ident(), range(9), "Inner")
+            return set(inner) == {threading.get_ident()}, blas_threads()
+
+        assert in_parallel(work, range(2), "Outer") == [(True, {1})] * 2
+
+
+def test_an_error_cancels_the_nested_parts_of_other_workers():
+    started = []
+
+    def inner(part):
+        started.append(part)
+        time.sleep(0.005)
+
+    def work(part):
+        if part == 0:
+            time.sleep(0.02)
+            raise ValueError
+        in_parallel(inner, range(1000), "Inner")
+
+    with limit_threads(2), pytest.raises(ValueError):
+        in_parallel(work, range(2), "Outer")
+    assert len(started) < 500
 
 
 def test_a_long_task_logs_its_progress(monkeypatch, caplog):

@@ -14,7 +14,7 @@ from jointgraph.graphs.candidates import OverBudget, edge_budget
 from jointgraph.graphs.distances import Metric, Scaling, as_points, in_metric, unit_points
 from jointgraph.graphs.neighbors import is_exact
 from jointgraph.graphs.solver import COARSE, FINE, Solver
-from jointgraph.graphs.threads import limit_threads
+from jointgraph.graphs.threads import limit_threads, serial_blas
 
 log = logging.getLogger(__name__)
 
@@ -103,6 +103,7 @@ def learn_graph(
     return weights
 
 
+@serial_blas()
 def solve(
     X: Matrix,
     *,

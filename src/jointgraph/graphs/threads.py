@@ -1,13 +1,23 @@
-"""Threads for the graph builders: as many as BLAS may use, so that one limit governs both."""
+"""Threads: as many as BLAS may use unless `limit_threads` says otherwise, so one limit governs all.
+
+BLAS has one limit for the whole process, while calls in several threads come and go in any order.
+So BLAS gets the least limit that anyone holds, and its own back when the last one lets go.
+"""
 
 import logging
 import os
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
+from functools import lru_cache
 from numbers import Integral
-from typing import TypeVar
+from threading import Event, Lock
+from typing import Any, TypeVar
+
+from threadpoolctl import ThreadpoolController
 
 from jointgraph.errors import InputError
 
@@ -16,46 +26,78 @@ log = logging.getLogger(__name__)
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 
-_MIN_PARALLEL_PARTS = 8
 _SECONDS_BETWEEN_REPORTS = 5
 
+_threads: ContextVar[int | None] = ContextVar("threads", default=None)
+_cancellations: ContextVar[tuple[Event, ...]] = ContextVar("cancellations", default=())
+_blas_lock = Lock()
+_blas_limits: list[int] = []
+_blas_originals: dict[str, int] = {}
 
-def limit_threads(n_jobs: int | None) -> AbstractContextManager:
-    """Return a context that uses n_jobs threads: -1 is every core, and None changes nothing."""
+
+@contextmanager
+def limit_threads(n_jobs: int | None) -> Iterator[None]:
+    """Use n_jobs threads: -1 is every core, and None changes nothing."""
     if n_jobs is None:
-        return nullcontext()
+        yield
+        return
     if not isinstance(n_jobs, Integral) or n_jobs == 0:
         raise InputError(
             f"n_jobs must be a number of threads, -1 for every core, or None, not {n_jobs!r}."
         )
-    from threadpoolctl import threadpool_limits
-
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     cores = cores or 1
-    return threadpool_limits(int(min(n_jobs, cores) if n_jobs > 0 else max(1, cores + 1 + n_jobs)))
+    count = int(min(n_jobs, cores) if n_jobs > 0 else max(1, cores + 1 + n_jobs))
+    with _allow(count, libraries=count):
+        yield
+
+
+@contextmanager
+def serial_blas() -> Iterator[None]:
+    """Leave the threads to `in_parallel`. BLAS rounds differently on each number of threads."""
+    with _allow(thread_count(), libraries=1):
+        yield
 
 
 def thread_count() -> int:
-    """Return the threads that BLAS may use, as set by `limit_threads` or OMP_NUM_THREADS."""
-    from threadpoolctl import threadpool_info
-
-    counts = [pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"]
+    """Return the threads that the caller may use, as set by `limit_threads` or OMP_NUM_THREADS."""
+    if count := _threads.get():
+        return count
+    with _blas_lock:
+        counts = [_blas_originals.get(pool.filepath, pool.num_threads) for pool in _pools("blas")]
     return min(counts, default=1)
 
 
 def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str) -> list[Result]:
     """Return work(part) for each part in order, and log the progress of a long task.
 
-    An error, or Ctrl-C, cancels the parts that have not started.
+    Calls may nest: the parts share out the threads. Each part has one thread of BLAS, so results
+    do not depend on the number of threads. An error, or Ctrl-C, cancels the parts that have not
+    started, those of nested calls included.
     """
-    workers = thread_count() if len(parts) >= _MIN_PARALLEL_PARTS else 1
+    threads = thread_count()
+    workers = max(1, min(threads, len(parts)))
+    cancelled = Event()
+    cancellations = (*_cancellations.get(), cancelled)
+
+    def checked(part: Part) -> Result:
+        if any(event.is_set() for event in cancellations):
+            raise CancelledError
+        return work(part)
+
+    def in_worker(part: Part) -> Result:
+        _cancellations.set(cancellations)
+        with _allow(threads // workers, libraries=1):
+            return checked(part)
+
     with ExitStack() as stack:
-        results: Iterator[Result] = map(work, parts)
+        stack.enter_context(serial_blas())
+        results: Iterator[Result] = map(checked, parts)
         if workers > 1:
-            stack.enter_context(limit_threads(1))
-            pool = ThreadPoolExecutor(workers)
+            pool, context = ThreadPoolExecutor(workers), copy_context()
             stack.callback(pool.shutdown, cancel_futures=True)
-            results = pool.map(work, parts)
+            stack.callback(cancelled.set)
+            results = pool.map(lambda part: context.copy().run(in_worker, part), parts)
         reported = time.monotonic()
         done = []
         for result in results:
@@ -64,3 +106,37 @@ def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str
                 log.info("%s: %d%%", task, 100 * len(done) // len(parts))
                 reported = time.monotonic()
     return done
+
+
+@contextmanager
+def _allow(threads: int, libraries: int) -> Iterator[None]:
+    """Give `in_parallel` some threads, and BLAS and OpenMP some."""
+    with ExitStack() as stack:
+        stack.callback(_threads.reset, _threads.set(threads))
+        _change_blas_limits(_blas_limits.append, libraries)
+        stack.callback(_change_blas_limits, _blas_limits.remove, libraries)
+        for pool in _pools("openmp"):  # its limit is each thread's own
+            stack.callback(pool.set_num_threads, pool.num_threads)
+            pool.set_num_threads(libraries)
+        yield
+
+
+def _change_blas_limits(change: Callable[[int], None], limit: int) -> None:
+    with _blas_lock:
+        change(limit)
+        for pool in _pools("blas"):
+            original = _blas_originals.setdefault(pool.filepath, pool.num_threads)
+            if (wanted := min(_blas_limits, default=original)) != pool.num_threads:
+                pool.set_num_threads(wanted)
+        if not _blas_limits:
+            _blas_originals.clear()
+
+
+def _pools(api: str) -> list[Any]:
+    return [pool for pool in _loaded_pools(len(sys.modules)) if pool.user_api == api]
+
+
+@lru_cache(maxsize=1)
+def _loaded_pools(n_modules: int) -> list[Any]:
+    """The search takes milliseconds, and only an import can change what it finds."""
+    return list(ThreadpoolController().lib_controllers)
