@@ -41,7 +41,7 @@ def test_the_search_finds_what_faiss_finds_in_the_same_cells():
     index = faiss.IndexIVFFlat(quantiser, 10, len(search.centres))
     index.add(search.points)
     index.nprobe = inverted_file.PROBES
-    ours = search.shortlist(slice(0, len(POINTS)))[1].reshape(-1, 10)
+    ours = search.shortlist(np.arange(len(POINTS)))[1].reshape(-1, 10)
     assert recall(ours, index.search(search.points, 10)[1]) > 0.999
 
 
@@ -90,4 +90,11 @@ def test_threads_do_not_change_the_graph(exact):
     for n_jobs in 1, 2:
         with limit_threads(n_jobs):
             graphs.append(solve(POINTS, beta=0.1, exact=exact).weights)
-    assert abs(graphs[0] - graphs[1]).max() < 1e-8
+    assert (graphs[0] != graphs[1]).nnz == 0
+
+
+def test_a_rough_search_visits_fewer_cells(monkeypatch):
+    monkeypatch.setattr(inverted_file, "ROUGH_PROBES", 6)
+    true = nearest(POINTS, 10, exact=True)[0]
+    rough, fine = (nearest(POINTS, 10, exact=False, rough=rough)[0] for rough in (True, False))
+    assert 0.75 < recall(rough, true) < recall(fine, true)

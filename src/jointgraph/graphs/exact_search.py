@@ -14,13 +14,13 @@ class ExactSearch:
         self.points = points
         self.queries = queries
         self.k = k
-        self.blocks = row_blocks(len(queries), len(points))
+        self.blocks = [np.r_[block] for block in row_blocks(len(queries), len(points))]
         self.centre = np.median(points[:: len(points) // 64 + 1], axis=0).astype(np.float64)
         low, high = min(points.min(), queries.min()), max(points.max(), queries.max())
         self.unit = float(high) - float(low) or 1.0
         self.columns: dict[type[np.floating], Columns] = {np.float32: self._columns(np.float32)}
 
-    def shortlist(self, block: slice) -> tuple[Indices, Indices]:
+    def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         """Return pairs of a row of the block, in order, and a point that may be near enough."""
         moved = (self.queries[block] - self.centre) / self.unit
         rows, columns = self._screen(moved, np.float32)

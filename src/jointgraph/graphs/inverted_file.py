@@ -7,8 +7,6 @@ matrix product, which is several times faster (benchmarks/neighbor_libraries.py)
 
 import math
 from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import pairwise
 
 import faiss
 import numpy as np
@@ -16,11 +14,12 @@ import numpy as np
 from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.graphs.distances import squared_norms, surplus_copies
 from jointgraph.graphs.scan import row_blocks
-from jointgraph.graphs.threads import thread_count
+from jointgraph.graphs.threads import in_parallel, serial_blas
 
 Hits = tuple[Indices, Indices, Vector]
 
 PROBES = 40
+ROUGH_PROBES = 12
 """The cells that a query visits."""
 _TRAINING_POINTS_PER_CELL = 30
 
@@ -28,24 +27,21 @@ _TRAINING_POINTS_PER_CELL = 30
 class InvertedFile:
     """Points sorted into cells, each stored relative to its cell's centre to spare float32."""
 
-    def __init__(self, points: Matrix, queries: Matrix, k: int) -> None:
+    @serial_blas()
+    def __init__(self, points: Matrix, queries: Matrix, k: int, rough: bool = False) -> None:
         self.k = k
         sample = points[:: len(points) // 256 + 1].astype(np.float64)
         centre = np.median(sample, axis=0)
         unit = float(np.quantile(np.abs(sample - centre).max(axis=1), 0.9)) or 1.0
         self.points = _single(points, centre, unit)
         self.queries = self.points if queries is points else _single(queries, centre, unit)
-        with _faiss_threads():
-            self.centres = _centres(self.points, k)
-            self.visits = self._nearest_cells(self.queries, PROBES)
-            homes = self.visits[:, :1] if queries is points else self._nearest_cells(self.points, 1)
+        self.centres = _centres(self.points, k)
+        self.visits = self._nearest_cells(self.queries, ROUGH_PROBES if rough else PROBES)
+        homes = self.visits[:, :1] if queries is points else self._nearest_cells(self.points, 1)
         self.cells = {cell: self._cell(cell, members) for cell, members in _by_cell(homes)}
-        # Larger blocks bring more visitors to a cell at once.
-        n_blocks = 8 * math.ceil(len(queries) / (8 * 30 * len(self.centres)))
-        ends = np.linspace(0, len(queries), min(n_blocks, len(queries)) + 1).astype(int).tolist()
-        self.blocks = [slice(*pair) for pair in pairwise(ends)]
+        self.blocks = _blocks(self.visits[:, 0], self.centres)
 
-    def shortlist(self, block: slice) -> tuple[Indices, Indices]:
+    def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         """Return pairs of a row of the block, in order, and one of its k nearest points found."""
         queries = self.queries[block]
         rows, columns = self._search(queries, self.visits[block])
@@ -60,9 +56,11 @@ class InvertedFile:
         return rows, columns
 
     def _nearest_cells(self, queries: Matrix, count: int) -> Indices:
-        count = min(count, len(self.centres))
-        parts = np.array_split(queries, len(queries) // 50_000 + 1)  # Ctrl-C waits for a part
-        return np.vstack([faiss.knn(x, self.centres, count)[1].astype(np.int32) for x in parts])
+        def rank(part: Matrix) -> Indices:
+            return faiss.knn(part, self.centres, min(count, len(self.centres)))[1].astype(np.int32)
+
+        parts = np.array_split(queries, len(queries) // 5000 + 1)
+        return np.vstack(in_parallel(rank, parts, "Ranking cells"))
 
     def _cell(self, cell: int, members: Indices) -> tuple[Indices, Matrix]:
         """Return a cell's members and their side of the product."""
@@ -114,23 +112,25 @@ def _single(points: Matrix, centre: Vector, unit: float) -> Matrix:
 
 
 def _centres(points: Matrix, k: int) -> Matrix:
-    n, width = points.shape
+    n = len(points)
     n_cells = max(1, min(round(n**0.75 / 12), n // (4 * k)))
     sample = np.random.default_rng(0).permutation(n)[: _TRAINING_POINTS_PER_CELL * n_cells]
-    means = faiss.Kmeans(width, n_cells, niter=5, seed=0, min_points_per_centroid=1)
-    means.train(points[sample])
+    return _means(points[sample], n_cells)
+
+
+def _means(points: Matrix, count: int) -> Matrix:
+    means = faiss.Kmeans(points.shape[1], count, niter=5, seed=0, min_points_per_centroid=1)
+    means.train(points)
     return np.asarray(means.centroids)
 
 
-@contextmanager
-def _faiss_threads() -> Iterator[None]:
-    """Give faiss the threads that BLAS has: it may have been loaded after their limit was set."""
-    before = faiss.omp_get_max_threads()
-    faiss.omp_set_num_threads(thread_count())
-    try:
-        yield
-    finally:
-        faiss.omp_set_num_threads(before)
+def _blocks(homes: Indices, centres: Matrix) -> list[Indices]:
+    """Deal the queries into blocks by region, which brings many visitors to a cell at once."""
+    n_blocks = min(8 * math.ceil(len(homes) / (8 * 30 * len(centres))), len(homes), len(centres))
+    regions = faiss.knn(centres, _means(centres, n_blocks), 1)[1][:, 0]
+    return np.array_split(
+        np.argsort(regions[homes] * len(centres) + homes, kind="stable"), n_blocks
+    )
 
 
 def _by_cell(cells: Indices) -> Iterator[tuple[int, Indices]]:

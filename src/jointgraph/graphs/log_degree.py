@@ -117,8 +117,8 @@ def solve(
     """Return the graph of `learn_graph` together with what was found on the way.
 
     `local_scaling` divides Zij by σi σj, each point's distance to its 7th neighbour, so that dense
-    and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1 and a degree
-    within 15%.
+    and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1, a degree
+    within 15%, and a rough search if the search is approximate.
     """
     X = as_points(X)
     _check_settings(len(X), beta, degree, exact)

@@ -15,10 +15,10 @@ _MIN_INDEXED_POINTS = 10_000
 
 
 class Search(Protocol):
-    blocks: list[slice]
+    blocks: list[Indices]
     """Of the queries, to be searched independently."""
 
-    def shortlist(self, block: slice) -> tuple[Indices, Indices]:
+    def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         """Return pairs of a row of the block, in order, and a point: at least k for each row."""
 
 
@@ -35,13 +35,19 @@ def is_exact(n_points: int, n_queries: int | None = None, exact: bool | None = N
 
 
 def nearest(
-    points: Matrix, k: int, queries: Matrix | None = None, *, exact: bool | None = None
+    points: Matrix,
+    k: int,
+    queries: Matrix | None = None,
+    *,
+    exact: bool | None = None,
+    rough: bool = False,
 ) -> tuple[Indices, Matrix]:
     """Return the indices and squared distances of each query's k nearest points, nearest first.
 
     Ties go to the lower index. Without `queries`, the points are the queries and none is its own
     neighbour. k is clipped to the number of points there are to choose from. An approximate search
-    (see `is_exact`) may miss a neighbour, but the distances that it gives are true.
+    (see `is_exact`) may miss a neighbour, but the distances that it gives are true. If it is
+    `rough`, it misses a few in a hundred, and takes half the time.
     """
     own = queries is None
     asked = points if queries is None else queries
@@ -56,13 +62,13 @@ def nearest(
     else:
         from jointgraph.graphs.inverted_file import InvertedFile
 
-        search = InvertedFile(points, asked, k + own)
+        search = InvertedFile(points, asked, k + own, rough)
 
-    def fill(block: slice) -> None:
+    def fill(block: Indices) -> None:
         rows, columns = search.shortlist(block)
-        found = paired_distances(asked[block], rows, points, columns)
+        found = paired_distances(asked, block[rows], points, columns)
         if own:
-            found[rows + block.start == columns] = np.inf
+            found[block[rows] == columns] = np.inf
         indices[block], distances[block] = _smallest(rows, columns, found, k)
 
     in_parallel(fill, search.blocks, "Finding neighbours")

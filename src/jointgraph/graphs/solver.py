@@ -57,7 +57,7 @@ class Solver:
         self.by_landmarks = exact and beta is not None and self.expected_degree > 40
         k = 0 if self.by_landmarks else int((1.2 if exact and beta else 2) * self.expected_degree)
         k = min(max(k, _MIN_NEIGHBORS), edge_budget(n) // n)
-        self.neighbors, self.distances = nearest(points, k, exact=exact)
+        self.neighbors, self.distances = nearest(points, k, exact=exact, rough=accuracy is COARSE)
         distances = self.distances
         scales: Vector = np.ones(n)
         levels = distances[:, -1].copy()
