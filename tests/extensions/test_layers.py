@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from jointgraph.errors import InputError
+from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.features.layers import encode_layers
+from jointgraph.features.text import Encoder
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "graphs", "learn", "from", "few", "labels"]
 TEXTS = ["graphs learn from few labels", "labels", "", "few labels", "labels", "Größe 図", "learn"]
@@ -59,7 +61,7 @@ def test_bfloat16_is_close_to_float32(model):
         ({"max_tokens": 2}, "from 3 to 32"),
         ({"precision": "half"}, "not 'half'"),
         ({"texts": []}, "no texts"),
-        ({"device": "abacus"}, "'abacus'"),
+        ({"device": "abacus"}, "abacus"),
     ],
 )
 def test_bad_settings_are_named(model, changes, message):
@@ -70,3 +72,40 @@ def test_bad_settings_are_named(model, changes, message):
 def test_a_folder_without_a_model_is_named(model, tmp_path):
     with pytest.raises(InputError, match="Cannot load the encoder"):
         encode_layers(TEXTS, str(tmp_path))
+
+
+def test_a_prompt_goes_before_each_text(model):
+    expected = sentence_embeddings(["graphs few labels"], model)
+    np.testing.assert_allclose(
+        encode_layers(["few labels"], model, 32, precision="float32", prompt="graphs ")[:, -1],
+        expected,
+        atol=1e-5,
+    )
+    fitted, _ = Encoder.fit(TEXTS, model, prompt="graphs ", revision=None)
+    np.testing.assert_allclose(fitted.transform(["few labels"]), expected, atol=1e-5)
+
+
+def test_an_encoder_stored_in_bfloat16_recognises_itself(model, tmp_path):
+    from transformers import AutoModel, AutoTokenizer
+
+    AutoModel.from_pretrained(model, dtype="bfloat16").save_pretrained(tmp_path)
+    AutoTokenizer.from_pretrained(model).save_pretrained(tmp_path)
+    fits = (Encoder.fit(TEXTS, str(tmp_path), f"{word} ", None) for word in WORDS)
+    fitted, features = next(fit for fit in fits if fit[0].probe @ fit[0].probe < 0.999)
+    np.testing.assert_array_equal(fitted.transform(TEXTS), features)
+
+
+def test_a_model_from_the_hub_stays_at_its_commit(model, tmp_path, monkeypatch):
+    def download(name, revision, **_):
+        asked.append((name, revision))
+        return tmp_path / "c0ffee"
+
+    asked = []
+    (tmp_path / "c0ffee").symlink_to(model)
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    fitted, _ = Encoder.fit(TEXTS, "tiny", prompt=None, revision="v1")
+    fitted.transform(TEXTS)
+    assert asked[0] == ("sentence-transformers/tiny", "v1")
+    assert asked[-1] == ("sentence-transformers/tiny", "c0ffee")
+    with pytest.raises(InputError, match="no revisions"):
+        Encoder.fit(TEXTS, model, prompt=None, revision="v1")

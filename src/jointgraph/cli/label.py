@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_input, add_text_source
+from jointgraph.cli.options import add_encoder_settings, add_input, add_text_source
 
 _COLUMN_OPTIONS = {
     "text": "a column of free text",
@@ -40,6 +40,7 @@ def add_command(subparsers: Any) -> None:
         vectors="embed text with word2vec or GloVe vectors, not tf-idf",
         encoder="embed text with a sentence-transformers model (name or folder), not tf-idf",
     )
+    add_encoder_settings(parser)
     parser.add_argument("--seed", type=_seed, default=0, help="the random seed (default: 0)")
     columns = parser.add_argument_group(
         "columns", "A column's kind is told from its cells unless named here. Each can be repeated."
@@ -80,7 +81,15 @@ def run(args: argparse.Namespace) -> int:
         from jointgraph.labeling.outputs import write_outputs
         from jointgraph.labeling.task import label_table
 
-        result = label_table(data, kinds, args.vectors, args.encoder, args.seed)
+        result = label_table(
+            data,
+            kinds,
+            args.vectors,
+            args.encoder,
+            args.seed,
+            args.encoder_prompt,
+            args.encoder_revision,
+        )
     write_outputs(result, warnings, args.out)
     print(summary.of_result(result, args.out))
     return 0

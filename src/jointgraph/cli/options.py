@@ -29,6 +29,15 @@ def add_text_source(parser: argparse.ArgumentParser, vectors: str, encoder: str)
     source.add_argument("--encoder", metavar="NAME", help=encoder)
 
 
+def add_encoder_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoder-prompt", metavar="TEXT", help="goes before each text; e5 needs 'query: '"
+    )
+    parser.add_argument(
+        "--encoder-revision", metavar="COMMIT", help="the encoder's commit or tag on the hub"
+    )
+
+
 def _decimal_mark(typed: str) -> str:
     if typed not in _DECIMAL_MARKS:
         raise argparse.ArgumentTypeError(f"choose point or comma, not {typed!r}")

@@ -59,7 +59,9 @@ def table(
             raise InputError(f"{labeled.label!r} is the label, so it cannot be a `text` column.")
         inputs = joined_text(labeled.table, columns)
     else:
-        inputs = featurize_table(labeled.table, labeled.label, ignore=_names(ignore))
+        inputs = featurize_table(
+            labeled.table, labeled.label, ignore=_names(ignore), n_classes=len(labeled.classes)
+        )
     return Dataset(labeled.y, labeled.classes, inputs, graph and read_graph(graph, len(labeled.y)))
 
 

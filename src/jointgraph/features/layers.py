@@ -8,6 +8,7 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.errors import InputError
+from jointgraph.features.encoders import loading, model_folder
 
 logger = logging.getLogger(__name__)
 
@@ -22,17 +23,20 @@ def encode_layers(
     max_tokens: int = 256,
     device: str = "cpu",
     precision: str = "auto",
+    prompt: str = "",
+    revision: str | None = None,
 ) -> Matrix:
     """Return n × K × d features of unit length: the token embeddings first, the last layer last.
 
     `model` is an encoder's name on the Hugging Face hub, or its folder. The precision "auto" is
-    bfloat16 on a CPU with instructions for it, and float32 elsewhere.
+    bfloat16 on a CPU with instructions for it, and float32 elsewhere. `prompt` and `revision` are
+    as in `sentence_embeddings`.
     """
     if precision not in PRECISIONS:
         raise InputError(f"precision must be one of {', '.join(PRECISIONS)}, not {precision!r}.")
     if len(texts) == 0:
         raise InputError("There are no texts to encode.")
-    tokenizer, encoder = _load(model, device, precision)
+    tokenizer, encoder = _load(model, revision, device, precision)
     longest = min(
         tokenizer.model_max_length, getattr(encoder.config, "max_position_embeddings", 1e9)
     )
@@ -44,7 +48,8 @@ def encode_layers(
         )
 
     row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    tokens = tokenizer(list(row_of), truncation=True, max_length=max_tokens)["input_ids"]
+    prompted = [prompt + text for text in row_of]
+    tokens = tokenizer(prompted, truncation=True, max_length=max_tokens)["input_ids"]
     lengths = np.array([len(ids) for ids in tokens])
     logger.info(
         "Encoding %d distinct texts in %s; %d reach the limit of %d tokens.",
@@ -72,23 +77,15 @@ def _pool(encoder: Any, tokens: list[list[int]]) -> Matrix:
         return torch.nn.functional.normalize(means, dim=2).cpu().numpy()
 
 
-def _load(model: str, device: str, precision: str) -> tuple[Any, Any]:
-    try:
+def _load(model: str, revision: str | None, device: str, precision: str) -> tuple[Any, Any]:
+    with loading(model):
         import torch
         from transformers import AutoModel, AutoTokenizer
-    except ImportError:
-        raise InputError(
-            "Transformer features need transformers: pip install 'jointgraph[encoder]'."
-        ) from None
-    if precision == "auto":
-        native = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
-        precision = "bfloat16" if native else "float32"
-    try:
-        encoder = AutoModel.from_pretrained(model, dtype=precision, use_safetensors=True)
-        return AutoTokenizer.from_pretrained(model), encoder.to(device).eval()
-    except Exception as error:  # the hub, the weights and the device each have their own kinds
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"Cannot load the encoder {model!r} on the device {device!r}. Check its name and the "
-            f"network, or give the folder of a model saved as safetensors. The cause: {cause}"
-        ) from None
+
+        if precision == "auto":
+            capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older torch has none
+            native = device == "cpu" and capabilities.get("avx512_bf16")
+            precision = "bfloat16" if native else "float32"
+        folder = model_folder(model, revision)
+        encoder = AutoModel.from_pretrained(folder, dtype=precision, use_safetensors=True)
+        return AutoTokenizer.from_pretrained(folder), encoder.to(device).eval()

@@ -41,8 +41,16 @@ class TableFeaturizer:
         kinds: ColumnKinds,
         vectors: Path | None = None,
         encoder: str | None = None,
+        *,
+        n_classes: int | None = None,
+        prompt: str | None = None,
+        revision: str | None = None,
     ) -> tuple[Self, Features]:
         """Return the featuriser, and the features of `table`."""
+        if encoder is None and (prompt, revision) != (None, None):
+            raise InputError(
+                "A prompt or a revision belongs to an encoder. Name one with --encoder."
+            )
         numbers = {name: read_numbers(table, name) for name in kinds.of_kind(NUMERIC)}
         for name, values in numbers.items():
             if np.isnan(values).all():
@@ -51,7 +59,14 @@ class TableFeaturizer:
         text = None
         embedded: Matrix = np.empty((len(table), 0))
         if text_columns:
-            text, embedded = fit_text(joined_text(table, text_columns), vectors, encoder)
+            text, embedded = fit_text(
+                joined_text(table, text_columns),
+                vectors,
+                encoder,
+                n_classes=n_classes,
+                prompt=prompt,
+                revision=revision,
+            )
         elif vectors or encoder:
             raise InputError(
                 f"{table.source} has no text column for --{'vectors' if vectors else 'encoder'} "
@@ -117,9 +132,14 @@ def _leading_deviation(embedded: Matrix) -> float:
 
 
 def featurize_table(
-    table: Table, label: str | None, *, text: Sequence[str] = (), ignore: Sequence[str] = ()
+    table: Table,
+    label: str | None,
+    *,
+    text: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    n_classes: int | None = None,
 ) -> Matrix:
     """Return the features that `jointgraph label` uses by default, of all columns but `label`."""
     kinds = choose_columns(table, label, text=text, ignore=ignore)
     log.info("%s: using %s, ignoring %s", table.source, kinds.used, kinds.ignored)
-    return TableFeaturizer.fit(table, kinds)[1].matrix
+    return TableFeaturizer.fit(table, kinds, n_classes=n_classes)[1].matrix

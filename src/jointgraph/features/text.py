@@ -1,20 +1,19 @@
 """The three ways to turn a table's text into numbers, each of which can be saved and reused."""
 
 import hashlib
-import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn, Self, TypeAlias
+from typing import Self, TypeAlias
 
+from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
+from jointgraph.features.encoders import loading, model_folder, sentence_embeddings
+from jointgraph.features.ngrams import Ngrams, dimensions_for
 from jointgraph.features.tfidf import Tfidf
-
-log = logging.getLogger(__name__)
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
 
@@ -59,16 +58,29 @@ class Encoder:
 
     source: str
     probe: Vector
+    prompt: str | None = None
+    revision: str | None = None
+    """The commit of a model from the hub, so that a later upload changes nothing."""
 
     @classmethod
-    def fit(cls, texts: Sequence[str], name: str) -> tuple[Self, Matrix]:
-        features = _encode([_PROBE, *texts], name)
-        source = str(Path(name).absolute()) if Path(name).is_dir() else name
-        return cls(source, features[0]), features[1:]
+    def fit(
+        cls, texts: Sequence[str], name: str, prompt: str | None, revision: str | None
+    ) -> tuple[Self, Matrix]:
+        if not Path(name).is_dir():
+            with loading(name):
+                revision = model_folder(name, revision).name
+        elif revision is None:
+            name = str(Path(name).absolute())
+        else:
+            raise InputError(f"{name} is a folder, which has no revisions. Leave the revision out.")
+        features = sentence_embeddings([_PROBE, *texts], name, prompt, revision)
+        return cls(name, features[0], prompt, revision), features[1:]
 
     def transform(self, texts: Sequence[str]) -> Matrix:
-        features = _encode([_PROBE, *texts], self.source)
-        if features[0].shape != self.probe.shape or features[0] @ self.probe < 0.999:
+        features = sentence_embeddings([_PROBE, *texts], self.source, self.prompt, self.revision)
+        probe = features[0]
+        # The cosine, since rows computed in bfloat16 are only roughly of unit length.
+        if probe.shape != self.probe.shape or cosine_similarity([probe], [self.probe]) < 0.999:
             raise InputError(
                 f"{self.source} is not the encoder that the model was made with. "
                 "Say where that one is with --encoder, or run `jointgraph label` again."
@@ -76,57 +88,23 @@ class Encoder:
         return features[1:]
 
 
-def _encode(texts: list[str], name: str) -> Matrix:
-    distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    features = _load_encoder(name).encode(
-        list(distinct), normalize_embeddings=True, show_progress_bar=log.isEnabledFor(logging.INFO)
-    )
-    features[[not text for text in distinct]] = 0
-    return features[[distinct[text] for text in texts]]
-
-
-def _load_encoder(name: str) -> Any:
-    try:
-        from sentence_transformers import SentenceTransformer
-    except ImportError:
-        raise InputError(
-            "--encoder needs sentence-transformers: pip install 'jointgraph[encoder]'."
-        ) from None
-    try:
-        with _no_pickle():
-            return SentenceTransformer(name, model_kwargs={"use_safetensors": True})
-    except Exception as error:  # the hub, the tokeniser and the weights each have their own kinds
-        cause = str(error).strip().partition("\n")[0]
-        raise InputError(
-            f"Cannot load the encoder {name!r}. Check its name and the network, or give the folder "
-            f"of a model saved as safetensors: pickled weights are never read. The cause: {cause}"
-        ) from None
-
-
-@contextmanager
-def _no_pickle() -> Iterator[None]:
-    """Disable `torch.load`: modules other than the transformer ignore `use_safetensors`."""
-    import torch
-
-    def refuse(file: Any, *_: Any, **__: Any) -> NoReturn:
-        raise InputError(f"{file} is a pickle.")
-
-    load, torch.load = torch.load, refuse
-    try:
-        yield
-    finally:
-        torch.load = load
-
-
-TextFeaturizer: TypeAlias = Tfidf | WordVectors | Encoder
+TextFeaturizer: TypeAlias = Ngrams | Tfidf | WordVectors | Encoder
+"""`Tfidf` comes only from saved models of format 1."""
 
 
 def fit_text(
-    texts: Sequence[str], vectors: Path | None, encoder: str | None
+    texts: Sequence[str],
+    vectors: Path | None,
+    encoder: str | None,
+    *,
+    n_classes: int | None = None,
+    prompt: str | None = None,
+    revision: str | None = None,
 ) -> tuple[TextFeaturizer, Matrix]:
     """Return a featuriser and the texts' features: unit rows, or zeros where nothing is known."""
     if vectors is not None:
         return WordVectors.fit(texts, Path(vectors))
     if encoder is not None:
-        return Encoder.fit(texts, encoder)
-    return Tfidf.fit(texts)
+        return Encoder.fit(texts, encoder, prompt, revision)
+    fitted = Ngrams.fit(texts, dimensions_for(n_classes))
+    return fitted, fitted.transform(texts)

@@ -1,4 +1,7 @@
-"""Text features that need no download: tf-idf, reduced by SVD, at unit length."""
+"""Tf-idf of words, reduced by SVD, at unit length.
+
+Saved models of format 1 and the adaptation study rely on it as it is. `ngrams` is more accurate.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

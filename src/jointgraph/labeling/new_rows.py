@@ -56,7 +56,7 @@ def _relocated(model: Model, vectors: Path | None, encoder: str | None) -> Model
     if isinstance(text, WordVectors) and vectors:
         text = replace(text, source=str(vectors))
     elif isinstance(text, Encoder) and encoder:
-        text = replace(text, source=encoder)
+        text = replace(text, source=encoder, revision=None)
     else:
         option = "--vectors" if vectors else "--encoder"
         raise InputError(f"The model was not made with {option}, so leave that option out.")

@@ -15,6 +15,7 @@ from jointgraph import __version__
 from jointgraph.errors import InputError
 from jointgraph.estimator.linear import LinearModel
 from jointgraph.estimator.storage import from_arrays, to_arrays
+from jointgraph.features.ngrams import Ngrams
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.tabular import Scaling
 from jointgraph.features.text import Encoder, WordVectors
@@ -25,7 +26,12 @@ from jointgraph.labeling.model import Blend, Model
 
 FORMAT = 1
 
-_TEXT_KINDS: dict[str, Any] = {"tfidf": Tfidf, "vectors": WordVectors, "encoder": Encoder}
+_TEXT_KINDS: dict[str, Any] = {
+    "ngrams": Ngrams,
+    "tfidf": Tfidf,
+    "vectors": WordVectors,
+    "encoder": Encoder,
+}
 
 
 def save_model(path: Path, model: Model, predictions_digest: str) -> None:

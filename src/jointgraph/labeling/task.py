@@ -42,10 +42,20 @@ def label_table(
     vectors: Path | None = None,
     encoder: str | None = None,
     seed: int = 0,
+    prompt: str | None = None,
+    revision: str | None = None,
 ) -> Result:
     warn_of_leaks(data, kinds)
     log.info("[1/4] Turning the columns into features")
-    featurizer, features = TableFeaturizer.fit(data.table, kinds, vectors, encoder)
+    featurizer, features = TableFeaturizer.fit(
+        data.table,
+        kinds,
+        vectors,
+        encoder,
+        n_classes=len(data.classes),
+        prompt=prompt,
+        revision=revision,
+    )
     if not np.ptp(features.matrix, axis=0).any():
         raise InputError(
             f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "

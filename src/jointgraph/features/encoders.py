@@ -1,0 +1,83 @@
+"""Pretrained text encoders, from the Hugging Face hub or a folder. No pickle of theirs is read."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from jointgraph.arrays import Matrix
+from jointgraph.errors import InputError
+
+log = logging.getLogger(__name__)
+
+_DOWNLOADED = ["*.safetensors", "*.json", "*.txt", "*.model", "*.codes", "*.jinja"]
+_OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
+
+
+def sentence_embeddings(
+    texts: Sequence[str],
+    model: str,
+    prompt: str | None = None,
+    revision: str | None = None,
+    device: str | None = None,
+) -> Matrix:
+    """Return a sentence-transformers model's n × d unit rows, and zeros for an empty text.
+
+    `prompt` goes before each text: e5 needs "query: ". `revision` is a commit or tag on the hub.
+    """
+    with loading(model):
+        from sentence_transformers import SentenceTransformer
+
+        folder = str(model_folder(model, revision))
+        encoder = SentenceTransformer(folder, device=device, model_kwargs={"use_safetensors": True})
+    distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    features = encoder.encode(
+        list(distinct),
+        prompt=prompt,
+        normalize_embeddings=True,
+        show_progress_bar=log.isEnabledFor(logging.INFO),
+    )
+    features[[not text for text in distinct]] = 0
+    return features[[distinct[text] for text in texts]]
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """Turn whatever goes wrong while a model is loaded into one message."""
+    try:
+        yield
+    except Exception as error:  # the hub, the tokeniser and the weights each have their own kinds
+        if isinstance(error, ImportError) and str(error.name).endswith(("transformers", "_hub")):
+            raise InputError(
+                "An encoder needs sentence-transformers: pip install 'jointgraph[encoder]'."
+            ) from None
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"Cannot load the encoder {model!r}. Check its name, its revision and the network, or "
+            "give the folder of a model saved as safetensors: pickled weights are never read. "
+            f"The cause: {cause}"
+        ) from None
+
+
+def model_folder(model: str, revision: str | None = None) -> Path:
+    """Return the folder of a model, which for one from the hub is named after its commit."""
+    folder = Path(model) if Path(model).is_dir() else _downloaded(model, revision)
+    # Modules other than the transformer ignore `use_safetensors`, and fall back on this file.
+    for place, _, files in os.walk(folder, followlinks=True):
+        if "pytorch_model.bin" in files and not Path(place, "model.safetensors").exists():
+            raise InputError(f"{Path(place, 'pytorch_model.bin')} is a pickle.")
+    return folder
+
+
+def _downloaded(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    if "/" not in name:  # sentence-transformers lets its own models go by their short names
+        with suppress(OSError):
+            return _downloaded(f"sentence-transformers/{name}", revision)
+    return Path(
+        snapshot_download(
+            name, revision=revision, allow_patterns=_DOWNLOADED, ignore_patterns=_OTHER_RUNTIMES
+        )
+    )
