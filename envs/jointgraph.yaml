@@ -8,10 +8,10 @@ dependencies:
   - matplotlib-base=3.11.2
   - networkx=3.6.1
   - numpy=2.4.6
-  - openpyxl=3.1.5
   - pandas=3.0.6
   - pooch=1.9.0
   - pyarrow=25.0.0
+  - python-calamine=0.6.1
   - pyyaml=6.0.3
   - requests=2.34.2
   - scikit-learn=1.9.1

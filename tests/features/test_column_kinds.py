@@ -61,3 +61,11 @@ def test_contradictions_and_nothing_to_learn_from():
         kinds({"y": SENTENCES}, label="y", text=["Y"])
     with pytest.raises(InputError, match=r"no column to learn from\. Ignored: id \(id\)"):
         kinds({"id": RANDOM, "y": [1, 2]}, label="y")
+
+
+@pytest.mark.parametrize("first", [0x0E01, 0x0E99, 0x0F40, 0x1000, 0x1780, 0x4E00])
+def test_a_script_without_spaces_is_text(first):
+    cells = [
+        "".join(chr(first + int(digit)) for digit in str(7**row))[-12:] for row in range(20, 60)
+    ]
+    assert choose_columns(Table("t.csv", {"x": cells}, list(range(40)))).used == {"x": "text"}

@@ -138,3 +138,21 @@ def test_the_googlenews_sample(shared_data):
 
 def test_accents_and_vowel_signs_stay_in_their_words():
     assert tokenize("cafe\u0301 nai\u0308ve हिन्दी भाषा") == ["café", "naïve", "हिन्दी", "भाषा"]
+
+
+@pytest.mark.parametrize("header", [b"", b"4 2\n"])
+def test_entries_with_spaces_disturb_no_other_word(tmp_path, header):
+    content = header + b"thank you 9 9\ninvoice 2024 8 8\ninvoice 1 2\nthank 3 4\n"
+    words, weights = read_vectors(pack(content, "txt", tmp_path), {"thank", "invoice", "you"})
+    assert (words, weights.tolist()) == (["invoice", "thank"], [[1, 2], [3, 4]])
+
+
+def test_unspaced_text_needs_segmenting(tmp_path, caplog):
+    path = pack("包裹 1 2\n发票 3 4\n42 5 6\n".encode(), "txt", tmp_path)
+    with pytest.raises(InputError, match="needs segmenting"):
+        embed_texts(["我的包裹还没有到", "发票金额不对"], path)
+    caplog.clear()
+    assert embed_texts(["我的 包裹 还 没有 到"], path).tolist() == [[1, 2]]
+    assert "needs segmenting" not in caplog.text
+    embed_texts(["我的包裹42还没有到"], path)
+    assert "needs segmenting" in caplog.text

@@ -7,7 +7,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from jointgraph.errors import InputError
+from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.numbers import read_numbers
 from jointgraph.tables.read import read_table
 
@@ -81,3 +81,24 @@ def test_cut_off_files(tmp_path):
         path.write_bytes(path.read_bytes()[:-50])
         with pytest.raises(InputError, match=f"{path.name} is cut off"):
             read_table(path)
+
+
+def test_errors_and_formulas_at_the_edge_of_a_sheet(tmp_path):
+    path = workbook(tmp_path / "t.xlsx", Data=[["x", "label"], ["#N/A", "a"], ["=) thanks"]])
+    assert read_table(path).columns == {"x": ["#N/A", "=) thanks"], "label": ["a", ""]}
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_at_once(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = "x"
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(LimitError):
+        read_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("kind", [pyarrow.date32(), pyarrow.timestamp("ms")])
+def test_a_parquet_date_out_of_range(tmp_path, kind):
+    days = pyarrow.array([2**30 if kind == pyarrow.date32() else 2**52], kind)
+    pyarrow.parquet.write_table(pyarrow.table({"due": days}), tmp_path / "t.parquet")
+    with pytest.raises(InputError, match=r"t\.parquet: the column 'due' holds a date"):
+        read_table(tmp_path / "t.parquet")

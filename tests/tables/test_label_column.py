@@ -1,3 +1,4 @@
+import json
 import logging
 
 import pytest
@@ -66,3 +67,33 @@ def test_a_users_column_with_one_of_our_names_survives_the_round_trip(read, tmp_
     assert (columns["flag (input)"], columns["flag"]) == (["a", "b"], ["ours"] * 2)
     write_csv(tmp_path / "back.csv", columns)
     assert read_labeled_table(tmp_path / "back.csv", "flag").table.columns == table.columns
+
+
+def annotation(*classes, **more):
+    return {"id": 1, "result": [{"type": "choices", "value": {"choices": classes}}], **more}
+
+
+@pytest.mark.parametrize("write", [json.dumps, str])
+@pytest.mark.parametrize("wrap", [lambda label: label, annotation])
+def test_labels_in_lists_and_annotations(read, write, wrap):
+    cells = [[wrap("bug")], [], [wrap("zoo"), wrap("zoo")], [annotation("zoo", was_cancelled=True)]]
+    data = read([*(write(json.loads(json.dumps(cell))) for cell in cells), "bug"])
+    assert (data.classes, data.y.tolist()) == (["bug", "zoo"], [0, -1, 1, -1, 0])
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ('["a", "b"]', "line 3 has several labels: a, b"),
+        ("['a' 'b']", "line 3 has several labels: a, b"),
+        (json.dumps([annotation("a"), annotation("b")]), "line 3 has several labels: a, b"),
+        ('[{"start": 0, "end": 4, "label": "PER"}]', "line 3: .* Export the labels as CSV"),
+    ],
+)
+def test_a_cell_that_is_not_one_class(read, cell, message):
+    with pytest.raises(InputError, match=message):
+        read(["[]", cell])
+
+
+def test_brackets_that_are_no_list_of_labels_stay(read):
+    assert read(["[0, 10]", "[urgent]", "(10, 20]"]).classes == ["(10, 20]", "[0, 10]", "[urgent]"]

@@ -130,7 +130,7 @@ def test_json_lines_and_a_json_list_agree(read):
         (CLEAN.encode("utf-16")[:-1], "line 10 is cut off, binary data or not utf-16 text"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x01", "binary data"),
         ("<!DOCTYPE html><html>", "an HTML or XML page"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "an old .xls workbook"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "locked by a password or not a workbook"),
         ('{"a": 1}\n{"a": 2', "line 2 is cut off or is not JSON"),
         ('{"a": 1}\n\n[1, 2]\n', "line 3 holds [1, 2]"),
     ],
@@ -186,3 +186,44 @@ def test_one_column_as_pandas_writes_it(tmp_path, index):
 def test_a_row_of_dashes_for_units_is_left_out(tmp_path):
     (tmp_path / "t.csv").write_text("x,y,label\n-,-,\n" + "1,2,a\n" * 6)
     assert read_table(tmp_path / "t.csv", expected=["label"]).columns["x"] == ["1"] * 6
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1250", "przesyłka do Łodzi ma opóźnienie; proszę dziś o doręczenie"),
+        ("cp1251", "посылка до сих пор не пришла"),
+        ("cp1252", "I don’t know why £20 left my card at the café"),
+        ("cp932", "荷物がまだ届いていません"),
+        ("gb18030", "我的包裹还没有到"),
+    ],
+)
+def test_older_encodings_are_read_as_typed_and_named(read, caplog, encoding, text):
+    table = read(f"text,label\n{text},a\n{text},b\n".encode(encoding))
+    assert (table.columns["text"], table.encoding) == ([text] * 2, encoding)
+    assert f"t.csv is read as {encoding}" in caplog.text
+
+
+@pytest.mark.parametrize("start", ["BMI", "<meta charset=windows-1251>"])
+def test_utf_8_that_starts_like_something_else(read, start):
+    assert read(f"{start},label\n1,café\n").columns["label"] == ["café"]
+
+
+def test_a_named_encoding_overrules(read):
+    content = "x,label\n1,Müller\n".encode("cp850")
+    assert read(content, encoding="IBM850").columns["label"] == ["Müller"]
+    with pytest.raises(InputError, match=r"line 2 .* not utf-8 text"):
+        read(content, encoding="utf8")
+    with pytest.raises(InputError, match="'polish' is not an encoding"):
+        read(content, encoding="polish")
+
+
+@pytest.mark.parametrize("last", ["new release", "Total", "total,5"])
+@pytest.mark.parametrize("more", ["", ",size"])
+def test_a_last_row_that_may_be_data_stays(read, last, more):
+    rows = "".join(f"v1.{row},a{more}\n" for row in range(9))
+    assert len(read(f"text,label{more}\n{rows}{last}\n")) == 10
+
+
+def test_a_first_row_that_may_be_data_stays(read):
+    assert len(read("x,y,label\nabout 3,tbd,\n" + "1,2,a\n" * 9)) == 10

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from jointgraph.errors import InputError
+from jointgraph.features.marks import UNSPACED
+from jointgraph.features.vector_columns import are_vectors
 from jointgraph.tables.numbers import is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
 from jointgraph.tables.table import Table, fold, listing, name_key, tidy
 
-TEXT, NUMERIC, CATEGORY = KINDS = ("text", "numeric", "category")
+TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", "numeric", "category", "vector")
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
 _SERIAL_NAME = re.compile(
@@ -26,13 +28,14 @@ _DATE = re.compile(
 )
 _DATE_NAME = re.compile(r"(?i)date|datum|created|opened|closed|timestamp")
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
-_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
+_ABRIDGED_VECTOR = re.compile(r"\[[-+\d.e,\s]+ \.\.\.,?\s[-+\d.e,\s]+\]")
 
 
 @dataclass(frozen=True)
 class ColumnKinds:
     used: dict[str, str]
-    """Column name to kind: "text", "numeric" or "category"."""
+    """Column name to kind: "text", "numeric", "category" or "vector"."""
     ignored: dict[str, str]
     """Column name to the reason."""
 
@@ -48,11 +51,13 @@ def choose_columns(
     text: Sequence[str] = (),
     numeric: Sequence[str] = (),
     category: Sequence[str] = (),
+    vector: Sequence[str] = (),
     ignore: Sequence[str] = (),
 ) -> ColumnKinds:
     """Give each column but `label` a kind or a reason to ignore it. Named columns are as told."""
     told = {table.find(label): "label"} if label else {}
-    for role, names in {TEXT: text, NUMERIC: numeric, CATEGORY: category, "ignore": ignore}.items():
+    roles = {TEXT: text, NUMERIC: numeric, CATEGORY: category, VECTOR: vector, "ignore": ignore}
+    for role, names in roles.items():
         for name in map(table.find, names):
             if told.setdefault(name, role) != role:
                 raise InputError(
@@ -84,9 +89,13 @@ def _guess(name: str, cells: list[str]) -> str:
     filled = [cell for cell in cells if cell.strip()]
     sample = filled[:: max(1, len(filled) // 1000)]
     present = [cell for cell in sample if not is_missing(cell[:40])]
-    values = {fold(cell) for cell in set(filled)}
     if not present:
         return "empty"
+    if are_vectors(present) and len(set(filled)) > 1:
+        return VECTOR
+    if all(map(_ABRIDGED_VECTOR.fullmatch, present)):
+        return "vectors cut short by '...': save them as lists, or in Parquet"
+    values = {fold(cell) for cell in set(filled)}
     if len(filled) == 1:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):

@@ -1,11 +1,15 @@
 """Read a table together with its label column."""
 
+import ast
+import json
 import logging
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,12 +17,15 @@ from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.table import Table, fold, listing, tidy
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import Table, fold, listing, shorten, tidy
 
 log = logging.getLogger(__name__)
 
 MAX_CLASSES = 200
 _COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
+# A list of several numbers alone is no sign: "[0, 10]" names a range.
+_WRAPPED = re.compile(r"""\s*(\[\s*(["'{]|-?[\d.]*\s*\])|\{\s*["'])""")
 
 
 @dataclass(frozen=True)
@@ -57,7 +64,7 @@ def with_labels(table: Table, label: str, unlabeled_marker: str | None = None) -
     column = table.find(label)
     if column != label:
         log.info("%s: %r is taken to mean the column %r", table.source, label, column)
-    classes, y = _number_classes(table.columns[column], unlabeled_marker)
+    classes, y = _number_classes(_unwrapped(table, column), unlabeled_marker)
     if len(classes) > MAX_CLASSES:
         raise LimitError(
             f"{table.source}: the column {column!r} has {len(classes):,} different labels "
@@ -71,6 +78,51 @@ def with_labels(table: Table, label: str, unlabeled_marker: str | None = None) -
 def class_key(cell: str) -> str:
     """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
     return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
+
+
+def _unwrapped(table: Table, column: str) -> list[str]:
+    """Take the labels out of lists, such as ["billing"], and out of Label Studio's annotations."""
+    cells = table.columns[column]
+    if not any(map(_WRAPPED.match, cells)):
+        return cells
+    labels = []
+    for row, cell in enumerate(cells):
+        found = list(dict.fromkeys(_labels_in(_parsed(cell))))
+        if None in found:
+            raise InputError(
+                f"{table.where(row)}: {shorten(cell, 60)!r} is not one class for the whole row. "
+                "Export the labels as CSV or JSON-MIN, and name the column that holds the class."
+            )
+        if len(found) > 1:
+            raise InputError(
+                f"{table.where(row)} has several labels: {listing(found)}. A row has one class: "
+                "keep one, or give each label a column and run once for each."
+            )
+        labels.append("".join(found))
+    return labels
+
+
+def _parsed(cell: str) -> Any:
+    """Read a list or object as JSON or pandas writes it. Any other cell is a label as typed."""
+    for parse in (json.loads, ast.literal_eval) if cell.strip().startswith(("[", "{")) else ():
+        with suppress(ValueError, TypeError, SyntaxError, RecursionError):
+            # NumPy prints no commas, and Python would join the two strings.
+            return parse(re.sub(r"'\s+'", "', '", cell))
+    return cell
+
+
+def _labels_in(value: Any) -> list[Any]:
+    """Return the labels in a value, and None for each part that is not a class of the whole row."""
+    match value:
+        case None | {"was_cancelled": True}:
+            return []
+        case list() | set():
+            return [label for item in value for label in _labels_in(item)]
+        case {"result": inner} | {"value": inner} | {"choices": inner}:
+            return _labels_in(inner)
+        case dict():
+            return [None]
+    return [as_cell(value)]
 
 
 def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], Labels]:

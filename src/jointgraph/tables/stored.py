@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
 from decimal import Decimal
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def table_from_frame(frame: Any, source: str = "The data frame") -> Table:
     return _table(source, columns, range(len(frame)), "row")
 
 
-def read_parquet(file: IO[bytes], source: str) -> Table:
+def read_parquet(content: bytes, source: str) -> Table:
     import pyarrow.parquet
 
     def values(name: str, column: Any) -> Column:
@@ -43,7 +43,7 @@ def read_parquet(file: IO[bytes], source: str) -> Table:
             ) from None
 
     try:
-        parquet = pyarrow.parquet.ParquetFile(file)
+        parquet = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
         about = parquet.metadata
         size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
         check_size(source, rows=about.num_rows, columns=about.num_columns, size=size)

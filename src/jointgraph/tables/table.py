@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from jointgraph.errors import InputError, LimitError, did_you_mean
 
@@ -13,13 +12,6 @@ MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    stated: bool = False
-    """Whether it is a row even if empty: that is what "" means in a file of one column."""
 
 
 class StoredNumber(str):

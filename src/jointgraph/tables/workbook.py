@@ -1,127 +1,100 @@
-"""Read one sheet of an xlsx workbook."""
+"""Read one sheet of a workbook: xlsx, xlsb, xls or ods."""
 
 import logging
 import re
-import warnings
-import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from itertools import islice, zip_longest
-from pathlib import Path
+from functools import reduce
+from io import BytesIO
+from itertools import chain, starmap
 from typing import Any
+from xml.etree import ElementTree
+from zipfile import BadZipFile, ZipFile
 
-import openpyxl
-from openpyxl.utils.escape import unescape
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from jointgraph.errors import InputError, did_you_mean
-from jointgraph.tables.grid import table_from_rows
+from jointgraph.tables.grid import TITLE_ROWS, Row, names_found, table_from_rows
 from jointgraph.tables.stored import as_cell
-from jointgraph.tables.table import Row, Table, check_size, fold, listing, name_key
+from jointgraph.tables.table import Table, check_size, fold, listing
 
 log = logging.getLogger(__name__)
 
-_UNCALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>|</c>)")
-_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, OSError, SyntaxError, TypeError, ValueError)
 
+def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequence[str]) -> Table:
+    def grid(title: str) -> list[list[str]]:
+        typed = dict(_as_typed(archive, title, source)) if archive else {}
+        rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+        height = max([len(rows), *(i for i, _ in typed)])
+        width = max([*map(len, rows[:1]), *(j for _, j in typed)], default=0)
+        cells = [
+            [*map(as_cell, row), *[""] * (width - len(row))]
+            for row in rows + [[]] * (height - len(rows))
+        ]
+        for (i, j), cell in typed.items():
+            cells[i - 1][j - 1] = cell
+        return cells
 
-def read_workbook(path: Path, sheet: str | None, expected: Sequence[str]) -> Table:
     try:
-        with zipfile.ZipFile(path) as archive:
-            check_size(path.name, size=sum(member.file_size for member in archive.infolist()))
-            sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
-            uncalculated = any(_UNCALCULATED.search(archive.read(name)) for name in sheets)
-        with ExitStack() as stack, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module="openpyxl")  # of styles that it cannot keep
-
-            def load(results: bool) -> Any:
-                file = stack.enter_context(path.open("rb"))
-                return openpyxl.load_workbook(file, read_only=True, data_only=results)
-
-            chosen = _choose(load(results=True).worksheets, sheet, expected, path.name)
-            formulas = load(results=False)[chosen.title] if uncalculated else None
-            rows = _rectangular(_rows(chosen, formulas), path.name)
-            return table_from_rows(rows, path.name, expected, "row")
-    except InputError:
-        raise
-    except _DAMAGE as error:
+        archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
+        check_size(source, size=sum(part.file_size for part in archive.filelist) if archive else 0)
+        book = CalamineWorkbook.from_filelike(BytesIO(content))
+        grids = {title: grid(title) for title in _titles(book, sheet, source)}
+    except (CalamineError, BadZipFile, zlib.error, SyntaxError, LookupError, OSError) as error:
         raise InputError(
-            f"{path.name} is cut off, damaged or not an xlsx workbook ({error}). "
+            f"{source} is cut off, damaged, locked by a password or not a workbook ({error}). "
             "Save it again as xlsx or CSV."
         ) from None
+    found = {t: names_found(chain(*g[:TITLE_ROWS]), expected) for t, g in grids.items() if g}
+    fitting = [title for title in found if found[title] == max(found.values())]
+    if len(fitting) > 1:
+        raise InputError(
+            f"{source} has several sheets that could be meant: {listing(fitting, 30)}. "
+            "Choose one with --sheet."
+        )
+    if len(found) > 1:
+        log.info("%s: reading the sheet %r", source, fitting[0])
+    rows = starmap(Row, enumerate(grids[fitting[0]] if fitting else [], 1))
+    return table_from_rows(rows, source, expected, "row")
 
 
-def _choose(sheets: list[Any], name: str | None, expected: Sequence[str], source: str) -> Any:
-    titles = [sheet.title for sheet in sheets]
-    if name is not None:
-        if fold(name) in map(fold, titles):
-            return sheets[[*map(fold, titles)].index(fold(name))]
-        if name.isdecimal() and 1 <= int(name) <= len(sheets):
-            return sheets[int(name) - 1]
+def _titles(book: CalamineWorkbook, name: str | None, source: str) -> list[str]:
+    """Return the sheet that has this name or number, or else the visible sheets."""
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if name is None:
+        return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    titles = [sheet.name for sheet in sheets]
+    known = {str(n): title for n, title in enumerate(titles, 1)} | {fold(t): t for t in titles}
+    if fold(name) not in known:
         raise InputError(
             f"{source} has no sheet {name!r}. Its sheets are: {listing(titles, 30)}."
             + did_you_mean(name, titles)
         )
-    keys = {name_key(column) for column in expected}
-    tops = {
-        sheet: {name_key(cell) for row in islice(_rows(sheet), 30) for cell in row.cells}
-        for sheet in sheets
-        if sheet.sheet_state == "visible"
-    }
-    filled = [sheet for sheet, cells in tops.items() if cells]
-    fitting = [sheet for sheet in filled if keys <= tops[sheet]] or filled or sheets[:1]
-    if len(fitting) > 1:
-        raise InputError(
-            f"{source} has several sheets that could be meant: "
-            f"{listing([sheet.title for sheet in fitting], 30)}. Choose one with --sheet."
-        )
-    if len(filled) > 1:
-        log.info("%s: reading the sheet %r", source, fitting[0].title)
-    return fitting[0]
+    return [known[fold(name)]]
 
 
-def _rows(sheet: Any, formulas: Any = None) -> Iterator[Row]:
-    """Yield the filled rows. A formula that no spreadsheet has calculated is taken as text."""
-    warned = False
-    for number, (stored, typed) in enumerate(zip_longest(_cells(sheet), _cells(formulas)), 1):
-        cells = [_as_shown(cell) for cell in stored]
-        for position, cell in enumerate(typed or ()):
-            if cell.data_type == "f" and stored[position].data_type == "n" and not cells[position]:
-                cells[position] = str(cell.value)
-                if not warned:
-                    log.warning(
-                        "Formulas with no stored result, as in %s, are read as text",
-                        cell.coordinate,
-                    )
-                warned = True
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield Row(number, cells)
+def _as_typed(archive: ZipFile, title: str, source: str) -> Iterator[tuple[tuple[int, int], str]]:
+    """Yield the xlsx cells that calamine loses: 7 shown as 007, errors, formulas with no result."""
 
+    def find(part: str, path: str) -> list[Any]:
+        is_there = (name := f"xl/{part}") in archive.namelist()
+        return ElementTree.parse(archive.open(name)).findall(path) if is_there else []
 
-def _cells(sheet: Any) -> Iterator[Any]:
-    if sheet is not None:
-        sheet.reset_dimensions()  # some programs state them wrongly
-        yield from sheet.iter_rows()
-
-
-def _as_shown(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, str):
-        return unescape(value) if "_x00" in value else value
-    # 007 is often the number 7 in the format 000.
-    if type(value) is int and re.fullmatch("00+", cell.number_format or ""):
-        return str(value).zfill(len(cell.number_format))
-    return as_cell(value)
-
-
-def _rectangular(rows: Iterator[Row], source: str) -> Iterator[Row]:
-    """Pad the rows to one width: a sheet does not store the empty cells at a row's end."""
-    kept: list[Row] = []
-    width = 0
-    for row in rows:
-        kept.append(row)
-        width = max(width, len(row.cells))
-        check_size(source, rows=len(kept) - 30, columns=width)
-    return (Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in kept)
+    formats = {f.get("numFmtId"): f.get("formatCode") for f in find("styles.xml", ".//{*}numFmt")}
+    shown = [formats.get(xf.get("numFmtId"), "") for xf in find("styles.xml", "{*}cellXfs/*")]
+    parts = {link.get("Id"): link.get("Target") for link in find("_rels/workbook.xml.rels", "*")}
+    for sheet in find("workbook.xml", "{*}sheets/*"):
+        if sheet.get("name") != title:
+            continue
+        part = next(parts[value] for key, value in sheet.items() if key.endswith("}id"))
+        for _, cell in ElementTree.iterparse(archive.open("xl/" + part.removeprefix("/xl/"))):
+            if at := len(cell) and re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
+                place = int(at[2]), reduce(lambda n, letter: 26 * n + ord(letter) - 64, at[1], 0)
+                check_size(source, size=32 * place[0] * place[1])  # calamine holds the rectangle
+                value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
+                zeros = shown[int(cell.get("s", 0))] if shown else ""
+                if kind == "n" and not value and (formula := cell.findtext("{*}f")):
+                    yield place, f"={formula}"
+                elif kind == "e" or (kind == "n" and value.isdigit() and re.fullmatch("0+", zeros)):
+                    yield place, value.zfill(len(zeros))
+                cell.clear()
