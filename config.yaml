@@ -30,8 +30,10 @@ points_per_job: 12
 device: cpu
 
 # What the report shows. An item is left out if the study lacks its data or methods.
-tables: [summary, table1, table2a, table2b, poster, choices]
-figures: [figure1, figure2, figure3, figure4, labeled-share, rounds]
+tables:
+  [summary, table1, table2a, table2b, poster, paired, across-datasets, metrics, graph-quality,
+   run-times, choices]
+figures: [figure1, figure2, figure3, figure4, labeled-share, rounds, sensitivity, ranks]
 # The run that Figures 3 and 4 picture.
 showcase: { dataset: digits, unlabeled: 0.75 }
 

@@ -23,7 +23,7 @@ from jointgraph.classifiers.poisson import poisson_learning
 from jointgraph.classifiers.self_training import self_training
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.data.digits import digits
-from jointgraph.data.few_labels import per_class
+from jointgraph.data.splits import per_class
 from jointgraph.files import read_arrays
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.methods.memo import Memo

@@ -16,6 +16,7 @@ dependencies:
   - requests=2.34.2
   - scikit-learn=1.9.1
   - scipy=1.17.1
+  - statsmodels=0.15.0
   - threadpoolctl=3.7.0
   - pytorch-cpu=2.13.0
   - tqdm=4.70.1

@@ -23,11 +23,6 @@ catalog:
     logreg: { grid: { C: [3] } }
     self-training: { grid: { C: [30], threshold: [0.9] } }
   tables:
-    table2a:
-      title: Label Spreading
-      caption: &plain >-
-        Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
-        row in bold.
-    poisson: { caption: *plain }
+    table2a: { title: Label Spreading }
   figures:
     labeled-share: { settings: { log: true } }

@@ -1,20 +1,24 @@
 import shutil
 import subprocess
+from dataclasses import replace
+from itertools import product
 
+import numpy as np
 import pandas as pd
 import pytest
 
+from jointgraph.errors import InputError
 from jointgraph.report.accuracy import accuracy
-from jointgraph.report.formats import as_csv, as_html, as_latex, as_markdown
+from jointgraph.report.formats import as_csv, as_html, as_latex, as_markdown, write_table
 from jointgraph.report.poster import beside_poster
 from jointgraph.report.results import Results
-from jointgraph.report.summary import summary
-from jointgraph.report.table import Cell, Table
+from jointgraph.report.summary import by_split, summary
+from jointgraph.report.table import Cell, ResultTable
 
 AWKWARD = r"=1+1 <b>50%</b> & a_b|c #$ \input{x} ^~ é 語"
 
 
-def results(p_values=(0.01, 0.01, 0.2), wins=9):
+def results(p_values=(0.01, 0.01, 0.2), wins=9, rival=("knn", "ls")):
     cell = {"dataset": "rel", "features": "word2vec", "split": "unlabeled-0.9"}
     errors = {
         ("knn", "ls"): [0.3, 0.3, 0.3],
@@ -26,7 +30,12 @@ def results(p_values=(0.01, 0.01, 0.2), wins=9):
         for (method, classifier), values in errors.items()
         for seed, error in enumerate(values)
     ]
-    test = {"method": "joint", "classifier": "ls", "best_baseline": True, "wins": wins, "losses": 5}
+    test = {"method": "joint", "classifier": "ls", "wins": wins, "losses": 5}
+    test |= {
+        "rival_method": rival[0],
+        "rival_classifier": rival[1],
+        "best_baseline": "knn" in rival,
+    }
     tests = [cell | test | {"p_value": p} for p in p_values]
     return Results(pd.DataFrame(scores), pd.DataFrame(tests), pd.DataFrame(), [], ["knn"])
 
@@ -34,12 +43,55 @@ def results(p_values=(0.01, 0.01, 0.2), wins=9):
 def test_accuracy_is_mean_and_sd_with_the_best_in_bold():
     lines = as_markdown(accuracy(results(), ["ls"]), "").splitlines()
     assert lines[2] == "| Data | Split | knn | joint | logreg |"
-    assert lines[4] == "| rel | 90% unlabeled | 70.0 ± 0.0 | **80.0 ± 10.0**† | 75.0 ± 0.0 |"
+    assert lines[4] == "| rel | 90% unlabeled | 70.0 ± 0.0 | † **80.0 ± 10.0** | 75.0 ± 0.0 |"
 
 
 @pytest.mark.parametrize("changes", [{"p_values": (0.01, 0.2, 0.2)}, {"wins": 0}])
 def test_a_dagger_needs_significant_wins_on_most_seeds(changes):
     assert not any(cell.dagger for cell in accuracy(results(**changes)).rows[0])
+
+
+def test_a_win_over_logistic_regression_has_its_own_mark():
+    table = accuracy(results(rival=("none", "logreg")))
+    assert [cell.marks for cell in table.rows[0][2:]] == ["", "‡", ""]
+    assert "logistic regression" in table.note
+    assert "†" not in table.note
+    assert "(knn)" in accuracy(results()).note
+
+
+def test_marks_count_the_seeds_of_their_own_cell():
+    few = results()
+    many = pd.concat(few.scores.assign(dataset="other", seed=10 + i) for i in range(9))
+    both = replace(few, scores=pd.concat([few.scores, many], ignore_index=True))
+    assert accuracy(both).rows[0][3].dagger
+
+
+def test_each_error_stays_under_its_own_split_and_model():
+    rng = np.random.default_rng(0)
+    keys = list(product(["z", "b", "m"], ["ls", "gcn"], ["s-20", "s-1", "s-5"]))
+    scores = pd.DataFrame(keys, columns=["method", "classifier", "split"])
+    scores = scores.assign(dataset="d", test_error=rng.random(len(keys)))
+    table = by_split(replace(results(), scores=scores))
+    assert table.header[2:] == ["s-20", "s-1", "s-5"]
+    shown = [cell.text for row in table.rows for cell in row[2:]]
+    assert shown == [f"{error:.3f}" for error in scores.test_error]
+
+
+def test_a_scores_file_that_is_cut_anywhere_is_named(root, tmp_path):
+    folder, scores = root / "results/published/ablation", tmp_path / "scores.csv"
+    whole = (folder / "scores.csv").read_bytes()
+    others = [folder / "significance.csv", folder / "rounds.csv", folder / "absent.csv"]
+    for length in (0, 20, whole.index(b"\n") + 1, whole.rindex(b"\n", 0, -1) + 1, len(whole) - 2):
+        scores.write_bytes(whole[:length])
+        with pytest.raises(InputError, match=r"scores\.csv is damaged.*run the study again"):
+            Results.read(scores, *others, toys=[], baselines=[])
+    scores.write_bytes(whole)
+    assert Results.read(scores, *others, toys=[], baselines=[]).candidates.empty
+
+
+def test_latex_labels_a_table_by_its_name(tmp_path):
+    write_table(tmp_path / "my_table.tex", accuracy(results()), "Title", "Caption.")
+    assert r"\label{tab:my-table}" in (tmp_path / "my_table.tex").read_text()
 
 
 def test_the_posters_values_stand_beside_ours():
@@ -60,7 +112,7 @@ def test_the_summary_counts_wins_over_the_baselines():
 
 @pytest.fixture
 def awkward():
-    return Table(
+    return ResultTable(
         [AWKWARD], [[Cell(AWKWARD, bold=True, dagger=True)]], 1, pd.DataFrame({"name": [AWKWARD]})
     )
 

@@ -80,6 +80,20 @@ def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):
     assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share"]
 
 
+def test_a_report_shows_only_what_fits_its_study(study):
+    def shown(overlay):
+        return {name for kind in study(overlay).exhibits.values() for name in kind}
+
+    plain = (
+        "{datasets: [digits], unlabeled: [0.9], seeds: [0], methods: [given], classifiers: [gcn]}"
+    )
+    assert shown(plain) == {"summary", "table2b", "metrics", "run-times"}
+    assert "poster" not in shown("datasets: [digits]")
+    assert "poster" not in shown("{datasets: [rel], unlabeled: [0.5]}")
+    assert "rounds" not in shown("catalog: {methods: {joint: {settings: {rounds: 1}}}}")
+    assert {"poster", "paired", "ranks", "sensitivity", "rounds"} < shown("datasets: [rel, trec]")
+
+
 def test_a_data_set_brings_its_own_seeds_and_classifier_settings(study):
     own = "{seeds: [7, 8, 9], classifiers: {gcn: {settings: {epochs: 3}}}}"
     plan = study(f"catalog: {{datasets: {{digits: {own}}}}}")

@@ -5,9 +5,8 @@ catalog:
       function: jointgraph.report.summary:summary
       title: Summary
       caption: >-
-        Test error averaged over the cells (data set × split) and the seeds. The counts are of cells
-        where the model's mean error is below that of every baseline graph with the same classifier,
-        and of cells marked † in the accuracy tables.
+        Test error averaged over the cells (data set × split) and the seeds. The counts are of cells,
+        and compare graphs under the same classifier.
       needs: { toy: false }
     by-split:
       function: jointgraph.report.summary:by_split
@@ -19,8 +18,7 @@ catalog:
       title: "Table 1: synthetic data"
       caption: &accuracy >-
         Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
-        row in bold. †: better than the best baseline graph, which is picked on validation, by
-        McNemar's exact test at 0.05 on more than half of the seeds.
+        row in bold.
       settings: { toy: true }
       needs: { toy: true }
     table2a:
@@ -41,25 +39,70 @@ catalog:
       caption: >-
         Test error of Label Spreading: our mean over the seeds, and in brackets the poster's value.
         Our lowest of each row is in bold.
-      needs: { classifier: ls }
+      needs:
+        classifier: ls
+        datasets: [synthetic, comp, rel, sports, trec]
+        splits: [unlabeled-0.9, unlabeled-0.75, unlabeled-0.6, unlabeled-0.4]
+    paired:
+      function: jointgraph.report.comparisons:paired
+      title: Paired differences
+      caption: >-
+        The method's accuracy minus each rival's on the same test points, in percentage points:
+        the mean over the seeds ± the half-width of its 95% t interval, in bold if that excludes 0.
+        The seeds split the same points, so an interval covers other splits and not other data.
+      needs: { toy: false, several: [models, seeds] }
+    across-datasets:
+      function: jointgraph.report.comparisons:across_datasets
+      title: Tests across data sets
+      caption: >-
+        The method's mean gain in accuracy over each rival, in percentage points, and Wilcoxon's
+        two-sided signed-rank test, with Holm's correction for the number of rivals. The cells of
+        a data set share their points, so a test over cells overstates the evidence.
+      needs: { toy: false, several: [models, datasets] }
+    metrics:
+      function: jointgraph.report.summary:means
+      title: Balanced accuracy and macro-F1
+      caption: Scores on the test points, averaged over the splits and the seeds.
+      settings: { columns: [test_error, balanced_accuracy, macro_f1] }
+      needs: { toy: false }
+    graph-quality:
+      function: jointgraph.report.summary:means
+      title: The selected graphs
+      caption: >-
+        Means over the splits and the seeds, of the graph selected under each method's first
+        classifier. The shares use all known labels, after selection.
+      settings:
+        columns: [mean_degree, within_class, within_class_weight, components]
+        first_classifier: true
+      needs: { toy: false, classifier: ls }
+    run-times:
+      function: jointgraph.report.summary:run_times
+      title: Run times
+      caption: >-
+        Seconds for all of a model's candidates in one run, averaged over the splits and the seeds.
+        A classifier that runs on a shortlist, like the GCN, adds its time to Label Spreading's.
+      needs: { toy: false }
     choices:
       function: jointgraph.report.summary:choices
       title: Chosen hyperparameters
       caption: Each value that validation chose, with the number of runs that chose it.
-      needs: { toy: false }
+      needs: { toy: false, several: [points] }
 
   figures:
     figure1:
       function: jointgraph.report.points:input_points
       title: "Figure 1: the synthetic data"
-      caption: Our reconstruction of the paper's synthetic data. Hollow points are unlabeled.
+      caption: >-
+        Our reconstruction of the paper's synthetic data, in true proportions. Hollow points are
+        unlabeled.
       snapshots: { run: { dataset: synthetic }, methods: [joint] }
     figure2:
       function: jointgraph.report.points:graphs_by_round
       title: "Figure 2: graphs on the synthetic data"
       caption: >-
         The selected kalo graph, and the selected joint run's graph after rounds 1, 2 and the last
-        that was run, drawn on the input points. Dashed edges join two classes.
+        that was run, drawn on the input points from the side, in true proportions. Dashed edges
+        join two classes.
       snapshots: { run: { dataset: synthetic }, methods: [kalo, joint] }
     figure3:
       function: jointgraph.report.points:before_and_after
@@ -79,12 +122,26 @@ catalog:
       function: jointgraph.report.curves:error_by_labeled_share
       title: Error against labeled share
       caption: Test error, mean and standard deviation over the seeds.
-      needs: { toy: false }
+      needs: { toy: false, several: [splits] }
     rounds:
       function: jointgraph.report.curves:by_round
       title: Error and objective against round
       caption: >-
         The selected run of each split, on the first seed, until early stopping ended it. A star
         marks the selected round. The objective is shown as its change since round 1, divided by
-        its magnitude there.
-      needs: { method: joint }
+        its largest magnitude in the run.
+      needs: { method: joint, several: [rounds] }
+    sensitivity:
+      function: jointgraph.report.curves:sensitivity
+      title: Sensitivity to the hyperparameters
+      caption: >-
+        Test error of joint with one hyperparameter fixed, averaged over the splits and the seeds.
+        Above, validation chooses the others and the round. Round 1 does not depend on α, so the
+        row below shows round 2. The candidates are graded after selection, and select nothing.
+      needs: { toy: false, method: joint, several: [points] }
+    ranks:
+      function: jointgraph.report.comparisons:ranks
+      title: Ranks across data sets
+      caption: >-
+        A dot for the model's rank by mean test error on each data set, and a stroke at its mean rank.
+      needs: { toy: false, several: [models, datasets] }

@@ -1,7 +1,7 @@
 # Rivals from outside the paper, and splits with a fixed number of labels a class.
 catalog:
   splits:
-    per-class-1: { function: &per_class "jointgraph.data.few_labels:per_class", settings: { count: 1 } }
+    per-class-1: { function: &per_class "jointgraph.data.splits:per_class", settings: { count: 1 } }
     per-class-2: { function: *per_class, settings: { count: 2 } }
     per-class-5: { function: *per_class, settings: { count: 5 } }
     per-class-20: { function: *per_class, settings: { count: 20 } }
@@ -25,6 +25,6 @@ catalog:
       title: Poisson learning
       caption: >-
         Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
-        row in bold. † is as in the table of Label Spreading.
+        row in bold.
       settings: { classifiers: [poisson] }
       needs: { toy: false, classifier: poisson }

@@ -21,12 +21,15 @@ catalog:
 
   tables:
     poster-best:
-      function: jointgraph.report.poster_best:against_best
+      function: jointgraph.report.poster:against_best
       title: Against the poster's best
       caption: >-
         Test error of Label Spreading, averaged over cells and seeds, beside the mean of the lowest
         error that the poster has in each cell. The poster's features are word2vec.
-      needs: { toy: false, classifier: ls }
+      needs:
+        classifier: ls
+        datasets: [comp, rel, sports, trec]
+        splits: [unlabeled-0.9, unlabeled-0.75, unlabeled-0.6, unlabeled-0.4]
 
   figures:
     layer-weights:

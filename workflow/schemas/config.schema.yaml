@@ -155,7 +155,15 @@ properties:
             needs:
               type: object
               additionalProperties: false
-              properties: { toy: *switch, method: *name, classifier: *name }
+              properties:
+                toy: *switch
+                method: *name
+                classifier: *name
+                datasets: *some_names
+                splits: *some_names
+                several:
+                  type: array
+                  items: { enum: [datasets, splits, seeds, models, points, rounds] }
             snapshots:
               type: object
               additionalProperties: false

@@ -3,22 +3,38 @@
 import pandas as pd
 
 from jointgraph.report.results import CELL, MODEL, Results, model_names, stands_alone
-from jointgraph.report.table import ROW_HEADINGS, Cell, Table, naming_columns, row_names
+from jointgraph.report.table import (
+    ROW_HEADINGS,
+    Cell,
+    ResultTable,
+    marks_note,
+    naming_columns,
+    row_names,
+)
+
+MARKS = ["dagger", "double_dagger"]
+DIGIT_SPACE = "\N{FIGURE SPACE}"
 
 
-def accuracy(results: Results, classifiers: list[str] | None = None, toy: bool = False) -> Table:
+def accuracy(
+    results: Results, classifiers: list[str] | None = None, toy: bool = False
+) -> ResultTable:
     """A row for each cell and classifier, and a column for each method."""
     data = _summarised(results, classifiers, toy)
-    models = list(data.model.unique())
-    naming = naming_columns(data)
+    note = marks_note(results, data)
+    data[MARKS] = data[MARKS] == 1
+    models, naming = list(data.model.unique()), naming_columns(data)
+    widths = data.groupby("model").sd.max().map(lambda sd: len(f"{sd:.1f}"))[models]
     rows = [
-        row_names(row.iloc[0], naming) + _cells(row.set_index("model"), models)
+        row_names(row.iloc[0], naming) + _cells(row.set_index("model"), widths)
         for _, row in data.groupby([*CELL, "classifier"], sort=False)
     ]
     if len(rows) > 1 and not toy and "features" not in naming and "classifier" not in naming:
-        mean = data.groupby("model")[["accuracy"]].mean().assign(sd=float("nan"), dagger=False)
-        rows.append([Cell("mean"), Cell(""), *_cells(mean, models)])
-    return Table([ROW_HEADINGS[key] for key in naming] + models, rows, len(naming), data)
+        mean = data.groupby("model")[["accuracy"]].mean()
+        mean = mean.assign(sd=float("nan"), dagger=False, double_dagger=False)
+        rows.append([Cell("mean"), Cell(""), *_cells(mean, widths)])
+    header = [ROW_HEADINGS[key] for key in naming] + models
+    return ResultTable(header, rows, len(naming), data, note)
 
 
 def _summarised(results: Results, classifiers: list[str] | None, toy: bool) -> pd.DataFrame:
@@ -26,9 +42,8 @@ def _summarised(results: Results, classifiers: list[str] | None, toy: bool) -> p
     percent = scores.assign(accuracy=100 * (1 - scores.test_error)).groupby(
         CELL + MODEL, sort=False
     )
-    data = percent.accuracy.agg(accuracy="mean", sd="std", seeds="size")
-    data["dagger"] = data.index.isin(results.daggers())
-    data = data.reset_index()
+    data = percent.accuracy.agg(accuracy="mean", sd="std").reset_index()
+    data = data.join(results.marks, on=CELL + MODEL)
     data["model"] = model_names(data)
     on_graphs, alone = data[~stands_alone(data)], data[stands_alone(data)]
     shown = classifiers or list(on_graphs.classifier.unique()) or [""]
@@ -40,17 +55,19 @@ def _summarised(results: Results, classifiers: list[str] | None, toy: bool) -> p
             alone.assign(classifier=classifier),
         )
     ]
-    return pd.concat(parts)[[*CELL, "classifier", "model", "accuracy", "sd", "seeds", "dagger"]]
+    columns = [*CELL, "classifier", "model", "accuracy", "sd", "seeds", *MARKS]
+    return pd.concat(parts, ignore_index=True).reindex(columns=columns)
 
 
-def _cells(row: pd.DataFrame, models: list[str]) -> list[Cell]:
+def _cells(row: pd.DataFrame, widths: pd.Series) -> list[Cell]:
+    """Pad each model's deviations to one width, so that its means line up."""
     best = f"{row.accuracy.max():.1f}"
 
     def cell(model: str) -> Cell:
         if model not in row.index:
             return Cell("–")
         mean, sd = f"{row.accuracy[model]:.1f}", row.sd[model]
-        text = mean if pd.isna(sd) else f"{mean} ± {sd:.1f}"
-        return Cell(text, bold=mean == best, dagger=bool(row.dagger[model]))
+        text = mean if pd.isna(sd) else f"{mean} ± {sd:{DIGIT_SPACE}>{widths[model]}.1f}"
+        return Cell(text, mean == best, *(bool(row[mark][model]) for mark in MARKS))
 
-    return [cell(model) for model in models]
+    return [cell(model) for model in widths.index]

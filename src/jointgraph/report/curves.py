@@ -1,17 +1,24 @@
-"""Error against the share of labels, and against the round."""
+"""Error against the share of labels, the round and the hyperparameters."""
+
+import json
 
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from jointgraph.errors import InputError
 from jointgraph.report.results import (
+    RUN,
     Results,
     classifier_name,
     model_names,
+    pivoted,
     split_name,
     stands_alone,
 )
 from jointgraph.report.style import WIDTH, line_looks, shared_legend
+
+SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
 
 
 def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
@@ -57,29 +64,74 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
 def by_round(results: Results, method: str = "joint") -> Figure:
     """Validation error above and the objective below, with a column for each data set."""
     rounds = results.rounds
-    rounds = rounds[(rounds.method == method) & (rounds.seed == rounds.seed.iloc[0])]
-    rounds = rounds.assign(panel=_panels(rounds))
-    looks = line_looks(rounds.split.unique())
-    figure = _figure(2, rounds.panel.nunique())
-    grid = figure.subplots(2, rounds.panel.nunique(), sharex="col", squeeze=False)
-    for (top, bottom), (panel, part) in zip(
-        grid.T, rounds.groupby("panel", sort=False), strict=True
-    ):
+    rounds = rounds[rounds.method == method]
+    rounds = rounds[rounds.seed == rounds.groupby("dataset").seed.transform("first")]
+    # The objective may start near 0, so its first value is no unit for its change.
+    runs = rounds.groupby(RUN).objective
+    largest = runs.transform(lambda objective: objective.abs().max() or 1)
+    rounds = rounds.assign(
+        panel=_panels(rounds), change=(rounds.objective - runs.transform("first")) / largest
+    )
+    quantities = {"val_error": "Validation error", "change": "Relative change in objective"}
+    if rounds.val_error.isna().all():
+        del quantities["val_error"]
+    splits = _scarcest_first(rounds)
+    looks = line_looks(splits)
+    figure = _figure(len(quantities), rounds.panel.nunique())
+    grid = figure.subplots(len(quantities), rounds.panel.nunique(), sharex="col", squeeze=False)
+    for column, (panel, part) in zip(grid.T, rounds.groupby("panel", sort=False), strict=True):
         for split, run in part.groupby("split", sort=False):
-            top.plot(run["round"], run.val_error, label=split_name(split), **looks[split])
+            for axes, quantity in zip(column, quantities, strict=True):
+                axes.plot(run["round"], run[quantity], label=split_name(split), **looks[split])
             chosen = run[run.selected]
-            top.plot(
-                chosen["round"], chosen.val_error, "*", markersize=10, color=looks[split]["color"]
-            )
-            first = run.objective.iloc[0]
-            bottom.plot(run["round"], (run.objective - first) / (abs(first) or 1), **looks[split])
-        top.set_title(panel)
-        bottom.set_xlabel("Round")
-        bottom.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-    grid[0, 0].set_ylabel("Validation error")
-    grid[1, 0].set_ylabel("Relative change in objective")
-    shared_legend(figure)
+            star = {"markersize": 10, "color": looks[split]["color"]}
+            column[0].plot(chosen["round"], chosen[next(iter(quantities))], "*", **star)
+        column[0].set_title(panel)
+        column[-1].set_xlabel("Round")
+        column[-1].xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    for axes, label in zip(grid[:, 0], quantities.values(), strict=True):
+        axes.set_ylabel(label)
+    shared_legend(figure, order=map(split_name, splits))
     return figure
+
+
+def sensitivity(results: Results, method: str = "joint") -> Figure:
+    """Test error against each hyperparameter of the grid, with a line for each data set.
+
+    Above, validation chooses the rest. That often is round 1, where α has no effect, so the row
+    below shows round 2.
+    """
+    tried = results.real_candidates()
+    tried = tried[tried.method == method]
+    # The classifier that screens the candidates is the one that saw them all.
+    tried = tried[tried.classifier == tried.classifier.mode()[0]].reset_index(drop=True)
+    points = pd.DataFrame(map(json.loads, tried.params))
+    own = points.columns[: points.columns.get_loc("round")] if "round" in points else points.columns
+    if not (varied := [name for name in own if points[name].nunique() > 1]):
+        raise InputError(f"The grid of {method} has one point. Take this figure out of `figures`.")
+    tried["panel"], second = _panels(tried), min(2, tried["round"].max())
+    looks = line_looks(tried.panel.unique())
+    figure = _figure(2, len(varied))
+    grid = figure.subplots(2, len(varied), sharex="col", sharey=True, squeeze=False)
+    for column, name in zip(grid.T, varied, strict=True):
+        place, values = pd.factorize(points[name], sort=True)
+        placed = tried.assign(place=place)[place >= 0]
+        chosen = placed.sort_values("val_error", kind="stable").drop_duplicates([*RUN, "place"])
+        for axes, shown in zip(column, (chosen, placed[placed["round"] == second]), strict=True):
+            for panel, errors in pivoted(shown, ["place"], "panel", "test_error").items():
+                axes.plot(errors.sort_index(), label=panel, **looks[panel])
+        labels = [value if isinstance(value, str) else f"{value:g}" for value in values]
+        column[1].set_xticks(range(len(values)), labels)
+        column[1].set_xlabel(SYMBOLS.get(name, name))
+    grid[0, 0].set_ylabel("Test error,\nthe rest chosen on validation")
+    grid[1, 0].set_ylabel(f"Test error in round {second},\nmean over the rest")
+    shared_legend(figure, order=looks)
+    return figure
+
+
+def _scarcest_first(frame: pd.DataFrame) -> list[str]:
+    """Return the splits, from the one with the fewest labels."""
+    return list(frame.sort_values("unlabeled", ascending=False, kind="stable").split.unique())
 
 
 def _panels(frame: pd.DataFrame) -> pd.Series:

@@ -1,6 +1,7 @@
 """A study's results as one self-contained page, and its tables as one LaTeX document."""
 
 import base64
+import html
 import json
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ import yaml
 
 from jointgraph.files import write_text
 from jointgraph.report.formats import HTML_STYLE
-from jointgraph.study.csv_files import read_rows
+from jointgraph.report.results import read_frame
 
 Exhibits = list[dict[str, str]]
 
@@ -21,12 +22,14 @@ def write_page(
     root = scores.parent
     for table in tables:
         page = (root / "tables" / f"{table['name']}.html").read_text(encoding="utf-8")
-        table["html"] = page[page.index("<table>") :]
+        heading = html.escape(f"{table['title']}. ")
+        table["html"] = page.partition("</style>")[2].replace(heading, "", 1)
     for figure in figures:
         figure["png"] = base64.b64encode(
             (root / "figures" / f"{figure['name']}.png").read_bytes()
         ).decode()
-    models = [row | {"params": json.loads(row["params"])} for row in read_rows(scores)]
+    rows = read_frame(scores).to_dict("records")
+    models = [row | {"params": json.loads(row["params"])} for row in rows]
     source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
     template = jinja2.Template(
         source, autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined

@@ -4,9 +4,9 @@ from typing import Any
 
 import networkx as nx
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from mpl_toolkits.mplot3d.art3d import Line3DCollection
 from scipy import sparse
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix
@@ -17,13 +17,17 @@ Snapshots = dict[str, Snapshot]
 
 VIEW = {"elev": 12, "azim": -75}
 WALK_STEPS = 10
+MARGIN = 0.2
 
 
 def input_points(snapshots: Snapshots) -> Figure:
     shown = snapshots["joint"]
-    figure = Figure(figsize=(WIDTH * 0.6, 2.8))
-    axes = _space(figure, (1, 1, 1), shown.name, ["x", "y", "z"], (2, 1, 1), zoom=1.25)
-    _scatter(axes, shown.X, shown)
+    figure = Figure(figsize=(WIDTH, 5))
+    extent = np.ptp(shown.X, axis=0) + 2 * MARGIN
+    above, side = figure.subplots(2, sharex=True, height_ratios=extent[1:3])
+    _project(above, shown, "y", f"{shown.name}: from above")
+    _project(side, shown, "z", "from the side")
+    side.set_xlabel("x")
     shared_legend(figure)
     return figure
 
@@ -36,13 +40,12 @@ def graphs_by_round(snapshots: Snapshots) -> Figure:
         f"(c) joint, round {min(2, last)}": joint.graph(min(2, last)),
         f"(d) joint, last round ({last})": joint.graph(last),
     }
-    figure = Figure(figsize=(WIDTH, 5))
-    for index, (title, graph) in enumerate(panels.items(), start=1):
-        segments, crossing, style = _edges(graph, joint.X, joint.truth)
-        heading = f"{title}\n{crossing} of {len(segments)} edges join two classes"
-        axes = _space(figure, (2, 2, index), heading, ["x", "y", "z"], (2, 1, 1), zoom=1.35)
-        axes.add_collection3d(Line3DCollection(segments, clip_on=False, **style))
-        _scatter(axes, joint.X, joint, size=12)
+    figure = Figure(figsize=(WIDTH, 5.4))
+    for axes, (title, graph) in zip(figure.subplots(4, sharex=True), panels.items(), strict=True):
+        segments, crossing, style = _edges(graph, joint.X[:, [0, 2]], joint.truth)
+        axes.add_collection(LineCollection(segments, zorder=0, **style))
+        _project(axes, joint, "z", f"{title}: {crossing} of {len(segments)} edges join two classes")
+    axes.set_xlabel("x")
     shared_legend(figure)
     return figure
 
@@ -56,9 +59,12 @@ def before_and_after(snapshots: Snapshots) -> Figure:
         "Learned representation": shown.embedding(shown.selected_round),
     }
     for index, (title, points) in enumerate(panels.items(), start=1):
-        axes = _space(figure, (1, 2, index), title, ["PC 1", "PC 2", "PC 3"], aspect=(1, 1, 0.8))
-        axes.set(xticklabels=[], yticklabels=[], zticklabels=[])
-        for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
+        axes: Any = figure.add_subplot(1, 2, index, projection="3d", title=title, **VIEW)
+        axes.set_box_aspect((1, 1, 0.8))
+        axes.locator_params(nbins=4)
+        axes.grid(False)
+        for number, axis in enumerate((axes.xaxis, axes.yaxis, axes.zaxis), start=1):
+            axis.set(label_text=f"PC {number}", ticklabels=[])
             axis.labelpad = -12
         _scatter(axes, _principal_components(points), shown, size=5, faint=True)
     shared_legend(figure, columns=10)
@@ -102,25 +108,12 @@ def _walked_sample(graph: sparse.csr_array, size: int) -> Indices:
     return np.array(list(visited))
 
 
-def _space(
-    figure: Figure,
-    place: tuple[int, int, int],
-    title: str,
-    names: list[str],
-    aspect: Any,
-    zoom: float = 1,
-) -> Any:
-    axes: Any = figure.add_subplot(*place, projection="3d", title=title, **VIEW)
-    axes.set(xlabel=names[0], ylabel=names[1], zlabel=names[2])
-    axes.set_box_aspect(aspect, zoom=zoom)
-    axes.locator_params(nbins=4)
-    axes.locator_params(axis="y", nbins=2)
-    axes.patch.set_alpha(0)
-    axes.tick_params(pad=-2, labelsize=6)
-    for axis in (axes.xaxis, axes.yaxis, axes.zaxis):
-        axis.labelpad = -5
-    axes.grid(False)
-    return axes
+def _project(axes: Axes, shown: Snapshot, upward: str, title: str) -> None:
+    """Draw x against y or z, with one unit as long on both axes."""
+    points = shown.X[:, [0, "xyz".index(upward)]]
+    _scatter(axes, points, shown, size=14)
+    xlim, ylim = np.column_stack([points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN])
+    axes.set(title=title, ylabel=upward, xlim=xlim, ylim=ylim, aspect="equal")
 
 
 def _scatter(

@@ -4,16 +4,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from jointgraph.errors import InputError
 from jointgraph.report.results import CELL, Results
-from jointgraph.report.table import ROW_HEADINGS, Cell, Table, naming_columns, row_names
+from jointgraph.report.table import ROW_HEADINGS, Cell, ResultTable, naming_columns, row_names
 
 
-def beside_poster(results: Results) -> Table:
-    poster = pd.read_csv(Path(__file__).with_name("poster.csv"))
-    poster["split"] = "unlabeled-" + poster.pop("unlabeled").astype(str)
-    spread = results.scores[results.scores.classifier == "ls"]
-    ours = spread.groupby([*CELL, "method"], sort=False).test_error.mean().reset_index()
-    data = ours.merge(poster.rename(columns={"test_error": "poster_error"}), how="left")
+def beside_poster(results: Results) -> ResultTable:
+    poster = _poster()
+    data = _shared(results.scores, poster).merge(poster, how="left")
 
     methods, naming = list(data.method.unique()), naming_columns(data)
     rows = [
@@ -28,7 +26,43 @@ def beside_poster(results: Results) -> Table:
         )
         names = {"dataset": "mean", "features": features, "split": "real data"}
         rows.append(row_names(names, naming) + _cells(mean, methods))
-    return Table([ROW_HEADINGS[key] for key in naming] + methods, rows, len(naming), data)
+    return ResultTable([ROW_HEADINGS[key] for key in naming] + methods, rows, len(naming), data)
+
+
+def against_best(results: Results) -> ResultTable:
+    """A row for each method under Label Spreading, over the cells that the poster has too."""
+    best = _poster().groupby(["dataset", "split"]).poster_error.min().reset_index()
+    data = _shared(results.of(toy=False), best).merge(best)
+    rows = [
+        [
+            Cell(features),
+            Cell(method),
+            Cell(f"{part.test_error.mean():.3f}"),
+            Cell(f"{part.poster_error.mean():.3f}"),
+            Cell(f"{(part.test_error < part.poster_error).sum()} of {len(part)}"),
+        ]
+        for (features, method), part in data.groupby(["features", "method"], sort=False)
+    ]
+    return ResultTable(
+        ["Features", "Method", "Test error", "Poster's best", "Cells below"], rows, 2, data
+    )
+
+
+def _poster() -> pd.DataFrame:
+    poster = pd.read_csv(Path(__file__).with_name("poster.csv"))
+    poster["split"] = "unlabeled-" + poster.pop("unlabeled").astype(str)
+    return poster.rename(columns={"test_error": "poster_error"})
+
+
+def _shared(scores: pd.DataFrame, poster: pd.DataFrame) -> pd.DataFrame:
+    """Return each method's mean error under Label Spreading, in the cells that the poster has."""
+    cells = pd.MultiIndex.from_frame(scores[["dataset", "split"]])
+    shared = cells.isin(poster.set_index(["dataset", "split"]).index) & (scores.classifier == "ls")
+    if not shared.any():
+        raise InputError(
+            "No data set and split of this study is on the poster. Take this table out of `tables`."
+        )
+    return scores[shared].groupby([*CELL, "method"], sort=False).test_error.mean().reset_index()
 
 
 def _cells(row: pd.DataFrame, methods: list[str]) -> list[Cell]:

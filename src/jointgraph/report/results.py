@@ -1,16 +1,20 @@
 """A study's merged results, which every table and figure starts from."""
 
-from dataclasses import dataclass
+import io
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import pandas as pd
 
-from jointgraph.study.significance import LEVEL
+from jointgraph.errors import InputError
 
 CELL = ["dataset", "features", "split"]
+RUN = [*CELL, "seed"]
 MODEL = ["method", "classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
+LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,8 @@ class Results:
     toys: list[str]
     """Data sets for illustration, which stay out of the averages."""
     baselines: list[str]
+    candidates: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """Empty for a folder that has no candidates.csv."""
 
     @classmethod
     def read(
@@ -28,38 +34,73 @@ class Results:
         scores: Path,
         significance: Path,
         rounds: Path,
+        candidates: Path | None = None,
         *,
         toys: list[str],
         baselines: list[str],
     ) -> Self:
-        return cls(
-            read_frame(scores), read_frame(significance), read_frame(rounds), toys, baselines
-        )
+        graded, tests, traces = map(read_frame, (scores, significance, rounds))
+        tried = read_frame(candidates) if candidates and candidates.exists() else pd.DataFrame()
+        # A file that is cut at the end of a line shows only against the others.
+        if graded.empty or any(_models(f) - _models(graded) for f in (tests, traces, tried)):
+            raise _damaged(scores, "rows are missing")
+        if not tried.empty and _models(graded) - _models(tried):
+            raise _damaged(candidates, "rows are missing")
+        return cls(graded, tests, traces, toys, list(dict.fromkeys(baselines)), tried)
 
     def of(self, toy: bool) -> pd.DataFrame:
         """Return the scores on the toy data sets, or on the real ones."""
         return self.scores[self.scores.dataset.isin(self.toys) == toy]
 
-    def tested(self) -> set[tuple[str, ...]]:
-        """Return each cell and model that has a best baseline to be tested against."""
-        if self.significance.empty:
-            return set()
-        return set(self.significance[self.significance.best_baseline].groupby(CELL + MODEL).groups)
+    def real_candidates(self) -> pd.DataFrame:
+        if self.candidates.empty:
+            raise InputError("These results have no candidates.csv. Run the study again.")
+        return self.candidates[~self.candidates.dataset.isin(self.toys)]
 
-    def daggers(self) -> set[tuple[str, ...]]:
-        """Return each cell and model that beats the best baseline on most of the seeds."""
-        if self.significance.empty:
-            return set()
-        tests = self.significance[self.significance.best_baseline]
-        won = tests[(tests.p_value < LEVEL) & (tests.wins > tests.losses)]
-        counts = won.groupby(CELL + MODEL).size()
-        return set(counts[counts > self.scores.seed.nunique() / 2].index)
+    @cached_property
+    def marks(self) -> pd.DataFrame:
+        """Say for each cell and model whether it earns † and ‡; missing where it is not tested.
+
+        A mark is a significant win on more than half of the cell's seeds: † over the best baseline
+        graph, and ‡ over logistic regression.
+        """
+        marks = self.scores.groupby(CELL + MODEL).size().to_frame("seeds")
+        if (tests := self.significance).empty:
+            return marks.assign(dagger=float("nan"), double_dagger=float("nan"))
+        tests = tests.assign(won=(tests.p_value < LEVEL) & (tests.wins > tests.losses))
+        rivals = {
+            "dagger": tests.best_baseline,
+            "double_dagger": (tests.rival_method == "none") & (tests.rival_classifier == "logreg"),
+        }
+        for mark, against in rivals.items():
+            wins = tests[against].groupby(CELL + MODEL).won.sum().reindex(marks.index)
+            marks[mark] = (wins > marks.seeds / 2).astype(float).where(wins.notna())
+        return marks
 
 
 def read_frame(path: Path) -> pd.DataFrame:
     """Read names as typed: a data set may be called `NA` or `2020`."""
-    names = [*CELL, *MODEL, "rival_method", "rival_classifier"]
-    return pd.read_csv(path, dtype=dict.fromkeys(names, str), keep_default_na=False, na_values=[""])
+    names = dict.fromkeys([*CELL, *MODEL, "rival_method", "rival_classifier"], str)
+    if not (content := path.read_bytes()).endswith(b"\n"):
+        raise _damaged(path, "its last line is cut off")
+    try:
+        frame = pd.read_csv(io.BytesIO(content), dtype=names, keep_default_na=False, na_values=[""])
+    except ValueError as error:
+        raise _damaged(path, str(error).strip()) from error
+    if not frame.empty and (missing := [key for key in RUN + MODEL if key not in frame]):
+        raise _damaged(path, f"it has no column {missing[0]!r}")
+    if "test_error" in frame and pd.to_numeric(frame.test_error, errors="coerce").isna().any():
+        raise _damaged(path, "a test error is no number")
+    return frame
+
+
+def pivoted(frame: pd.DataFrame, rows: list[str], columns: str, values: str) -> pd.DataFrame:
+    """Return the means of `values`, with rows and columns in the order that they first appear.
+
+    In pandas 2.2 and 2.3, `unstack(sort=False)` puts values under the wrong labels.
+    """
+    means = frame.groupby([*rows, columns])[values].mean().unstack()
+    return means.reindex(frame.set_index(rows).index.unique(), columns=frame[columns].unique())
 
 
 def split_name(split: str) -> str:
@@ -79,3 +120,19 @@ def stands_alone(scores: pd.DataFrame) -> pd.Series:
 
 def model_names(scores: pd.DataFrame) -> pd.Series:
     return scores.method.where(scores.method != "none", scores.classifier)
+
+
+def distinct_model_names(scores: pd.DataFrame) -> pd.Series:
+    """Add the classifier to each graph's name, if the graphs have several."""
+    names, on_graphs = model_names(scores), ~stands_alone(scores)
+    if scores.classifier[on_graphs].nunique() < 2:
+        return names
+    return names.where(~on_graphs, names + ", " + scores.classifier.map(classifier_name))
+
+
+def _models(frame: pd.DataFrame) -> set[tuple[object, ...]]:
+    return set() if frame.empty else set(frame[RUN + MODEL].itertuples(index=False, name=None))
+
+
+def _damaged(path: Path | None, cause: str) -> InputError:
+    return InputError(f"{path} is damaged: {cause}. Delete it, then run the study again.")

@@ -5,9 +5,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from jointgraph.errors import InputError
-from jointgraph.report.results import CELL, Results, model_names, split_name
+from jointgraph.report.results import CELL, Results, model_names, pivoted, split_name
 from jointgraph.report.style import WIDTH, line_looks, shared_legend
-from jointgraph.report.table import ROW_HEADINGS, Cell, Table, naming_columns, row_names
+from jointgraph.report.table import (
+    ROW_HEADINGS,
+    Cell,
+    ResultTable,
+    lowest_in_bold,
+    naming_columns,
+    row_names,
+)
 
 QUANTITIES = {
     "val_error": "Validation error",
@@ -16,7 +23,7 @@ QUANTITIES = {
 }
 
 
-def first_and_last(results: Results) -> Table:
+def first_and_last(results: Results) -> ResultTable:
     """A row for each method: validation error and effective rank, in its first and last round."""
     means = _round_means(results.rounds, ["val_error", "effective_rank"])
     data = means.groupby(["method", "dataset"], sort=False)[["val_error", "effective_rank"]].agg(
@@ -31,7 +38,7 @@ def first_and_last(results: Results) -> Table:
             row.append(Cell(f"{run.first_error:.3f} to {run.last_error:.3f}"))
             row.append(Cell(f"{run.first_rank:.1f} to {run.last_rank:.1f}"))
     header = [f"{dataset}: {name}" for dataset in datasets for name in ("error", "rank")]
-    return Table(["Method", *header], rows, 1, data.reset_index())
+    return ResultTable(["Method", *header], rows, 1, data.reset_index())
 
 
 def traces(results: Results, below: str, lines: str = "method", method: str = "") -> Figure:
@@ -55,7 +62,7 @@ def traces(results: Results, below: str, lines: str = "method", method: str = ""
     return figure
 
 
-def gain(results: Results, model: str, rivals: list[str]) -> Table:
+def gain(results: Results, model: str, rivals: list[str]) -> ResultTable:
     """Each model's test error, and the change from each cell's lowest among `rivals` to `model`.
 
     The last row sets the mean of the model's errors against the mean of those lowest errors.
@@ -69,19 +76,18 @@ def gain(results: Results, model: str, rivals: list[str]) -> Table:
             f"This table needs one of {', '.join(rivals)}, and one classifier for each method. "
             "Change `methods` and `classifiers`, or take it out of `tables`."
         )
-    errors = scores.pivot_table("test_error", CELL, "model", sort=False)[models]
+    errors = pivoted(scores, CELL, "model", "test_error")
     errors["best_rival"] = errors[present].min(axis=1)
     data = errors.reset_index()
     naming = naming_columns(data)
 
     def cells(row: pd.Series) -> list[Cell]:
-        texts = [f"{row[name]:.3f}" for name in models]
         change = f"{row[model] / row.best_rival - 1:+.0%}" if row.best_rival else "–"
-        return [*(Cell(text, bold=text == min(texts)) for text in texts), Cell(change)]
+        return [*lowest_in_bold(row[models]), Cell(change)]
 
     rows = [row_names(row, naming) + cells(row) for _, row in data.iterrows()]
     rows.append([Cell("mean"), *[Cell("")] * (len(naming) - 1), *cells(errors.mean())])
-    return Table(
+    return ResultTable(
         [*(ROW_HEADINGS[key] for key in naming), *models, "Change"], rows, len(naming), data
     )
 

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from jointgraph.files import atomic
@@ -57,12 +59,24 @@ def line_looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def shared_legend(figure: Figure, columns: int = 6) -> None:
+def dot_lines(axes: Axes, values: pd.Series, names: pd.Series, order: list[str]) -> None:
+    """Draw a line for each name, with a dot for each of its values and a stroke at their mean."""
+    height = names.map(order.index)
+    means = values.groupby(height).mean()
+    axes.plot(values, height, "o", color=COLOURS[0], alpha=0.5, markeredgewidth=0)
+    axes.plot(means, means.index, "|", color="black", markersize=9)
+    axes.set_yticks(range(len(order)), order)
+    axes.set_ylim(len(order) - 0.5, -0.5)
+    axes.grid(axis="y", linewidth=0.3)
+
+
+def shared_legend(figure: Figure, columns: int = 6, order: Iterable[str] = ()) -> None:
     handles = {
         label: handle
         for axes in figure.axes
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
+    handles = {label: handles[label] for label in order} | handles
     inches_each = 0.5 + 0.055 * max(map(len, handles))
     columns = max(1, min(len(handles), columns, int(figure.get_figwidth() / inches_each)))
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)

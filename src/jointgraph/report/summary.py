@@ -1,69 +1,122 @@
-"""Tables that sum a study up: mean errors, and the hyperparameters that were chosen."""
+"""Tables that sum a study up: mean scores, run times and the chosen hyperparameters."""
 
 import json
 from collections import Counter
 
 import pandas as pd
 
-from jointgraph.report.results import CELL, MODEL, Results, classifier_name, split_name
-from jointgraph.report.table import Cell, Table
+from jointgraph.errors import InputError
+from jointgraph.report.results import (
+    CELL,
+    MODEL,
+    RUN,
+    Results,
+    classifier_name,
+    distinct_model_names,
+    pivoted,
+    split_name,
+)
+from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, marks_note
+
+COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
+MEASURES = {
+    "test_error": ("Test error", ".3f"),
+    "balanced_accuracy": ("Balanced accuracy", ".3f"),
+    "macro_f1": ("Macro-F1", ".3f"),
+    "mean_degree": ("Mean degree", ",.1f"),
+    "within_class": ("Edges within a class", ".1%"),
+    "within_class_weight": ("Weight within a class", ".1%"),
+    "components": ("Components", ",.1f"),
+}
+"""The heading and the format of each column of scores.csv."""
 
 
-def summary(results: Results) -> Table:
+def summary(results: Results) -> ResultTable:
     """A row for each model on each kind of features."""
-    cells = results.of(toy=False).groupby(CELL + MODEL, sort=False)[["test_error"]].mean()
-    cells["daggers"] = cells.index.isin(results.daggers())
-    cells["tested"] = cells.index.isin(results.tested())
-    cells = cells.reset_index()
-    baseline = cells.test_error.where(cells.method.isin(results.baselines))
-    lowest = baseline.groupby([cells[key] for key in [*CELL, "classifier"]]).transform("min")
-    cells["below_baselines"] = cells.test_error < lowest
-    cells["compared"] = lowest.notna() & baseline.isna()
-    cells["tested"] &= baseline.isna()
-
+    cells = results.of(toy=False).groupby(CELL + MODEL, sort=False).test_error.mean().reset_index()
+    cells = cells.join(results.marks, on=CELL + MODEL)
+    is_baseline = cells.method.isin(results.baselines)
+    rivals = cells.test_error.where(is_baseline).groupby([cells[k] for k in [*CELL, "classifier"]])
+    lowest = rivals.transform("min").mask(is_baseline)
+    cells = cells.assign(
+        below_baselines=(cells.test_error < lowest).astype(float).where(lowest.notna()),
+        daggers=cells.dagger.mask(is_baseline),
+        double_daggers=cells.double_dagger,
+    )
     groups = cells.groupby(["features", "classifier", "method"], sort=False)
-    data = groups.agg(
-        test_error=("test_error", "mean"),
-        cells=("test_error", "size"),
-        below_baselines=("below_baselines", "sum"),
-        daggers=("daggers", "sum"),
-        compared=("compared", "any"),
-        tested=("tested", "any"),
-    ).reset_index()
+    data = groups.test_error.agg(test_error="mean", cells="size")
+    data[list(COUNTS)] = groups[list(COUNTS)].sum(min_count=1).to_numpy()
+    data = data.reset_index()
     data = data.iloc[
         data.groupby(["features", "classifier"], sort=False).ngroup().argsort(kind="stable")
     ]
+    counts = [key for key in COUNTS if data[key].notna().any()]
     best = data.groupby("features").test_error.transform("min").round(3)
     rows = [
         [
             *(Cell(name) for name in (row.features, classifier_name(row.classifier), row.method)),
             Cell(f"{row.test_error:.3f}", bold=round(row.test_error, 3) == best[index]),
-            Cell(f"{row.below_baselines} of {row.cells}" if row.compared else "–"),
-            Cell(f"{row.daggers} of {row.cells}" if row.tested else "–"),
+            *(Cell("–" if pd.isna(n) else f"{n:.0f} of {row.cells}") for n in row[counts]),
         ]
         for index, row in data.iterrows()
     ]
-    header = ["Features", "Classifier", "Method", "Test error", "Below every baseline", "†"]
-    return Table(header, rows, 3, data.drop(columns=["compared", "tested"]))
+    header = ["Features", "Classifier", "Method", "Test error", *(COUNTS[key] for key in counts)]
+    note = marks_note(results, cells.assign(dagger=cells.daggers))
+    if "below_baselines" in counts and "daggers" not in counts:
+        note = f"The baseline graphs are {', '.join(results.baselines)}. {note}"
+    return ResultTable(header, rows, 3, data.fillna(dict.fromkeys(COUNTS, 0)), note)
 
 
-def by_split(results: Results) -> Table:
+def by_split(results: Results) -> ResultTable:
     """A row for each model, and a column for each split."""
-    scores = results.of(toy=False)
-    errors = scores.groupby([*MODEL, "split"], sort=False).test_error.mean().unstack(sort=False)
-    best = errors.min().round(3)
+    errors = pivoted(results.of(toy=False), MODEL, "split", "test_error")
+    columns = [lowest_in_bold(errors[split]) for split in errors]
     rows = [
-        [
-            Cell(method),
-            Cell(classifier_name(classifier)),
-            *(Cell(f"{error:.3f}", bold=round(error, 3) == best[s]) for s, error in row.items()),
-        ]
-        for (method, classifier), row in errors.iterrows()
+        [Cell(method), Cell(classifier_name(classifier)), *cells]
+        for (method, classifier), *cells in zip(errors.index, *columns, strict=True)
     ]
-    return Table(["Method", "Classifier", *map(split_name, errors)], rows, 2, errors.reset_index())
+    header = ["Method", "Classifier", *map(split_name, errors)]
+    return ResultTable(header, rows, 2, errors.reset_index())
 
 
-def choices(results: Results) -> Table:
+def means(results: Results, columns: list[str], first_classifier: bool = False) -> ResultTable:
+    """A row for each data set and model that has these columns of scores.csv."""
+    scores = results.of(toy=False)
+    if missing := [column for column in columns if column not in scores]:
+        raise InputError(
+            f"scores.csv has no column {missing[0]!r}. It has: {', '.join(scores)}. "
+            "If the results are from an earlier version, run the study again."
+        )
+    scores = scores.dropna(subset=columns, how="all")
+    if first_classifier:
+        scores = scores[scores.classifier == scores.groupby("method").classifier.transform("first")]
+    scores = scores.assign(model=distinct_model_names(scores))
+    keys = ["dataset", *["features"] * (scores.features.nunique() > 1), "model"]
+    data = scores.groupby(keys, sort=False)[columns].mean().reset_index()
+    looks = {column: MEASURES.get(column, (column, ".3g")) for column in columns}
+    rows = [
+        [Cell(row[key]) for key in keys]
+        + [Cell("–" if pd.isna(row[c]) else format(row[c], looks[c][1])) for c in columns]
+        for _, row in data.iterrows()
+    ]
+    header = ["Data", *map(str.capitalize, keys[1:]), *(name for name, _ in looks.values())]
+    return ResultTable(header, rows, len(keys), data)
+
+
+def run_times(results: Results) -> ResultTable:
+    """A row for each model: the seconds that all its candidates took in a run, by data set."""
+    runs = results.real_candidates().groupby([*RUN, *MODEL], sort=False).seconds.sum().reset_index()
+    seconds = pivoted(
+        runs.assign(model=distinct_model_names(runs)), ["model"], "dataset", "seconds"
+    )
+    rows = [
+        [Cell(model), *(Cell(f"{value:,.1f}") for value in row)]
+        for model, row in seconds.iterrows()
+    ]
+    return ResultTable(["Model", *seconds], rows, 1, seconds.reset_index())
+
+
+def choices(results: Results) -> ResultTable:
     """Show how often each value won, and so whether a grid is too narrow."""
     counts = Counter(
         (row.method, row.classifier, parameter, json.dumps(value))
@@ -79,4 +132,4 @@ def choices(results: Results) -> Table:
         rows.append(
             [Cell(text) for text in (method, classifier_name(classifier), parameter, chosen)]
         )
-    return Table(["Method", "Classifier", "Parameter", "Values (runs)"], rows, 4, data)
+    return ResultTable(["Method", "Classifier", "Parameter", "Values (runs)"], rows, 4, data)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from jointgraph.report.results import classifier_name, split_name
+from jointgraph.report.results import LEVEL, Results, classifier_name, split_name
 
 ROW_HEADINGS = {
     "dataset": "Data",
@@ -20,16 +20,26 @@ class Cell:
     text: str
     bold: bool = False
     dagger: bool = False
+    double_dagger: bool = False
+
+    @property
+    def marks(self) -> str:
+        return "†" * self.dagger + "‡" * self.double_dagger
 
 
 @dataclass(frozen=True)
-class Table:
+class ResultTable:
     header: list[str]
     rows: list[list[Cell]]
     text_columns: int
     """How many columns, from the left, hold words."""
     data: pd.DataFrame
     """The same content as plain numbers, for the CSV file."""
+    note: str = ""
+    """The end of the caption, which depends on the study."""
+
+
+Table = ResultTable
 
 
 def naming_columns(frame: pd.DataFrame) -> list[str]:
@@ -39,6 +49,24 @@ def naming_columns(frame: pd.DataFrame) -> list[str]:
         for key in ROW_HEADINGS
         if key in ("dataset", "split") or (key in frame and frame[key].nunique() > 1)
     ]
+
+
+def marks_note(results: Results, shown: pd.DataFrame) -> str:
+    """Explain the marks that the rows of `results.marks` in `shown` were tested for."""
+    baselines = ", ".join(results.baselines)
+    meanings = {
+        "dagger": f"†: better than the baseline graph ({baselines}) that is best on validation.",
+        "double_dagger": "‡: better than logistic regression.",
+    }
+    if not (used := [text for mark, text in meanings.items() if shown[mark].notna().any()]):
+        return ""
+    test = f"A mark needs a win by McNemar's exact test at {LEVEL} on more than half of the seeds."
+    return " ".join([*used, test])
+
+
+def lowest_in_bold(errors: pd.Series) -> list[Cell]:
+    lowest = f"{errors.min():.3f}"
+    return [Cell(text, bold=text == lowest) for text in map("{:.3f}".format, errors)]
 
 
 def row_names(row: Any, columns: list[str]) -> list[Cell]:

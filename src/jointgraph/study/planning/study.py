@@ -1,5 +1,6 @@
 """A checked config, unfolded into the runs, models and exhibits that it asks for."""
 
+import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -154,14 +155,40 @@ class Study:
         # A method's rounds are recorded under the classifier that screens them, and no other.
         screens = {(source, method["screen"]) for (_, source), method in self.methods.items()}
         traced = [m for m in self.models if (self.source(m.method), m.classifier) in screens]
-        present = {
-            "toy": {dataset["toy"] for dataset in self.datasets.values()},
-            "method": {model.method for model in traced},
-            "classifier": {model.classifier for model in self.models},
-        }
-        if any(value not in present[key] for key, value in exhibit.get("needs", {}).items()):
+        methods, needs = {model.method for model in traced}, exhibit.get("needs", {})
+        runs = [
+            run
+            for run in self.runs
+            if needs.get("toy") in (None, self.datasets[run.dataset]["toy"])
+            and run.dataset in needs.get("datasets", [run.dataset])
+            and run.split in needs.get("splits", [run.split])
+        ]
+        if (
+            not runs
+            or needs.get("method") not in (None, *methods)
+            or needs.get("classifier") not in (None, *(model.classifier for model in self.models))
+        ):
+            return False
+        counts = self._counts(runs, needs.get("method"))
+        if any(counts[name] < 2 for name in needs.get("several", [])):
             return False
         if snapshots := exhibit.get("snapshots"):
             pictured = self.pictured_run(snapshots["run"])
-            return pictured is not None and present["method"].issuperset(snapshots["methods"])
+            return pictured is not None and methods.issuperset(snapshots["methods"])
         return True
+
+    def _counts(self, runs: list[Run], method: str | None) -> dict[str, int]:
+        """Count what an exhibit may need several of. Each is the most that one data set has."""
+        datasets = {run.dataset for run in runs}
+        models = [model for model in self.models if method in (None, model.method)]
+        entries = [self.method(d, m) for d in datasets for m, _ in models if m != NO_METHOD]
+        if method is None:
+            entries += [self.classifiers[d, name] for d in datasets for _, name in models]
+        return {
+            "datasets": len(datasets),
+            "splits": max(len({r.split for r in runs if r.dataset == name}) for name in datasets),
+            "seeds": max(len({r.seed for r in runs if r.dataset == name}) for name in datasets),
+            "models": len(self.models),
+            "points": max(math.prod(map(len, entry["grid"].values())) for entry in entries),
+            "rounds": max(entry.get("settings", {}).get("rounds", 2) for entry in entries),
+        }
