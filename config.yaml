@@ -7,7 +7,7 @@ study: quick
 
 # What to run. The names are entries of the catalog.
 datasets: [synthetic, digits] # also: comp, rel, sports, trec
-features: [word2vec] # how texts become numbers; also: tfidf
+features: [word2vec] # how texts become numbers; also: ngrams, tfidf
 unlabeled: [0.9, 0.75, 0.4] # shares of hidden labels, half for validation and half for test
 splits: [] # other ways to split, by name
 seeds: [0, 1]

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from jointgraph.data.checksums import content_checksum
-from jointgraph.data.sources import Source, fetch
+from jointgraph.data.sources import Source, copy_source, fetch
 from jointgraph.errors import InputError
 
 BODY = b"a corpus\n" * 1000
@@ -88,3 +88,18 @@ def test_the_data_folder_takes_a_repacked_archive_but_no_other_content(server, t
     repacked.write_bytes(repacked.read_bytes()[:20])
     with pytest.raises(InputError, match="cut off"):
         fetch(source, tmp_path, None)
+
+
+def test_a_folder_is_checked_file_by_file_and_kept_as_one_archive(server, tmp_path):
+    checksums = {"train/texts": CHECKSUM, "test/texts": CHECKSUM}
+    entry = {"folder": "sets/a", "url": server.source.url, "checksums": checksums}
+    at_hand = tmp_path / "data/sets/a/train/texts"
+    at_hand.parent.mkdir(parents=True)
+    at_hand.write_bytes(BODY)
+    server.script = ["good"]
+    copy_source(entry, tmp_path / "a.zip", tmp_path / "data", tmp_path / "cache")
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        assert [archive.read(name) for name in checksums] == [BODY, BODY]
+    at_hand.write_bytes(BODY.upper())
+    with pytest.raises(InputError, match="train/texts does not have the content"):
+        copy_source(entry, tmp_path / "a.zip", tmp_path / "data", tmp_path / "cache")

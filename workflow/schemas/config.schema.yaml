@@ -60,13 +60,19 @@ properties:
         additionalProperties:
           type: object
           additionalProperties: false
-          required: [file, url, checksum]
+          required: [file, url]
+          if: { anyOf: [required: [folder], required: [checksums]] }
+          then: { required: [folder, checksums] }
+          else: { required: [checksum] }
           properties:
             file: *name
             url: { type: string, pattern: "^https?://", description: an http or https address }
             checksum: &checksum
               { type: string, pattern: "^(sha256|md5):[0-9a-f]+$", description: "like sha256:0a1b..." }
             content_checksum: *checksum
+            folder: &inner_path
+              { type: string, pattern: '^\w[\w.-]*(/\w[\w.-]*)*$', description: "a relative path, like intents/HWU64" }
+            checksums: { type: object, minProperties: 1, propertyNames: *inner_path, additionalProperties: *checksum }
       features: &plain_entries
         type: object
         propertyNames: *name

@@ -1,7 +1,11 @@
 """Public files: taken from the user's data folder, or downloaded into a cache."""
 
+import shutil
+import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pooch
 import requests
@@ -21,6 +25,20 @@ class Source:
     """Of the download, as `algorithm:digest`."""
     content_checksum: str | None = None
     """Lets a repacked copy in the data folder pass."""
+
+
+def copy_source(
+    entry: Mapping[str, Any], copy: Path, data_dir: Path | None, cache_dir: Path | None
+) -> None:
+    """Copy the file that an entry of the catalog names, or zip the files of its folder."""
+    if "folder" not in entry:
+        shutil.copyfile(fetch(Source(**entry), data_dir, cache_dir), copy)
+        return
+    with zipfile.ZipFile(copy, "w") as archive:
+        for name, checksum in entry["checksums"].items():
+            member = Source(f"{entry['folder']}/{name}", f"{entry['url']}/{name}", checksum)
+            content = fetch(member, data_dir, cache_dir).read_bytes()
+            archive.writestr(zipfile.ZipInfo(name), content)  # undated, so always the same bytes
 
 
 def fetch(

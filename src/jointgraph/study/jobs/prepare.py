@@ -15,6 +15,8 @@ from jointgraph.study.stored import pack_graph, pack_texts, unpack_texts
 
 logger = logging.getLogger(__name__)
 
+_OFFICIAL = "official/"
+
 
 def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
     """Store the inputs apart from the labels, which featurisers then cannot see."""
@@ -29,8 +31,14 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
         content = {"texts": pack_texts(dataset.inputs)}
     else:
         content = {"X": dataset.inputs}
+    content["n_classes"] = np.array(len(dataset.classes))
+    if dataset.unseen is not None:
+        content["unseen"] = dataset.unseen
+    official = {_OFFICIAL + name: codes for name, codes in dataset.official_splits.items()}
     write_arrays(inputs, {**content, **domains, **pack_graph("graph", dataset.graph)})
-    write_arrays(labels, {"labels": dataset.labels, "classes": dataset.classes, **domains})
+    write_arrays(
+        labels, {"labels": dataset.labels, "classes": dataset.classes, **domains, **official}
+    )
 
 
 def featurize(entry: Entry, inputs: Path, features: Path) -> None:
@@ -39,8 +47,9 @@ def featurize(entry: Entry, inputs: Path, features: Path) -> None:
     if entry["reads_texts"] and texts is None:
         raise InputError("This data set holds numbers, not texts. Give it `features: [raw]`.")
     if not entry["reads_texts"] and texts is not None:
-        raise InputError("This data set holds texts. Choose features such as word2vec or tfidf.")
-    X = np.asarray(call(entry, {"texts": texts, "X": arrays.get("X")}))
+        raise InputError("This data set holds texts. Choose features such as word2vec or ngrams.")
+    offered = {"texts": texts, "X": arrays.get("X"), "unseen": arrays.get("unseen")}
+    X = np.asarray(call(entry, {**offered, "n_classes": int(arrays.pop("n_classes"))}))
     if X.ndim not in (2, 3) or not np.isfinite(X).all():
         raise InputError(f"Features must be finite, n × d or n × K × d; these are {X.shape}.")
     write_arrays(features, {**arrays, "X": X})
@@ -56,6 +65,9 @@ def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> Non
     stored = read_arrays(labels)
     y, classes = stored["labels"], stored["classes"].tolist()
     offered = {"labels": y, "classes": classes, "seed": seed, "domains": stored.get("domains")}
+    offered["official_splits"] = {
+        key.removeprefix(_OFFICIAL): stored[key] for key in stored if key.startswith(_OFFICIAL)
+    }
     parts: Split = call(entry, offered)
     _check(parts, y, classes)
     train = only(y, parts.train)

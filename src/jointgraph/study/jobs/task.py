@@ -35,6 +35,7 @@ class Task:
             "validation": self.validation,
             "graph": unpack_graph("graph", arrays),
             "domains": arrays.get("domains"),
+            "unseen": arrays.get("unseen"),
             "seed": seed,
             "memo": Memo(),
         }

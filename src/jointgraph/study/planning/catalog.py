@@ -8,11 +8,11 @@ from jointgraph.study.entries import Entry
 from jointgraph.study.planning.schema import number_or_text
 from jointgraph.study.planning.source_code import Signature, module_file, signature
 
-_TASK = {"X", "layers", "y", "graph", "domains", "seed", "memo", "validation"}
+_TASK = {"X", "layers", "y", "graph", "domains", "unseen", "seed", "memo", "validation"}
 OFFERED = {
     "datasets": set(),
-    "features": {"texts", "X"},
-    "splits": {"labels", "classes", "seed", "domains"},
+    "features": {"texts", "X", "n_classes", "unseen"},
+    "splits": {"labels", "classes", "seed", "domains", "official_splits"},
     "methods": _TASK,
     "classifiers": _TASK | {"scores"},
     "tables": {"results"},

@@ -1,0 +1,33 @@
+"""The splits that come with a benchmark."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from jointgraph.arrays import Indices
+from jointgraph.data.splits import Split
+from jointgraph.errors import InputError
+
+
+def roles(splits: Sequence[Split], n: int) -> Indices:
+    """Return splits × n codes: 1 trains, 2 validates, 3 tests and 0 stays unlabeled."""
+    codes = np.zeros((len(splits), n), dtype=np.int8)
+    for row, split in zip(codes, splits, strict=True):
+        row[split.train], row[split.validation], row[split.test] = 1, 2, 3
+    return codes
+
+
+def official(official_splits: Mapping[str, Indices], seed: int, name: str) -> Split:
+    """Return the data set's own split of that name. Where it has several, the seed picks one."""
+    if name not in official_splits:
+        known = ", ".join(official_splits) or "none"
+        raise InputError(
+            f"This data set does not come with the split {name}. Its own are: {known}."
+        )
+    codes = official_splits[name]
+    if 1 < len(codes) <= seed:
+        raise InputError(
+            f"This data set has {len(codes)} splits called {name}, so the seed must be from 0 to "
+            f"{len(codes) - 1}, but is {seed}."
+        )
+    return Split(*(np.flatnonzero(codes[seed % len(codes)] == role) for role in (1, 2, 3)))
