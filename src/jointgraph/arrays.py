@@ -22,7 +22,7 @@ _BLOCK_VALUES = 1 << 20
 
 def from_tensor(values: Any) -> Any:
     """Return a torch tensor as a NumPy array or SciPy sparse array, and anything else as it is."""
-    if not hasattr(values, "detach"):
+    if not hasattr(type(values), "detach"):
         return values
     tensor = values.detach().cpu()
     if tensor.is_floating_point() and tensor.element_size() < 4:  # NumPy has no bfloat16

@@ -227,3 +227,8 @@ def test_a_last_row_that_may_be_data_stays(read, last, more):
 
 def test_a_first_row_that_may_be_data_stays(read):
     assert len(read("x,y,label\nabout 3,tbd,\n" + "1,2,a\n" * 9)) == 10
+
+
+@pytest.mark.parametrize(("figure", "rows"), [(18, 9), (17, 10)])
+def test_a_total_below_texts_is_left_out_only_if_it_adds_up(read, figure, rows):
+    assert len(read("word,count,label\n" + "late,2,a\n" * 9 + f"Total,{figure},\n")) == rows

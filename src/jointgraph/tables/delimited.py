@@ -63,5 +63,7 @@ def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
                 ) from None
             quoting: Any = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
             cells = next(csv.reader([first], reader.dialect, strict=False, quoting=quoting))
-        yield Row(number, [*map(undo_spreadsheet_safe, cells)], stated=first.strip() == '""')
+        if "'" in first or reader.line_num > 1:
+            cells = [undo_spreadsheet_safe(cell) for cell in cells]
+        yield Row(number, cells, stated=first.strip() == '""')
         number += reader.line_num

@@ -3,18 +3,21 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, zip_longest
+from math import isclose
 from statistics import mode
 from typing import NamedTuple
 
 from jointgraph.errors import InputError
+from jointgraph.tables.numbers import is_number
 from jointgraph.tables.table import MAX_CELLS, MAX_ROWS, Table, check_size, name_key, shorten, tidy
 
 log = logging.getLogger(__name__)
 
 TITLE_ROWS = 30
 
-_UNIT = re.compile(r"[\[(][^\d\"']{1,12}[\])]|-|")
+_UNIT = re.compile(r"[\[(]\D{1,12}[\])]|[-%$€£¥]|°[CF]|EUR|USD|[kcmµ]?[gmls]|h|min|days|years")
 _SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?[\W\d]*")
 
@@ -79,23 +82,35 @@ def _header_position(rows: list[Row], expected: Sequence[str]) -> int:
 
 
 def _asides(header: Row, body: list[Row]) -> Iterator[tuple[int, str]]:
-    """Name the rows that cannot be data: the header again, units, and a footer below ids."""
+    """Name the rows that cannot be data: the header again, units, totals, and notes below ids."""
     names = [*map(name_key, header.cells)]
     for row in body:
         if name_key(row.cells[0]) == names[0] and [*map(name_key, row.cells)] == names:
             yield row.line, "repeats the column names"
     if len(body) < 6 or len(names) < 3:
         return
-    if all(_UNIT.fullmatch(cell.strip()) for cell in body[0].cells):
+    units = [pair for pair in zip(body[0].cells, body[1].cells, strict=False) if pair[0].strip()]
+    if units and all(_UNIT.fullmatch(cell.strip()) and is_number(below) for cell, below in units):
         yield body[0].line, "holds units"
     ids = [row.cells[0].strip() for row in body[1:-3]]
+    has_ids = all(map(_SERIAL.fullmatch, ids)) and ids == sorted({*ids}, key=lambda i: (len(i), i))
     for row in reversed(body[-3:]):
         first, *others = map(str.strip, row.cells)
-        is_note = " " in first and first[0].isalpha() and not any(others)
-        if not (is_note or _TOTAL.fullmatch(first + " ".join(others))):
+        if _TOTAL.fullmatch(first + " ".join(others)) and (has_ids or _adds_up(row, body)):
+            yield row.line, "holds totals"
+        elif has_ids and " " in first and first[0].isalpha() and not any(others):
+            yield row.line, f"is a note ({shorten(first, 40)!r})"
+        else:
             return
-        if all(map(_SERIAL.fullmatch, ids)) and ids == sorted({*ids}, key=lambda i: (len(i), i)):
-            yield row.line, f"is a note ({shorten(first, 40)!r})" if is_note else "holds totals"
+
+
+def _adds_up(total: Row, body: list[Row]) -> bool:
+    for column in zip_longest(*(row.cells for row in body if row.line <= total.line), fillvalue=""):
+        with suppress(ValueError):
+            *parts, whole = (float(cell.replace(",", ".") or 0) for cell in column)
+            if whole and isclose(sum(parts), whole):
+                return True
+    return False
 
 
 def _check_widths(body: list[Row], header: Row, where: str, unit: str) -> None:

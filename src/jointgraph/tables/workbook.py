@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from io import BytesIO
-from itertools import chain, starmap
+from itertools import chain, starmap, zip_longest
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
@@ -22,24 +22,13 @@ log = logging.getLogger(__name__)
 
 
 def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequence[str]) -> Table:
-    def grid(title: str) -> list[list[str]]:
-        typed = dict(_as_typed(archive, title, source)) if archive else {}
-        rows = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-        height = max([len(rows), *(i for i, _ in typed)])
-        width = max([*map(len, rows[:1]), *(j for _, j in typed)], default=0)
-        cells = [
-            [*map(as_cell, row), *[""] * (width - len(row))]
-            for row in rows + [[]] * (height - len(rows))
-        ]
-        for (i, j), cell in typed.items():
-            cells[i - 1][j - 1] = cell
-        return cells
-
     try:
         archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
         check_size(source, size=sum(part.file_size for part in archive.filelist) if archive else 0)
         book = CalamineWorkbook.from_filelike(BytesIO(content))
-        grids = {title: grid(title) for title in _titles(book, sheet, source)}
+        grids = {
+            title: _grid(book, archive, title, source) for title in _titles(book, sheet, source)
+        }
     except (CalamineError, BadZipFile, zlib.error, SyntaxError, LookupError, OSError) as error:
         raise InputError(
             f"{source} is cut off, damaged, locked by a password or not a workbook ({error}). "
@@ -71,6 +60,18 @@ def _titles(book: CalamineWorkbook, name: str | None, source: str) -> list[str]:
             + did_you_mean(name, titles)
         )
     return [known[fold(name)]]
+
+
+def _grid(book: Any, archive: ZipFile | None, title: str, source: str) -> list[list[str]]:
+    typed = dict(_as_typed(archive, title, source)) if archive else {}
+    if any(cell.startswith("=") for cell in typed.values()):
+        log.warning("%s: formulas with no stored result are read as text in %r", source, title)
+    values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+    height, width = map(max, zip((len(values), len(values and values[0])), *typed, strict=True))
+    return [
+        [typed.get((i, j)) or as_cell(value) for j, value in zip_longest(range(1, width + 1), row)]
+        for i, row in zip_longest(range(1, height + 1), values, fillvalue=[])
+    ]
 
 
 def _as_typed(archive: ZipFile, title: str, source: str) -> Iterator[tuple[tuple[int, int], str]]:
