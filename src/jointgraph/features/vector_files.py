@@ -10,7 +10,6 @@ import re
 import shutil
 from collections.abc import Collection, Iterable
 from pathlib import Path
-from statistics import multimode
 from tempfile import NamedTemporaryFile
 from typing import Any
 
@@ -63,9 +62,8 @@ def _read(file: io.BufferedReader, path: Path, wanted: set[str]) -> tuple[int, d
         return dimensions, _from_text(enumerate(file, 2), wanted, dimensions, count)
     if not _TEXT.fullmatch(start[:4096]):
         raise ValueError(f"it is in neither word2vec nor GloVe format; it starts {start[:40]!r}")
-    # A phrase's entry has more fields than the others, and a line that is cut off has fewer.
-    widths = [len(line.split()) for line in start.split(b"\n", 100)[:-1] or [start] if line.strip()]
-    dimensions = min(multimode(widths)) - 1
+    lines = start.split(b"\n", 100)[:-1] or [start]
+    dimensions = min(len(line.split()) for line in lines if line.strip()) - 1  # phrases have more
     return dimensions, _from_text(enumerate(file, 1), wanted, dimensions, 0)
 
 

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from io import BytesIO
-from itertools import chain, starmap, zip_longest
+from itertools import chain, starmap
 from typing import Any
 from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
@@ -67,11 +67,13 @@ def _grid(book: Any, archive: ZipFile | None, title: str, source: str) -> list[l
     if any(cell.startswith("=") for cell in typed.values()):
         log.warning("%s: formulas with no stored result are read as text in %r", source, title)
     values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+    # A cell that calamine loses may lie beyond the last one that it keeps.
     height, width = map(max, zip((len(values), len(values and values[0])), *typed, strict=True))
-    return [
-        [typed.get((i, j)) or as_cell(value) for j, value in zip_longest(range(1, width + 1), row)]
-        for i, row in zip_longest(range(1, height + 1), values, fillvalue=[])
-    ]
+    grid = [[*map(as_cell, row), *[""] * (width - len(row))] for row in values]
+    grid += [[""] * width for _ in range(height - len(grid))]
+    for (row, column), cell in typed.items():
+        grid[row - 1][column - 1] = cell
+    return grid
 
 
 def _as_typed(archive: ZipFile, title: str, source: str) -> Iterator[tuple[tuple[int, int], str]]:
