@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
+from scipy.special import expit
 from sklearn.semi_supervised import LabelSpreading
 
 from jointgraph import spread_labels
-from jointgraph.classifiers import shifted_cg
+from jointgraph.classifiers import shifted_cg, spreading
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.errors import InputError, NotConvergedError
 from jointgraph.graphs.knn import knn_graph
@@ -56,6 +59,81 @@ def test_a_label_wins_its_half_of_a_path_although_the_scores_underflow():
     )
 
 
+def test_a_long_path_is_solved_in_short_stretches(monkeypatch):
+    sizes = []
+
+    def counted(S, *arguments):
+        sizes.append(S.shape[0])
+        return shifted_cg.solve_shifted(S, *arguments)
+
+    monkeypatch.setattr(spreading, "solve_shifted", counted)
+    order = np.random.default_rng(100).permutation(3000)
+    y = np.select([order == 0, order == 2999], [0, 1], -1)
+    scores = spread_labels(path(3000)[order][:, order], y, 0.9)
+    # On a path, scores fade by the same factor with each edge.
+    odds = np.arccosh(1 / 0.9) * (2 * order - 2999)
+    np.testing.assert_allclose(scores[:, 1], expit(odds), atol=1e-3)
+    assert max(sizes[1:]) < 400
+
+
+@pytest.mark.parametrize("gamma", [10, 3000])  # read in float32, and made sparse
+def test_a_large_dense_graph_is_solved_within_the_stated_error(gamma):
+    X = np.random.default_rng(100).uniform(size=(600, 2))
+    S, Y = normalised(radial_graph(X, gamma)), np.eye(600, 3)
+    for a, F, error in zip([0.3, 0.99], *solve_shifted(S, Y, [0.3, 0.99], 1e-9), strict=True):
+        np.testing.assert_allclose(F, np.linalg.solve(np.eye(600) - a * S, Y), atol=error + 1e-9)
+        assert error < 1e-6
+
+
+@pytest.mark.parametrize("columns", [2, 20])
+def test_float32_stays_float32_at_a_loose_tolerance(columns):
+    S, Y = normalised(knn_graph(sample(0)[0], 5)), np.eye(60, columns)
+    (F,), (error,) = solve_shifted(S.astype(np.float32), Y.astype(np.float32), [0.9], 1e-4)
+    assert F.dtype == np.float32
+    np.testing.assert_allclose(F, np.linalg.solve(np.eye(60) - 0.9 * S, Y), atol=error)
+
+
+@pytest.mark.parametrize(
+    ("y", "unlabeled"),
+    [
+        (["a", None, None, "b"], "auto"),
+        (["a", "?", "?", "b"], "?"),
+        ([-1, 0, 0, 1], 0),
+        ([-1, np.nan, np.nan, 1], None),
+        (np.array([0, -1, -1, 1]).astype(np.uint8), -1),
+    ],
+)
+def test_labels_follow_the_estimators_rules(y, unlabeled):
+    np.testing.assert_array_equal(
+        spread_labels(path(4), y, unlabeled=unlabeled), spread_labels(path(4), [0, -1, -1, 1])
+    )
+
+
+@pytest.mark.parametrize(
+    ("y", "classes", "warning"),
+    [([-1, -1, 1, 1], 2, "two classes"), (np.array([0, -1, -1, 1]).astype(np.uint8), 3, "255")],
+)
+def test_a_doubtful_marker_is_a_class_with_a_warning(y, classes, warning):
+    with pytest.warns(UserWarning, match=warning):
+        assert spread_labels(path(4), y).shape == (4, classes)
+
+
+def test_tensors_are_accepted():
+    torch = pytest.importorskip("torch")
+    W, y = torch.tensor(path(4).toarray()), torch.tensor([0, -1, -1, 1])
+    for graph in W.bfloat16().requires_grad_(), W.to_sparse():
+        np.testing.assert_allclose(spread_labels(graph, list(y)), spread_labels(path(4), y.numpy()))
+
+
+def test_a_networkx_graph_keeps_its_order_of_nodes_and_its_weights():
+    networkx = pytest.importorskip("networkx")
+    graph = networkx.Graph([("z", "a"), ("a", "m", {"weight": 3})])
+    expected = spread_labels([[0, 1, 0], [1, 0, 3], [0, 3, 0]], [0, -1, 1])
+    np.testing.assert_allclose(spread_labels(graph, [0, -1, 1]), expected)
+    with pytest.raises(InputError, match="to_undirected"):
+        spread_labels(networkx.DiGraph([(0, 1)]), [0, 1])
+
+
 def test_unreached_points_get_the_prior_and_are_counted(caplog):
     W = sparse.block_diag([path(4), path(2), sparse.csr_array((1, 1))])
     scores = spread_labels(W, [3, 7, 7, 7, -1, -1, -1])
@@ -79,9 +157,14 @@ def test_the_diagonal_and_the_scale_do_not_matter_and_the_input_is_unchanged():
         ([[0, 1], [0, 0]], [0, 1], 0.5, "not symmetric"),
         (-path(2), [0, 1], 0.5, "negative"),
         (path(2) * np.nan, [0, 1], 0.5, "NaN"),
-        (path(2), [0], 0.5, "2 points"),
-        (path(2), [-1, -1], 0.5, "no labeled"),
-        (path(2), ["a", "b"], 0.5, "whole numbers"),
+        (path(2), [0, 1, 1], 0.5, "2 points"),
+        (path(2), [-1, -1], 0.5, "no labels"),
+        (path(3), [4, -1, 4], 0.5, "only one class"),
+        (path(2), [0.5, 1], 0.5, "whole numbers"),
+        (path(2), np.eye(2), 0.5, "one class"),
+        (path(2) * 1j, [0, 1], 0.5, "complex"),
+        ({0: [1], 1: [0]}, [0, 1], 0.5, "this dict is neither"),
+        ([[0, 1, 2], [1, 2, 0]], [0, 1, 1], 0.5, "list of edges"),
         (path(2), [0, 1], 1.0, "between 0 and 1"),
     ],
 )

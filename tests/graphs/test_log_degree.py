@@ -1,4 +1,5 @@
 import doctest
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from jointgraph import learn_graph
 from jointgraph.errors import InputError, LimitError, NotConvergedError
 from jointgraph.graphs import candidates, dual, log_degree
 from jointgraph.graphs.log_degree import solve
+from jointgraph.graphs.sparse_points import as_sparse_points
 
 BETAS = [1e-5, 1e-3, 0.1, 1]
 DIGITS = load_digits().data[:600]
@@ -226,6 +228,72 @@ def test_the_edge_budget_names_the_cause(monkeypatch, X, settings, cause):
         solve(X, **settings)
 
 
+@pytest.mark.parametrize("jitter", [0, 1e-7])
+def test_too_many_equal_rows_are_refused_before_any_solve(monkeypatch, jitter):
+    monkeypatch.setattr(candidates, "MAX_PAIRS", 1000)
+    monkeypatch.setattr(dual, "newton", None)
+    X = DIGITS.copy()
+    X[:450] = X[0] + jitter * X[:450]
+    with pytest.raises(LimitError, match="equal"):
+        learn_graph(X, degree=10)
+
+
+@pytest.mark.parametrize("jitter", [0, 1e-7])
+def test_beside_a_clique_of_equal_rows_the_others_get_their_degree(jitter):
+    X = DIGITS.copy()
+    X[:200] = X[0] + jitter * X[:200]
+    graph = solve(X, degree=10)
+    assert 6 < graph.weights[200:, 200:].nnz / 400 < 15
+    assert optimality_gap(graph.weights, mean_scaled(X), graph.beta) < 1e-9
+
+
+def test_a_hopeless_beta_is_refused_with_one_that_works():
+    with pytest.raises(InputError, match="too small") as refusal:
+        learn_graph(DIGITS, beta=1e-30)
+    advised = float(re.search(r"at least (\S+),", str(refusal.value))[1])
+    assert optimality_gap(learn_graph(DIGITS, beta=advised), mean_scaled(DIGITS), advised) < 1e-9
+
+
+def word_counts():
+    """Return wide, sparse rows, with copies, empty rows and a column that has a large offset."""
+    counts = np.random.default_rng(100).poisson(3 / np.arange(1, 3001), size=(300, 3000))
+    counts[:30], counts[30:33] = counts[0], 0
+    counts[:, 5] += 10**9
+    return counts
+
+
+@pytest.mark.parametrize(
+    "settings", [{"beta": 1e-3}, {"beta": 10}, {"degree": 10}, {"degree": 5, "local_scaling": True}]
+)
+def test_sparse_rows_give_the_graph_of_their_dense_form(settings):
+    X = sparse.coo_matrix(word_counts())
+    assert sparse.issparse(as_sparse_points(X))
+    graph = solve(X, **settings)
+    dense = solve(X.toarray(), beta=graph.beta, local_scaling="local_scaling" in settings)
+    assert abs(graph.weights - dense.weights).max() < 1e-7
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+@pytest.mark.parametrize("X", [DIGITS, np.delete(word_counts(), 5, axis=1), np.zeros((5, 9))])
+def test_learn_graph_takes_sparse_rows_and_leaves_them_unchanged(X, metric):
+    rows = sparse.csr_array(X)
+    graphs = [learn_graph(form, beta=0.1, metric=metric) for form in (rows, X)]
+    assert abs(graphs[0] - graphs[1]).max() < 1e-7
+    np.testing.assert_array_equal(rows.toarray(), X)
+
+
+def test_too_many_sparse_rows_are_refused():
+    with pytest.raises(LimitError, match="TruncatedSVD"):
+        learn_graph(sparse.eye_array(200_001), degree=10)
+
+
+def test_tensors_are_accepted():
+    torch = pytest.importorskip("torch")
+    X = torch.tensor(DIGITS, dtype=torch.bfloat16, requires_grad=True)
+    for tensor in X, X.to_sparse():
+        assert abs(learn_graph(tensor, beta=0.1) - learn_graph(DIGITS, beta=0.1)).max() < 1e-8
+
+
 def test_a_huge_complete_graph_is_refused_before_any_search():
     X = np.random.default_rng(100).normal(size=(500_000, 2))
     with pytest.raises(LimitError, match="20,000,000 edges"):
@@ -251,7 +319,9 @@ def test_a_huge_complete_graph_is_refused_before_any_search():
         ([["a", "b"], ["c", "d"]], {"beta": 1}, "real numbers"),
         ([[1, 2], [3]], {"beta": 1}, "real numbers"),
         ([[1, 2], [3, np.nan]], {"beta": 1}, r"X\[1, 1\] is nan"),
-        (sparse.csr_array(DIGITS), {"beta": 1}, "toarray"),
+        (sparse.csr_array([[1, 0], [0, np.inf]]), {"beta": 1}, r"X\[1, 1\] is inf"),
+        (sparse.csr_array(DIGITS * 1j), {"beta": 1}, "real numbers"),
+        (sparse.csr_array((0, 3)), {"beta": 1}, "at least 2 points"),
     ],
 )
 def test_bad_input_is_explained(X, settings, message):

@@ -1,22 +1,24 @@
 """Check a graph that comes from outside, and normalise a graph for propagation."""
 
+import sys
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph
+from jointgraph.arrays import Graph, from_tensor
 from jointgraph.errors import InputError
 
 
 def checked_graph(W: Any) -> Graph:
     """Return W as float64 weights without self-loops, or say why it is no undirected graph."""
-    try:
-        graph = sparse.csr_array(W, dtype=float) if sparse.issparse(W) else np.asarray(W, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"A graph must be a matrix of numbers, not {type(W).__name__}.") from error
+    graph = _as_matrix(W)
     if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
-        raise InputError(f"A graph must be a square matrix, but this has the shape {graph.shape}.")
+        is_edge_list = graph.ndim == 2 and 2 in graph.shape
+        raise InputError(
+            f"A graph must be a square matrix, but this has the shape {graph.shape}."
+            + is_edge_list * " For a list of edges, pass scipy.sparse.coo_array((weights, (i, j)))."
+        )
     lowest, highest = graph.min(), graph.max()
     if not np.isfinite([lowest, highest]).all():
         raise InputError("The graph has weights that are NaN or infinite.")
@@ -26,13 +28,30 @@ def checked_graph(W: Any) -> Graph:
     if (gap := (graph - graph.T).max()) > 1e-6 * highest:
         raise InputError(
             f"The graph is not symmetric: W and its transpose differ by up to {gap:g}. "
-            "Use (W + W.T) / 2."
+            "Use (W + W.T) / 2, or to_undirected() in networkx."
         )
     if gap > 0:
         graph = (graph + graph.T) / 2
     if graph.diagonal().any():
         graph = graph - sparse.diags_array(graph.diagonal())
     return graph
+
+
+def _as_matrix(W: Any) -> Graph:
+    """Return the weights of an array, a sparse matrix, a tensor or a networkx graph."""
+    networkx = sys.modules.get("networkx")  # loaded already, if W is one of its graphs
+    try:
+        if networkx and isinstance(W, networkx.Graph):
+            W = networkx.to_scipy_sparse_array(W, dtype=float) if len(W) else np.empty((0, 0))
+        W = from_tensor(W)
+        if np.iscomplexobj(W):
+            raise TypeError("its weights are complex")
+        return sparse.csr_array(W, dtype=float) if sparse.issparse(W) else np.asarray(W, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            "A graph must be an n × n matrix of real weights (NumPy, SciPy or torch) or a networkx "
+            f"graph, and this {type(W).__name__} is neither: {error}."
+        ) from error
 
 
 def normalised(W: Graph, self_loops: float = 0.0) -> Graph:

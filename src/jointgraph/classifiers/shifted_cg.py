@@ -11,6 +11,7 @@ from jointgraph.errors import NotConvergedError
 MAX_ITERATIONS = 20_000
 _SINGLE_ROUNDING = 1e-7
 _LARGE = 500
+_WIDE = 16
 
 
 def solve_shifted(
@@ -29,11 +30,11 @@ def solve_shifted(
     dtype = np.result_type(S.dtype, Y.dtype, np.float32 if tolerance >= 1e-5 else np.float64)
     times_S = _Product(S, tolerance)
 
-    # Columns come first, so that the inner loops of the updates run over the n points.
-    residual = np.array(Y.T, dtype=dtype, order="C")
+    # The inner loops of the updates run over the n points, unless a row is long enough for them.
+    residual = np.array(Y.T, dtype=dtype, order="F" if Y.shape[1] >= _WIDE else "C")
     image, scratch = np.empty_like(residual), np.empty_like(residual)
-    F = np.zeros((len(order), *residual.shape), dtype)
-    directions = [residual.copy() for _ in order]
+    F = np.stack([np.zeros_like(residual)] * len(order))
+    directions = [np.copy(residual) for _ in order]
     square = _dots(residual, residual)
     start = square.sum()
     size = np.ones((len(order), len(residual)))  # each system's residual, as a multiple of ours

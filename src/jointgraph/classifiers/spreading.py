@@ -3,14 +3,16 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.classifiers.adjacency import checked_graph, normalised
 from jointgraph.classifiers.inputs import one_hot
+from jointgraph.classifiers.labels import encode
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.errors import InputError
 
@@ -30,15 +32,19 @@ class Spread:
     """Rows with no path to a label. They hold the class prior."""
 
 
-def spread_labels(W: ArrayLike | sparse.sparray, y: ArrayLike, trade_off: float = 0.9) -> Matrix:
+def spread_labels(
+    W: Any, y: ArrayLike, trade_off: float = 0.9, *, unlabeled: Any = "auto"
+) -> Matrix:
     """Spread a few labels over a graph, and return each point's class probabilities.
 
     Parameters
     ----------
-    W : symmetric, non-negative n × n weights, sparse or dense. The diagonal is ignored.
-    y : n integer classes, with -1 for an unlabeled point.
+    W : symmetric, non-negative n × n weights, sparse or dense, in NumPy, SciPy or torch; or a
+        networkx graph, whose points are in the order of `W.nodes`. The diagonal is ignored.
+    y : n classes, as whole numbers or strings, with -1, None or NaN for an unlabeled point.
     trade_off : between 0 and 1, the weight of the neighbours against a point's own label
         (scikit-learn's `alpha`).
+    unlabeled : the value of y that marks an unlabeled point, as in `JointGraphClassifier`.
 
     Returns
     -------
@@ -46,17 +52,11 @@ def spread_labels(W: ArrayLike | sparse.sparray, y: ArrayLike, trade_off: float 
     gets the classes' shares of the labels, and a logged warning counts such points.
     """
     graph = checked_graph(W)
-    labels = np.asarray(y)
-    if labels.shape != (graph.shape[0],):
-        raise InputError(f"W has {graph.shape[0]} points, but y has the shape {labels.shape}.")
-    if labels.dtype.kind not in "iuf" or not np.all(np.isfinite(labels) & (labels % 1 == 0)):
-        raise InputError("y must hold whole numbers, with -1 for an unlabeled point.")
-    labeled = labels != UNLABELED
-    if not labeled.any():
-        raise InputError("y has no labeled point: every entry is -1.")
-    codes = np.full(len(labels), UNLABELED)
-    codes[labeled] = np.unique(labels[labeled], return_inverse=True)[1]
-
+    _, codes = encode(y, unlabeled)
+    if len(codes) != graph.shape[0]:
+        raise InputError(f"W has {graph.shape[0]} points, but y has {len(codes)}.")
+    if not sparse.issparse(graph) and np.count_nonzero(graph) < 0.05 * graph.size:
+        graph = sparse.csr_array(graph)
     return label_spreading(graph, codes, [trade_off])[0]
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, Indices, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Vector
 from jointgraph.errors import LimitError
-from jointgraph.graphs.distances import paired_distances, squared_norms
+from jointgraph.graphs.distances import Points, paired_distances, squared_norms
 from jointgraph.graphs.pairs import Pairs
 from jointgraph.graphs.scan import Columns, rounding, row_blocks
 from jointgraph.graphs.threads import in_parallel
@@ -33,7 +33,7 @@ class Candidates:
     pairs. With `scales` σ, zij is the squared distance divided by σi σj.
     """
 
-    def __init__(self, points: Matrix, scales: Vector, pairs: Pairs, levels: Vector, quota: int):
+    def __init__(self, points: Points, scales: Vector, pairs: Pairs, levels: Vector, quota: int):
         self.points = points
         self.scales = scales
         self.pairs = pairs
@@ -67,13 +67,18 @@ class Candidates:
         """Return the pattern of the suspects' pairs that have level[i] + level[j] > 2 zij."""
         n, width = self.points.shape
         blur = rounding(width, np.float32) * self.norms / self.scales**2
-        blurred = np.mean(blur > 0.03 * self.levels) > 0.02
+        is_sparse = sparse.issparse(self.points)
+        blurred = is_sparse or np.mean(blur > 0.03 * self.levels) > 0.02
         dtype: type[np.floating] = np.float64 if blurred else np.float32
         # A row times a column is zij − level[j] / 2, less an allowance for rounding.
         error = rounding(width, dtype)
         halves = (1 + error) * self.levels / 2
+        if is_sparse:  # its part of the product is taken apart, and added
+            width, scaled = 0, sparse.diags_array(1 / self.scales) @ self.points
+            transposed = sparse.csr_array(-2 * scaled.T)
         vectors = np.empty((n, width + 3), dtype)
-        np.multiply(self.points, -2 / self.scales[:, None], out=vectors[:, :width])
+        if not is_sparse:
+            np.multiply(self.points, -2 / self.scales[:, None], out=vectors[:, :width])
         vectors[:, width] = 1 / self.scales
         vectors[:, width + 1] = (1 - error) * self.norms / self.scales
         vectors[:, width + 2] = -halves
@@ -87,7 +92,7 @@ class Candidates:
             rows = np.ones((len(own), width + 3), dtype)
             rows[:, :width] = vectors[own, :width] / -2
             rows[:, width], rows[:, width + 1] = vectors[own, width + 1], vectors[own, width]
-            block = columns.times(rows)
+            block = columns.times(rows, plus=scaled[own] @ transposed if is_sparse else None)
             bounds = halves[own]
             if self.quota < n:
                 crowded, cut = block.crowded(bounds)
@@ -110,20 +115,24 @@ class Candidates:
 
     def _measure(self, pattern: Graph, multipliers: Vector) -> Vector:
         """Return z in float64 for the pairs of an upper-triangular pattern."""
-        n = len(self.points)
+        n = len(self.scales)
         distances = np.empty(pattern.nnz)
         # A product is faster than differences on many pairs, but it rounds relative to the norms.
         well_scaled = np.all(self.norms / self.scales**2 < 1e4 * multipliers)
-        for rows in row_blocks(n, n):
+        by_product = well_scaled and not sparse.issparse(self.points)
+
+        def measure(rows: slice) -> None:
             starts = pattern.indptr[rows.start : rows.stop + 1]
             part = slice(starts[0], starts[-1])
             i = np.repeat(np.arange(rows.start, rows.stop), np.diff(starts))
             j = pattern.indices[part].astype(np.intp)
-            if well_scaled and 25 * len(j) > (rows.stop - rows.start) * (n - rows.start):
+            if by_product and 25 * len(j) > (rows.stop - rows.start) * (n - rows.start):
                 products = self.points[rows] @ self.points[rows.start :].T
                 positions = (i - rows.start) * (n - rows.start) + (j - rows.start)
                 z = self.norms.take(i) + self.norms.take(j) - 2 * products.take(positions)
             else:
                 z = paired_distances(self.points, i, self.points, j)
             distances[part] = z / (self.scales.take(i) * self.scales.take(j))
+
+        in_parallel(measure, row_blocks(n, n), "Measuring edges")
         return distances

@@ -1,25 +1,28 @@
 """The paper's Z: squared distances between points, divided by their mean or their sum."""
 
-from typing import Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector, from_tensor
 from jointgraph.errors import InputError, LimitError
 
 Scaling = Literal["mean", "sum"]
 Metric = Literal["euclidean", "cosine"]
+Points: TypeAlias = Any
+"""n × d: an array, or a `scipy.sparse.csr_array` if most entries are 0."""
 
 MAX_DENSE_POINTS = 15_000
 """The most points for which an n × n array is built (1.7 GiB)."""
 
 _CACHED_VALUES = 1 << 15
+_SPARSE_ROWS = 2000
 
 
 def as_points(X: Matrix, name: str = "X") -> Matrix:
     """Return X as a finite n × d array of floats, or say why it is not one."""
-    if sparse.issparse(X):
+    if sparse.issparse(X := from_tensor(X)):
         raise InputError(
             f"{name} is a sparse matrix, and distances need dense features. Pass "
             f"{name}.toarray(), or reduce it first, for example with scikit-learn's TruncatedSVD."
@@ -46,12 +49,16 @@ def as_points(X: Matrix, name: str = "X") -> Matrix:
     return points
 
 
-def in_metric(X: Matrix, metric: Metric) -> Matrix:
+def in_metric(X: Points, metric: Metric) -> Points:
     """Return points whose squared Euclidean distances are the metric's: 2 − 2 cos for "cosine"."""
     if metric not in ("euclidean", "cosine"):
         raise InputError(f"metric must be 'euclidean' or 'cosine', not {metric!r}.")
     if metric == "euclidean":
         return X
+    if sparse.issparse(X):
+        norms = np.sqrt(squared_norms(X))
+        scaled = sparse.diags_array(1 / np.where(norms > 0, norms, 1)) @ X
+        return sparse.hstack([scaled, sparse.csr_array(norms[:, None] == 0)], format="csr")
     points = as_points(X)
     lengths = np.linalg.norm(points, axis=1, keepdims=True)
     directions = points / np.where(lengths > 0, lengths, 1)
@@ -59,28 +66,38 @@ def in_metric(X: Matrix, metric: Metric) -> Matrix:
     return directions if lengths.all() else np.hstack([directions, lengths == 0])
 
 
-def unit_points(X: Matrix, scaling: Scaling = "mean") -> Matrix:
-    """Return X in float64, centred and scaled so that its squared distances are Z.
+def unit_points(X: Points, scaling: Scaling = "mean") -> Points:
+    """Return X in float64, centred if dense, and scaled so that its squared distances are Z.
 
     With "mean", Z has mean 1 over the pairs i < j. With "sum", the paper's literal reading, it
     sums to 1 over them. If all rows are equal, Z is 0.
     """
     if scaling not in ("mean", "sum"):
         raise InputError(f"scaling must be 'mean' or 'sum', not {scaling!r}.")
-    n = len(X)
+    n = X.shape[0]
     # Subtracting a row first leaves a constant column at exactly 0, which its mean might not.
-    points = np.subtract(X, X[0], dtype=np.float64, order="C")
+    if sparse.issparse(X):
+        full = np.bincount(X.indices, minlength=X.shape[1]) == n
+        points = X - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(X[[0]].toarray() * full)
+    else:
+        points = np.subtract(X, X[0], dtype=np.float64, order="C")
     largest = max(points.max(), -points.min())
     if largest == 0:
         return points
     points /= largest  # so that the squares neither overflow nor vanish
-    points -= points.mean(axis=0)
-    mean = 2 * squared_norms(points).sum() / (n - 1)
+    centre = points.mean(axis=0)
+    if sparse.issparse(points):
+        mean = 2 * (squared_norms(points).sum() - n * centre @ centre) / (n - 1)
+    else:
+        points -= centre
+        mean = 2 * squared_norms(points).sum() / (n - 1)
     points /= np.sqrt(mean if scaling == "mean" else mean * n * (n - 1) / 2)
     return points
 
 
-def squared_norms(points: Matrix) -> Vector:
+def squared_norms(points: Points) -> Vector:
+    if sparse.issparse(points):
+        return np.asarray(points.power(2).sum(axis=1)).ravel()
     return np.einsum("ij,ij->i", points, points)
 
 
@@ -107,14 +124,18 @@ def refuse_dense(n: int) -> None:
         )
 
 
-def paired_distances(left: Matrix, i: Indices, right: Matrix, j: Indices) -> Vector:
+def paired_distances(left: Points, i: Indices, right: Points, j: Indices) -> Vector:
     """Return ‖left[i] − right[j]‖² in float64, from the differences: equal rows give exactly 0."""
     distances = np.empty(len(i))
-    step = max(1, _CACHED_VALUES // left.shape[1])
+    is_sparse = sparse.issparse(left)
+    step = _SPARSE_ROWS if is_sparse else max(1, _CACHED_VALUES // left.shape[1])
     for start in range(0, len(i), step):
         part = slice(start, start + step)
-        difference = left.take(i[part], axis=0).astype(np.float64, copy=False)
-        difference -= right.take(j[part], axis=0)
+        if is_sparse:
+            difference = left[i[part]] - right[j[part]]
+        else:
+            difference = left.take(i[part], axis=0).astype(np.float64, copy=False)
+            difference -= right.take(j[part], axis=0)
         distances[part] = squared_norms(difference)
     return distances
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from jointgraph.arrays import Matrix, Vector
-from jointgraph.graphs.distances import squared_norms
+from jointgraph.graphs.distances import Points, squared_norms
 from jointgraph.graphs.neighbors import nearest
 
 _PROBES = 32
@@ -28,28 +28,28 @@ def beta_for_degree(distances: Matrix, degree: float) -> float:
     return float(np.median(usable)) if len(usable) else 1e-3 * (float(reach.max()) ** 2 or 1)
 
 
-def probe_degrees(points: Matrix, beta: float) -> Vector:
+def probe_degrees(points: Points, beta: float) -> Vector:
     """Return the one-node degrees of a few evenly spread points, judged on a sample of the rest."""
-    stride = len(points) // 20_000 + 1
+    stride = points.shape[0] // 20_000 + 1
     sample = points[::stride]
     distances = np.sort(_probe(sample), axis=1)[:, :-1]
     multipliers = one_node_multipliers(distances, beta / stride)
     return stride * np.sum(distances < multipliers[:, None], axis=1) - (stride - 1.0)
 
 
-def _probe(points: Matrix) -> Matrix:
+def _probe(points: Points) -> Matrix:
     """Return the distances from a few points to all; the distance to oneself is infinite."""
-    probes = np.linspace(0, len(points) - 1, min(_PROBES, len(points))).astype(int)
+    probes = np.linspace(0, points.shape[0] - 1, min(_PROBES, points.shape[0])).astype(int)
     norms = squared_norms(points)
     distances = np.maximum(norms[probes, None] + norms - 2 * points[probes] @ points.T, 0)
     distances[np.arange(len(probes)), probes] = np.inf
     return distances
 
 
-def landmark_multipliers(points: Matrix, beta: float, degree: float) -> Vector:
+def landmark_multipliers(points: Points, beta: float, degree: float) -> Vector:
     """Return one-node multipliers for a graph of high degree, from a thinned set of points."""
     stride = max(1, int(degree / 16))
-    landmarks = np.random.default_rng(0).permutation(len(points))[::stride]
+    landmarks = np.random.default_rng(0).permutation(points.shape[0])[::stride]
     distances = nearest(points[landmarks], 32, points, exact=True)[1]
     distances[landmarks, :-1] = distances[landmarks, 1:]  # a landmark finds itself first
     return one_node_multipliers(distances, beta / stride)

@@ -23,7 +23,10 @@ def solve_hessian(
     lower, ones = upper.T, np.ones_like(target)
     diagonal = curvature + upper @ ones + lower @ ones
     precondition: Callable[[Vector], Vector] = partial(np.multiply, 1 / diagonal)
-    if np.median(curvature / diagonal) < 0.005 and np.median(diagonal / weights.max(initial=1)) < 3:
+    give = curvature / diagonal
+    mostly_stiff = np.median(give) < 0.005 and np.median(diagonal / weights.max(initial=1)) < 3
+    # Beside a tight cluster of most points, β is so small that the rest are far stiffer.
+    if mostly_stiff or np.mean(give < 1e-7) > 0.02:
         precondition = _forest_solver(upper, diagonal)
     solution, residual = np.zeros_like(target), target.copy()
     direction = precondition(residual)

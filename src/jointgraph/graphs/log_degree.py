@@ -7,16 +7,21 @@ from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
+from scipy import sparse
 
-from jointgraph.arrays import Graph, Indices, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Matrix, Vector, from_tensor
 from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.candidates import OverBudget, edge_budget
-from jointgraph.graphs.distances import Metric, Scaling, as_points, in_metric, unit_points
+from jointgraph.graphs.distances import Metric, Points, Scaling, as_points, in_metric, unit_points
 from jointgraph.graphs.neighbors import is_exact
 from jointgraph.graphs.solver import COARSE, FINE, Solver
+from jointgraph.graphs.sparse_points import as_sparse_points
 from jointgraph.graphs.threads import limit_threads, serial_blas
 
 log = logging.getLogger(__name__)
+
+MAX_SPARSE_POINTS = 200_000
+"""Sparse rows have no approximate search, and the time of a full one grows with their square."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class LogDegreeGraph:
 
 
 def learn_graph(
-    X: Matrix,
+    X: Points,
     *,
     beta: float | None = None,
     degree: float | None = None,
@@ -53,7 +58,7 @@ def learn_graph(
 
     Parameters
     ----------
-    X : array of shape (n, d)
+    X : array, SciPy sparse matrix or torch tensor of shape (n, d)
     beta : float
         β above. Larger values give more edges.
     degree : float
@@ -90,6 +95,7 @@ def learn_graph(
     V. Kalofolias. How to learn a graph from smooth signals. AISTATS 2016.
     """
     with limit_threads(n_jobs):
+        X = _checked_points(X)
         weights = solve(in_metric(X, metric), beta=beta, degree=degree, exact=exact).weights
     reached = weights.nnz / weights.shape[0]
     if degree is not None and abs(reached - degree) > 0.25 * degree:
@@ -105,7 +111,7 @@ def learn_graph(
 
 @serial_blas()
 def solve(
-    X: Matrix,
+    X: Points,
     *,
     beta: float | None = None,
     degree: float | None = None,
@@ -120,10 +126,16 @@ def solve(
     and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1, a degree
     within 15%, and a rough search if the search is approximate.
     """
-    X = as_points(X)
-    _check_settings(len(X), beta, degree, exact)
+    X = _checked_points(X)
+    n = X.shape[0]
+    _check_settings(n, beta, degree, exact)
+    if sparse.issparse(X) and n > MAX_SPARSE_POINTS and not exact:
+        raise LimitError(
+            f"X has {n:,} sparse rows, and the limit is {MAX_SPARSE_POINTS:,}. Reduce it with "
+            "scikit-learn's TruncatedSVD, or pass exact=True to compare all pairs anyway."
+        )
     points = unit_points(X, scaling)
-    exact = is_exact(len(points), exact=exact)
+    exact = is_exact(n, exact=exact)
     try:
         solver = Solver(points, beta, degree, local_scaling, exact, COARSE if rough else FINE)
         upper = solver.run()
@@ -135,6 +147,10 @@ def solve(
     if not exact:
         log.info("The graph is optimal over %d approximate neighbours a point.", neighbors.shape[1])
     return LogDegreeGraph(upper + upper.T, multipliers, beta, exact, neighbors, distances)
+
+
+def _checked_points(X: Points) -> Points:
+    return as_sparse_points(X) if sparse.issparse(X := from_tensor(X)) else as_points(X)
 
 
 def _check_settings(n: int, beta: float | None, degree: float | None, exact: bool | None) -> None:
@@ -153,9 +169,11 @@ def _check_settings(n: int, beta: float | None, degree: float | None, exact: boo
         raise InputError(f"exact must be True, False or None, not {exact!r}.")
 
 
-def _over_budget(points: Matrix, beta: float | None, degree: float | None, scaling: Scaling) -> str:
-    n = len(points)
+def _over_budget(points: Points, beta: float | None, degree: float | None, scaling: Scaling) -> str:
+    n, width = points.shape
     sample = points[:: n // 2000 + 1]
+    if sparse.issparse(sample):  # a random projection keeps both equal rows and outliers
+        sample = sample @ np.random.default_rng(0).normal(scale=0.5, size=(width, 4))
     copies = np.unique(sample, axis=0, return_counts=True)[1].max() / len(sample)
     spread = np.sum((sample - np.median(sample, axis=0)) ** 2, axis=1)
     setting = f"degree={degree:g}" if beta is None else f"beta={beta:g}"
@@ -164,9 +182,11 @@ def _over_budget(points: Matrix, beta: float | None, degree: float | None, scali
     elif (copies * n) ** 2 > edge_budget(n):
         cause = f"about {copies:.0%} of the rows are equal, and all joined. Merge equal rows"
     elif np.median(spread) < (1e-8 if beta is None else 0.01):
-        cause = "a few far points own the mean distance. Clip or drop the outliers"
+        cause = "most rows are nearly equal beside the far ones. Merge them, or clip the outliers"
     elif beta is not None:
         cause = "beta is too large for this many points. Lower it, or set degree=10 instead"
+    elif degree is not None and 4 * n * degree < edge_budget(n):
+        cause = "many rows are nearly equal, and all joined. Merge them"
     else:
         cause = "the degree is too large for this many points. Lower it"
     return (

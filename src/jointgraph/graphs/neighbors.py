@@ -3,10 +3,12 @@
 from typing import Protocol
 
 import numpy as np
+from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix
-from jointgraph.graphs.distances import paired_distances
+from jointgraph.graphs.distances import Points, paired_distances
 from jointgraph.graphs.exact_search import ExactSearch
+from jointgraph.graphs.sparse_points import SparseSearch
 from jointgraph.graphs.threads import in_parallel
 
 MAX_EXACT_POINTS = 30_000
@@ -35,9 +37,9 @@ def is_exact(n_points: int, n_queries: int | None = None, exact: bool | None = N
 
 
 def nearest(
-    points: Matrix,
+    points: Points,
     k: int,
-    queries: Matrix | None = None,
+    queries: Points | None = None,
     *,
     exact: bool | None = None,
     rough: bool = False,
@@ -51,13 +53,16 @@ def nearest(
     """
     own = queries is None
     asked = points if queries is None else queries
-    k = max(0, min(k, len(points) - own))
-    indices = np.empty((len(asked), k), np.int32)
-    distances = np.empty((len(asked), k))
+    n, n_asked = points.shape[0], asked.shape[0]
+    k = max(0, min(k, n - own))
+    indices = np.empty((n_asked, k), np.int32)
+    distances = np.empty((n_asked, k))
     if indices.size == 0:
         return indices, distances
     search: Search
-    if len(points) <= _MIN_INDEXED_POINTS or is_exact(len(points), len(asked), exact):
+    if sparse.issparse(points):
+        search = SparseSearch(points, asked, k + own)
+    elif n <= _MIN_INDEXED_POINTS or is_exact(n, n_asked, exact):
         search = ExactSearch(points, asked, k + own)
     else:
         from jointgraph.graphs.inverted_file import InvertedFile

@@ -5,6 +5,7 @@ pairs at the speed of BLAS. The callers allow for its rounding and measure the s
 """
 
 import numpy as np
+from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix, Vector
 
@@ -45,8 +46,11 @@ class Columns:
     def leave_out(self, columns: Indices) -> None:
         self.vectors[columns, -1] = np.finfo(self.vectors.dtype).max / 4
 
-    def times(self, rows: Matrix) -> "Block":
-        return Block(rows @ self.vectors.T, self)
+    def times(self, rows: Matrix, plus: sparse.csr_array | None = None) -> "Block":
+        values = rows @ self.vectors.T
+        if plus is not None:
+            values[:, : plus.shape[1]] += plus.toarray()
+        return Block(values, self)
 
 
 class Block:

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.errors import InputError
 from jointgraph.graphs import dual, guesses
 from jointgraph.graphs.candidates import Candidates, OverBudget, edge_budget
+from jointgraph.graphs.distances import Points
 from jointgraph.graphs.neighbors import nearest
 from jointgraph.graphs.pairs import Pairs
 
@@ -15,6 +17,7 @@ _ROUGH = 0.03
 _STIFF = 200
 _SPARSEST = 1e4  # past this stiffness, a smaller β removes hardly any edges
 _MAX_STIFFNESS = 1e12  # past this, float64 loses the weights of the most remote points
+_HOPELESS = 1e16  # past this, it loses those of ordinary points
 _MIN_NEIGHBORS = 10
 _SCALE_NEIGHBOR = 7
 _MAX_BETA_TRIALS = 30
@@ -37,14 +40,14 @@ class Solver:
 
     def __init__(
         self,
-        points: Matrix,
+        points: Points,
         beta: float | None,
         degree: float | None,
         local_scaling: bool,
         exact: bool,
         accuracy: Accuracy,
     ) -> None:
-        n = len(points)
+        n = points.shape[0]
         self.exact = exact
         self.accuracy = accuracy
         self.degree = None if degree is None else min(degree, n - 1)
@@ -72,7 +75,35 @@ class Solver:
         self.beta = float(
             beta or max(guesses.beta_for_degree(distances, self.expected_degree), self.least_beta)
         )
+        if self.degree is not None and exact and not local_scaling:
+            self._make_room_for_ties(points, distances, self.degree)
         self.multipliers = guesses.one_node_multipliers(distances, self.beta)
+        if self._stiffness() > _HOPELESS:
+            enough = self.beta * self._stiffness() / _MAX_STIFFNESS
+            raise InputError(
+                f"beta={self.beta:g} is too small for these distances: the weights would be lost "
+                f"in rounding. Use at least {enough:.0e}, which gives the sparsest graph there is."
+            )
+
+    def _make_room_for_ties(self, points: Points, distances: Matrix, wanted: float) -> None:
+        """Keep β from chasing a degree that equal or nearly equal rows alone exceed.
+
+        They are all joined at any β, so it is chosen for the other rows.
+        """
+        sparsest = float(np.quantile(distances[:, 0], 0.9)) ** 2 / (100 * _SPARSEST)
+        beta = min(self.beta, max(sparsest, self.least_beta))
+        tied = guesses.one_node_multipliers(distances, beta) > 2 * distances[:, -1]
+        if np.count_nonzero(tied) < 2:
+            return
+        degrees = guesses.probe_degrees(points[np.flatnonzero(tied)], beta)
+        forced = degrees.mean() * np.mean(tied)
+        if forced * len(tied) / 2 > edge_budget(len(tied)):
+            raise OverBudget
+        if forced > wanted:
+            self.degree = None
+            self.candidates.quota += int(1.2 * degrees.max())
+            if not tied.all():
+                self.beta = max(guesses.beta_for_degree(distances[~tied], wanted), self.beta)
 
     def run(self) -> Graph:
         """Return the upper triangle of the optimal weights."""
@@ -125,8 +156,8 @@ class Solver:
         slope, low, high = 0.5, 0.0, math.inf
         before = None
         for _ in range(_MAX_BETA_TRIALS):
-            if self._stiffness() > _STIFF:
-                self._follow_barrier(1e-5)
+            if (stiffness := self._stiffness()) > _STIFF:
+                self._follow_barrier(1e-5 if stiffness < 100 * _SPARSEST else 1e-3 / stiffness)
             pairs, weights = self._newton(_ROUGH)
             edges = np.count_nonzero(weights)
             miss = math.log(2 * edges / pairs.n_points / wanted)
