@@ -10,14 +10,26 @@ if TYPE_CHECKING:
     from jointgraph.estimator.classifier import JointGraphClassifier
     from jointgraph.estimator.splitter import LabeledKFold
     from jointgraph.graphs.log_degree import learn_graph
+    from jointgraph.labeling.label import label_table
+    from jointgraph.labeling.storage import load
 
-__all__ = ["JointGraphClassifier", "LabeledKFold", "__version__", "learn_graph", "spread_labels"]
+__all__ = [
+    "JointGraphClassifier",
+    "LabeledKFold",
+    "__version__",
+    "label_table",
+    "learn_graph",
+    "load",
+    "spread_labels",
+]
 
 # Imported on first use: scikit-learn takes longer to load than most workflow jobs take to run.
 _HOMES = {
     "JointGraphClassifier": "jointgraph.estimator.classifier",
     "LabeledKFold": "jointgraph.estimator.splitter",
+    "label_table": "jointgraph.labeling.label",
     "learn_graph": "jointgraph.graphs.log_degree",
+    "load": "jointgraph.labeling.storage",
     "spread_labels": "jointgraph.classifiers.spreading",
 }
 

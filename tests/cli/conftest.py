@@ -1,4 +1,5 @@
 import csv
+import json
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -6,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jointgraph.cli.main import main
-from jointgraph.labeling import layout
+from jointgraph.labeling import picture
 
 
 @dataclass
@@ -22,6 +23,14 @@ class Run:
         with path.open(encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
+    @property
+    def summary(self):
+        return json.loads((self.out / "summary.json").read_text(encoding="utf-8"))
+
+    @property
+    def report(self):
+        return (self.out / "report.html").read_text(encoding="utf-8")
+
     def column(self, name):
         return [row[name] for row in self.rows]
 
@@ -33,7 +42,7 @@ class Run:
 @pytest.fixture
 def command(tmp_path, capsys, monkeypatch):
     """Run a command in this process, by default into a fresh --out."""
-    monkeypatch.setattr(layout, "MAX_NODES", 25)  # too few for t-SNE, the slowest step
+    monkeypatch.setattr(picture, "MAX_NODES", 25)  # too few for t-SNE, the slowest step
     numbers = count()
 
     def command(*arguments, out=None):

@@ -76,10 +76,39 @@ def test_a_rare_class_is_found(label):
     eights, others = np.flatnonzero(digits == 8)[:32], np.flatnonzero(digits != 8)[:1600]
     rows = np.r_[eights[:3], others, eights[3:]]
     truth = (digits[rows] == 8).astype(int)
-    run = label(table(X[rows], truth, labeled=163))
-    assert right(run, truth)[-29:].mean() >= 0.6
+    run = label(table(X[rows], truth, labeled=163), "--probabilities")
+    rarest_first = np.argsort([-float(cell) for cell in run.column("probability: c1")[163:]])
+    assert truth[163:][rarest_first[:29]].mean() >= 0.6
     assert right(run, truth).mean() > 0.9
     assert "one class dominates" in run.printed
+
+
+def test_a_useless_model_says_so_and_never_contradicts_itself(label):
+    truth = (np.random.default_rng(1).random(120) < 0.3).astype(int)
+    run = label(table(truth=truth, labeled=50), "--probabilities", "--quiet")
+    assert "warning: The model is no better than always guessing" in run.printed
+    assert "No better than guessing" in run.report.partition("<h2>")[0]
+    for row in run.rows[50:]:
+        own, other = (row[f"probability: {row[name]}"] for name in ("predicted_label", "runner_up"))
+        assert float(row["confidence"]) == float(own) >= float(other)
+        assert float(own) + float(other) == pytest.approx(1, abs=2e-4)
+    assert "no better" not in label(table()).printed
+
+
+def test_weak_results_on_text_suggest_an_encoder(label, tickets):
+    shuffled = [
+        row | {"label": "ab"[number % 2] * (number < 40)} for number, row in enumerate(tickets)
+    ]
+    assert "try --encoder" in label(shuffled).printed
+
+
+def test_a_class_that_nobody_labeled_is_unfamiliar_and_ranked_early(label):
+    truth = np.r_[np.arange(200) % 2, [2] * 40]
+    X = np.random.default_rng(0).normal(size=(240, 3)) + 4 * np.eye(3)[truth]
+    run = label(table(X, truth, labeled=40))
+    flagged = np.array(run.column("flag")) != ""
+    assert flagged[200:].mean() > 0.7 > 0.1 > flagged[40:200].mean()
+    assert {"1", "2", "3"} & set(run.column("review_priority")[200:])
 
 
 def test_identical_rows_and_empty_texts(label, tickets):

@@ -8,7 +8,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from jointgraph.labeling import outputs
+from jointgraph.labeling import result
 
 
 @pytest.fixture
@@ -69,15 +69,17 @@ def test_a_rerun_loses_nothing(label, tickets, monkeypatch):
 
     out = label(tickets).out
     label(tickets, out=out)
-    assert sorted(contents()) == ["model.npz", "predictions.csv", "report.html"]
+    assert sorted(contents()) == ["model.npz", "predictions.csv", "report.html", "summary.json"]
     (out / "predictions.csv").write_text("an afternoon's labels")
+    (out / "summary.json").write_text("another program's")
     before = contents()
     with monkeypatch.context() as patch:
-        patch.setattr(outputs, "save_model", full_disk)
+        patch.setattr(result, "save_model", full_disk)
         assert label(tickets, out=out).code == 1
     assert contents() == before
     label(tickets, out=out)
     assert contents()["predictions.edited-1.csv"] == b"an afternoon's labels"
+    assert contents()["summary.edited-1.json"] == b"another program's"
 
 
 def test_cells_become_neither_formulas_nor_markup(label, tickets):
@@ -99,7 +101,14 @@ def test_a_leak_is_reported_on_the_terminal_and_in_the_report(label, tickets):
     run = label([row | {"team": row["label"][:3]} for row in tickets], "--quiet")
     assert "warning: The column 'team' may give the label away" in run.printed
     assert "may give the label away" in (run.out / "report.html").read_text(encoding="utf-8")
-    assert "[1/4]" not in run.printed
+    assert "[1/3]" not in run.printed
+
+
+def test_no_warning_advises_ignoring_the_only_feature(label, tickets):
+    texts = [f"{row['label']} {row['text']}" for row in tickets]
+    run = label({"text": texts, "label": [row["label"] for row in tickets]})
+    assert "spells out" in run.printed
+    assert "--ignore" not in run.printed
 
 
 def test_a_mistake_gives_a_message_and_no_folder(label, tickets):

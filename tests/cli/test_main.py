@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import subprocess
 import sys
@@ -30,12 +31,17 @@ def test_the_example(root, tmp_path, capsys):
     with example.open(newline="") as given, (tmp_path / "predictions.csv").open(newline="") as made:
         before, after = list(csv.reader(given)), list(csv.reader(made))
     assert [row[:5] for row in after] == before
-    assert after[0][5:] == ["predicted_label", "confidence", "review_priority", "flag"]
+    assert after[0][5:] == ["predicted_label", "confidence", "review_priority", "flag", "runner_up"]
     assert all(row[4] in ("", row[5]) and 0 <= float(row[6]) <= 1 for row in after[1:])
     assert sorted(int(row[7]) for row in after[1:] if not row[4]) == list(range(1, 421))
     assert "T-0013" in [row[0] for row in after if row[8] == "suspect label"]
 
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert summary["interval"][0] < summary["accuracy"] < summary["interval"][1]
+    assert f"{summary['accuracy']:.1%} (95%" in printed
+    assert [each["labels"] for each in summary["classes"]] == [15, 28, 12, 25]
+
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert page.count("<circle cx") == 500 + 5
+    assert page.count("</title></circle>") == 500
     assert "T-0013" in page.partition("Labels that look wrong")[2].partition("<h2>")[0]
     assert not re.search(r"<script|<link|src=|href=|url\(", page)

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from jointgraph.files import read_arrays, write_arrays
-from jointgraph.labeling import comparison
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -21,12 +20,9 @@ def assert_repeats(again, first):
         assert float(new["confidence"]) == pytest.approx(float(old["confidence"]), abs=2e-3)
 
 
-@pytest.mark.parametrize("choice", comparison.CANDIDATES)
-def test_a_saved_model_repeats_its_predictions(label, command, save, tickets, monkeypatch, choice):
-    monkeypatch.setattr(comparison, "CANDIDATES", {choice: comparison.CANDIDATES[choice]})
+def test_a_saved_model_repeats_its_predictions(label, command, save, tickets):
     rows = [row | {"size": len(row["text"])} for row in tickets]
     first = label(rows)
-    assert f"Using the {choice}" in first.printed
     new = [{name.upper(): row[name] for name in ("size", "text", "channel")} for row in rows]
     assert_repeats(command("predict", first.out, save(new, "new.csv")), first)
 
@@ -50,13 +46,21 @@ def test_new_files_and_damaged_models(label, command, save, tickets, tmp_path):
     assert "Give the --out folder" in error(tmp_path, new)
 
     arrays = read_arrays(out / "model.npz")
-    manifest = json.loads(arrays["manifest"].tobytes()) | {"format": 2, "written_by": "9.0"}
+    manifest = json.loads(arrays["manifest"].tobytes()) | {"format": 3, "written_by": "9.0"}
     arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
     write_arrays(out / "model.npz", arrays)
     assert "Upgrade to 9.0" in error(out, new)
     for content in (b"", (out / "model.npz").read_bytes()[:5000]):
         (out / "model.npz").write_bytes(content)
         assert "model.npz is cut off, damaged" in error(out, new)
+
+
+def test_rows_unlike_the_fitted_ones_are_flagged_and_come_first(label, command, save, tickets):
+    texts = ["My parcel is stuck at the depot.", "recipe for the parcel cake with lemon icing"]
+    run = command("predict", label(tickets).out, save({"text": texts, "channel": ["chat"] * 2}))
+    assert run.column("flag") == ["", "unfamiliar"]
+    assert run.column("review_priority") == ["2", "1"]
+    assert float(run.column("confidence")[1]) <= (1 + 1 / 4) / 2
 
 
 def test_word_vectors(label, command, save, tickets, tmp_path):

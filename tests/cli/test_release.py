@@ -25,5 +25,6 @@ def test_its_predictions_feed_back(label, root):
     path = root / "tests/cli/format_1/average/predictions.csv"
     run = label(path)
     assert "used:    text (text), channel (category), size (numeric)\n" in run.printed
+    assert "options are not known" in run.printed
     assert run.column("text") == [row["text"] for row in stored(path)]
     assert [*run.rows[0]][:8] == [*stored(path)[0]]

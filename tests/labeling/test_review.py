@@ -1,28 +1,32 @@
 import numpy as np
 import pytest
-from scipy import sparse
-from scipy.linalg import block_diag
+from scipy.spatial.distance import cdist
 
 from jointgraph.features.column_kinds import ColumnKinds
+from jointgraph.labeling.labeler import label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
-from jointgraph.labeling.review import labeling_order
+from jointgraph.labeling.review import covering
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import Table
 
-TRIANGLES = sparse.csr_array(block_diag(*[1 - np.eye(3)] * 3))
-DOUBT = np.repeat([0.5, 0.45, 0.01], 3)
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_pick_is_the_best_by_exhaustive_search(seed):
+    rng = np.random.default_rng(seed)
+    points, weights, chosen = rng.normal(size=(40, 3)), rng.random(40), rng.normal(size=(2, 3))
+    for pick in covering(points, weights, chosen)[:15]:
+        costs = [weights @ cdist(points, [*chosen, point]).min(axis=1) for point in points]
+        assert costs[pick] == pytest.approx(min(costs))
+        chosen = [*chosen, points[pick]]
 
 
-def test_the_first_picks_are_doubtful_and_apart():
-    order = labeling_order(TRIANGLES, DOUBT, np.arange(9) < 8, np.eye(9))
-    assert (order[:2] // 3).tolist() == [0, 1]
-    assert sorted(order[:6]) == [0, 1, 2, 3, 4, 5]
-    assert sorted(order[6:]) == [6, 7]
-
-
-def test_repeats_of_a_row_come_last():
-    X = np.eye(9)[[0, 0, 0, 3, 4, 5, 6, 7, 8]]
-    assert sorted(labeling_order(TRIANGLES, DOUBT, np.ones(9, bool), X)[-2:]) == [1, 2]
+def test_the_first_rows_are_one_from_each_cluster_and_repeats_come_last():
+    cluster = np.repeat(range(6), [80, 40, 20, 20, 20, 20])
+    X = np.random.default_rng(0).normal(size=(200, 12)) + 8 * np.eye(12)[cluster]
+    order = label_rows(np.r_[X, X[:5]], np.full(205, -1)).order
+    assert sorted(cluster[order[:6]]) == list(range(6))
+    assert sorted(order[-5:]) == list(range(200, 205))
+    assert sorted(order) == list(range(205))
 
 
 CLASSES = ["billing", "bug", "delivery"]
@@ -44,7 +48,9 @@ NOISE = np.random.default_rng(0).random(120)
     ],
 )
 def test_columns_that_give_the_label_away(caplog, kind, cells, cause):
-    table = Table("t.csv", {"x": [*map(str, cells)]}, list(range(120)))
+    table = Table("t.csv", {"x": [*map(str, cells)], "z": ["a"] * 120}, list(range(120)))
     y = np.where(np.arange(120) < 60, TRUTH, -1)
-    warn_of_leaks(LabeledTable(table, "label", CLASSES, y), ColumnKinds({"x": kind}, {}))
+    warn_of_leaks(
+        LabeledTable(table, "label", CLASSES, y), ColumnKinds({"x": kind, "z": "category"}, {})
+    )
     assert (cause in caplog.text and "--ignore 'x'" in caplog.text) if cause else not caplog.text

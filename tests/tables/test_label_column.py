@@ -5,7 +5,7 @@ import pytest
 
 from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.labels import read_labeled_table
-from jointgraph.tables.own_columns import with_own_columns
+from jointgraph.tables.own_columns import OWN_COLUMNS, with_own_columns
 from jointgraph.tables.spreadsheet import write_csv
 
 
@@ -63,7 +63,7 @@ def test_too_few_or_too_many_classes(read):
 
 def test_a_users_column_with_one_of_our_names_survives_the_round_trip(read, tmp_path):
     table = read(["a", "b"], name="flag").table
-    columns = with_own_columns(table, *[["ours"] * 2] * 4)
+    columns = with_own_columns(table, {name: ["ours"] * 2 for name in OWN_COLUMNS})
     assert (columns["flag (input)"], columns["flag"]) == (["a", "b"], ["ours"] * 2)
     write_csv(tmp_path / "back.csv", columns)
     assert read_labeled_table(tmp_path / "back.csv", "flag").table.columns == table.columns

@@ -12,13 +12,19 @@ _COLUMN_OPTIONS = {
     "category": "a column of categories or codes",
     "ignore": "a column not to learn from",
 }
+_PASSED_ON = (
+    *("classes", "vectors", "encoder", "unlabeled_marker", "probabilities", "seed"),
+    *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision"),
+)
 
 
 def add_command(subparsers: Any) -> None:
     parser = subparsers.add_parser(
         "label",
         help="label the unlabeled rows of a table",
-        description="Label a table's unlabeled rows, and say how far to trust the result.",
+        description="Label a table's unlabeled rows, and say how far to trust the result. With no "
+        "labels yet, rank the rows to label first. Run on an earlier predictions.csv, in its "
+        "folder, it keeps that run's options.",
         epilog="example: jointgraph label tickets.csv --label label --out labeled",
     )
     parser.add_argument(
@@ -29,10 +35,17 @@ def add_command(subparsers: Any) -> None:
         required=True,
         type=Path,
         metavar="DIR",
-        help="the folder for predictions.csv, report.html and model.npz",
+        help="the folder for predictions.csv, report.html, model.npz and summary.json",
     )
     parser.add_argument(
         "--unlabeled-marker", metavar="TEXT", help="a label that also means unlabeled, such as ?"
+    )
+    parser.add_argument(
+        "--classes",
+        type=Path,
+        metavar="FILE",
+        help="class names, one a line, as `name` or `name: description`; with --encoder they "
+        "label rows without any example",
     )
     add_input(parser)
     add_text_source(
@@ -41,7 +54,7 @@ def add_command(subparsers: Any) -> None:
         encoder="embed text with a sentence-transformers model (name or folder), not tf-idf",
     )
     add_encoder_settings(parser)
-    parser.add_argument("--seed", type=_seed, default=0, help="the random seed (default: 0)")
+    parser.add_argument("--seed", type=_seed, help="the random seed (default: 0)")
     columns = parser.add_argument_group(
         "columns", "A column's kind is told from its cells unless named here. Each can be repeated."
     )
@@ -57,39 +70,12 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.features.column_kinds import choose_columns
-    from jointgraph.labeling import folder, summary
-    from jointgraph.labeling.notices import collected_warnings
-    from jointgraph.tables.labels import read_labeled_table
+    from jointgraph.labeling.folder import FILES, check_outputs
+    from jointgraph.labeling.label import label_table
 
-    folder.check_outputs(args.out, [args.file, args.vectors])
-    with collected_warnings() as warnings:
-        data = read_labeled_table(
-            args.file,
-            args.label,
-            sheet=args.sheet,
-            unlabeled_marker=args.unlabeled_marker,
-            decimal=args.decimal,
-            encoding=args.encoding,
-        )
-        data.require_two_classes()
-        named = {kind: getattr(args, kind) for kind in _COLUMN_OPTIONS}
-        kinds = choose_columns(data.table, data.label, **named)
-        print(summary.of_input(data, kinds))
-
-        # scikit-learn loads only now, so that a slip in a name is reported at once.
-        from jointgraph.labeling.outputs import write_outputs
-        from jointgraph.labeling.task import label_table
-
-        result = label_table(
-            data,
-            kinds,
-            args.vectors,
-            args.encoder,
-            args.seed,
-            args.encoder_prompt,
-            args.encoder_revision,
-        )
-    write_outputs(result, warnings, args.out)
-    print(summary.of_result(result, args.out))
+    check_outputs(args.out, [args.file, args.vectors, args.classes])
+    options = {name: getattr(args, name) for name in (*_COLUMN_OPTIONS, *_PASSED_ON)}
+    result = label_table(args.file, args.label, **options, verbose=True)
+    result.save(args.out)
+    print(f"{result}\nWrote {', '.join(FILES)} to {args.out}")
     return 0

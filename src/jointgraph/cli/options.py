@@ -8,9 +8,9 @@ _DECIMAL_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ","}
 
 def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a table: CSV, TSV, xlsx, JSON Lines or Parquet"
+        "file", type=Path, metavar="FILE", help="a table: CSV, TSV, a workbook, JSON or Parquet"
     )
-    parser.add_argument("--sheet", metavar="NAME", help="the sheet of an xlsx workbook")
+    parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     parser.add_argument(
         "--decimal",
         type=_decimal_mark,
@@ -19,6 +19,11 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--encoding", metavar="NAME", help="a text file's encoding, such as cp1250, if not detected"
+    )
+    parser.add_argument(
+        "--probabilities",
+        action=argparse.BooleanOptionalAction,
+        help="add a column with each class's probability",
     )
     parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")
 

@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.cli.options import add_input, add_text_source
+from jointgraph.errors import InputError
+
+_NOT_CSV = {".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".npz", ".html"}
 
 
 def add_command(subparsers: Any) -> None:
@@ -28,16 +31,16 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.new_rows import predict_file
+    from jointgraph.labeling.folder import FILES, check_output
+    from jointgraph.labeling.storage import load
 
-    rows = predict_file(
-        args.model,
-        args.file,
-        args.out,
-        sheet=args.sheet,
-        decimal=args.decimal,
-        vectors=args.vectors,
-        encoder=args.encoder,
-    )
-    print(f"Wrote {rows:,} predictions to {args.out}")
+    folder = args.model.parent if args.model.is_file() else args.model
+    check_output(args.out, [args.file, args.vectors, *(folder / name for name in FILES)])
+    if args.out.suffix.lower() in _NOT_CSV:
+        name = args.out.with_suffix(".csv")
+        raise InputError(f"The predictions are CSV, so name the file {name}.")
+    model = load(args.model, vectors=args.vectors, encoder=args.encoder)
+    table = model.read(args.file, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding)
+    model.predict_table(table).write(args.out, table, bool(args.probabilities))
+    print(f"Wrote {len(table):,} predictions to {args.out}")
     return 0

@@ -1,38 +1,66 @@
-"""How well held-out labels were predicted."""
+"""How the held-out labels were predicted, and what follows for the unlabeled rows."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy import stats
 
-from jointgraph.arrays import Indices, Labels
+from jointgraph.arrays import Indices, Labels, Matrix
 
-_Z_95 = 1.96
+LEVEL = 0.95
+LUCK = 0.15
+"""A model beats the commonest class if a sign test on the held-out rows has a p below this."""
+
+
+class Estimate(NamedTuple):
+    accuracy: float
+    low: float
+    high: float
 
 
 @dataclass(frozen=True)
-class Accuracy:
-    confusion: Indices
-    """Counts of held-out rows: given class × predicted class."""
+class Check:
+    """The estimator's held-out predictions, in the table's classes."""
 
-    @classmethod
-    def of(cls, truth: Labels, predicted: Labels, classes: int) -> "Accuracy":
-        counts = np.bincount(truth * classes + predicted, minlength=classes**2)
-        return cls(counts.reshape(classes, classes))
-
-    @property
-    def plain(self) -> float:
-        return float(self.confusion.trace() / self.confusion.sum())
+    rows: Indices
+    labels: Labels
+    probabilities: Matrix
+    copies: int
+    experts: dict[str, Labels]
+    """What each part of the model predicted alone."""
+    weights: dict[str, float]
 
     @property
-    def balanced(self) -> float:
-        """The mean recall of the classes that were held out."""
-        sizes = self.confusion.sum(axis=1)
-        return float(np.mean(self.confusion.diagonal()[sizes > 0] / sizes[sizes > 0]))
+    def predicted(self) -> Labels:
+        return self.probabilities.argmax(axis=1)
 
     @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's 95% interval for `plain`."""
-        n, p = int(self.confusion.sum()), self.plain
-        centre = (p + _Z_95**2 / (2 * n)) / (1 + _Z_95**2 / n)
-        half = _Z_95 * (p * (1 - p) / n + _Z_95**2 / (4 * n**2)) ** 0.5 / (1 + _Z_95**2 / n)
-        return max(centre - half, 0.0), min(centre + half, 1.0)
+    def commonest(self) -> Labels:
+        return np.full_like(self.labels, np.bincount(self.labels).argmax())
+
+    def scores(self, predicted: Labels) -> dict[str, float]:
+        right = predicted == self.labels
+        recalls = [right[self.labels == each].mean() for each in np.unique(self.labels)]
+        return {"accuracy": float(right.mean()), "balanced_accuracy": float(np.mean(recalls))}
+
+    def estimate(self, unlabeled: Matrix) -> Estimate:
+        """Estimate the accuracy of the rows that have these probabilities, or else of new rows.
+
+        Rows that were labeled for being hard are no fair sample of the others. So this is the
+        others' mean confidence, less the amount by which confidence ran high on held-out rows.
+        """
+        accuracy = np.mean(self.predicted == self.labels)
+        if len(unlabeled):
+            accuracy += unlabeled.max(axis=1).mean() - self.probabilities.max(axis=1).mean()
+        accuracy, n = float(np.clip(accuracy, 0, 1)), len(self.rows) - self.copies / 2
+        low, high = stats.beta.interval(LEVEL, accuracy * n + 0.5, (1 - accuracy) * n + 0.5)
+        return Estimate(accuracy, min(float(low), accuracy), max(float(high), accuracy))
+
+    def beats_guessing(self, unlabeled: Matrix) -> bool:
+        """Tell whether the model is shown to do better than always naming the commonest class."""
+        if len(unlabeled) and self.estimate(unlabeled).low > unlabeled.mean(axis=0).max():
+            return True
+        right, guessed = self.predicted == self.labels, self.commonest == self.labels
+        wins, differing = np.count_nonzero(right & ~guessed), np.count_nonzero(right != guessed)
+        return bool(stats.binom.sf(wins - 1, differing, 0.5) < LUCK)

@@ -1,13 +1,18 @@
 """The output folder's files, and the checks that keep a run from overwriting the user's work."""
 
 import hashlib
+import logging
 import os
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from jointgraph.errors import InputError
 
-PREDICTIONS, REPORT, MODEL = FILES = ("predictions.csv", "report.html", "model.npz")
+log = logging.getLogger(__name__)
+
+FILES = ("predictions.csv", "report.html", "model.npz", "summary.json")
+PREDICTIONS, REPORT, MODEL, SUMMARY = FILES
 
 
 def check_outputs(folder: Path, inputs: Sequence[Path | None]) -> None:
@@ -37,3 +42,11 @@ def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
 def digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def set_aside_if_edited(path: Path, written: str | None) -> None:
+    """Keep a file whose digest is not the `written` one: what it holds may exist nowhere else."""
+    if path.exists() and digest(path) != written:
+        names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
+        kept = path.rename(next(name for name in names if not name.exists()))
+        log.warning("%s was edited, so it is kept as %s", path, kept.name)

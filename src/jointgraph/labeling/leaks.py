@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Vector
-from jointgraph.features.column_kinds import NUMERIC, TEXT, ColumnKinds
+from jointgraph.features.column_kinds import NUMERIC, TEXT, VECTOR, ColumnKinds
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.numbers import read_numbers
 from jointgraph.tables.table import fold
@@ -22,7 +22,8 @@ ERRORS_LEFT = 0.05
 
 def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
     for name, kind in kinds.used.items():
-        if cause := _cause(data, name, kind):
+        cause = _cause(data, name, kind, alone=len(kinds.used) == 1)
+        if cause and len(kinds.used) > 1:
             log.warning(
                 "The column %r may give the label away: %s. If it is not known before a row is "
                 "labeled, run again with --ignore %r",
@@ -30,24 +31,35 @@ def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
                 cause,
                 name,
             )
+        elif cause:
+            log.warning(
+                "The column %r may give the label away: %s. Check that the unlabeled rows are "
+                "written like the labeled ones",
+                name,
+                cause,
+            )
 
 
-def _cause(data: LabeledTable, name: str, kind: str) -> str | None:
+def _cause(data: LabeledTable, name: str, kind: str, alone: bool) -> str | None:
     labeled = data.y != UNLABELED
-    if labeled.sum() < MIN_LABELS:
+    if labeled.sum() < MIN_LABELS or np.ptp(data.y[labeled]) == 0:
         return None
     filled = np.array([bool(cell.strip()) for cell in data.table.columns[name]])
     if not labeled.all() and filled[labeled].mean() > 0.5 and filled[~labeled].mean() < 0.05:
         return "it is filled in labeled rows and hardly ever in others"
 
+    if kind == VECTOR:
+        return None
+
     rows = np.flatnonzero(labeled)
     rows = rows[:: 1 + len(rows) // MAX_ROWS]
     y, cells = data.y[rows], [fold(data.table.columns[name][row]) for row in rows]
     guesses = {"spells out": _class_named_in(cells, data.classes)} if kind == TEXT else {}
-    if kind == NUMERIC:
+    # To predict the label is what the only feature is there for.
+    if kind == NUMERIC and not alone:
         values = read_numbers(data.table, name, quiet=True)[rows]
         guesses["alone predicts"] = _class_of_nearest_value(values, y)
-    else:  # a few long phrases, such as the names of teams, are read as text
+    elif not alone:  # a few long phrases, such as the names of teams, are read as text
         guesses["alone predicts"] = _class_of_equal_cells(cells, y)
     for how, guess in guesses.items():
         errors = np.count_nonzero(guess != y)

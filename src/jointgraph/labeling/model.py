@@ -1,42 +1,83 @@
-"""The model behind the command line: the joint graph, logistic regression or their average."""
+"""A fitted model of a table's columns, which labels new rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from jointgraph.arrays import Matrix
-from jointgraph.estimator.classifier import JointGraphClassifier
-from jointgraph.estimator.linear import LinearModel
-from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.labeling.calibration import Confidence, sharpened
+from jointgraph.errors import InputError
+from jointgraph.features.table_features import TableFeaturizer, joined_text
+from jointgraph.features.text import Encoder, WordVectors
+from jointgraph.labeling.familiarity import Vocabulary
+from jointgraph.labeling.format_1 import Format1
+from jointgraph.labeling.labeler import Labeler
+from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, Predictions
+from jointgraph.tables.own_columns import without_own_columns
+from jointgraph.tables.read import read_table
+from jointgraph.tables.stored import table_from_frame
+from jointgraph.tables.table import Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Rows: TypeAlias = "DataFrame | str | PathLike[str]"
 
 
-@dataclass(frozen=True)
-class Blend:
-    """The mean of its members' sharpened scores. A member is "graph" or "logistic"."""
-
-    powers: dict[str, float]
-
-    def __call__(self, scores: dict[str, Matrix]) -> Matrix:
-        members = [sharpened(scores[name], power) for name, power in self.powers.items()]
-        return np.mean(members, axis=0)
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Model:
     classes: list[str]
+    values: list[Any]
+    """The classes as the fitted data frame held them: text, numbers or booleans."""
     featurizer: TableFeaturizer
-    graph: JointGraphClassifier | None
-    logistic: LinearModel | None
-    """Each of the two is None unless the blend uses it."""
-    blend: Blend
-    confidence: Confidence
+    labeler: Labeler | Format1 | None
+    """None until two classes have labels or names."""
+    vocabulary: Vocabulary | None = None
 
-    def probabilities(self, X: Matrix, graph_scores: Matrix | None = None) -> Matrix:
-        """Return class probabilities. For the rows of the fit, pass the graph's own scores."""
-        scores = {}
-        if self.graph is not None:
-            scores["graph"] = self.graph.predict_proba(X) if graph_scores is None else graph_scores
-        if self.logistic is not None:
-            scores["logistic"] = self.logistic(X)
-        return self.blend(scores)
+    def predict(self, rows: Rows, *, probabilities: bool = False) -> "DataFrame":
+        """Return a data frame, or a file's table, with the columns of predictions.csv added."""
+        if isinstance(rows, str | PathLike):
+            source = table = self.read(Path(rows))
+        else:
+            source, table = rows, without_own_columns(table_from_frame(rows))
+        return self.predict_table(table).frame(source, self.values, probabilities)
+
+    def read(self, file: Path, **options: Any) -> Table:
+        return without_own_columns(read_table(file, expected=self.featurizer.columns, **options))
+
+    def predict_table(self, table: Table) -> Predictions:
+        if self.labeler is None:
+            raise InputError(
+                "This model was made before two classes had labels, so it cannot predict. Label "
+                "the first rows by review_priority, and run `jointgraph label` on that file."
+            )
+        X, empty = self.featurizer.transform(table)
+        unfamiliar = np.zeros(len(table), dtype=bool)
+        if isinstance(self.labeler, Format1):
+            labels, probabilities = self.labeler(X)
+        else:
+            if self.vocabulary:
+                texts = joined_text(table, self.featurizer.text_columns)
+                unfamiliar = self.vocabulary.unfamiliar(texts)
+            probabilities, unfamiliar = self.labeler(X, unfamiliar)
+            labels = probabilities.argmax(axis=1)
+        order = np.lexsort((probabilities[np.arange(len(X)), labels], ~unfamiliar, empty))
+        flags = {UNFAMILIAR: unfamiliar & ~empty, EMPTY_TEXT: empty}
+        return Predictions(self.classes, labels, probabilities, order, flags)
+
+    def relocated(self, vectors: str | PathLike[str] | None, encoder: str | None) -> Self:
+        if vectors is None and encoder is None:
+            return self
+        text = self.featurizer.text
+        if isinstance(text, WordVectors) and vectors:
+            text = replace(text, source=str(vectors))
+        elif isinstance(text, Encoder) and encoder:
+            text = replace(text, source=encoder, revision=None)
+        else:
+            option = "--vectors" if vectors else "--encoder"
+            raise InputError(f"The model was not made with {option}, so leave that option out.")
+        return replace(self, featurizer=replace(self.featurizer, text=text))
+
+    def __repr__(self) -> str:
+        return f"Model({len(self.classes)} classes, columns={self.featurizer.columns})"

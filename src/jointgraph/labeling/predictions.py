@@ -1,38 +1,88 @@
 """What is known of each row, and the columns that say it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Labels, Mask, Vector
-from jointgraph.tables.own_columns import with_own_columns
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.tables.own_columns import PROBABILITY, RUNNER_UP, kept_names, with_own_columns
 from jointgraph.tables.spreadsheet import write_csv
 from jointgraph.tables.table import Table
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 SUSPECT, UNREACHED, EMPTY_TEXT = "suspect label", "unreached", "empty text"
+UNFAMILIAR = "unfamiliar"
 
 
 @dataclass(frozen=True)
 class Predictions:
+    classes: list[str]
     labels: Labels
-    confidence: Vector
-    """NaN for a given label that was not checked."""
+    """`UNLABELED` where there is neither a label nor a model."""
+    probabilities: Matrix
+    """A labeled row's are held out, or NaN if it was not checked."""
     review_order: Indices
     """The unlabeled rows, the most worth labeling first."""
     flags: dict[str, Mask]
 
+    @cached_property
+    def confidence(self) -> Vector:
+        if not self.classes:
+            return np.full(len(self.labels), np.nan)
+        return self.probabilities[np.arange(len(self.labels)), self.labels]
+
+    @cached_property
+    def runner_up(self) -> Labels:
+        if not self.classes:
+            return self.labels
+        is_own = self.labels[:, None] == np.arange(len(self.classes))
+        best = np.where(is_own, -1, self.probabilities).argmax(axis=1)
+        return np.where(np.isnan(self.confidence), UNLABELED, best)
+
     def flags_of(self, row: int) -> str:
         return "; ".join(flag for flag, rows in self.flags.items() if rows[row])
 
-    def write(self, path: Path, table: Table, classes: list[str]) -> None:
-        ranks = np.zeros(len(table), dtype=int)
-        ranks[self.review_order] = 1 + np.arange(len(self.review_order))
-        columns = with_own_columns(
-            table,
-            [classes[label] for label in self.labels],
-            ["" if np.isnan(value) else f"{value:.4f}" for value in self.confidence],
-            [str(rank or "") for rank in ranks],
-            [self.flags_of(row) for row in range(len(table))],
-        )
-        write_csv(path, columns)
+    def write(self, path: Path, table: Table, probabilities: bool) -> None:
+        def cell(value: Any) -> str:
+            if isinstance(value, float):
+                return "" if np.isnan(value) else f"{value:.4f}"
+            return "" if value is None else str(value)
+
+        own = self._columns(self.classes, probabilities)
+        write_csv(path, with_own_columns(table, {name: [*map(cell, own[name])] for name in own}))
+
+    def frame(
+        self, source: "Table | DataFrame", values: Sequence[Any], probabilities: bool
+    ) -> "DataFrame":
+        """Return the source with our columns. `values` stand for the classes."""
+        import pandas as pd
+
+        own = self._columns(values, probabilities)
+        if isinstance(source, Table):
+            frame = pd.DataFrame(with_own_columns(source, own))
+        else:
+            names = kept_names(source.columns)
+            kept = source[[*names]].set_axis([*names.values()], axis=1)
+            frame = pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
+        return frame.astype({"review_priority": "Int64"})
+
+    def _columns(self, values: Sequence[Any], probabilities: bool) -> dict[str, list[Any]]:
+        ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}
+        rows, named = range(len(self.labels)), [*values, None]  # UNLABELED is -1
+        columns = {
+            "predicted_label": [named[label] for label in self.labels],
+            "confidence": self.confidence.tolist(),
+            "review_priority": [ranks.get(row) for row in rows],
+            "flag": [self.flags_of(row) for row in rows],
+            RUNNER_UP: [named[label] for label in self.runner_up],
+        }
+        if probabilities:
+            for name, column in zip(self.classes, self.probabilities.T, strict=True):
+                columns[PROBABILITY + name] = column.tolist()
+        return columns

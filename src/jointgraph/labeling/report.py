@@ -1,35 +1,30 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from jointgraph import __version__
-from jointgraph.arrays import UNLABELED
+from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.features.column_kinds import TEXT
 from jointgraph.features.table_features import joined_text
-from jointgraph.labeling.layout import lay_out
-from jointgraph.labeling.predictions import SUSPECT
-from jointgraph.labeling.task import Result
+from jointgraph.labeling.labeler import Round
+from jointgraph.labeling.options import Job
+from jointgraph.labeling.picture import draw
+from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
 from jointgraph.tables.table import shorten
 
-MOST_SUSPECTS, MOST_TO_LABEL = 50, 20
+MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 15, 3
 COLORS = [
-    "#0072b2",
-    "#e69f00",
-    "#009e73",
-    "#cc79a7",
-    "#56b4e9",
-    "#d55e00",
-    "#6f4fb3",
-    "#8c6d31",
-    "#9aae1f",
-    "#173f4f",
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
+    *("#d55e00", "#6f4fb3", "#8c6d31", "#9aae1f", "#173f4f"),
 ]
 OTHER_COLOR = "#a0a4ab"
 
 
-def render_report(result: Result, warnings: list[str]) -> str:
+def render_report(job: Job, done: Round, rows: Predictions, summary: dict[str, Any]) -> str:
     environment = Environment(
         loader=PackageLoader("jointgraph.labeling"),
         autoescape=True,
@@ -37,118 +32,139 @@ def render_report(result: Result, warnings: list[str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["percent"] = lambda share, places=0: f"{share:.{places}%}"
+    environment.filters["percent"] = _percent
     environment.filters["thousands"] = "{:,}".format
     environment.filters["shorten"] = shorten
-    rows, predictions = _Rows(result), result.predictions
-    classes = _classes(result)
-    return environment.get_template("report.html").render(
-        version=__version__,
-        table=result.data.table,
-        kinds=result.kinds,
-        labeled=np.count_nonzero(result.data.y != UNLABELED),
-        warnings=warnings,
-        comparison=result.comparison,
-        classes=classes,
-        thresholds=_thresholds(result),
-        picture=_picture(result, rows, [each["color"] for each in classes]),
-        suspect_count=predictions.flags[SUSPECT].sum(),
-        suspects=_suspects(result, rows),
-        to_label=[rows.describe(row) for row in predictions.review_order[:MOST_TO_LABEL]],
-        id_column=rows.id_column,
-    )
+    page = _Page(job, done, rows, summary)
+    return environment.get_template("report.html").render(summary, page=page)
 
 
-class _Rows:
-    """Describes a row so that a reader can find it and judge it."""
+def _percent(share: float | None, places: int = 0) -> str:
+    return "–" if share is None or np.isnan(share) else f"{share:.{places}%}"
 
-    def __init__(self, result: Result) -> None:
-        self.result, self.table = result, result.data.table
-        ids = (name for name, reason in result.kinds.ignored.items() if reason == "id")
-        self.id_column = next(ids, None)
-        self.texts = joined_text(self.table, result.model.featurizer.text_columns)
+
+@dataclass(frozen=True)
+class _Page:
+    """What the report shows beyond the summary."""
+
+    job: Job
+    done: Round
+    rows: Predictions
+    summary: dict[str, Any]
+
+    @cached_property
+    def id_column(self) -> str | None:
+        return next((name for name, why in self.job.kinds.ignored.items() if why == "id"), None)
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return joined_text(self.job.data.table, self.job.kinds.of_kind(TEXT))
 
     def describe(self, row: int) -> dict[str, Any]:
-        columns, predictions = self.table.columns, self.result.predictions
-        cells = (f"{name}: {columns[name][row]}" for name in [*self.result.kinds.used][:12])
+        """Describe a row so that a reader can find it and judge it."""
+        table, names = self.job.data.table, [*self.rows.classes, ""]
+        used = [*self.job.kinds.used][:12]
+        cells = (f"{name}: {shorten(table.columns[name][row], 40)}" for name in used)
         return {
-            "line": self.table.lines[row],
-            "id": columns[self.id_column][row] if self.id_column else "",
-            "content": (self.texts and self.texts[row]) or "; ".join(cells),
-            "label": self.result.data.classes[predictions.labels[row]],
-            "confidence": predictions.confidence[row],
-            "flags": predictions.flags_of(row),
+            "line": table.lines[row],
+            "id": table.columns[self.id_column][row] if self.id_column else "",
+            "content": (self._texts and self._texts[row]) or "; ".join(cells),
+            "label": names[self.rows.labels[row]],
+            "runner_up": names[self.rows.runner_up[row]],
+            "confidence": self.rows.confidence[row],
+            "flags": self.rows.flags_of(row),
         }
 
+    @cached_property
+    def to_label(self) -> list[dict[str, Any]]:
+        return [*map(self.describe, self.rows.review_order[:MOST_ROWS])]
 
-def _classes(result: Result) -> list[dict[str, Any]]:
-    names, y = result.data.classes, result.data.y
-    given = np.bincount(y[y != UNLABELED], minlength=len(names))
-    predicted = np.bincount(result.predictions.labels[y == UNLABELED], minlength=len(names))
-    colors = dict(zip(np.argsort(-given - predicted, kind="stable"), COLORS, strict=False))
-    confusion = np.zeros((len(names), len(names)), dtype=int)
-    if result.comparison:
-        confusion += result.comparison.accuracy.confusion
-    errors = confusion - np.diag(confusion.diagonal())
-    return [
-        {
-            "name": name,
-            "color": colors.get(number, OTHER_COLOR),
-            "given": given[number],
-            "predicted": predicted[number],
-            "held_out": confusion[number].sum(),
-            "guessed": confusion[:, number].sum(),
-            "right": confusion[number, number],
-            "taken_for": [
-                (names[other], errors[number, other])
-                for other in np.argsort(-errors[number], kind="stable")[:3]
-                if errors[number, other]
-            ],
+    @cached_property
+    def unfamiliar(self) -> list[dict[str, Any]]:
+        order = self.rows.review_order
+        return [*map(self.describe, order[self.rows.flags[UNFAMILIAR][order]][:MOST_ROWS])]
+
+    @cached_property
+    def suspects(self) -> list[dict[str, Any]]:
+        rows = np.flatnonzero(self.rows.flags[SUSPECT])
+        return [*map(self.describe, rows[np.argsort(self.rows.confidence[rows])][:MOST_SUSPECTS])]
+
+    @cached_property
+    def classes(self) -> list[dict[str, Any]]:
+        """The worst first: by the mean of recall and precision, else by the rows' confidence."""
+        predicted = self.job.data.y == UNLABELED
+
+        def described(number: int, each: dict[str, Any]) -> dict[str, Any]:
+            confidence = self.rows.confidence[predicted & (self.rows.labels == number)]
+            mean = confidence.mean() if len(confidence) else None
+            merit = ((each["recall"] or 0) + (each["precision"] or 0), mean or 0)
+            return each | {"number": number, "confidence": mean, "merit": merit}
+
+        classes = [described(*each) for each in enumerate(self.summary["classes"])]
+        classes.sort(key=lambda each: each["merit"])
+        colors = [*COLORS, *[OTHER_COLOR] * len(classes)]
+        # A few classes keep their colours from round to round. Of many, the worst get them.
+        is_few = len(classes) <= len(COLORS)
+        return [
+            each | {"color": colors[each["number"] if is_few else place]}
+            for place, each in enumerate(classes)
+        ]
+
+    @cached_property
+    def thresholds(self) -> list[dict[str, Any]]:
+        """How many rows each bar on confidence lets through, and how held-out rows fared there."""
+        check = self.done.check
+        assert check is not None
+        held_out, right = check.probabilities.max(axis=1), check.predicted == check.labels
+        predicted = self.rows.confidence[self.job.data.y == UNLABELED]
+        return [
+            {
+                "bar": bar,
+                "rows": np.count_nonzero(predicted >= bar),
+                "held_out": np.count_nonzero(held_out >= bar),
+                "right": np.count_nonzero(right[held_out >= bar]),
+            }
+            for bar in (0.95, 0.9, 0.75, 0.5)
+        ]
+
+    @cached_property
+    def _grouped(self) -> tuple[Labels, list[Indices]]:
+        return self.done.structure.groups(len(COLORS))
+
+    @cached_property
+    def groups(self) -> list[dict[str, Any]]:
+        group, members = self._grouped
+        return [
+            {
+                "name": f"Group {number + 1}",
+                "color": COLORS[number],
+                "share": len(rows) / len(group),
+                "typical": [*map(self.describe, rows[:TYPICAL_ROWS])],
+            }
+            for number, rows in enumerate(members)
+        ]
+
+    @cached_property
+    def picture(self) -> dict[str, Any]:
+        labeler, structure = self.done.labeler, self.done.structure
+        if labeler and labeler.estimator is not None:
+            rows = np.arange(len(self.done.y))
+            points, graph = labeler.estimator.embedding_, labeler.estimator.graph_
+        else:
+            rows, points, graph = structure.rows, structure.positions, structure.graph
+        if labeler:
+            color_of = {each["number"]: each["color"] for each in self.classes}
+            colors = [color_of[label] for label in self.rows.labels[rows]]
+        else:
+            colors = [COLORS[group] for group in self._grouped[0]]
+        labeled = self.done.y[rows] != UNLABELED
+        drawn = draw(points, graph, labeled)
+        places = np.rint(15 + drawn.positions * [870, 530]).astype(int).tolist()
+        nodes = [
+            self.describe(rows[at]) | {"x": x, "y": y, "color": colors[at], "given": labeled[at]}
+            for at, (x, y) in zip(drawn.rows, places, strict=True)
+        ]
+        return {
+            "nodes": sorted(nodes, key=lambda node: node["given"]),
+            "edges": "".join("M{} {}L{} {}".format(*places[i], *places[j]) for i, j in drawn.edges),
         }
-        for number, name in enumerate(names)
-    ]
-
-
-def _thresholds(result: Result) -> list[dict[str, Any]]:
-    """Say how many rows each bar on confidence lets through, and how held-out rows fared there."""
-    if not result.comparison:
-        return []
-    probabilities, truth = result.comparison.probabilities, result.comparison.folds.truth
-    held_out, right = result.model.confidence(probabilities), probabilities.argmax(axis=1) == truth
-    predicted = result.predictions.confidence[result.data.y == UNLABELED]
-    return [
-        {
-            "bar": bar,
-            "rows": np.count_nonzero(predicted >= bar),
-            "held_out": np.count_nonzero(held_out >= bar),
-            "right": np.count_nonzero(right[held_out >= bar]),
-        }
-        for bar in (0.95, 0.9, 0.75, 0.5)
-    ]
-
-
-def _suspects(result: Result, rows: _Rows) -> list[dict[str, Any]]:
-    if not result.comparison:
-        return []
-    guesses = result.comparison.probabilities.argmax(axis=1)
-    suspects = [
-        rows.describe(row) | {"suggestion": result.data.classes[guess]}
-        for row, guess in zip(result.comparison.folds.rows, guesses, strict=True)
-        if result.predictions.flags[SUSPECT][row]
-    ]
-    return sorted(suspects, key=lambda suspect: suspect["confidence"])[:MOST_SUSPECTS]
-
-
-def _picture(result: Result, rows: _Rows, colors: list[str]) -> dict[str, Any]:
-    labeled = result.data.y != UNLABELED
-    layout = lay_out(result.graph.embedding_, result.graph.graph_, labeled)
-    places = np.rint(15 + layout.positions * [870, 530]).astype(int).tolist()
-    nodes = [
-        rows.describe(row)
-        | {"x": x, "y": y, "color": colors[result.predictions.labels[row]], "given": labeled[row]}
-        for row, (x, y) in zip(layout.rows, places, strict=True)
-    ]
-    return {
-        "nodes": sorted(nodes, key=lambda node: node["given"]),
-        "edges": "".join("M{} {}L{} {}".format(*places[i], *places[j]) for i, j in layout.edges),
-    }

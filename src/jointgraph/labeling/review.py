@@ -1,62 +1,107 @@
 """Which labels look wrong, and which rows are most worth labeling next."""
 
 import heapq
+import warnings
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy import sparse
+from sklearn.cluster import KMeans
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import euclidean_distances
 
 from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.shifted_cg import solve_shifted
+from jointgraph.graphs.neighbors import nearest
+from jointgraph.joint.plus import JointPlus
+from jointgraph.joint.smooth import unit_rows
 
 SUSPECT_ODDS = 10
 SUSPECT_CONFIDENCE = 0.7
-SPREAD_OUT = 500
-"""How many rows are chosen one by one. Past them, the order takes no account of earlier picks."""
+REACH = 0.9
+MAX_CANDIDATES, MAX_PICKS = 4_000, 1_000
+ROWS_PER_GROUP = 15
 
 
-def looks_wrong(probabilities: Matrix, confidence: Vector, given: Labels) -> Mask:
+def looks_wrong(probabilities: Matrix, given: Labels) -> Mask:
     """Return the held-out rows for which the model is confident of another class."""
-    for_given = probabilities[np.arange(len(given)), given]
-    is_outweighed = probabilities.max(axis=1) > SUSPECT_ODDS * for_given
-    return is_outweighed & (confidence > SUSPECT_CONFIDENCE)
+    top, for_given = probabilities.max(axis=1), probabilities[np.arange(len(given)), given]
+    return (top > SUSPECT_ODDS * for_given) & (top > SUSPECT_CONFIDENCE)
 
 
-def labeling_order(graph: Graph, doubt: Vector, unlabeled: Mask, X: Matrix) -> Indices:
-    """Return the unlabeled rows, the most useful first.
+def doubt_of(probabilities: Matrix) -> Vector:
+    """Return 1 less the lead of each row's likeliest class over the next."""
+    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
+    return 1 - (first - second)
 
-    A label settles the doubt of its own row and part of its neighbours'. Each pick is the row
-    that settles the most of what is left, so the first picks do not crowd into one spot.
+
+@dataclass(frozen=True)
+class Structure:
+    """What the landmarks show without labels."""
+
+    rows: Indices
+    positions: Matrix
+    """joint-plus's smooth directions, spread over their graph, which draws each group together."""
+    graph: Graph
+
+    @classmethod
+    def of(cls, points: Matrix, rows: Indices) -> Self:
+        plus = JointPlus(points)
+        (spread,), _ = solve_shifted(normalised(plus.graph), plus.embedding, [REACH], 1e-3)
+        positions = unit_rows(spread) if plus.unit_length else spread
+        return cls(rows, positions.astype(np.float32), plus.graph)
+
+    def groups(self, most: int) -> tuple[Labels, list[Indices]]:
+        """Return each landmark's group, and each group's rows, the most typical first."""
+        count = min(most, 1 + len(self.rows) // ROWS_PER_GROUP)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            distances = KMeans(count, n_init=3, random_state=0).fit_transform(self.positions)
+        found, sizes = np.unique(distances.argmin(axis=1), return_counts=True)
+        distances = distances[:, found[np.argsort(-sizes, kind="stable")]]
+        group, central = distances.argmin(axis=1), np.argsort(distances.min(axis=1), kind="stable")
+        return group, [self.rows[central[group[central] == each]] for each in range(len(found))]
+
+
+def labeling_order(
+    structure: Structure, doubt: Vector, labeled: Mask, last: Mask, seed: int
+) -> Indices:
+    """Return the unlabeled rows: the picks of `covering`, the others by doubt, then the `last`."""
+    rng = np.random.default_rng(seed)
+    rows, positions = structure.rows, structure.positions
+    # A sample in proportion to doubt, by Efraimidis and Spirakis's keys.
+    keys = rng.exponential(size=len(rows)) / (doubt[rows] + 1e-12)
+    shuffled = np.argsort(keys)
+    candidates = np.sort(shuffled[~(labeled | last)[rows[shuffled]]][:MAX_CANDIDATES])
+    picks = covering(positions[candidates], doubt[rows[candidates]], positions[labeled[rows]])
+    first = rows[candidates[picks]]
+    rest = rng.permutation(np.setdiff1d(np.flatnonzero(~labeled), first))
+    return np.r_[first, rest[np.lexsort((-doubt[rest], last[rest]))]]
+
+
+def covering(points: Matrix, weights: Vector, chosen: Matrix) -> Indices:
+    """Pick points one by one, to cut the most from Σ weight × distance to the nearest chosen one.
+
+    This is greedy k-medoids, so the first picks are good however many of them get a label.
     """
-    left = np.where(unlabeled, doubt, 0.0)
-    reach = _reach(graph)
-    heap = [(-gain, row) for row, gain in enumerate((reach @ left).tolist()) if unlabeled[row]]
-    heapq.heapify(heap)
-    picked: list[int] = []
-    while heap and len(picked) < SPREAD_OUT:
-        _, row = heapq.heappop(heap)
-        entries = slice(reach.indptr[row], reach.indptr[row + 1])
-        neighbors, shares = reach.indices[entries], reach.data[entries]
-        # Gains only fall, so a row whose fresh gain still leads is the best one.
-        if heap and (fresh := (-float(shares @ left[neighbors]), row)) > heap[0]:
+    if not len(points):
+        return np.empty(0, dtype=int)
+    distances, weights = euclidean_distances(points), weights.astype(points.dtype)
+    left = np.full(len(points), distances.max())
+    if len(chosen):
+        left = np.sqrt(nearest(chosen, 1, queries=points)[1][:, 0]).astype(points.dtype)
+
+    def entry(point: int) -> tuple[float, int]:
+        return -float(np.maximum(left - distances[point], 0) @ weights), point
+
+    heap = sorted(map(entry, range(len(points))))
+    picks: list[int] = []
+    while heap and len(picks) < MAX_PICKS:
+        fresh = entry(heapq.heappop(heap)[1])
+        # Gains only fall, so a point whose fresh gain still leads is the best one.
+        if heap and fresh > heap[0]:
             heapq.heappush(heap, fresh)
         else:
-            picked.append(row)
-            left[neighbors] *= 1 - shares
-    rest = np.array([row for _, row in heap], dtype=int)
-    order = np.r_[np.array(picked, dtype=int), rest[np.lexsort((rest, -doubt[rest]))]]
-    return _repeats_last(order, X)
-
-
-def _reach(graph: Graph) -> Graph:
-    """Return the share of row j's doubt that a label at row i settles: 1 if i = j, else <= 1/2."""
-    weights = sparse.csr_array(graph)
-    degrees = weights.sum(axis=0)
-    shares = weights @ sparse.diags_array(1 / np.where(degrees > 0, degrees, 1))
-    shares.data = np.minimum(shares.data, 0.5)
-    return sparse.csr_array(shares + sparse.eye_array(len(degrees)))
-
-
-def _repeats_last(order: Indices, X: Matrix) -> Indices:
-    """One label serves all identical rows."""
-    first_places: dict[int, int] = {}
-    places = [first_places.setdefault(hash(X[row].tobytes()), at) for at, row in enumerate(order)]
-    return order[np.argsort(np.arange(len(order)) != places, kind="stable")]
+            picks.append(fresh[1])
+            np.minimum(left, distances[fresh[1]], out=left)
+    return np.array(picks)

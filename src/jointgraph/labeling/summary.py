@@ -1,58 +1,170 @@
-"""What `jointgraph label` prints."""
+"""What a run found: as summary.json, which the report shows, and as the command prints it."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import ColumnKinds
-from jointgraph.labeling.folder import FILES
+from jointgraph.labeling.options import SUMMARY_FORMAT, Job
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import shorten
 
 if TYPE_CHECKING:
-    from jointgraph.labeling.comparison import Comparison
-    from jointgraph.labeling.task import Result
+    from jointgraph.labeling.accuracy import Check
+    from jointgraph.labeling.labeler import Round
+    from jointgraph.labeling.predictions import Predictions
 
-_MOST_NAMES = 20
+LEAST_GAIN = 0.01
+"""Labels have stopped helping if two rounds or more, and half as many labels again, gain less."""
+_MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
+
+
+def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dict[str, Any]:
+    data, estimate, earlier = job.data, done.estimate, job.earlier
+    now: dict[str, Any] = {
+        "labels": int(np.count_nonzero(data.y != UNLABELED)),
+        "accuracy": estimate and estimate.accuracy,
+        "interval": estimate and [estimate.low, estimate.high],
+    }
+    history = (
+        [each for each in earlier.history if each["labels"] < now["labels"]] if earlier else []
+    )
+    history.append(now | {"same_options": bool(earlier and job.options.learns_as(earlier.options))})
+    return {
+        "format": SUMMARY_FORMAT,
+        "jointgraph": __version__,
+        "source": data.table.source,
+        "encoding": data.table.encoding,
+        "rows": len(data.y),
+        **now,
+        "predicted": len(data.y) - now["labels"] if done.labeler else 0,
+        "useless": done.is_useless,
+        "held_out": done.check and _held_out(done.check),
+        "classes": _classes(data, rows, done.check),
+        "flagged": {flag: int(marked.sum()) for flag, marked in rows.flags.items()},
+        "columns": {"used": job.kinds.used, "ignored": job.kinds.ignored},
+        "options": asdict(job.options),
+        "history": history,
+        "no_gain_since": no_gain_since(history),
+        "warnings": list(warnings),
+    }
+
+
+def no_gain_since(history: list[dict[str, Any]]) -> int | None:
+    """Return the count of labels since which more of them have not helped, if there is one."""
+    now = history[-1]
+    for back in range(1, len(history)):
+        then = history[-1 - back]
+        if not history[-back]["same_options"] or None in (then["accuracy"], now["accuracy"]):
+            break
+        if back >= 2 and now["labels"] >= 1.5 * then["labels"]:
+            return then["labels"] if now["accuracy"] < then["accuracy"] + LEAST_GAIN else None
+    return None
+
+
+def _held_out(check: "Check") -> dict[str, Any]:
+    experts = [
+        {"name": name, "weight": float(check.weights.get(name, 0)), **check.scores(predicted)}
+        for name, predicted in check.experts.items()
+    ]
+    return {
+        "rows": len(check.rows),
+        "copies": int(check.copies),
+        **check.scores(check.predicted),
+        "experts": sorted(experts, key=lambda each: (-each["weight"], -each["accuracy"])),
+        "most_common_class": check.scores(check.commonest),
+    }
+
+
+def _classes(
+    data: LabeledTable, rows: "Predictions", check: "Check | None"
+) -> list[dict[str, Any]]:
+    names, labeled = data.classes, data.y != UNLABELED
+    confusion = np.zeros((len(names), len(names)), dtype=int)
+    if check:
+        np.add.at(confusion, (check.labels, check.predicted), 1)
+
+    def share(number: int, counts: Any) -> float | None:
+        return float(counts[number] / counts.sum()) if counts.any() else None
+
+    return [
+        {
+            "name": name,
+            "labels": int(np.count_nonzero(data.y == number)),
+            "predicted": int(np.count_nonzero(rows.labels[~labeled] == number)),
+            "recall": share(number, confusion[number]),
+            "precision": share(number, confusion[:, number]),
+            "mistaken_for": {
+                names[other]: int(confusion[number, other])
+                for other in np.argsort(-confusion[number], kind="stable")
+                if other != number and confusion[number, other]
+            },
+        }
+        for number, name in enumerate(names)
+    ]
 
 
 def of_input(data: LabeledTable, kinds: ColumnKinds) -> str:
-    counts = np.bincount(data.y[data.y != UNLABELED])
+    counts = np.bincount(data.y[data.y != UNLABELED], minlength=len(data.classes))
     rows, labeled = len(data.y), counts.sum()
+    classes = dict(zip(data.classes, map(str, counts), strict=True))
+    source = data.table.source + (f" ({data.table.encoding})" if data.table.encoding else "")
     return "\n".join(
         [
-            f"{data.table.source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
-            f"  classes: {_with_remarks(dict(zip(data.classes, map(str, counts), strict=True)))}",
+            f"{source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
+            f"  classes: {_with_remarks(classes) or 'none yet'}",
             f"  used:    {_with_remarks(kinds.used)}",
             f"  ignored: {_with_remarks(kinds.ignored) or 'none'}",
         ]
     )
 
 
-def of_result(result: "Result", folder: Path) -> str:
-    lines = _of_comparison(result.comparison) if result.comparison else []
-    flagged = {flag: rows.sum() for flag, rows in result.predictions.flags.items()}
-    if counts := {flag: f"{count:,}" for flag, count in flagged.items() if count}:
+def of_result(summary: dict[str, Any]) -> str:
+    if held_out := summary["held_out"]:
+        count, (low, high) = summary["predicted"], summary["interval"]
+        lines = [
+            *_of_held_out(held_out),
+            f"Accuracy, estimated for {f'the {count:,} unlabeled' if count else 'new'} rows: "
+            f"{summary['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
+            f"held-out balanced accuracy: {held_out['balanced_accuracy']:.1%}",
+        ]
+    elif len(summary["classes"]) > 1:
+        lines = [f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known."]
+    else:
+        lines = [
+            "Nothing is predicted until two classes have labels. Sort the predictions by "
+            "review_priority, label the first rows (two or more for each class that you expect), "
+            "and run again on them."
+        ]
+    if since := summary["no_gain_since"]:
+        lines.append(f"More labels have stopped helping: under a point gained since {since:,}.")
+    if counts := {flag: f"{count:,}" for flag, count in summary["flagged"].items() if count}:
         lines.append(f"Flagged: {_with_remarks(counts)}")
-    return "\n".join([*lines, f"Wrote {', '.join(FILES)} to {folder}"])
+    return "\n".join(lines)
 
 
-def _of_comparison(comparison: "Comparison") -> list[str]:
-    accuracy, width = comparison.accuracy, max(map(len, comparison.accuracies))
-    low, high = accuracy.interval
-    lines = [f"  {'':{width}}  accuracy  balanced"]
-    lines += [
-        f"  {name:{width}}  {each.plain:8.1%}  {each.balanced:8.1%}"
-        for name, each in comparison.accuracies.items()
+def _of_held_out(held_out: dict[str, Any]) -> list[str]:
+    rows = [
+        held_out | {"name": "the model", "weight": 1},
+        *(
+            each | {"name": f"  {each['name']}"}
+            for each in held_out["experts"]
+            if each["weight"] >= _LEAST_WEIGHT
+        ),
+        held_out["most_common_class"] | {"name": "always the most common class", "weight": 0},
     ]
+    width = max(len(row["name"]) for row in rows)
     return [
-        f"Cross-validation on {len(comparison.folds.rows):,} labels:",
-        *lines,
-        f"Using the {comparison.chosen}: {comparison.reason}.",
-        f"Accuracy, allowing for that choice: {accuracy.plain:.1%} "
-        f"(95% interval {low:.1%} to {high:.1%}); balanced accuracy: {accuracy.balanced:.1%}",
+        f"Cross-validation on {held_out['rows']:,} labels:",
+        f"  {'':{width}}  accuracy  balanced  weight",
+        *(
+            f"  {row['name']:{width}}  {row['accuracy']:8.1%}  {row['balanced_accuracy']:8.1%}"
+            + (f"  {row['weight']:6.0%}" if row["weight"] else "")
+            for row in rows
+        ),
     ]
 
 

@@ -1,21 +1,37 @@
 """The columns that jointgraph adds to a table, which must not come back as features."""
 
 import logging
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Any
 
-from jointgraph.tables.table import Table, name_key
+from jointgraph.tables.table import Table, fold, listing, name_key
 
 log = logging.getLogger(__name__)
 
 OWN_COLUMNS = ("predicted_label", "confidence", "review_priority", "flag")
+"""Every predictions.csv has these. Version 0.1 had neither of the two below."""
+RUNNER_UP, PROBABILITY = "runner_up", "probability: "
 _KEPT = " (input)"
+
+
+def is_fed_back(names: Iterable[Any]) -> bool:
+    """Tell whether these are the columns of an earlier run's predictions."""
+    own = {name_key(str(name)) for name in names} & {*OWN_COLUMNS}
+    return len(own) >= 3 or "review_priority" in own
+
+
+def _is_own(name: Any) -> bool:
+    if not isinstance(name, str) or name.endswith(_KEPT):
+        return False
+    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP) or fold(name).startswith(PROBABILITY)
 
 
 def without_own_columns(table: Table, label: str | None = None) -> Table:
     """Undo `with_own_columns` on a file that is fed back in. Leave any other table as it is."""
-    own = [name for name in table.columns if name_key(name) in OWN_COLUMNS]
-    if len(own) < 3 and "review_priority" not in map(name_key, own):
+    if not is_fed_back(table.columns):
         return table
+    own = [name for name in table.columns if _is_own(name)]
     if label and name_key(label) == "predicted_label" and label + _KEPT not in table.columns:
         own.remove(table.find(label))
         log.warning(
@@ -24,26 +40,31 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
             label,
         )
     columns = {
-        name.removesuffix(_KEPT)
-        if name_key(name.removesuffix(_KEPT)) in OWN_COLUMNS
-        else name: cells
+        name.removesuffix(_KEPT) if _is_own(name.removesuffix(_KEPT)) else name: cells
         for name, cells in table.columns.items()
         if name not in own
     }
     log.info(
         "%s: %s come from an earlier run and are replaced; corrections belong in the label column",
         table.source,
-        ", ".join(own),
+        listing(own, 5),
     )
     return replace(table, columns=columns)
 
 
-def with_own_columns(table: Table, *own: list[str]) -> dict[str, list[str]]:
+def with_own_columns(table: Table, own: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
     """Return every input column, then ours. An input column with one of our names is renamed."""
-    columns = {}
-    for name, cells in table.columns.items():
-        if name_key(name) in OWN_COLUMNS:
-            log.info("The input's column %r is written as %r", name, name + _KEPT)
-            name += _KEPT
-        columns[name] = cells
-    return columns | dict(zip(OWN_COLUMNS, own, strict=True))
+    return {_kept_name(name): cells for name, cells in table.columns.items()} | dict(own)
+
+
+def kept_names(names: Iterable[Any]) -> dict[Any, Any]:
+    """Return the columns of a data frame that stay beside ours, and their names there."""
+    fed_back = is_fed_back(names := list(names))
+    return {name: _kept_name(name) for name in names if not (fed_back and _is_own(name))}
+
+
+def _kept_name(name: Any) -> Any:
+    if not _is_own(name):
+        return name
+    log.info("The input's column %r is written as %r", name, name + _KEPT)
+    return name + _KEPT

@@ -13,7 +13,7 @@ MAX_EDGES = 2_500
 _MIN_FOR_TSNE = 30
 
 
-class Layout(NamedTuple):
+class Picture(NamedTuple):
     rows: Indices
     positions: Matrix
     """len(rows) × 2, within the unit square."""
@@ -21,7 +21,7 @@ class Layout(NamedTuple):
     """Pairs of places in `rows`, the heaviest first."""
 
 
-def lay_out(embedding: Matrix, graph: Graph, wanted: Mask) -> Layout:
+def draw(embedding: Matrix, graph: Graph, wanted: Mask) -> Picture:
     """Draw at most `MAX_NODES` rows. The `wanted` ones get up to a third of the places first."""
     rng = np.random.default_rng(0)
     shuffled = rng.permutation(len(embedding))
@@ -30,7 +30,7 @@ def lay_out(embedding: Matrix, graph: Graph, wanted: Mask) -> Layout:
     among = sparse.triu(graph[rows][:, rows], format="coo")
     heaviest = np.argsort(-among.data, kind="stable")[:MAX_EDGES]
     edges = np.column_stack([among.row, among.col])[heaviest]
-    return Layout(rows, _positions(embedding[rows], rng), edges)
+    return Picture(rows, _positions(embedding[rows], rng), edges)
 
 
 def _positions(points: Matrix, rng: np.random.Generator) -> Matrix:

@@ -1,0 +1,90 @@
+"""Warn of whatever limits the trust in a result, and say what to do about it."""
+
+import logging
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED
+from jointgraph.features.column_kinds import TEXT
+from jointgraph.labeling.accuracy import Check
+from jointgraph.labeling.labeler import BY_LABELS, Round
+from jointgraph.labeling.options import Job
+from jointgraph.tables.table import listing
+
+log = logging.getLogger(__name__)
+
+WEAK = 0.8
+LOPSIDED = 0.85
+"""Past this share for one class, accuracy says little: always guessing that class does well."""
+MISLED = 0.03
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def warn(job: Job, done: Round) -> None:
+    if done.labeler is None:
+        return
+    if done.is_useless:
+        log.warning(
+            "The model is no better than always guessing the most common class, as far as these "
+            "labels show. Do not use its predictions: label more rows, or add columns that tell "
+            "the classes apart"
+        )
+    if done.check:
+        _warn_of_check(job, done, done.check)
+    elif job.name_texts is None:
+        log.warning(
+            "There are too few labels to hold any out: the accuracy is unknown and `confidence` "
+            "is not calibrated. Label at least five rows of each class"
+        )
+    else:
+        log.warning(
+            "The predictions rest on the classes' names: their accuracy is unknown and "
+            "`confidence` is not calibrated. Label the first rows by review_priority to measure it"
+        )
+    if done.unreached.any():
+        log.warning(
+            "No label reaches %d of %d rows through the graph; the first is in %s. They are "
+            "flagged unreached and their labels are guesses: label a few of them",
+            done.unreached.sum(),
+            len(done.y),
+            job.data.table.where(int(done.unreached.argmax())),
+        )
+    is_weak = done.is_useless or (done.estimate and done.estimate.accuracy < WEAK)
+    if job.kinds.of_kind(TEXT) and not job.options.encoder and (is_weak or job.name_texts):
+        log.warning("A sentence encoder often does much better on text: try --encoder %s", ENCODER)
+
+
+def _warn_of_check(job: Job, done: Round, check: Check) -> None:
+    classes = job.data.classes
+    counts = np.bincount(done.y[done.y != UNLABELED], minlength=len(classes))
+    single = [name for name, count in zip(classes, counts, strict=True) if count == 1]
+    if single and job.name_texts is None:
+        log.warning("Classes with one labeled row cannot be checked: %s", listing(single))
+    if check.copies:
+        log.warning(
+            "%d labeled rows are copies or near-copies of another labeled row. They are held out "
+            "together, so that none vouches for another",
+            check.copies,
+        )
+    if len(check.rows) < counts.sum():
+        log.warning(
+            "A sample of %d of the %d labels is held out; only those are checked for errors",
+            len(check.rows),
+            counts.sum(),
+        )
+    if counts.max() > LOPSIDED * counts.sum():
+        log.warning(
+            "Among the labels one class dominates, so go by each class's recall. To find more "
+            "rows of a rare class, sort by its column of --probabilities"
+        )
+    if BY_LABELS in check.experts:
+        without, with_names = (
+            check.scores(each)["accuracy"] for each in (check.experts[BY_LABELS], check.predicted)
+        )
+        if without > with_names + MISLED:
+            log.warning(
+                "The held-out accuracy is %.0f%% with the classes' names and %.0f%% without. "
+                "Describe the classes better, or leave --classes out",
+                100 * with_names,
+                100 * without,
+            )

@@ -1,0 +1,152 @@
+"""`label_table`: what `jointgraph label` does, for a data frame or a file."""
+
+import logging
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jointgraph.errors import InputError
+from jointgraph.features.column_kinds import choose_columns
+from jointgraph.labeling import summary
+from jointgraph.labeling.class_file import described_classes, with_named_classes
+from jointgraph.labeling.folder import SUMMARY
+from jointgraph.labeling.notices import collected_warnings
+from jointgraph.labeling.options import ATTRIBUTE, ROLES, Earlier, Job, Options
+from jointgraph.tables.labels import with_labels
+from jointgraph.tables.own_columns import is_fed_back
+from jointgraph.tables.read import read_table
+from jointgraph.tables.stored import table_from_frame
+
+if TYPE_CHECKING:
+    from jointgraph.labeling.model import Rows
+    from jointgraph.labeling.result import Result
+
+log = logging.getLogger(__name__)
+
+Columns = str | Iterable[str]
+
+
+def label_table(
+    frame: "Rows",
+    label: str,
+    *,
+    text: Columns = (),
+    numeric: Columns = (),
+    category: Columns = (),
+    ignore: Columns = (),
+    classes: str | PathLike[str] | Iterable[Any] | None = None,
+    vectors: str | PathLike[str] | None = None,
+    encoder: str | None = None,
+    encoder_prompt: str | None = None,
+    encoder_revision: str | None = None,
+    unlabeled_marker: Any = None,
+    probabilities: bool | None = None,
+    seed: int | None = None,
+    decimal: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    verbose: bool = False,
+) -> "Result":
+    """Label a table's unlabeled rows, estimate the accuracy, and rank the rows to label next.
+
+    An earlier result's `predictions`, with more labels filled in, keeps that run's options.
+
+    Parameters
+    ----------
+    frame : a pandas data frame with text, numbers, categories and gaps, or the path of a file.
+    label : the label column. A gap or `unlabeled_marker` means unlabeled. It may be all gaps.
+    text, numeric, category, ignore : columns whose kind is not to be told from their cells.
+    classes : names, a mapping from names to descriptions, or a file of them. With `encoder`,
+        they label the rows without any example.
+    vectors, encoder : a word2vec or GloVe file, or a sentence-transformers model, for the text.
+    encoder_prompt, encoder_revision : what goes before each text; the model's commit on the hub.
+    probabilities : whether the predictions get a column for each class.
+    seed : seeds the folds and the samples; 0 by default.
+    decimal : "." or ",", for numbers in text that can be read in both ways.
+    sheet, encoding : how to read a file.
+    verbose : print which columns are used, before the work starts.
+
+    Returns
+    -------
+    A result with `predictions` (a data frame), `accuracy` and `interval` (None if unknown),
+    `summary` (a dict), `save(folder)` and `predict(frame)`.
+    """
+    if vectors and encoder:
+        raise InputError("Give either vectors or an encoder, not both.")
+    if decimal not in (None, ".", ","):
+        raise InputError(f"decimal must be '.' or ',', but is {decimal!r}.")
+    with collected_warnings() as warnings:
+        options = Options(
+            str(label),
+            *map(_listed, (text, numeric, category, ignore)),
+            classes=None if classes is None else described_classes(classes),
+            vectors=str(Path(vectors).absolute()) if vectors else None,
+            encoder=str(Path(encoder).absolute())
+            if encoder and Path(encoder).is_dir()
+            else encoder,
+            encoder_prompt=encoder_prompt,
+            encoder_revision=encoder_revision,
+            unlabeled_marker=None if unlabeled_marker is None else str(unlabeled_marker),
+            decimal=decimal,
+            seed=None if seed is None else int(seed),
+            probabilities=probabilities,
+        )
+        job = _job(frame, options, sheet, encoding)
+        if verbose:
+            print(summary.of_input(job.data, job.kinds))
+        # scikit-learn loads only now, so that a slip in a name is reported at once.
+        from jointgraph.labeling.result import Result
+
+        return Result.of(job, warnings)
+
+
+def _listed(columns: Any) -> list[str]:
+    is_many = isinstance(columns, Iterable) and not isinstance(columns, str)
+    return [*map(str, columns)] if is_many else [str(columns)]
+
+
+def _job(source: Any, options: Options, sheet: str | None, encoding: str | None) -> Job:
+    if isinstance(source, str | PathLike):
+        source = Path(source).absolute()
+        table = read_table(
+            source,
+            sheet=sheet,
+            expected=[options.label],
+            decimal=options.decimal,
+            encoding=encoding,
+        )
+    elif hasattr(source, "iloc") and hasattr(source, "columns"):
+        source = source.copy()
+        table = table_from_frame(source)
+    else:
+        raise InputError(
+            f"label_table takes a pandas data frame or a path, not {type(source).__name__}. "
+            "For arrays there is JointGraphClassifier."
+        )
+    earlier = _earlier(source, table.source) if is_fed_back(table.columns) else None
+    if earlier:
+        options = options.after(earlier.options, table)
+    table = replace(table, decimal=options.decimal)
+    data, name_texts = with_labels(table, options.label, options.unlabeled_marker), None
+    if options.classes:
+        data, name_texts = with_named_classes(data, options.classes)
+    kinds = choose_columns(data.table, data.label, **{r: getattr(options, r) for r in ROLES})
+    return Job(source, data, kinds, name_texts, options, earlier)
+
+
+def _earlier(source: Any, name: str) -> Earlier | None:
+    if isinstance(source, Path):
+        earlier, missing = Earlier.beside(source), f"no {SUMMARY} lies beside it"
+    else:
+        remembered, missing = source.attrs.get(ATTRIBUTE), "it has lost its attrs"
+        earlier = Earlier.of(remembered) if remembered else None
+    if earlier is None:
+        log.warning(
+            "%s comes from an earlier run, but %s, so that run's options are not known. "
+            "Give them again, above all any --ignore",
+            name,
+            missing,
+        )
+    return earlier

@@ -1,0 +1,171 @@
+"""One round of labeling, on features: the probabilities, the accuracy, the rows to label next."""
+
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.errors import UnreachedWarning
+from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.labeling.accuracy import Check, Estimate
+from jointgraph.labeling.class_names import NameModel, combined, labels_weight
+from jointgraph.labeling.familiarity import Familiarity
+from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
+from jointgraph.labeling.review import Structure, doubt_of, labeling_order
+
+UNFAMILIAR_TRUST, UNREACHED_TRUST = 0.5, 1e-6
+"""Held-out labels say little of such rows. The rest of their probability is spread evenly."""
+BY_NAMES, BY_LABELS = "class names", "labels without the class names"
+
+
+@dataclass(frozen=True)
+class Labeler:
+    """It has an estimator, class names, or both."""
+
+    counts: list[int]
+    """Each class's labels."""
+    estimator: JointGraphClassifier | None
+    names: NameModel | None
+    landmarks: Landmarks
+    familiarity: Familiarity
+
+    def __call__(self, X: Matrix, strange: Mask) -> tuple[Matrix, Mask]:
+        """Return any rows' probabilities, and which are unfamiliar: at least the `strange`."""
+        around = self.landmarks.around(X)
+        by_labels = None if self.estimator is None else self.estimator.predict_proba(X)
+        unfamiliar = strange | self.familiarity.unfamiliar(around)
+        probabilities = self.probabilities(X, around, by_labels)
+        return _tempered(probabilities, unfamiliar, UNFAMILIAR_TRUST), unfamiliar
+
+    def probabilities(self, X: Matrix, around: Surroundings, by_labels: Matrix | None) -> Matrix:
+        if self.names is None:
+            assert by_labels is not None
+            return by_labels
+        if by_labels is None:
+            return self.names(X, around)
+        taught = np.array(self.counts) > 0
+        return combined(self.names(X, around), self.widened(by_labels), taught, self.weight)
+
+    def widened(self, by_labels: Matrix) -> Matrix:
+        """Give the estimator's probabilities a column for the classes that have only a name."""
+        wide = np.zeros((len(by_labels), len(self.counts)))
+        wide[:, np.flatnonzero(self.counts)] = by_labels
+        return wide
+
+    @property
+    def weight(self) -> float:
+        return labels_weight(sum(self.counts), len(self.counts))
+
+
+@dataclass(frozen=True)
+class Round:
+    y: Labels
+    structure: Structure
+    order: Indices
+    """The unlabeled rows, the most worth labeling first."""
+    probabilities: Matrix
+    """NaN if nothing can be predicted yet. A labeled row's are not held out."""
+    unfamiliar: Mask
+    unreached: Mask
+    labeler: Labeler | None = None
+    check: Check | None = None
+
+    @property
+    def estimate(self) -> Estimate | None:
+        return self.check and self.check.estimate(self.probabilities[self.y == UNLABELED])
+
+    @property
+    def is_useless(self) -> bool:
+        unlabeled = self.probabilities[self.y == UNLABELED]
+        return self.check is not None and not self.check.beats_guessing(unlabeled)
+
+
+def label_rows(
+    X: Matrix,
+    y: Labels,
+    seed: int = 0,
+    *,
+    names: Matrix | None = None,
+    empty: Mask | None = None,
+    strange: Mask | None = None,
+) -> Round:
+    """`names` are the classes' names as features. `empty` and `strange` mark rows by their text."""
+    labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
+    empty, strange = (nothing if rows is None else rows for rows in (empty, strange))
+    counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
+    # An empty text is near every other, and labeling it teaches little.
+    skipped = repeats(X, labeled)
+    if np.count_nonzero(~skipped & ~empty) > np.count_nonzero(~skipped & empty) + 1:
+        skipped |= empty
+    landmarks, rows = choose_landmarks(X, labeled, ~skipped, len(counts), seed)
+    structure = Structure.of(landmarks.points, rows)
+
+    def order(doubt: Vector) -> Indices:
+        return labeling_order(structure, doubt, labeled, skipped, seed)
+
+    if len(counts) < 2:
+        unknown = np.full((len(y), len(counts)), np.nan)
+        return Round(y, structure, order(np.ones(len(y))), unknown, nothing, nothing)
+
+    estimator = _fitted(X, y, seed) if np.count_nonzero(counts) > 1 else None
+    held_out = None if estimator is None else estimator.held_out_
+    around = landmarks.around(X)
+    # A class that has a name needs no label, so then neither mass nor a path is missed.
+    labeler = Labeler(
+        counts.tolist(),
+        estimator,
+        None if names is None else NameModel.fit(names, landmarks, y[rows]),
+        landmarks,
+        Familiarity.fit(landmarks, rows, around, labeled, held_out if names is None else None),
+    )
+    unreached = estimator.unreached_ if estimator is not None and names is None else nothing
+    unfamiliar = (strange | labeler.familiarity.unfamiliar(around)) & ~(labeled | unreached | empty)
+    by_labels = None if estimator is None else estimator.label_distributions_
+    probabilities = labeler.probabilities(X, around, by_labels)
+    probabilities = _tempered(probabilities, unfamiliar, UNFAMILIAR_TRUST)
+    probabilities = _tempered(probabilities, unreached, UNREACHED_TRUST)
+    check = None if held_out is None else _check(labeler, X, names)
+    ranked = order(doubt_of(probabilities))
+    return Round(y, structure, ranked, probabilities, unfamiliar, unreached, labeler, check)
+
+
+def _fitted(X: Matrix, y: Labels, seed: int) -> JointGraphClassifier:
+    # With class weights, the top probability would not be the chance of being right.
+    estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=UnreachedWarning):
+        return estimator.fit(X, y)
+
+
+def _tempered(probabilities: Matrix, rows: Mask, trust: float) -> Matrix:
+    flatter = trust * probabilities.astype(float) + (1 - trust) / probabilities.shape[1]
+    return np.where(rows[:, None], flatter, probabilities)
+
+
+def _check(labeler: Labeler, X: Matrix, names: Matrix | None) -> Check:
+    assert labeler.estimator is not None
+    held_out, classes = labeler.estimator.held_out_, labeler.estimator.classes_
+    assert held_out is not None
+    check = Check(
+        held_out.rows,
+        classes[held_out.labels],
+        labeler.widened(held_out.probabilities),
+        getattr(held_out, "copies", 0),
+        {name: classes[each] for name, each in getattr(held_out, "experts", {}).items()},
+        labeler.estimator.settings_.get("weights", {}),
+    )
+    if names is None:
+        return check
+    landmarks, points = labeler.landmarks, X[check.rows]
+    unseen = NameModel.fit(names, landmarks, np.full(len(landmarks.points), UNLABELED))
+    by_names = unseen(points, landmarks.around(points))
+    hidden = np.zeros((held_out.folds.max() + 1, len(names)))
+    np.add.at(hidden, (held_out.folds, check.labels), 1)
+    taught = hidden[held_out.folds] < labeler.counts
+    return replace(
+        check,
+        probabilities=combined(by_names, check.probabilities, taught, labeler.weight),
+        experts=check.experts | {BY_NAMES: by_names.argmax(axis=1), BY_LABELS: check.predicted},
+        weights={name: labeler.weight * share for name, share in check.weights.items()}
+        | {BY_NAMES: 1 - labeler.weight},
+    )

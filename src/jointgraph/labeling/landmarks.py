@@ -1,0 +1,72 @@
+"""A bounded sample of the fitted rows, which every row, fitted or new, is compared with."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector, blocks
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.shifted_cg import solve_shifted
+from jointgraph.graphs.knn import knn_graph
+from jointgraph.graphs.neighbors import nearest
+
+MAX_LANDMARKS, MAX_VALUES = 20_000, 12_000_000
+NEIGHBORS = 15
+
+
+class Surroundings(NamedTuple):
+    neighbors: Indices
+    """Rows × k: each row's nearest landmarks."""
+    gap: Vector
+    """The squared distance to the nearest landmark that is not the row itself."""
+
+    def mean(self, values: Matrix) -> Matrix:
+        """Average the landmarks' values, landmarks × columns, around each row."""
+        parts = blocks(len(self.neighbors), NEIGHBORS * values.shape[1])
+        return np.vstack([values[self.neighbors[part]].mean(axis=1) for part in parts])
+
+
+@dataclass(frozen=True)
+class Landmarks:
+    """Their knn graph is on the features as given: a learned one would hide unlabeled classes."""
+
+    points: Matrix
+    k: int
+
+    def around(self, X: Matrix) -> Surroundings:
+        queries = X.astype(np.float32)
+        neighbors, distances = nearest(self.points, self.k + 1, queries=queries)
+        is_landmark = distances[:, 0] <= 1e-6 * distances[:, -1]
+        return Surroundings(neighbors, np.where(is_landmark, distances[:, 1], distances[:, 0]))
+
+    def spread(self, signals: Matrix, reach: float) -> Matrix:
+        """Return (1 − a)(I − aS)⁻¹ signals, for the trade-off a = `reach`."""
+        (spread,), _ = solve_shifted(self._graph, signals, [reach], 1e-4)
+        return (1 - reach) * np.maximum(spread, 0)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        return normalised(knn_graph(self.points, self.k))
+
+
+def choose_landmarks(
+    X: Matrix, labeled: Mask, usable: Mask, n_classes: int, seed: int
+) -> tuple[Landmarks, Indices]:
+    """Return the landmarks and their rows. Labeled rows get up to half of the places first."""
+    most = min(MAX_LANDMARKS, MAX_VALUES // X.shape[1])
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(usable))
+    first = rows[labeled[rows]][: most // 2]
+    rows = np.sort(np.r_[first, rows[~np.isin(rows, first)]][:most])
+    k = np.clip(len(rows) // (4 * max(n_classes, 1)), 1, NEIGHBORS)
+    return Landmarks(X[rows].astype(np.float32), int(k)), rows
+
+
+def repeats(X: Matrix, labeled: Mask) -> Mask:
+    """Return the rows that equal a labeled or an earlier row. One label serves them all."""
+    originals: dict[int, int] = {}
+    repeated = np.zeros(len(X), dtype=bool)
+    for row in np.argsort(~labeled, kind="stable").tolist():
+        repeated[row] = originals.setdefault(hash(X[row].tobytes()), row) != row
+    return repeated

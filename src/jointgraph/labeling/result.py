@@ -1,0 +1,179 @@
+"""Label a table that has been read, and offer the result: as a data frame, a model and files."""
+
+import logging
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Mask, Matrix
+from jointgraph.errors import InputError
+from jointgraph.features.ngrams import Ngrams
+from jointgraph.features.table_features import TableFeaturizer, joined_text
+from jointgraph.files import atomic, write_json, write_text
+from jointgraph.labeling import advice, summary
+from jointgraph.labeling.familiarity import Vocabulary
+from jointgraph.labeling.folder import (
+    FILES,
+    MODEL,
+    PREDICTIONS,
+    SUMMARY,
+    check_outputs,
+    digest,
+    set_aside_if_edited,
+)
+from jointgraph.labeling.labeler import Round, label_rows
+from jointgraph.labeling.leaks import warn_of_leaks
+from jointgraph.labeling.model import Model, Rows
+from jointgraph.labeling.options import ATTRIBUTE, Job
+from jointgraph.labeling.predictions import EMPTY_TEXT, SUSPECT, UNFAMILIAR, UNREACHED, Predictions
+from jointgraph.labeling.report import render_report
+from jointgraph.labeling.review import looks_wrong
+from jointgraph.labeling.storage import save_model, stored_digests
+from jointgraph.tables.labels import class_key
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import listing
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    model: Model
+    summary: dict[str, Any]
+    """What summary.json holds."""
+    _job: Job
+    _round: Round
+    _rows: Predictions
+
+    @classmethod
+    def of(cls, job: Job, warnings: list[str]) -> Self:
+        data, options = job.data, job.options
+        warn_of_leaks(data, job.kinds)
+        log.info("[1/3] Turning the columns into features")
+        vectors = Path(options.vectors) if options.vectors else None
+        featurizer, (X, empty) = TableFeaturizer.fit(
+            data.table,
+            job.kinds,
+            vectors,
+            options.encoder,
+            n_classes=len(data.classes),
+            prompt=options.encoder_prompt,
+            revision=options.encoder_revision,
+        )
+        if not np.ptp(X, axis=0).any():
+            raise InputError(
+                f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
+                "so there is nothing to learn from. Add a column that tells them apart."
+            )
+        vocabulary = strange = None
+        if isinstance(featurizer.text, Ngrams):
+            vocabulary, strange = Vocabulary.fit(joined_text(data.table, featurizer.text_columns))
+        names = _embedded_names(job, featurizer)
+        log.info(
+            "[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape
+        )
+        done = label_rows(X, data.y, options.seed or 0, names=names, empty=empty, strange=strange)
+        advice.warn(job, done)
+        model = Model(data.classes, _class_values(job), featurizer, done.labeler, vocabulary)
+        rows = _predictions(data.classes, done, empty)
+        return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
+
+    @cached_property
+    def predictions(self) -> "DataFrame":
+        """The input with the columns of predictions.csv. Fill in labels, and pass it back."""
+        job = self._job
+        source = job.data.table if isinstance(job.source, Path) else job.source
+        frame = self._rows.frame(source, self.model.values, bool(job.options.probabilities))
+        remembered = ("format", "jointgraph", "options", "history")
+        frame.attrs[ATTRIBUTE] = {key: self.summary[key] for key in remembered}
+        return frame
+
+    @property
+    def accuracy(self) -> float | None:
+        """The estimated accuracy on the unlabeled rows, or None if it could not be measured."""
+        return self.summary["accuracy"]
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        return self.summary["interval"] and tuple(self.summary["interval"])
+
+    def predict(self, rows: Rows, *, probabilities: bool = False) -> "DataFrame":
+        """Return new rows with the columns of predictions.csv added."""
+        return self.model.predict(rows, probabilities=probabilities)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write predictions.csv, report.html, model.npz and summary.json: all of them or none."""
+        job, folder = self._job, Path(folder)
+        check_outputs(folder, [job.source if isinstance(job.source, Path) else None])
+        log.info("[3/3] Drawing the graph and writing the files")
+        page = render_report(job, self._round, self._rows, self.summary)
+        with ExitStack() as stack:
+            predictions, report, model, facts = (
+                stack.enter_context(atomic(folder / name)) for name in FILES
+            )
+            self._rows.write(predictions, job.data.table, bool(job.options.probabilities))
+            write_text(report, page)
+            write_json(facts, self.summary)
+            save_model(
+                model, self.model, {PREDICTIONS: digest(predictions), SUMMARY: digest(facts)}
+            )
+            for name, written in stored_digests(folder / MODEL).items():
+                set_aside_if_edited(folder / name, written)
+
+    def __repr__(self) -> str:
+        return summary.of_result(self.summary)
+
+
+def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:
+    if job.name_texts is None:
+        return None
+    if featurizer.text is None:
+        raise InputError(
+            f"{job.data.table.source} has no text column to compare with the names of --classes. "
+            "Name one with --text, or leave --classes out."
+        )
+    names = featurizer.text.transform(job.name_texts)
+    if unknown := [n for n, row in zip(job.data.classes, names, strict=True) if not row.any()]:
+        log.warning("No word is known in these classes' names: %s. Describe them", listing(unknown))
+    return names
+
+
+def _class_values(job: Job) -> list[Any]:
+    """A data frame whose classes are numbers or booleans gets its predictions as such."""
+    classes = job.data.classes
+    if isinstance(job.source, Path):
+        return classes
+    columns = (cells for name, cells in job.source.items() if as_cell(name) == job.data.label)
+    found = (value for cells in columns for value in cells.dropna().tolist())
+    values = {class_key(as_cell(v)): v for v in found if isinstance(v, bool | int | float)}
+    if not all(class_key(name) in values for name in classes):
+        return classes
+    return [values[class_key(name)] for name in classes]
+
+
+def _predictions(classes: list[str], done: Round, empty: Mask) -> Predictions:
+    y, labeled = done.y, done.y != UNLABELED
+    probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
+    labels = np.where(labeled, y, done.probabilities.argmax(axis=1)) if done.labeler else y
+    suspect = np.zeros(len(y), dtype=bool)
+    if check := done.check:
+        # With a class's only label hidden, no model can name that class.
+        checked = np.bincount(y[labeled])[check.labels] > 1
+        rows = check.rows[checked]
+        probabilities[rows] = check.probabilities[checked]
+        suspect[rows] = looks_wrong(probabilities[rows], y[rows])
+    flags = {
+        SUSPECT: suspect,
+        UNREACHED: done.unreached,
+        UNFAMILIAR: done.unfamiliar,
+        EMPTY_TEXT: empty,
+    }
+    return Predictions(classes, labels, probabilities, done.order, flags)

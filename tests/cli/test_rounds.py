@@ -1,0 +1,105 @@
+"""From no labels to many, one round after another."""
+
+import json
+
+import pytest
+
+from jointgraph.labeling.summary import no_gain_since
+
+
+@pytest.fixture
+def filled(save):
+    """Save a run's predictions in its folder, with more labels taken from `truth`."""
+
+    def filled(run, truth):
+        rows = [
+            row | {"label": row["label"] or name} for row, name in zip(run.rows, truth, strict=True)
+        ]
+        return save(rows, run.out / "predictions.csv")
+
+    return filled
+
+
+@pytest.mark.parametrize("kept", [None, "bug"])
+def test_a_table_without_two_classes_is_ranked_and_grouped(label, command, save, tickets, kept):
+    rows = [row | {"label": kept if row["label"] == kept else ""} for row in tickets]
+    run = label(rows)
+    ranks = [row["review_priority"] for row in run.rows if not row["label"]]
+    assert sorted(map(int, ranks)) == list(range(1, len(ranks) + 1))
+    assert run.column("predicted_label") == run.column("label")
+    assert set(run.column("confidence")) == {""}
+    assert run.summary["accuracy"] is None
+    assert "Groups in the data" in run.report
+    assert "cannot predict" in command("predict", run.out, save(rows)).printed
+
+
+def test_options_and_history_are_remembered(label, filled, tickets):
+    truth = [row["label"] for row in tickets]
+    rows = [
+        row | {"team": row["label"][:3], "label": row["label"] * (number < 100)}
+        for number, row in enumerate(tickets)
+    ]
+    first = label(rows, "--ignore", "team", "--ignore", "channel", "--probabilities", "--seed", 3)
+    second = label(filled(first, truth))
+    assert second.summary["columns"] == first.summary["columns"]
+    assert second.summary["options"] == first.summary["options"]
+    assert [*second.rows[0]] == [*first.rows[0]]
+    assert second.summary["history"][0] == first.summary["history"][0]
+    assert "Accuracy against labels spent" in second.report
+
+    third = label(second.out / "predictions.csv", "--category", "Channel", "--no-probabilities")
+    assert third.summary["columns"]["used"] == {"channel": "category", "text": "text"}
+    assert [*third.rows[0]][-1] == "runner_up"
+    assert [each["labels"] for each in third.summary["history"]] == [
+        first.summary["labels"],
+        second.summary["labels"],
+    ]
+
+    (third.out / "summary.json").write_text(json.dumps(third.summary)[:200])
+    assert "summary.json cannot be read" in label(third.out / "predictions.csv").printed
+
+
+@pytest.mark.parametrize(
+    ("accuracies", "same_options", "since"),
+    [
+        ([0.8, 0.9, 0.9, 0.905], True, 100),
+        ([0.8, 0.9, 0.9, 0.92], True, None),
+        ([0.9, 0.9], True, None),
+        ([None, 0.9, 0.9], True, None),
+        ([0.99, 0.99, 0.8, 0.8], False, None),
+    ],
+)
+def test_when_labels_have_stopped_helping(accuracies, same_options, since):
+    history = [
+        {"labels": 50 * number, "accuracy": accuracy, "same_options": same_options}
+        for number, accuracy in enumerate(accuracies, 1)
+    ]
+    assert no_gain_since(history) == since
+
+
+NAMES = {
+    "billing": "invoice, charge, payment, refund, fee, receipt",
+    "delivery": "parcel, package, shipment, courier, box",
+    "account": "password, login, profile, username, sign in",
+    "bug": "app, page, button, dashboard, crashes, error, freezes",
+}
+
+
+def test_class_names_label_every_row_and_combine_with_labels(
+    label, command, save, tickets, tmp_path
+):
+    (file := tmp_path / "classes.txt").write_text("".join(f"{n}: {d}\n" for n, d in NAMES.items()))
+    bare = [row | {"label": ""} for row in tickets]
+    run = label(bare, "--classes", file, "--ignore", "channel")
+    pairs = zip(run.column("predicted_label"), tickets, strict=True)
+    right = [guess == row["label"] for guess, row in pairs if row["label"]]
+    assert sum(right) > 0.7 * len(right)
+    assert run.summary["accuracy"] is None
+    assert "accuracy is unknown" in run.printed
+    assert command("predict", run.out, save(bare)).predictions == run.predictions
+
+    some = [row | {"label": row["label"].replace("bug", "").upper()} for row in tickets]
+    run = label(some, "--classes", file)
+    assert set(run.column("predicted_label")) == set(NAMES)
+    assert run.summary["accuracy"] > 0.5
+    assert "class names" in [each["name"] for each in run.summary["held_out"]["experts"]]
