@@ -26,6 +26,8 @@ cache_dir: null
 
 # Grid points that share a job; 1 is the full fan-out. It changes no result.
 points_per_job: 12
+# Let local jobs share their imports. It changes no result.
+preload: true
 # Where torch computes.
 device: cpu
 

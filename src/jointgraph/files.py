@@ -2,12 +2,16 @@
 
 import json
 import os
+import zipfile
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+
+from jointgraph.errors import InputError
 
 
 @contextmanager
@@ -33,7 +37,8 @@ def write_json(path: str | Path, value: Any) -> None:
 
 
 def read_json(path: str | Path) -> Any:
-    return json.loads(Path(path).read_text(encoding="utf-8"))
+    with reading_result(path):
+        return json.loads(Path(path).read_text(encoding="utf-8"))
 
 
 def write_arrays(path: str | Path, arrays: Mapping[str, Any], *, compress: bool = False) -> None:
@@ -42,6 +47,19 @@ def write_arrays(path: str | Path, arrays: Mapping[str, Any], *, compress: bool 
         save(file, allow_pickle=False, **arrays)
 
 
-def read_arrays(path: str | Path) -> dict[str, Any]:
-    with np.load(path, allow_pickle=False) as arrays:
-        return dict(arrays)
+def read_arrays(path: str | Path, prefixes: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Read all the arrays, or those whose names start with one of `prefixes`."""
+    with reading_result(path), Path(path).open("rb") as file:
+        arrays = np.load(file, allow_pickle=False)
+        return {name: arrays[name] for name in arrays if name.startswith(prefixes or "")}
+
+
+@contextmanager
+def reading_result(path: str | Path) -> Iterator[None]:
+    """Turn a failure to parse a file that a job wrote into advice."""
+    try:
+        yield
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise InputError(
+            f"{path} is damaged or cut short. Delete it, and run again with it as a target."
+        ) from error

@@ -3,7 +3,7 @@ import pytest
 from jointgraph.errors import InputError
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.planning import source_code
-from jointgraph.study.planning.config_files import refuse_repeated_keys
+from jointgraph.study.planning.config_files import read_config
 from jointgraph.study.planning.resources import by_input
 
 
@@ -45,12 +45,10 @@ def test_a_mistake_gets_a_message_that_names_it(study, overlay, message):
 
 
 def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
-    refuse_repeated_keys(
-        [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml"), *ROOT.glob("workflow/catalog/*.yaml")]
-    )
+    assert all(map(read_config, ROOT.glob("studies/*.yaml")))
     (tmp_path / "mine.yaml").write_text("catalog:\n  methods: {}\n  splits: {}\n  methods: {}\n")
     with pytest.raises(InputError, match="'methods' on line 2 and again on line 4"):
-        refuse_repeated_keys([tmp_path / "mine.yaml"])
+        read_config(tmp_path / "mine.yaml")
 
 
 def test_numbers_are_numbers_however_they_arrive(study):
@@ -122,9 +120,9 @@ def test_a_fingerprint_follows_imports_but_not_comments(tmp_path, monkeypatch):
 
     def after_writing(name, text):
         (tmp_path / name).write_text(text)
-        for cached in (source_code._tree, source_code._digest, source_code._imported_files):
-            cached.cache_clear()
-        return source_code.fingerprint([tmp_path / "method.py"])
+        for cached in ("_tree", "_digest", "_imported_files", "fingerprint"):
+            getattr(source_code, cached).cache_clear()
+        return source_code.fingerprint(tmp_path / "method.py")
 
     first = after_writing("helper.py", "g = 1\n")
     assert after_writing("helper.py", '"""Words."""\n\ng = 1  # more words\n') == first

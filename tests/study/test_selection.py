@@ -11,12 +11,13 @@ from jointgraph.study import grid
 from jointgraph.study.csv_files import write_rows
 from jointgraph.study.jobs.evaluate import screen
 from jointgraph.study.jobs.publishing import KEY, verify
-from jointgraph.study.jobs.scoring import _comparisons
 from jointgraph.study.jobs.selection import shortlist
+from jointgraph.study.jobs.significance import comparisons, mcnemar
 from jointgraph.study.records import ranked
-from jointgraph.study.significance import mcnemar
 
-OWN = {"function": "jointgraph.methods.candidate:own_scores", "grid": {}, "whole_grid": False}
+OWN = {"name": "own", "function": "jointgraph.methods.candidate:own_scores"}
+OWN |= {"grid": {}, "whole_grid": False}
+METHOD = {"name": "scripted", "patience": 2, "graphs": []}
 
 
 class Scripted:
@@ -24,6 +25,9 @@ class Scripted:
 
     def __init__(self, mistakes, label=0):
         self.mistakes, self.offered, self.validation = mistakes, {}, np.full(10, label)
+
+    def checked_scores(self, scores):
+        return scores
 
     def candidates(self, method, point):
         for number, wrong in enumerate(self.mistakes, start=1):
@@ -39,21 +43,21 @@ class Scripted:
     [([3, 3, 4, 0], 3, 1), ([5, 6, 4, 4, 5, 0], 5, 3), ([3, 2, 1], 3, 3)],
 )
 def test_alternation_stops_after_two_rounds_without_gain(mistakes, rounds_run, best):
-    records = screen(Scripted(mistakes), {"patience": 2}, [{}], OWN)
+    records = screen(Scripted(mistakes), METHOD, [{}], OWN)
     assert [r.val_error for r in records] == [wrong / 10 for wrong in mistakes[:rounds_run]]
     assert ranked(records)[0].round == best
 
 
 def test_without_validation_labels_the_last_round_is_used_and_a_grid_is_refused():
     task = Scripted([0, 1, 2, 3], label=-1)
-    best = ranked(screen(task, {"patience": 2}, [{"a": 1}], OWN))[0]
+    best = ranked(screen(task, METHOD, [{"a": 1}], OWN))[0]
     assert (best.point, best.round, best.val_error) == ({"a": 1}, 4, None)
     with pytest.raises(InputError, match="between a=1 and a=2"):
-        ranked(screen(task, {"patience": 2}, [{"a": 1}, {"a": 2}], OWN))
+        ranked(screen(task, METHOD, [{"a": 1}, {"a": 2}], OWN))
 
 
 def test_a_shortlist_holds_a_shared_first_round_once():
-    records = screen(Scripted([1, 2, 3]), {"patience": 2}, [{"alpha": 1}, {"alpha": 2}], OWN)
+    records = screen(Scripted([1, 2, 3]), METHOD, [{"alpha": 1}, {"alpha": 2}], OWN)
     assert [item["round"] for item in shortlist(records, 3)] == [1, 2, 2]
     assert len(shortlist(records, "all")) == 5
 
@@ -70,9 +74,10 @@ def test_the_best_baseline_is_picked_on_validation_not_on_test(classifier):
         baseline = method != "joint"
         names = {"method": method, "classifier": "ls" if baseline else classifier}
         names["baseline"] = baseline
-        return names | {"val_error": val_error, "val_loss": 0, "right": np.arange(10) < right}
+        return names | {"val_error": val_error, "val_loss": 0, "predictions": np.arange(10) < right}
 
-    rows = _comparisons([model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)])
+    models = [model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)]
+    rows = comparisons(models, np.ones(10, int))
     (row,) = (r for r in rows if r["method"] == "joint" and r["best_baseline"])
     assert (row["rival_method"], row["wins"], row["losses"], row["p_value"]) == (
         "knn",

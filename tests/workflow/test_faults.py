@@ -31,7 +31,11 @@ def start_until(project, pattern):
 
 def test_after_each_sigkill_the_same_command_goes_on(project, undisturbed):
     project.configure(LIGHT)
-    for pattern in ("data/*/labels.npz", "logs/runs/**/joint/screened/*", "runs/**/selected.json"):
+    for pattern in (
+        "data/*/labels.npz",
+        "logs/runs/**/joint/alternated/*",
+        "runs/**/selected.json",
+    ):
         process = start_until(project, pattern)
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()

@@ -2,6 +2,7 @@ import re
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 
@@ -37,7 +38,7 @@ def test_cores_and_batch_size_do_not_change_the_scores(finished, project):
     scores = project.configure(STUDY).configure("points_per_job: 1").scores("--cores", "1")
     assert scores == (finished.results / "scores.csv").read_text()
     header = "dataset,features,split,unlabeled,seed,method,classifier,params,val_error,test_error"
-    assert scores.splitlines()[0] == header
+    assert scores.splitlines()[0].startswith(header)
 
 
 def test_shuffled_test_labels_change_the_grades_and_nothing_else(finished, copy):
@@ -69,13 +70,11 @@ def test_a_new_seed_ratio_or_data_set_runs_only_its_own_jobs(copy, overlay, mark
     assert all(mark in wildcards for wildcards in jobs)
 
 
-def test_a_new_grid_value_runs_only_that_methods_batches(copy):
-    jobs = copy.configure("catalog: {methods: {knn: {grid: {k: [3, 5, 7]}}}}").pending()
-    learning = [
-        wildcards for rule, wildcards in jobs if rule in ("build_graph", "propagate", "classify")
-    ]
+def test_a_new_grid_value_computes_only_the_new_points(copy):
+    jobs = copy.configure("catalog: {methods: {knn: {grid: {k: [3, 4, 5]}}}}").pending()
+    learning = [w for rule, w in jobs if rule in ("build_graph", "propagate", "alternate", "gcn")]
     assert len(learning) == 2
-    assert all("method=knn" in wildcards for wildcards in learning)
+    assert all("method=knn, batch=k=4+0more" in wildcards for wildcards in learning)
 
 
 @pytest.mark.parametrize(
@@ -83,8 +82,12 @@ def test_a_new_grid_value_runs_only_that_methods_batches(copy):
     [
         ("report/points.py", {"figure"}, {"table", "snapshot", "select", "merge"}),
         ("report/accuracy.py", {"table"}, {"figure", "select", "merge"}),
-        ("classifiers/gcn.py", {"classify", "merge"}, {"propagate", "build_graph", "shortlist"}),
-        ("joint/descent.py", {"propagate"}, {"build_graph", "split", "featurize"}),
+        (
+            "classifiers/gcn.py",
+            {"gcn", "merge"},
+            {"alternate", "propagate", "build_graph", "shortlist"},
+        ),
+        ("joint/descent.py", {"alternate"}, {"propagate", "build_graph", "split", "featurize"}),
         ("estimator/classifier.py", set(), {"all"}),
     ],
 )
@@ -123,10 +126,9 @@ def test_publish_then_verify(copy):
     published = copy.folder / "results/published/tiny"
     assert (published / "figures/figure1.pdf").read_bytes().startswith(b"%PDF")
     assert "Verified: 4 test errors" in copy.run("verify")
-    header, first, *rest = (published / "scores.csv").read_text().splitlines()
-    (published / "scores.csv").write_text(
-        "\n".join([header, first.rpartition(",")[0] + ",0.99", *rest])
-    )
+    scores = pd.read_csv(published / "scores.csv")
+    scores.loc[0, "test_error"] = 0.99
+    scores.to_csv(published / "scores.csv", index=False)
     assert "method=knn classifier=ls" in copy.run("verify", fails=True)
 
 

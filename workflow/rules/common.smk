@@ -1,43 +1,44 @@
 import sys
 from pathlib import Path
 
-from snakemake.settings.types import DeploymentMethod
-
 from jointgraph.errors import InputError
-from jointgraph.study.planning.config_files import refuse_repeated_keys
+from jointgraph.study import bundle, preload
+from jointgraph.study.planning import snakemake_internals as internals
+from jointgraph.study.planning.config_files import layered, read_config
 from jointgraph.study.planning.layout import Layout
-from jointgraph.study.planning.locks import clear_stale_lock
 from jointgraph.study.planning.resources import GraphResources, by_input
 from jointgraph.study.planning.schema import validated
 from jointgraph.study.planning.shell import shell_prefix
 from jointgraph.study.planning.specs import Specs
 from jointgraph.study.planning.study import Study
 
-WORKFLOW = Path(str(workflow.basedir)) / "workflow"
+# Rules that come from git or the web take their catalog and scripts from the installed package.
+RULES = internals.snakefile_folder(workflow)
+WORKFLOW = RULES.parent if RULES else bundle.ROOT / "workflow"
+# A project folder, as `jointgraph init` writes it. An importing workflow's config is its own.
+PROJECT = [] if internals.is_module(workflow) else Path().glob("config.yaml")
 
 try:
-    refuse_repeated_keys(workflow.configfiles)
+    for file in internals.given_config_files(workflow):
+        read_config(file)  # Snakemake has read it, but lets a repeated key pass
+    config.update(layered(WORKFLOW, *map(read_config, PROJECT), config))
     study = Study(validated(config, WORKFLOW / "schemas/config.schema.yaml"))
 except InputError as error:
     sys.exit(f"Error in the config: {error}")
-
-if workflow.is_main_process:
-    clear_stale_lock(Path(".snakemake"))
 
 paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
 
-uses_conda = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
-shell.prefix(shell_prefix(study.config, WORKFLOW, conda=uses_conda))
+internals.clear_stale_lock(workflow)
+shell.prefix(shell_prefix(study.config, WORKFLOW, conda=internals.uses_conda(workflow)))
 
 
-# Snakemake 9.27's rate limiter starts one more everlasting timer with each job, until the timers
-# fill a core. Its default, 100 jobs a second, limits nothing here; a stricter one is kept.
 onstart:
-    rate = workflow.scheduling_settings.max_jobs_per_timespan
-    if rate and rate.max_jobs / rate.timespan >= 100:
-        workflow.scheduler.job_rate_limiter = None
+    paths.remember_batches()
+    internals.drop_rate_limiter(workflow)
+    if study.config.get("preload") and internals.runs_jobs_in_this_python(workflow):
+        preload.start_server()
 
 
 wildcard_constraints:

@@ -9,14 +9,13 @@ rule fetch:
     localrule: True
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(500, per_mb=0),
         runtime=by_input(60, per_mb=0),
     params:
         spec=specs.fetch,
     shell:
-        "python -m scripts.fetch --log {log:q} --spec {params.spec:q}" " --copy {output:q}"
+        "run_script fetch --log {log:q} --spec {params.spec:q} --copy {output:q}"
 
 
 rule load:
@@ -34,14 +33,13 @@ rule load:
         "data"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(600, per_mb=20),
         runtime=by_input(5, per_mb=0.1),
     params:
         spec=specs.load,
     shell:
-        "python -m scripts.load --log {log:q} --spec {params.spec:q}"
+        "run_script load --log {log:q} --spec {params.spec:q}"
         " --inputs {output.inputs:q} --labels {output.labels:q}"
 
 
@@ -60,14 +58,13 @@ rule featurize:
         "data"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(1800, per_mb=2),
         runtime=by_input(30, per_mb=0.05),
     params:
         spec=specs.featurize,
     shell:
-        "python -m scripts.featurize --log {log:q} --spec {params.spec:q}"
+        "run_script featurize --log {log:q} --spec {params.spec:q}"
         " --inputs {input.inputs:q} --features {output:q}"
 
 
@@ -87,13 +84,12 @@ rule split:
         "run"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.split,
     shell:
-        "python -m scripts.split --log {log:q} --spec {params.spec:q}"
+        "run_script split --log {log:q} --spec {params.spec:q}"
         " --seed {wildcards.seed} --labels {input.labels:q}"
         " --known {output.known:q} --test {output.test:q}"

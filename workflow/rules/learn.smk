@@ -10,19 +10,44 @@ rule build_graph:
         paths.benchmark(paths.graphs)
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
         spec=specs.build_graph,
     shell:
-        "python -m scripts.build_graph --log {log:q} --spec {params.spec:q}"
+        "run_script build_graph --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --graphs {output:q}"
 
 
+rule alternate:
+    """Learn Θ and W in turn from the labels, until Label Spreading stops gaining on validation."""
+    input:
+        features=paths.features,
+        known=paths.known,
+    output:
+        paths.alternated,
+    log:
+        paths.log(paths.alternated),
+    benchmark:
+        paths.benchmark(paths.alternated)
+    group:
+        "run"
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=graph_jobs.mem_mb,
+        runtime=graph_jobs.runtime,
+    params:
+        spec=specs.alternate,
+    shell:
+        "run_script alternate --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
+        " --seed {wildcards.seed} --records {output:q}"
+
+
 rule propagate:
-    """Run a batch of a method's grid, with Label Spreading on every round's graph."""
+    """Run Label Spreading on a batch of graphs that use no labels."""
     input:
         features=paths.features,
         known=paths.known,
@@ -37,15 +62,14 @@ rule propagate:
         "run"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
         spec=specs.propagate,
     shell:
-        "python -m scripts.propagate --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --known {input.known:q} --graphs {input.graphs:q}"
+        "run_script propagate --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --records {output:q}"
 
 
@@ -63,19 +87,44 @@ rule shortlist:
         "run"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.shortlist,
     shell:
-        "python -m scripts.shortlist --log {log:q} --spec {params.spec:q}"
-        " --records {input:q} --shortlist {output:q}"
+        "run_script shortlist --log {log:q} --spec {params.spec:q} --shortlist {output:q}"
+
+
+# In no group, so that it can be given a partition and a GPU of its own.
+rule gcn:
+    """Train the graph convolutional network on a method's shortlist."""
+    input:
+        features=paths.features,
+        known=paths.known,
+        graphs=paths.stored_graphs,
+        shortlist=paths.shortlist,
+    output:
+        paths.gcn,
+    log:
+        paths.log(paths.gcn),
+    benchmark:
+        paths.benchmark(paths.gcn)
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=graph_jobs.mem_mb,
+        runtime=graph_jobs.runtime,
+    params:
+        spec=specs.gcn,
+    shell:
+        "run_script gcn --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
+        " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
 rule classify:
-    """Train a classifier on a method's shortlist or, if it needs no graph, on the features."""
+    """Train another classifier on a method's shortlist or, if it needs no graph, on the features."""
     input:
         features=paths.features,
         known=paths.known,
@@ -91,15 +140,14 @@ rule classify:
         "run"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
         spec=specs.classify,
     shell:
-        "python -m scripts.classify --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --known {input.known:q} --graphs {input.graphs:q}"
+        "run_script classify --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
@@ -114,17 +162,16 @@ rule select:
     benchmark:
         paths.benchmark(paths.selected)
     group:
-        "run"
+        "score"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.select,
     shell:
-        "python -m scripts.select --log {log:q} --spec {params.spec:q}" " --selected {output:q}"
+        "run_script select --log {log:q} --spec {params.spec:q} --selected {output:q}"
 
 
 rule snapshot:
@@ -141,16 +188,15 @@ rule snapshot:
     benchmark:
         paths.benchmark(paths.snapshot)
     group:
-        "run"
+        "score"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
         spec=specs.snapshot,
     shell:
-        "python -m scripts.snapshot --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --known {input.known:q} --graphs {input.graphs:q}"
+        "run_script snapshot --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --selected {input.selected:q} --snapshot {output:q}"

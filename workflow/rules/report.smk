@@ -18,7 +18,6 @@ rule table:
         "report"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(500, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
@@ -26,7 +25,7 @@ rule table:
         spec=specs.table,
         caption=specs.table_caption,
     shell:
-        "python -m scripts.table --log {log:q} --spec {params.spec:q}"
+        "run_script table --log {log:q} --spec {params.spec:q}"
         " --results {input:q} --files {output:q}"
 
 
@@ -52,7 +51,6 @@ rule figure:
         "report"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(600, per_mb=5),
         runtime=by_input(2, per_mb=0.1),
@@ -60,7 +58,7 @@ rule figure:
         spec=specs.figure,
         caption=specs.figure_caption,
     shell:
-        "python -m scripts.figure --log {log:q} --spec {params.spec:q}"
+        "run_script figure --log {log:q} --spec {params.spec:q}"
         " --results {input.results:q} --snapshots {input.snapshots:q}"
         " --labels {input.labels:q} --files {output:q}"
 
@@ -68,7 +66,7 @@ rule figure:
 rule provenance:
     """Record the config, package versions, commit and data checksums."""
     input:
-        results=paths.results,
+        graded=paths.of_all_runs(paths.graded),
         data=paths.all_files(),
     output:
         f"{paths.root}/provenance.json",
@@ -80,21 +78,20 @@ rule provenance:
         "report"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=0),
         runtime=by_input(2, per_mb=0.01),
     params:
         spec=specs.provenance,
     shell:
-        "python -m scripts.provenance --log {log:q} --spec {params.spec:q}"
-        " --data {input.data:q} --provenance {output:q}"
+        "run_script provenance --log {log:q} --spec {params.spec:q}"
+        " --data {input.data:q} --graded {input.graded:q} --provenance {output:q}"
 
 
 rule page:
     """Write the study's results as one page, and its tables as one LaTeX document."""
     input:
-        scores=paths.results[0],
+        scores=paths.scores,
         provenance=rules.provenance.output,
         tables=paths.tables(".html", ".tex", ".md", ".csv"),
         figures=paths.figures(".png", ".pdf"),
@@ -109,14 +106,13 @@ rule page:
         "report"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(500, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.page,
     shell:
-        "python -m scripts.page --log {log:q} --spec {params.spec:q}"
+        "run_script page --log {log:q} --spec {params.spec:q}"
         " --scores {input.scores:q} --provenance {input.provenance:q}"
         " --page {output.page:q} --latex {output.latex:q}"
 
@@ -133,11 +129,10 @@ rule publish:
     localrule: True
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         target=paths.published,
     shell:
-        "python -m scripts.publish --log {log:q}" " --files {input:q} --target {params.target:q}"
+        "run_script publish --log {log:q} --files {input:q} --target {params.target:q}"

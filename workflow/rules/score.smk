@@ -1,9 +1,12 @@
 rule score:
-    """Grade a run's selected models, and test their differences. Only this reads test.npz."""
+    """Grade a run's candidates, now that its models are selected. No earlier job reads test.npz."""
     input:
-        selected=paths.selected,
+        features=paths.features,
         known=paths.known,
         test=paths.test,
+        selected=paths.selected,
+        graphs=paths.all_stored_graphs,
+        records=paths.all_records,
     output:
         graded=paths.graded,
         predictions=paths.predictions,
@@ -12,28 +15,28 @@ rule score:
     benchmark:
         paths.benchmark(paths.graded)
     group:
-        "run"
+        "score"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        mem_mb=graph_jobs.mem_mb,
+        runtime=graph_jobs.runtime,
     params:
         spec=specs.score,
     shell:
-        "python -m scripts.score --log {log:q} --spec {params.spec:q}"
-        " --selected {input.selected:q} --known {input.known:q} --test {input.test:q}"
-        " --graded {output.graded:q} --predictions {output.predictions:q}"
+        "run_script score --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q} --test {input.test:q}"
+        " --selected {input.selected:q} --graded {output.graded:q}"
+        " --predictions {output.predictions:q}"
 
 
 rule merge:
-    """Join all runs into scores.csv, significance.csv and rounds.csv."""
+    """Join all runs into scores.csv, rounds.csv and candidates.csv."""
     input:
-        paths.all_graded(),
+        paths.of_all_runs(paths.graded),
     output:
         report(
-            paths.results,
+            [paths.scores, paths.rounds, paths.candidates],
             caption="../report/results.rst",
             category="Scores",
         ),
@@ -45,28 +48,84 @@ rule merge:
         "report"
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
-        mem_mb=by_input(300, per_mb=20),
+        mem_mb=by_input(400, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.merge,
     shell:
-        "python -m scripts.merge --log {log:q} --spec {params.spec:q}"
-        " --graded {input:q} --results {output:q}"
+        "run_script merge --log {log:q} --spec {params.spec:q}"
+        " --graded {input:q} --tables {output:q}"
+
+
+rule significance:
+    """Compare each run's selected models by McNemar's test."""
+    input:
+        selected=paths.of_all_runs(paths.selected),
+        test=paths.of_all_runs(paths.test),
+    output:
+        report(paths.significance, caption="../report/results.rst", category="Scores"),
+    log:
+        paths.log(f"{paths.root}/significance"),
+    benchmark:
+        paths.benchmark(f"{paths.root}/significance")
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=by_input(400, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.significance,
+    shell:
+        "run_script significance --log {log:q} --spec {params.spec:q}"
+        " --selected {input.selected:q} --test {input.test:q} --table {output:q}"
+
+
+rule export_run:
+    """Write the graph, embedding and Θ of each of a run's selected models."""
+    input:
+        features=paths.features,
+        known=paths.known,
+        test=paths.test,
+        selected=paths.selected,
+        graphs=paths.all_stored_graphs,
+    output:
+        directory(paths.export),
+    log:
+        paths.log(paths.export),
+    benchmark:
+        paths.benchmark(paths.export)
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=graph_jobs.mem_mb,
+        runtime=graph_jobs.runtime,
+    params:
+        spec=specs.export_run,
+    shell:
+        "run_script export_run --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q} --test {input.test:q}"
+        " --seed {wildcards.seed} --selected {input.selected:q} --folder {output:q}"
+
+
+rule export:
+    """Export every selected model, for SciPy, networkx and Gephi."""
+    input:
+        paths.of_all_runs(paths.export),
 
 
 # No benchmark: it would count as an output, and the rule would run only once.
 rule verify:
     """Compare this run's test errors with the published ones."""
     input:
-        paths.results[0],
+        paths.scores,
     log:
         paths.log(f"{paths.root}/verify"),
     localrule: True
     conda:
         "../../envs/jointgraph.yaml"
-    threads: 1
     resources:
         mem_mb=by_input(300, per_mb=20),
         runtime=by_input(2, per_mb=0.1),
@@ -74,5 +133,5 @@ rule verify:
         published=paths.published_scores(),
         tolerance=study.config["tolerance"],
     shell:
-        "python -m scripts.verify --log {log:q}"
+        "run_script verify --log {log:q}"
         " --scores {input:q} --published {params.published:q} --tolerance {params.tolerance}"

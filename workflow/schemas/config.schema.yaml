@@ -40,6 +40,7 @@ properties:
   data_dir: &folder { type: string, description: the path of a folder }
   cache_dir: *folder
   points_per_job: &count { type: integer, minimum: 1, description: a whole number from 1 }
+  preload: { type: boolean, description: true or false }
   device: { type: string, pattern: '^[a-z]+(:[0-9]+)?$', description: "a torch device, such as cpu or cuda:0" }
   tables: *names
   figures: *names
@@ -101,7 +102,9 @@ properties:
               additionalProperties:
                 { type: array, minItems: 1, uniqueItems: true, description: "a list of one or more values, without repeats" }
             baseline: &switch { type: boolean, description: true or false }
+            files: *files
             stored: *switch
+            dense: *switch
             patience: *count
             screen: *name
             classifiers: *some_names
@@ -142,6 +145,7 @@ properties:
           required: [function]
           properties:
             function: *function
+            files: *files
             settings: *settings
             grid: *grid
             whole_grid: *switch
@@ -155,6 +159,7 @@ properties:
           required: [function, title, caption]
           properties:
             function: *function
+            files: *files
             settings: *settings
             title: *text
             caption: *text

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from jointgraph.data.sources import copy_source
 from jointgraph.files import atomic
-from jointgraph.study.jobs.runner import Spec, run
+from jointgraph.study.entries import Spec
 
 
 def folder(variable: str) -> Path | None:
@@ -16,4 +16,3 @@ def main(spec: Spec, copy: Path) -> None:
         copy_source(spec, partial, folder("JOINTGRAPH_DATA_DIR"), folder("JOINTGRAPH_CACHE_DIR"))
 
 
-run(main)

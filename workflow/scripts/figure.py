@@ -3,8 +3,7 @@ from pathlib import Path
 from jointgraph.report.results import Results
 from jointgraph.report.snapshots import Snapshot
 from jointgraph.report.style import save, styled
-from jointgraph.study.entries import call
-from jointgraph.study.jobs.runner import Spec, run
+from jointgraph.study.entries import Spec, call
 
 
 def main(
@@ -17,6 +16,3 @@ def main(
     offered = {"results": Results.read(*results, **spec["roles"]), "snapshots": pictured}
     with styled():
         save(call(spec["figure"], offered), files)
-
-
-run(main)

@@ -1,11 +1,11 @@
 from pathlib import Path
 
-from jointgraph.study.jobs.runner import Spec, run
-from jointgraph.study.jobs.scoring import merge
+from jointgraph.files import read_json
+from jointgraph.study.csv_files import CELL, write_rows
+from jointgraph.study.entries import Spec
 
 
-def main(spec: Spec, graded: list[Path], results: list[Path]) -> None:
-    merge(graded, results)
-
-
-run(main)
+def main(spec: Spec, graded: list[Path], tables: list[Path]) -> None:
+    runs = [read_json(path) for path in graded]
+    for table in tables:
+        write_rows(table, (row for run in runs for row in run[table.stem]), CELL)

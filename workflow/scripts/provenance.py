@@ -1,12 +1,10 @@
 from pathlib import Path
 
-from jointgraph.files import write_json
+from jointgraph.files import read_json, write_json
+from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.provenance import describe
-from jointgraph.study.jobs.runner import Spec, run
 
 
-def main(spec: Spec, data: list[Path], provenance: Path) -> None:
-    write_json(provenance, describe(spec["config"], data))
-
-
-run(main)
+def main(spec: Spec, data: list[Path], graded: list[Path], provenance: Path) -> None:
+    commits = {commit for path in graded for commit in read_json(path)["commits"]}
+    write_json(provenance, describe(spec["config"], data, commits))

@@ -1,13 +1,21 @@
 from pathlib import Path
 
-from jointgraph.study.jobs.runner import Spec, run
-from jointgraph.study.jobs.scoring import score
+from jointgraph.files import read_json, write_json, write_text
+from jointgraph.study.entries import Spec
+from jointgraph.study.jobs.scoring import grade_run, points_table, read_labels
+from jointgraph.study.jobs.task import Task
 
 
 def main(
-    spec: Spec, selected: Path, known: Path, test: Path, graded: Path, predictions: Path
+    spec: Spec,
+    features: Path,
+    selected: Path,
+    known: Path,
+    test: Path,
+    graded: Path,
+    predictions: Path,
 ) -> None:
-    score(spec["run"], selected, known, test, graded, predictions)
-
-
-run(main)
+    task = Task(features, known, spec["run"]["seed"])
+    models, labels = read_json(selected), read_labels(known, test)
+    write_json(graded, grade_run(spec, task, models, labels))
+    write_text(predictions, points_table(models, labels).to_csv(index=False, lineterminator="\n"))

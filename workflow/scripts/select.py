@@ -1,11 +1,9 @@
 from pathlib import Path
 
-from jointgraph.study.jobs.runner import Spec, run
+from jointgraph.files import write_json
+from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.selection import select
 
 
 def main(spec: Spec, selected: Path) -> None:
-    select(spec["models"], selected)
-
-
-run(main)
+    write_json(selected, [select(model) for model in spec["models"]])

@@ -1,14 +1,9 @@
 from pathlib import Path
 
 from jointgraph.files import write_json
+from jointgraph.study.entries import Spec
 from jointgraph.study.jobs import selection
-from jointgraph.study.jobs.runner import Spec, run
-from jointgraph.study.records import read_records
 
 
-def main(spec: Spec, records: list[Path], shortlist: Path) -> None:
-    candidates = read_records(records, spec["last_round"])
-    write_json(shortlist, selection.shortlist(candidates, spec["size"]))
-
-
-run(main)
+def main(spec: Spec, shortlist: Path) -> None:
+    write_json(shortlist, selection.shortlist(selection.candidates(spec["model"]), spec["size"]))

@@ -1,21 +1,13 @@
 from pathlib import Path
 
-from jointgraph.study.jobs.runner import Spec, run
-from jointgraph.study.jobs.snapshot import take_snapshot
+from jointgraph.files import read_json
+from jointgraph.study.entries import Spec
+from jointgraph.study.jobs.export import take_snapshot
 from jointgraph.study.jobs.task import Task
 
 
 def main(
-    spec: Spec,
-    features: Path,
-    known: Path,
-    graphs: list[Path],
-    seed: int,
-    selected: Path,
-    snapshot: Path,
+    spec: Spec, features: Path, known: Path, seed: int, selected: Path, snapshot: Path
 ) -> None:
-    task = Task(features, known, seed, graphs)
-    take_snapshot(task, spec["name"], spec["method"], selected, snapshot)
-
-
-run(main)
+    model = next(m for m in read_json(selected) if m["method"] == spec["name"] and m["rounds"])
+    take_snapshot(Task(features, known, seed), spec["method"], model, snapshot)

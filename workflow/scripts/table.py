@@ -2,8 +2,7 @@ from pathlib import Path
 
 from jointgraph.report.formats import write_table
 from jointgraph.report.results import Results
-from jointgraph.study.entries import call
-from jointgraph.study.jobs.runner import Spec, run
+from jointgraph.study.entries import Spec, call
 
 
 def main(spec: Spec, results: list[Path], files: list[Path]) -> None:
@@ -11,6 +10,3 @@ def main(spec: Spec, results: list[Path], files: list[Path]) -> None:
     table = call(entry, {"results": Results.read(*results, **spec["roles"])})
     for file in files:
         write_table(file, table, entry["title"], entry["caption"])
-
-
-run(main)

@@ -1,10 +1,10 @@
 """The CSV files of a study."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from jointgraph.files import write_text
 
@@ -13,20 +13,15 @@ CELL = ("dataset", "features", "split", "unlabeled", "seed")
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] = ()) -> None:
-    """Write `columns` first, then whichever others occur."""
-    rows = list(rows)
-    names = list(dict.fromkeys([*columns, *(name for row in rows for name in row)]))
-    text = io.StringIO()
-    writer = csv.DictWriter(text, names, lineterminator="\n")
-    writer.writeheader()
-    writer.writerows({name: _cell(value) for name, value in row.items()} for row in rows)
-    write_text(path, text.getvalue())
+    """Write `columns` first, then whichever others occur, with numbers to six digits."""
+    rounded = [
+        {name: float(f"{x:.6g}") if isinstance(x, float) else x for name, x in row.items()}
+        for row in rows
+    ]
+    names = list(dict.fromkeys([*columns, *(name for row in rounded for name in row)]))
+    frame = pd.DataFrame(rounded, columns=names, dtype=object)
+    write_text(path, frame.to_csv(index=False, lineterminator="\n"))
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def _cell(value: Any) -> Any:
-    return float(f"{value:.6g}") if isinstance(value, float) else value
+    return pd.read_csv(path, dtype=str, keep_default_na=False).to_dict("records")

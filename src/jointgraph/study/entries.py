@@ -9,17 +9,23 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 Entry: TypeAlias = dict[str, Any]
+Spec: TypeAlias = dict[str, Any]
+"""A job's slice of the config."""
 
-import_seconds: list[float] = []
-"""How long each function took to import, which the job's log sets apart from its work."""
+_import_seconds: list[float] = []
+
+
+def working_seconds() -> float:
+    """A clock of CPU time that stands still while an entry's function is imported."""
+    return time.process_time() - sum(_import_seconds)
 
 
 @cache
 def load(name: str) -> Callable[..., Any]:
-    started = time.perf_counter()
+    started = time.process_time()
     module, function = name.split(":")
     loaded = getattr(import_module(module), function)
-    import_seconds.append(time.perf_counter() - started)
+    _import_seconds.append(time.process_time() - started)
     return loaded
 
 
@@ -27,6 +33,11 @@ def call(entry: Entry, offered: Mapping[str, Any], point: Mapping[str, Any] | No
     """Pass the entry's files and settings, the grid point, and what it names of `offered`."""
     function = load(entry["function"])
     wanted = inspect.signature(function).parameters
-    arguments = {name: value for name, value in offered.items() if name in wanted}
+    arguments = {name: _own(value) for name, value in offered.items() if name in wanted}
     files = {name: Path(path) for name, path in entry.get("files", {}).items()}
     return function(**{**arguments, **files, **entry.get("settings", {}), **(point or {})})
+
+
+def _own(value: Any) -> Any:
+    """Copy an array, dense or sparse, so that a function that edits it affects no other call."""
+    return value.astype(value.dtype, copy=True) if hasattr(value, "dtype") else value

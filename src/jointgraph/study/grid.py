@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -25,8 +26,16 @@ def point_name(point: Point) -> str:
     return name if safe == name else f"{safe}-{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
 
-def batches(grid: dict[str, list[Any]], size: int) -> dict[str, list[Point]]:
-    """Cut the grid into batches, each named after its first point and how many follow it."""
-    everything = points(grid)
-    cut = [everything[start : start + size] for start in range(0, len(everything), size)]
+def batches(
+    grid: dict[str, list[Any]], size: int, earlier: Iterable[list[str]] = ()
+) -> dict[str, list[Point]]:
+    """Cut the grid into batches, each named after its first point and how many follow it.
+
+    `earlier` has the points' names of a former cut. Its batches stay whole where they can, so
+    that a new value in the grid computes only the new points.
+    """
+    left = {point_name(point): point for point in points(grid)}
+    cut = [[left.pop(name) for name in names] for names in earlier if left.keys() >= set(names)]
+    new = list(left.values())
+    cut += [new[start : start + size] for start in range(0, len(new), size)]
     return {f"{point_name(batch[0])}+{len(batch) - 1}more": batch for batch in cut}

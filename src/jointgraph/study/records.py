@@ -1,6 +1,7 @@
 """A classifier's predictions on one candidate, how they fared on validation, and their ranking."""
 
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -8,10 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Labels
+from jointgraph.arrays import Graph, Labels
 from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, write_arrays
 from jointgraph.study.grid import Point
+from jointgraph.study.stored import pack_graph, unpack_graph
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,10 @@ class Record:
     """The Brier score, which breaks ties in the error."""
     predictions: Labels = field(repr=False)
     trace: dict[str, float] = field(default_factory=dict)
+    seconds: float = 0.0
+    """CPU time to make the candidate and to classify it."""
+    graph: Graph | None = field(default=None, repr=False)
+    """Kept for a job's best records, so that scoring need not train again."""
 
     @property
     def params(self) -> dict[str, Any]:
@@ -57,18 +63,21 @@ def _refuse_a_choice(points: list[Point]) -> None:
 
 
 def write_records(path: Path, records: list[Record]) -> None:
-    names = [column.name for column in fields(Record) if column.name != "predictions"]
-    rows = [{name: getattr(record, name) for name in names} for record in records]
-    predictions = np.array([record.predictions for record in records], dtype=np.int32)
-    write_arrays(path, {"records": json.dumps(rows), "predictions": predictions}, compress=True)
+    """Store the records, with the commit that computed them."""
+    names = [column.name for column in fields(Record) if column.repr]
+    arrays = {
+        "records": json.dumps([{name: getattr(r, name) for name in names} for r in records]),
+        "predictions": np.array([record.predictions for record in records], dtype=np.int32),
+        "commit": os.environ.get("JOINTGRAPH_COMMIT", ""),
+    }
+    for index, record in enumerate(records):
+        arrays |= pack_graph(str(index), record.graph)
+    write_arrays(path, arrays, compress=True)
 
 
-def read_records(paths: Iterable[Path], last_round: int | None = None) -> list[Record]:
-    records = [
-        Record(**row, predictions=predictions)
-        for stored in map(read_arrays, paths)
-        for row, predictions in zip(
-            json.loads(stored["records"].item()), stored["predictions"], strict=True
-        )
+def read_records(paths: Iterable[Path], graphs: bool = False) -> list[Record]:
+    return [
+        Record(**row, predictions=stored["predictions"][i], graph=unpack_graph(str(i), stored))
+        for stored in (read_arrays(p, () if graphs else ("records", "predictions")) for p in paths)
+        for i, row in enumerate(json.loads(stored["records"].item()))
     ]
-    return [record for record in records if last_round is None or record.round <= last_round]

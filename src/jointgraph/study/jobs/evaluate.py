@@ -1,97 +1,117 @@
 """Run classifiers on candidates, and judge them on the validation labels."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
-from jointgraph.errors import InputError
+from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.methods.candidate import Candidate
 from jointgraph.study import grid
-from jointgraph.study.entries import Entry, call
+from jointgraph.study.entries import Entry, call, working_seconds
 from jointgraph.study.grid import Point
-from jointgraph.study.jobs.task import Task
+from jointgraph.study.jobs.task import Task, blaming, building_seconds
 from jointgraph.study.records import Record, ranked
 
 logger = logging.getLogger(__name__)
 
+LARGEST_KEPT_DEGREE = 100
+"""A denser graph is made again for scoring, and not kept on disk."""
+
 
 def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) -> list[Record]:
     """Classify every round of every point, until `patience` rounds bring no gain."""
-    records = []
-    seen: dict[str, Record] = {}
-    for point in points:
-        lowest, lowest_round = np.inf, 0
-        for identity, candidate in task.candidates(method, point):
-            name = grid.point_name(identity)
-            if name not in seen:
-                seen[name] = _tune(task, classifier, point, identity, candidate)
-            record = replace(seen[name], point=point, trace=_trace(candidate))
-            records.append(record)
-            if record.val_error is None or record.val_error < lowest:
-                lowest, lowest_round = record.val_error or 0.0, record.round
-            elif record.round - lowest_round >= method["patience"]:
-                break
-    return records
+
+    def records() -> Iterator[Record]:
+        seen: dict[str, Record] = {}
+        for point in points:
+            lowest, lowest_round = np.inf, 0
+            for identity, candidate in task.candidates(method, point):
+                if (name := grid.point_name(identity)) not in seen:
+                    seen[name] = _tune(task, method, classifier, identity, candidate)
+                record = _of(seen[name], method, point, candidate)
+                yield replace(
+                    record, trace=_trace(candidate), seconds=building_seconds(method, point)
+                )
+                if record.val_error is None or record.val_error < lowest:
+                    lowest, lowest_round = record.val_error or 0.0, record.round
+                elif record.round - lowest_round >= method["patience"]:
+                    break
+
+    return _collect(records())
 
 
 def classify(
     task: Task, method: Entry, shortlist: list[dict[str, Any]], classifier: Entry
 ) -> list[Record]:
-    """Classify the shortlisted candidates, which are made again rather than stored."""
-    return [_tune(task, classifier, *found) for found in _replay(task, method, shortlist)]
+    """Classify the shortlisted candidates."""
+    points = {grid.point_name(item["point"]): item["point"] for item in shortlist}
+    return _collect(
+        _of(_tune(task, method, classifier, identity, candidate), method, point, candidate)
+        for point in points.values()
+        for identity, candidate in task.rounds(
+            method, point, [item["round"] for item in shortlist if item["point"] == point]
+        )
+    )
 
 
 def classify_features(task: Task, classifier: Entry) -> list[Record]:
-    """Run a classifier that needs no graph."""
-    return [_tune(task, classifier, {}, {}, Candidate(graph=None))]
+    """Run a classifier that needs no graph. Each point of its grid is a candidate."""
+    return _collect(_classified(task, classifier, {}, Candidate(graph=None)))
 
 
-def _replay(
-    task: Task, method: Entry, shortlist: list[dict[str, Any]]
-) -> Iterator[tuple[Point, dict[str, Any], Candidate]]:
-    for point in {grid.point_name(item["point"]): item["point"] for item in shortlist}.values():
-        wanted = [item["round"] for item in shortlist if item["point"] == point]
-        rounds = range(1, max(wanted) + 1)
-        for number, found in zip(rounds, task.candidates(method, point), strict=False):
-            if number in wanted:
-                yield point, *found
+def _collect(records: Iterable[Record]) -> list[Record]:
+    """Time the records, and keep the graphs of the best one and of round 1's best alone."""
+    done: list[Record] = []
+    started = working_seconds()
+    for record in records:
+        done.append(replace(record, seconds=record.seconds + working_seconds() - started))
+        first = [r for r in done if r.round == 1]
+        best = {id(ranked(group)[0]) for group in (done, first) if group}
+        done = [r if r.graph is None or id(r) in best else replace(r, graph=None) for r in done]
+        started = working_seconds()
+    return done
+
+
+def _of(record: Record, method: Entry, point: Point, candidate: Candidate) -> Record:
+    """Add the grid point, and the graph if it is small and no other file holds it."""
+    W = candidate.graph
+    small = sparse.issparse(W) and W.nnz <= LARGEST_KEPT_DEGREE * W.shape[0]
+    return replace(record, point=point, graph=W.copy() if small and not method["graphs"] else None)
 
 
 def _tune(
-    task: Task, classifier: Entry, point: Point, identity: dict[str, Any], candidate: Candidate
+    task: Task, method: Entry, classifier: Entry, identity: Point, candidate: Candidate
 ) -> Record:
     """Return the record of the classifier's best grid point."""
-    offered = {
-        **task.offered,
-        "graph": candidate.graph,
-        "scores": candidate.scores,
-    }
-    if candidate.embedding is not None:
-        offered["X"] = candidate.embedding
-    settings = grid.points(classifier["grid"])
-    if classifier["whole_grid"]:
-        results = call(classifier, offered, classifier["grid"])
-    else:
-        results = (call(classifier, offered, tuned) for tuned in settings)
-    best = ranked(
-        Record(point, identity.get("round", 1), identity, tuned, *_judge(scores, task.validation))
-        for tuned, scores in zip(settings, results, strict=True)
-    )[0]
+    with blaming(f"on the method {method['name']}", identity):
+        best = ranked(_classified(task, classifier, identity, candidate))[0]
     logger.info("%s: validation error %s", grid.point_name(best.params), best.val_error)
     return best
 
 
+def _classified(
+    task: Task, classifier: Entry, identity: Point, candidate: Candidate
+) -> Iterator[Record]:
+    offered = {**task.offered, "graph": candidate.graph, "scores": candidate.scores}
+    if candidate.embedding is not None:
+        offered["X"] = candidate.embedding
+    settings = grid.points(classifier["grid"])
+    with blaming(f"classifier {classifier['name']}", {}):
+        if classifier["whole_grid"]:
+            results = call(classifier, offered, classifier["grid"])
+        else:
+            results = (call(classifier, offered, tuned) for tuned in settings)
+        for tuned, scores in zip(settings, results, strict=True):
+            judgement = _judge(task.checked_scores(scores), task.validation)
+            yield Record({}, identity.get("round", 1), identity, tuned, *judgement)
+
+
 def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | None, Labels]:
     """Return the validation error, the Brier score, and the predictions."""
-    if np.ndim(scores) != 2 or len(scores) != len(validation) or not np.isfinite(scores).all():
-        raise InputError(
-            f"Class scores must be finite, with a row for each of {len(validation)} points."
-        )
     predictions = scores.argmax(axis=1)
     rows = np.flatnonzero(validation != UNLABELED)
     if len(rows) == 0:
@@ -107,6 +127,7 @@ def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | No
 
 
 def _trace(candidate: Candidate) -> dict[str, float]:
-    W: Graph = candidate.graph
-    edges = W.nnz if sparse.issparse(W) else np.count_nonzero(W)
-    return {"degree": edges / W.shape[0], **{k: float(v) for k, v in candidate.trace.items()}}
+    trace = {name: float(value) for name, value in candidate.trace.items()}
+    if (W := candidate.graph) is None:
+        return trace
+    return {"degree": (W.nnz if sparse.issparse(W) else np.count_nonzero(W)) / W.shape[0], **trace}

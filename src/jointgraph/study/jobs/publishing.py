@@ -58,7 +58,10 @@ def verify(scores: Path, published: Path, tolerance: float) -> str:
 
 def _test_errors(path: Path) -> dict[tuple[str, ...], float]:
     try:
-        return {tuple(row[key] for key in KEY): float(row["test_error"]) for row in read_rows(path)}
+        return {
+            tuple(row[key] for key in KEY): float(row["test_error"] or "nan")
+            for row in read_rows(path)
+        }
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(
             f"{path} is not a scores.csv as the workflow writes it ({error})."

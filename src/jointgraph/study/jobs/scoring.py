@@ -1,107 +1,118 @@
-"""Grade the selected models. Nothing upstream of this module reads the test labels."""
+"""Grade a run once its models are selected. Nothing upstream of this reads the test labels."""
 
 import json
-from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import UNLABELED
-from jointgraph.files import read_arrays, read_json, write_json
-from jointgraph.study.csv_files import CELL, write_rows
-from jointgraph.study.significance import mcnemar
+from jointgraph.arrays import UNLABELED, Graph, Labels
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.files import read_arrays
+from jointgraph.study.entries import Spec
+from jointgraph.study.jobs.selection import candidates
+from jointgraph.study.jobs.task import Task
+from jointgraph.study.records import Record
 from jointgraph.tables.spreadsheet import spreadsheet_safe
 
 Row = dict[str, Any]
-TABLES = ("scores", "significance", "rounds")
+ROLES = ("train", "validation", "test")
+GRAPH_COLUMNS = ("mean_degree", "within_class", "within_class_weight", "components")
 
 
-def score(cell: Row, selected: Path, known: Path, test: Path, graded: Path, rows: Path) -> None:
-    """Store one run's part of each table in `graded`, and its predictions in `rows`."""
-    models, labels = read_json(selected), read_arrays(test) | read_arrays(known)
-    cell = {**cell, "unlabeled": float(labels["unlabeled"])}
-    tested = labels["test"] != UNLABELED
-    for model in models:
-        model["right"] = (np.array(model["predictions"]) == labels["test"])[tested]
-    tables = {
-        "scores": [_score(model) for model in models],
-        "significance": _comparisons(models),
-        "rounds": [
-            {
-                **_name(model),
-                "params": json.dumps(model["point"]),
-                "selected": row["round"] == model["round"],
-                **row,
-            }
-            for model in models
-            for row in model["rounds"]
-        ],
-    }
-    write_json(graded, {name: [cell | row for row in table] for name, table in tables.items()})
-    write_rows(rows, _prediction_rows(models, labels))
+def grade_run(spec: Spec, task: Task, selected: list[Row], labels: Row) -> dict[str, Any]:
+    """Return the run's rows of each table, and the commits that computed its records."""
+    tables: dict[str, list[Row]] = {"scores": [], "rounds": [], "candidates": []}
+    run = spec["run"] | {"unlabeled": float(labels["unlabeled"])}
+    qualities: dict[str, Row] = {}
+    for model, choice in zip(spec["models"], selected, strict=True):
+        name = run | {"method": model["method"], "classifier": model["classifier"]}
+        for record in candidates(model, graphs=True):
+            row = name | _graded(record, labels["test"]) | dict.fromkeys(GRAPH_COLUMNS)
+            chosen = record.point == choice["point"] and record.params == choice["params"]
+            if chosen and model["maker"]:
+                key = f"{model['maker']['name']} {record.candidate}"
+                if key not in qualities:
+                    qualities[key] = graph_quality(_graph(task, model, record), truth(labels))
+                row |= qualities[key]
+            if chosen:
+                tables["scores"].append(row | {"params": json.dumps(record.params)})
+            timed = {"round": record.round, "seconds": round(record.seconds, 4), "selected": chosen}
+            tables["candidates"].append(row | timed)
+        tables["rounds"] += [
+            name
+            | {"params": json.dumps(choice["point"]), "selected": row["round"] == choice["round"]}
+            | row
+            for row in choice["rounds"]
+        ]
+    files = {path for model in spec["models"] for path in model["records"]}
+    commits = {str(read_arrays(file, ("commit",))["commit"]) for file in files}
+    return {**tables, "commits": sorted(commits)}
 
 
-def merge(graded: list[Path], paths: list[Path]) -> None:
-    """Join the runs' parts into one CSV file for each of `TABLES`."""
-    parts = [read_json(path) for path in graded]
-    for name, path in zip(TABLES, paths, strict=True):
-        write_rows(path, (row for part in parts for row in part[name]), CELL)
+def grades(predictions: Labels, test: Labels) -> Row:
+    """Return the error, balanced accuracy and macro-F1.
 
-
-def _name(model: Row) -> Row:
-    return {"method": model["method"], "classifier": model["classifier"]}
-
-
-def _score(model: Row) -> Row:
+    They equal scikit-learn's, which would take seconds for a run's hundreds of candidates.
+    """
+    predicted, true = predictions[test != UNLABELED], test[test != UNLABELED]
+    n_classes = max(predicted.max(), true.max()) + 1
+    right, claimed, present = (
+        np.bincount(y, minlength=n_classes) for y in (true[predicted == true], predicted, true)
+    )
+    either = claimed + present
     return {
-        **_name(model),
-        "params": json.dumps(model["params"]),
-        "val_error": model["val_error"],
-        "test_error": float(np.mean(~model["right"])),
+        "test_error": float(np.mean(predicted != true)),
+        "balanced_accuracy": float(np.mean(right[present > 0] / present[present > 0])),
+        "macro_f1": float(np.mean(2 * right[either > 0] / either[either > 0])),
     }
 
 
-def _comparisons(models: list[Row]) -> list[Row]:
-    """Test each model against those that share a table with it."""
-    rows = []
-    for model, rival in permutations(models, 2):
-        classifiers = {model["classifier"], rival["classifier"]}
-        if len(classifiers) == 1 or "own" in classifiers or rival["method"] == "none":
-            wins = int(np.sum(model["right"] & ~rival["right"]))
-            losses = int(np.sum(rival["right"] & ~model["right"]))
-            rows.append(
-                {
-                    **_name(model),
-                    **{f"rival_{key}": value for key, value in _name(rival).items()},
-                    "best_baseline": rival is _best_baseline(models, model["classifier"]),
-                    "wins": wins,
-                    "losses": losses,
-                    "p_value": mcnemar(wins, losses),
-                }
-            )
-    return rows
+def graph_quality(W: Graph | None, y: Labels) -> Row:
+    """Describe a graph. The shares are of the edges between points whose class is known."""
+    if W is None:
+        return {}
+    edges, Y = W > 0, one_hot(y)
+
+    def within_class(weights: Graph) -> float | None:
+        between = Y.T @ (weights @ Y)
+        return float(between.trace() / between.sum()) if between.any() else None
+
+    # Where one point is joined to all, a dense graph need not be converted to be searched.
+    joined = edges.sum(axis=1).max() == len(y) - 1
+    components = 1 if joined else int(connected_components(sparse.csr_array(edges))[0])
+    values = (float(edges.sum() / len(y)), within_class(edges), within_class(W), components)
+    return dict(zip(GRAPH_COLUMNS, values, strict=True))
 
 
-def _best_baseline(models: list[Row], classifier: str) -> Row | None:
-    """Pick on validation, and pick none where there are no validation labels."""
-    classifier = "ls" if classifier == "own" else classifier
-    baselines = [
-        model
-        for model in models
-        if model["baseline"]
-        and model["classifier"] == classifier
-        and model["val_error"] is not None
-    ]
-    return min(baselines, key=lambda model: (model["val_error"], model["val_loss"]), default=None)
+def truth(labels: Row) -> Labels:
+    return np.max([labels[role] for role in ROLES], axis=0)
 
 
-def _prediction_rows(models: list[Row], labels: Row) -> list[Row]:
-    names = [*map(spreadsheet_safe, labels["classes"].tolist()), ""]  # UNLABELED is -1: the last
-    rows = []
-    for i in range(len(labels["test"])):
-        role = next((r for r in ("train", "validation", "test") if labels[r][i] != UNLABELED), "")
-        predicted = {f"{m['method']}+{m['classifier']}": names[m["predictions"][i]] for m in models}
-        label = names[labels[role][i]] if role else ""
-        rows.append({"row": i + 1, "role": role or "unlabeled", "label": label, **predicted})
-    return rows
+def read_labels(known: Path, test: Path) -> Row:
+    return read_arrays(known) | read_arrays(test)
+
+
+def points_table(selected: list[Row], labels: Row, *, spreadsheet: bool = True) -> pd.DataFrame:
+    """Return each point's role and label, and each model's prediction for it."""
+    classes = labels["classes"].tolist()
+    # UNLABELED is -1, and so takes the last name.
+    names = np.array([*(map(spreadsheet_safe, classes) if spreadsheet else classes), ""], object)
+    roles = np.select([labels[role] != UNLABELED for role in ROLES], ROLES, "unlabeled")
+    predicted = {f"{m['method']}+{m['classifier']}": names[m["predictions"]] for m in selected}
+    rows = np.arange(len(roles)) + 1
+    return pd.DataFrame({"row": rows, "role": roles, "label": names[truth(labels)], **predicted})
+
+
+def _graded(record: Record, test: Labels) -> Row:
+    params = json.dumps(record.point | record.params)
+    return {"params": params, "val_error": record.val_error, **grades(record.predictions, test)}
+
+
+def _graph(task: Task, model: Spec, record: Record) -> Graph | None:
+    if record.graph is not None:
+        return record.graph
+    return next(task.rounds(model["maker"], record.point, [record.round]))[1].graph

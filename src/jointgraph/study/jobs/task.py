@@ -1,19 +1,20 @@
 """Everything that a learner may see, and the candidates that a method makes of it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, write_arrays
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
-from jointgraph.study.entries import Entry, call
+from jointgraph.study.entries import Entry, call, working_seconds
 from jointgraph.study.grid import Point, point_name
 from jointgraph.study.stored import pack_graph, unpack_graph
 
@@ -21,9 +22,7 @@ from jointgraph.study.stored import pack_graph, unpack_graph
 class Task:
     """Features, and training and validation labels. It has no way to the test labels."""
 
-    def __init__(
-        self, features: Path, known: Path | None = None, seed: int = 0, graphs: Sequence[Path] = ()
-    ) -> None:
+    def __init__(self, features: Path, known: Path | None = None, seed: int = 0) -> None:
         arrays = read_arrays(features)
         layers = arrays["X"] if arrays["X"].ndim == 3 else arrays["X"][:, None]
         labels = read_arrays(known) if known else {}
@@ -39,47 +38,95 @@ class Task:
             "seed": seed,
             "memo": Memo(),
         }
-        self._graphs = graphs
 
-    def candidates(self, method: Entry, point: Point) -> Iterator[tuple[dict[str, Any], Candidate]]:
+    def candidates(self, method: Entry, point: Point) -> Iterator[tuple[Point, Candidate]]:
         """Yield each round's candidate after the parameters that identify it, round included."""
-        result = self._stored(point) if self._graphs else call(method, self.offered, point)
-        if not isinstance(result, Iterator):
-            yield point, self._checked(result, method)
+        if stored := _stored(method["graphs"], point):
+            yield point, Candidate(unpack_graph("", stored), stored.get("/embedding"))
             return
-        for number, item in enumerate(result, start=1):
-            candidate = self._checked(item, method)
-            effective = {key: value for key, value in point.items() if key not in candidate.ignores}
-            yield {**effective, "round": number}, candidate
+        with blaming(f"method {method['name']}", point):
+            result = call(method, self.offered, point)
+            if not isinstance(result, Iterator):
+                yield point, self._checked(result)
+                return
+            number = 0
+            for number, candidate in enumerate(map(self._checked, result), start=1):
+                effective = {key: x for key, x in point.items() if key not in candidate.ignores}
+                yield {**effective, "round": number}, candidate
+            if number == 0:
+                raise InputError("A method must yield at least one round, but this yielded none.")
 
-    def _checked(self, result: Any, method: Entry) -> Candidate:
+    def rounds(
+        self, method: Entry, point: Point, wanted: Sequence[int]
+    ) -> Iterator[tuple[Point, Candidate]]:
+        """Make some rounds of a grid point again, which is cheaper than storing them all."""
+        numbers = range(1, max(wanted) + 1)
+        for number, found in zip(numbers, self.candidates(method, point), strict=False):
+            if number in wanted:
+                yield found
+
+    def checked_scores(self, scores: Any) -> Matrix:
+        return self._checked_rows("Class scores", scores, int(self.offered["y"].max()) + 1)
+
+    def _checked(self, result: Any) -> Candidate:
         candidate = result if isinstance(result, Candidate) else Candidate(result)
-        if method["function"].startswith("jointgraph."):
-            return candidate
+        if candidate.embedding is not None:
+            embedding = self._checked_rows("An embedding", candidate.embedding)
+            candidate = replace(candidate, embedding=embedding)
+        if candidate.scores is not None and self.offered["y"] is not None:
+            self.checked_scores(candidate.scores)
+            if candidate.graph is None:
+                return candidate
+        if candidate.graph is None:
+            raise InputError("A method must return a graph, but this returned None.")
         graph = checked_graph(candidate.graph)
-        if graph.shape[0] != (n := len(self.offered["X"])):
-            raise InputError(
-                f"{method['function']} made a graph of {graph.shape[0]} points, not {n}."
-            )
+        if graph.shape[0] != (n := len(self.validation)):
+            raise InputError(f"The graph has {graph.shape[0]} points, but the data has {n}.")
         return replace(candidate, graph=graph)
 
-    def _stored(self, point: Point) -> Candidate:
-        name = point_name(point)
-        for path in self._graphs:
-            with np.load(path, allow_pickle=False) as arrays:
-                if (graph := unpack_graph(name, arrays)) is not None:
-                    return Candidate(graph, arrays.get(f"{name}/embedding"))
-        raise LookupError(f"No stored graph for {name}.")
+    def _checked_rows(self, what: str, values: Any, columns: int | None = None) -> Matrix:
+        array, n = np.asarray(values), len(self.validation)
+        if array.ndim != 2 or not array.size or array.shape != (n, columns or array.shape[1]):
+            raise InputError(
+                f"{what} must have the shape ({n}, {columns or 'k'}), a row for each point, "
+                f"not {array.shape}."
+            )
+        if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
+            raise InputError(f"{what} must hold numbers, none of them NaN or infinite.")
+        return array
+
+
+@contextmanager
+def blaming(who: str, point: Point) -> Iterator[None]:
+    """Add to any error which function was at work, and on which grid point."""
+    try:
+        yield
+    except Exception as error:
+        error.add_note(f"({who} at {point_name(point)})" if point else f"({who})")
+        raise
 
 
 def build_graphs(task: Task, method: Entry, points: list[Point], path: Path) -> None:
     """Store the graphs of a method that uses no labels, for every split and seed to share."""
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for point in points:
-        (identity, candidate), *_ = task.candidates(method, point)
+        name, started = point_name(point), working_seconds()
+        identity, candidate = next(task.candidates(method, point))
         if identity != point:
             raise InputError(f"{method['function']} yields rounds, so it needs `stored: false`.")
-        arrays.update(pack_graph(point_name(point), candidate.graph))
+        arrays |= pack_graph(name, candidate.graph)
+        arrays[f"{name}/seconds"] = working_seconds() - started
         if candidate.embedding is not None:
-            arrays[f"{point_name(point)}/embedding"] = candidate.embedding
+            arrays[f"{name}/embedding"] = candidate.embedding
     write_arrays(path, arrays)
+
+
+def building_seconds(method: Entry, point: Point) -> float:
+    """Return the time that a stored graph took in its own job."""
+    return float(_stored(method["graphs"], point, "seconds").get("/seconds", 0))
+
+
+def _stored(paths: list[str], point: Point, part: str = "") -> dict[str, Any]:
+    name = point_name(point)
+    found = (read_arrays(path, (f"{name}/{part}",)) for path in paths)
+    return {key.removeprefix(name): array for arrays in found for key, array in arrays.items()}

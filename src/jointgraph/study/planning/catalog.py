@@ -70,6 +70,13 @@ class Catalog:
         if kind != "datasets" and "settings" in entry:
             entry["settings"] = {k: number_or_text(v) for k, v in entry["settings"].items()}
         _check_arguments(f"catalog.{kind}.{name}", entry, OFFERED[kind])
+        sources = self.sources if kind in ("datasets", "features", "splits") else {}
+        for file in entry.get("files", {}).values():
+            if file not in sources and not Path(file).expanduser().exists():
+                others = f", and it is none of the sources: {', '.join(sources)}" if sources else ""
+                raise InputError(
+                    f"catalog.{kind}.{name} reads {file}, but there is no such file{others}."
+                )
         return entry
 
     def _substituted(self, value: Any) -> Any:

@@ -1,33 +1,56 @@
-"""Catch the mistake that loading a YAML file hides."""
+"""Lay a study's config over the defaults, and catch the mistakes that loading YAML hides."""
 
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import yaml
+from snakemake.utils import update_config
 
 from jointgraph.errors import InputError
+from jointgraph.tables.text import decode
+
+LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-def refuse_repeated_keys(paths: Iterable[Path | str]) -> None:
+def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
+    """Return the catalog and the default config, with each overlay laid over them in turn."""
+    defaults = [*sorted(workflow_dir.glob("catalog/*.yaml")), workflow_dir.parent / "config.yaml"]
+    config: dict[str, Any] = {}
+    for layer in [*map(read_config, defaults), *overlays]:
+        update_config(config, layer)
+    return config
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    text, _ = decode(path.read_bytes(), str(path))
+    try:
+        _refuse_repeated_keys(path, yaml.compose(text, LOADER))
+        config = yaml.load(text, LOADER) or {}
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        cause = ", ".join(filter(None, [error.context, error.problem]))
+        raise InputError(f"{path}{line} is not valid YAML: {cause}.") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from error
+    if not isinstance(config, dict):
+        raise InputError(f"{path} must hold keys and values, such as `seeds: [0, 1]`.")
+    return config
+
+
+def _refuse_repeated_keys(path: Path, root: yaml.Node | None) -> None:
     """YAML's loader would keep a repeated key's last value, and drop the others silently."""
-    for path in map(Path, paths):
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        pending, visited = [yaml.compose(path.read_bytes(), loader)], set()
-        while pending:
-            node = pending.pop()
-            if isinstance(node, yaml.MappingNode) and node not in visited:
-                visited.add(node)
-                _check_mapping(path, node)
-                pending += [value for _, value in node.value]
-
-
-def _check_mapping(path: Path, mapping: yaml.MappingNode) -> None:
-    lines: dict[str, int] = {}
-    for key, _ in mapping.value:
-        name, line = str(key.value), key.start_mark.line + 1
-        if name in lines:
-            raise InputError(
-                f"{path} sets {name!r} on line {lines[name]} and again on line {line}. "
-                "Keep one, or merge the two."
-            )
-        lines[name] = line
+    pending, visited = [root], set()
+    while pending:
+        if not isinstance(node := pending.pop(), yaml.MappingNode) or node in visited:
+            continue
+        visited.add(node)
+        lines: dict[str, int] = {}
+        for key, value in node.value:
+            name, line = str(key.value), key.start_mark.line + 1
+            if name in lines:
+                raise InputError(
+                    f"{path} sets {name!r} on line {lines[name]} and again on line {line}. "
+                    "Keep one, or merge the two."
+                )
+            lines[name] = line
+            pending.append(value)

@@ -1,11 +1,15 @@
 """Where a study's files lie, and which of them each job reads."""
 
+import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from jointgraph.files import write_json
+from jointgraph.study import grid
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import Entry
-from jointgraph.study.planning.study import NO_METHOD, Model, Run, Study
+from jointgraph.study.planning.study import NO_METHOD, Pairing, Run, Study
 
 Wildcards: TypeAlias = Any
 
@@ -26,15 +30,38 @@ class Layout:
         self.graphs = root + "/graphs/{dataset}/{features}/{method}/{batch}.npz"
         run = root + "/runs/{dataset}/{features}/{split}/seed={seed}"
         self.screened = run + "/{method}/screened/{batch}.npz"
+        self.alternated = run + "/{method}/alternated/{batch}.npz"
         self.shortlist = run + "/{method}/{classifier}.shortlist.json"
         self.classified = run + "/{method}/classified/{classifier}.npz"
+        self.gcn = run + "/{method}/gcn/{classifier}.npz"
+        self.export = run + "/export"
         self.snapshot = run + "/{method}/snapshot.npz"
         self.selected = run + "/selected.json"
         self.graded = run + "/graded.json"
         self.predictions = run + "/predictions.csv"
-        self.results = [f"{root}/{name}.csv" for name in ("scores", "significance", "rounds")]
+        self.scores, self.significance, self.rounds, self.candidates = self.results = [
+            f"{root}/{name}.csv" for name in ("scores", "significance", "rounds", "candidates")
+        ]
         self.table = root + "/tables/{name}"
         self.figure = root + "/figures/{name}"
+        self._cuts_file = Path(root, "batches.json")
+        self._cuts: dict[str, list[list[str]]] = {}
+        with suppress(OSError, ValueError):  # without it, the grids are cut afresh
+            self._cuts = json.loads(self._cuts_file.read_bytes())
+        self.batches = {
+            key: grid.batches(
+                method["grid"], study.config["points_per_job"], self._cuts.get(self._cut(*key), [])
+            )
+            for key, method in study.methods.items()
+        }
+
+    def remember_batches(self) -> None:
+        """Note how the grids were cut, so that a later run with more values keeps these jobs."""
+        cuts = {
+            self._cut(*key): [list(map(grid.point_name, batch)) for batch in batches.values()]
+            for key, batches in sorted(self.batches.items())
+        }
+        write_json(self._cuts_file, self._cuts | cuts)
 
     def published_scores(self) -> str:
         """This folder's own if it has published any, or else those that ship with jointgraph."""
@@ -77,36 +104,40 @@ class Layout:
             }
         )
 
-    def stored_graphs(self, w: Wildcards) -> list[str]:
+    def stored_graphs(self, w: Wildcards, method: str | None = None) -> list[str]:
         """The job's own batch of graphs, or all of the method's. None if it builds them itself."""
-        if w.method == NO_METHOD or not self.study.is_stored(w.dataset, w.method):
+        source = self.study.source(method or w.method)
+        if source == NO_METHOD or not self.study.is_stored(w.dataset, source):
             return []
-        batches = [w.batch] if hasattr(w, "batch") else self.study.batches(w.dataset, w.method)
-        source = self.study.source(w.method)
+        batches = [w.batch] if hasattr(w, "batch") else self.batches[w.dataset, source]
         return [_fill(self.graphs, w, method=source, batch=batch) for batch in batches]
+
+    def all_stored_graphs(self, w: Wildcards) -> list[str]:
+        return sorted({p for m in self.study.models for p in self.stored_graphs(w, m.method)})
 
     def screened_batches(self, w: Wildcards, method: str | None = None) -> list[str]:
         source = self.study.source(method or w.method)
-        batches = self.study.batches(w.dataset, source)
-        return [_fill(self.screened, w, method=source, batch=batch) for batch in batches]
+        learns = self.study.learns_from_labels(w.dataset, source)
+        return [
+            _fill(self.alternated if learns else self.screened, w, method=source, batch=batch)
+            for batch in self.batches[w.dataset, source]
+        ]
 
     def shortlist_if_any(self, w: Wildcards) -> list[str]:
         return [] if w.method == NO_METHOD else [_fill(self.shortlist, w)]
 
-    def records(self, w: Wildcards, model: Model) -> list[str]:
-        if (
-            model.method != NO_METHOD
-            and model.classifier == self.study.method(w.dataset, model.method)["screen"]
-        ):
+    def records(self, w: Wildcards, model: Pairing) -> list[str]:
+        if self.study.is_screened(w.dataset, model):
             return self.screened_batches(w, model.method)
-        return [_fill(self.classified, w, **model._asdict())]
+        is_gcn = self.study.is_gcn(w.dataset, model.classifier)
+        return [_fill(self.gcn if is_gcn else self.classified, w, **model._asdict())]
 
     def all_records(self, w: Wildcards) -> list[str]:
         paths = (path for model in self.study.models for path in self.records(w, model))
         return list(dict.fromkeys(paths))
 
-    def all_graded(self) -> list[str]:
-        return [self.graded.format(**run._asdict()) for run in self.study.runs]
+    def of_all_runs(self, pattern: str) -> list[str]:
+        return [pattern.format(**run._asdict()) for run in self.study.runs]
 
     def pictured(self, figure: str) -> tuple[Run | None, list[str]]:
         snapshots = self.study.exhibits["figures"][figure].get("snapshots")
@@ -135,6 +166,16 @@ class Layout:
             for name in self.study.exhibits["figures"]
             for e in endings
         ]
+
+    def exhibit_files(self) -> dict[str, list[str]]:
+        """Return the files that go by each name. A table and a figure may share one."""
+        files: dict[str, list[str]] = {}
+        for file in [*self.tables(".md"), *self.figures(".png")]:
+            files.setdefault(Path(file).stem, []).append(file)
+        return files
+
+    def _cut(self, dataset: str, method: str) -> str:
+        return f"{dataset}/{method}/{self.study.config['points_per_job']}"
 
     def _beside(self, folder: str, output: str) -> str:
         path = output.replace(self.root, f"{self.root}/{folder}", 1)

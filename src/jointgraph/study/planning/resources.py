@@ -1,16 +1,18 @@
 """Memory and run time to ask a cluster for, from the size of a job's data. Retries double them."""
 
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
+from jointgraph.errors import InputError
+from jointgraph.files import read_arrays
 from jointgraph.study import grid
 from jointgraph.study.planning.layout import Layout, Wildcards
 from jointgraph.study.planning.study import NO_METHOD
 
 Resource = Callable[[Wildcards, Any, int], int]
 
-BYTES_PER_LABEL = 8
 SPARSE_MB_PER_POINT = 0.15
 DENSE_COPIES = 4
 """Of an n × n float64 array, that a job on a complete graph holds at once."""
@@ -33,25 +35,33 @@ class GraphResources:
 
     def mem_mb(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         n = self._points(wildcards)
-        method = self._method(wildcards)
-        dense = not method.get("stored", True) or "gamma" in method.get("grid", {}) | method.get(
-            "settings", {}
-        )
+        dense = any(m.get("dense", not m["stored"]) for m in self._methods(wildcards))
         graphs = DENSE_COPIES * 8 * n**2 / 1e6 if dense else SPARSE_MB_PER_POINT * n
         return _grown(700 + 10 * _megabytes(input.features) + graphs, attempt)
 
     def runtime(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         """Minutes. Exact neighbour search is quadratic in the number of points."""
-        points = len(grid.points(self._method(wildcards).get("grid", {})))
+        grids = [len(grid.points(method["grid"])) for method in self._methods(wildcards)]
+        points = sum(grids) if hasattr(wildcards, "method") else len(self.study.models)
         if hasattr(wildcards, "batch"):
             points = min(points, self.study.config["points_per_job"])
         return _grown(5 + points * (0.1 + (self._points(wildcards) / 8000) ** 2), attempt)
 
-    def _method(self, w: Wildcards) -> dict[str, Any]:
-        return {} if w.method == NO_METHOD else self.study.method(w.dataset, w.method)
+    def _methods(self, w: Wildcards) -> list[dict[str, Any]]:
+        """The job's own method or, for a job on a whole run, all of them."""
+        names = [w.method] if hasattr(w, "method") else [m.method for m in self.study.models]
+        return [self.study.method(w.dataset, name) for name in names if name != NO_METHOD]
 
-    def _points(self, w: Wildcards) -> float:
-        return 1e6 * _megabytes(self.layout.labels.format(dataset=w.dataset)) / BYTES_PER_LABEL
+    def _points(self, w: Wildcards) -> int:
+        try:
+            return _count_labels(self.layout.labels.format(dataset=w.dataset))
+        except (OSError, InputError):  # not loaded yet; or damaged, which a job will report
+            return 0
+
+
+@cache
+def _count_labels(path: str) -> int:
+    return len(read_arrays(path)["labels"])
 
 
 def _grown(amount: float, attempt: int) -> int:

@@ -11,6 +11,8 @@ from pathlib import Path
 import jointgraph
 
 LIBRARY_PARENT = Path(jointgraph.__file__).parent.parent
+LARGEST_HASHED_FILE = 64 << 20
+"""Every start of Snakemake reads the files, so a larger one goes by its size and date."""
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,39 @@ class Signature:
     """Whether it takes **kwargs."""
 
 
-def fingerprint(files: Iterable[Path | None]) -> str:
+@cache
+def fingerprint(*files: Path) -> str:
     """Hash the code of `files`, and of all that they import from this library or the user's folder.
 
-    Comments, docstrings and layout do not count, so that editing them reruns nothing.
+    Comments, docstrings and layout do not count, so that editing them reruns nothing. The data
+    files and templates that lie beside the library's modules do.
     """
     seen: set[Path] = set()
-    pending = [file for file in files if file]
+    pending = list(files)
     while pending:
         if (file := pending.pop()) not in seen:
             seen.add(file)
             pending.extend(_imported_files(file))
-    return hashlib.sha256("".join(sorted(map(_digest, seen))).encode()).hexdigest()[:16]
+    folders = {file.parent for file in seen if LIBRARY_PARENT / "jointgraph" in file.parents[1:]}
+    digests = [*map(_digest, seen), *map(_data_digest, folders)]
+    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()[:16]
+
+
+@cache
+def stamp(path: Path) -> str:
+    """Return what changes when a file or folder is replaced, even by one with an older date."""
+    if path.is_dir():
+        parts = "".join(f"{child.name} {stamp(child)}" for child in sorted(path.iterdir()))
+        return hashlib.sha256(parts.encode()).hexdigest()[:16]
+    if (status := path.stat()).st_size > LARGEST_HASHED_FILE:
+        return f"{status.st_size} {status.st_mtime_ns}"
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+
+
+@cache
+def _data_digest(folder: Path) -> str:
+    files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
+    return "".join(stamp(file) for file in files if ".py" not in file.name)
 
 
 def signature(file: Path, function: str) -> Signature | None:

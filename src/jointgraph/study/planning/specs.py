@@ -4,16 +4,15 @@ A spec holds only what the job's result depends on, and a fingerprint of the cod
 Snakemake reruns a job when its spec changes, so an edit reruns the jobs that it affects.
 """
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
-from jointgraph.study.entries import Entry
+from jointgraph.study.entries import Entry, Spec
 from jointgraph.study.planning.catalog import function_file, parameters
 from jointgraph.study.planning.layout import Layout, Wildcards
-from jointgraph.study.planning.source_code import LIBRARY_PARENT, fingerprint
-from jointgraph.study.planning.study import NO_METHOD
+from jointgraph.study.planning.source_code import fingerprint, stamp
+from jointgraph.study.planning.study import NO_METHOD, Pairing
 
 MACHINE_KEYS = ("data_dir", "cache_dir")
 """Settings that say where files lie, not what they hold."""
@@ -41,23 +40,23 @@ class Specs:
         return self._spec("split", split=self._call(self.study.splits[w.split]))
 
     def build_graph(self, w: Wildcards) -> str:
-        points = self.study.batches(w.dataset, w.method)[w.batch]
-        return self._spec("build_graph", method=self._method(w), points=points)
+        points = self.layout.batches[w.dataset, w.method][w.batch]
+        return self._spec("build_graph", method=self._method(w) | {"graphs": []}, points=points)
+
+    def alternate(self, w: Wildcards) -> str:
+        return self._screening("alternate", w)
 
     def propagate(self, w: Wildcards) -> str:
-        method = self.study.method(w.dataset, w.method)
-        return self._spec(
-            "propagate",
-            method=self._method(w) | {"patience": method["patience"]},
-            points=self.study.batches(w.dataset, w.method)[w.batch],
-            classifier=self._classifier(w, method["screen"]),
-        )
+        return self._screening("propagate", w)
 
     def shortlist(self, w: Wildcards) -> str:
+        screened = Pairing(w.method, self.study.method(w.dataset, w.method)["screen"])
         size = self.study.classifiers[w.dataset, w.classifier]["shortlist"]
-        return self._spec(
-            "shortlist", size=size, last_round=self.study.view(w.method)["last_round"]
-        )
+        return self._spec("shortlist", size=size, model=self._candidates(w, screened))
+
+    def gcn(self, w: Wildcards) -> str:
+        classifier = self._classifier(w, w.classifier)
+        return self._spec("gcn", method=self._method(w), classifier=classifier)
 
     def classify(self, w: Wildcards) -> str:
         method = None if w.method == NO_METHOD else self._method(w)
@@ -65,28 +64,23 @@ class Specs:
 
     def select(self, w: Wildcards) -> str:
         models = [
-            {
-                **model._asdict(),
-                "baseline": self.study.is_baseline(model.method),
-                "last_round": self.study.view(model.method)["last_round"],
-                "records": self.layout.records(w, model),
-            }
+            self._candidates(w, model) | {"baseline": self.study.is_baseline(model.method)}
             for model in self.study.models
         ]
         return self._spec("select", models=models)
 
     def score(self, w: Wildcards) -> str:
         run = {"dataset": w.dataset, "features": w.features, "split": w.split, "seed": int(w.seed)}
-        return self._spec("score", run=run)
+        return self._spec("score", run=run, models=self._models(w))
+
+    def export_run(self, w: Wildcards) -> str:
+        return self._spec("export_run", models=self._models(w))
+
+    def significance(self, w: Wildcards) -> str:
+        return self._spec("significance", runs=[run._asdict() for run in self.study.runs])
 
     def merge(self, w: Wildcards) -> str:
-        return self._spec(
-            "merge",
-            order=[
-                self.study.config[key]
-                for key in ("datasets", "unlabeled", "splits", "features", "seeds")
-            ],
-        )
+        return self._spec("merge", runs=[run._asdict() for run in self.study.runs])
 
     def snapshot(self, w: Wildcards) -> str:
         return self._spec("snapshot", method=self._method(w), name=w.method)
@@ -106,24 +100,23 @@ class Specs:
             methods=methods,
         )
 
-    def exhibit(self, kind: str, w: Wildcards) -> Entry:
-        return self.study.exhibits[kind][w.name]
-
     def table_label(self, w: Wildcards) -> dict[str, str]:
-        return {"Table": self.exhibit("tables", w)["title"]}
+        return {"Table": self.study.exhibits["tables"][w.name]["title"]}
 
     def table_caption(self, w: Wildcards) -> str:
-        return self.exhibit("tables", w)["caption"]
+        return self.study.exhibits["tables"][w.name]["caption"]
 
     def figure_label(self, w: Wildcards) -> dict[str, str]:
-        return {"Figure": self.exhibit("figures", w)["title"]}
+        return {"Figure": self.study.exhibits["figures"][w.name]["title"]}
 
     def figure_caption(self, w: Wildcards) -> str:
-        return self.exhibit("figures", w)["caption"]
+        return self.study.exhibits["figures"][w.name]["caption"]
 
     def provenance(self, w: Wildcards) -> str:
         study = self.study
-        config = {k: v for k, v in study.config.items() if k not in (*MACHINE_KEYS, "catalog")}
+        config = {
+            k: v for k, v in study.config.items() if k not in (*MACHINE_KEYS, "preload", "catalog")
+        }
         methods = {model.method for model in study.models} | {name for _, name in study.methods}
         used = {
             "datasets": study.datasets,
@@ -147,8 +140,7 @@ class Specs:
             ]
             for kind, entries in self.study.exhibits.items()
         }
-        template = (LIBRARY_PARENT / "jointgraph/report/page.html").read_bytes()
-        return self._spec("page", **exhibits, template=hashlib.sha256(template).hexdigest())
+        return self._spec("page", **exhibits)
 
     def _roles(self) -> dict[str, list[str]]:
         methods = dict.fromkeys(model.method for model in self.study.models)
@@ -157,21 +149,53 @@ class Specs:
             "baselines": [method for method in methods if self.study.is_baseline(method)],
         }
 
-    def _call(self, entry: Entry) -> Entry:
+    def _screening(self, script: str, w: Wildcards) -> str:
+        method = self.study.method(w.dataset, w.method)
+        return self._spec(
+            script,
+            method=self._method(w) | {"patience": method["patience"]},
+            points=self.layout.batches[w.dataset, w.method][w.batch],
+            classifier=self._classifier(w, method["screen"]),
+        )
+
+    def _candidates(self, w: Wildcards, model: Pairing) -> Spec:
+        """Say which records a model is chosen from."""
+        screened = self.study.is_screened(w.dataset, model)
         return {
-            "function": entry["function"],
-            "files": self.layout.files(entry),
-            "settings": entry.get("settings", {}),
+            **model._asdict(),
+            "records": self.layout.records(w, model),
+            "last_round": self.study.view(model.method)["last_round"],
+            "grid": self.study.method(w.dataset, model.method)["grid"] if screened else None,
         }
 
-    def _method(self, w: Wildcards) -> Entry:
-        return self._call(self.study.method(w.dataset, w.method))
+    def _models(self, w: Wildcards) -> list[Spec]:
+        """Add how to make each model's candidates again."""
+        return [
+            self._candidates(w, model)
+            | {"maker": None if model.method == NO_METHOD else self._method(w, model.method)}
+            for model in self.study.models
+        ]
+
+    def _call(self, entry: Entry) -> Entry:
+        files, named = self.layout.files(entry), entry.get("files", {})
+        own = [files[name] for name in files if named[name] not in self.study.catalog.sources]
+        return {
+            "function": entry["function"],
+            "files": files,
+            "settings": entry.get("settings", {}),
+            "stamps": [stamp(Path(file).absolute()) for file in own],
+        }
+
+    def _method(self, w: Wildcards, name: str | None = None) -> Entry:
+        source = self.study.source(name or w.method)
+        graphs = self.layout.stored_graphs(w, source)
+        return self._call(self.study.method(w.dataset, source)) | {"name": source, "graphs": graphs}
 
     def _classifier(self, w: Wildcards, name: str) -> Entry:
         entry = self.study.classifiers[w.dataset, name]
-        return self._call(entry) | {key: entry[key] for key in ("grid", "whole_grid")}
+        return self._call(entry) | {"name": name} | {k: entry[k] for k in ("grid", "whole_grid")}
 
     def _spec(self, script: str, **parts: Any) -> str:
         called = [part for part in parts.values() if isinstance(part, dict) and "function" in part]
-        code = fingerprint([self.scripts / f"{script}.py", *map(function_file, called)])
+        code = fingerprint(self.scripts / f"{script}.py", *map(function_file, called))
         return json.dumps({**parts, "code": code})

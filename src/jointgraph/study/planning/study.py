@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jointgraph.errors import InputError
-from jointgraph.study import grid
 from jointgraph.study.entries import Entry
 from jointgraph.study.planning.catalog import Catalog, parameters
 
 NO_METHOD = "none"
 BY_RATIO = "unlabeled-"
+LABELS = {"y", "validation"}
 
 
 class Run(NamedTuple):
@@ -20,7 +20,7 @@ class Run(NamedTuple):
     seed: int
 
 
-class Model(NamedTuple):
+class Pairing(NamedTuple):
     method: str
     classifier: str
 
@@ -40,10 +40,12 @@ class Study:
                 self.catalog.look_up(kind, name)
         if "showcase" in config:
             self.catalog.look_up("datasets", config["showcase"]["dataset"])
-        self.datasets = {name: self._with_files("datasets", name) for name in config["datasets"]}
+        self.datasets = {
+            name: self.catalog.checked("datasets", name) for name in config["datasets"]
+        }
         self.runs = [run for name in self.datasets for run in self._runs(name)]
         self.features = {
-            run.features: self._with_files("features", run.features) for run in self.runs
+            run.features: self.catalog.checked("features", run.features) for run in self.runs
         }
         self.splits = {run.split: self._split(run.split) for run in self.runs}
         self.models = self._models()
@@ -83,10 +85,20 @@ class Study:
     def is_stored(self, dataset: str, name: str) -> bool:
         """Tell whether one set of graphs serves every split and seed."""
         method = self.method(dataset, name)
-        return method["stored"] and not parameters(method).names & {"y", "validation", "seed"}
+        return method["stored"] and not parameters(method).names & {*LABELS, "seed"}
 
-    def batches(self, dataset: str, name: str) -> dict[str, list[grid.Point]]:
-        return grid.batches(self.method(dataset, name)["grid"], self.config["points_per_job"])
+    def learns_from_labels(self, dataset: str, name: str) -> bool:
+        return bool(parameters(self.method(dataset, name)).names & LABELS)
+
+    def is_screened(self, dataset: str, model: Pairing) -> bool:
+        """Tell whether a model's classifier is the one that runs on each of its candidates."""
+        method, classifier = model
+        return method != NO_METHOD and classifier == self.method(dataset, method)["screen"]
+
+    def is_gcn(self, dataset: str, classifier: str) -> bool:
+        """Tell whether a classifier is `gcn`, or the same function with other settings."""
+        gcn = self.config["catalog"]["classifiers"].get("gcn", {})
+        return self.classifiers[dataset, classifier]["function"] == gcn.get("function")
 
     def pictured_run(self, wanted: Entry | str) -> Run | None:
         """Return the run that a figure asks for. The showcase falls back on any real data set."""
@@ -114,34 +126,24 @@ class Study:
 
     def _split(self, name: str) -> Entry:
         if name in self.config["catalog"]["splits"] or not name.startswith(BY_RATIO):
-            return self._with_files("splits", name)
+            return self.catalog.checked("splits", name)
         ratio = float(name.removeprefix(BY_RATIO))
         return {"function": "jointgraph.data.splits:by_ratio", "settings": {"unlabeled": ratio}}
 
-    def _with_files(self, kind: str, name: str) -> Entry:
-        entry = self.catalog.checked(kind, name)
-        for file in entry.get("files", {}).values():
-            if file not in self.catalog.sources and not Path(file).expanduser().is_file():
-                raise InputError(
-                    f"catalog.{kind}.{name} reads {file}, but there is no such file, and it is "
-                    f"none of the sources: {', '.join(self.catalog.sources)}."
-                )
-        return entry
-
-    def _models(self) -> list[Model]:
+    def _models(self) -> list[Pairing]:
         takes = {
             name: parameters(self.catalog.look_up("classifiers", name)).names
             for name in self.config["classifiers"]
         }
         on_graphs = [name for name in takes if "graph" in takes[name]]
         models = [
-            Model(method, classifier)
+            Pairing(method, classifier)
             for method in self.config["methods"]
             if method != NO_METHOD
             for classifier in self.catalog.look_up("methods", method).get("classifiers", on_graphs)
         ]
         models += [
-            Model(NO_METHOD, name) for name in takes if not takes[name] & {"graph", "scores"}
+            Pairing(NO_METHOD, name) for name in takes if not takes[name] & {"graph", "scores"}
         ]
         if not models:
             raise InputError("There is nothing to run: the classifiers need at least one method.")

@@ -5,42 +5,47 @@ import errno
 import inspect
 import json
 import logging
+import resource
 import sys
-import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError, NotConvergedError
-from jointgraph.study import entries
-
-Spec = dict[str, Any]
+from jointgraph.study.entries import working_seconds
 
 logger = logging.getLogger("jointgraph")
 
 
-def run(main: Callable[..., None]) -> None:
-    """Give `main` an option for each parameter: a Path, a list of them, or else JSON."""
-    arguments = _parse(main)
+def run(script: str, *words: str) -> int:
+    """Run a script of workflow/scripts/, and return the job's exit status."""
+    main = import_module(f"scripts.{script}").main
+    arguments = _parse(main, words)
     log = arguments.pop("log")
-    started = time.perf_counter()
+    started = working_seconds()
     try:
         logging.basicConfig(filename=log, filemode="w", format="%(levelname)s %(message)s")
         logging.captureWarnings(True)
         logging.raiseExceptions = False  # a full disk should give one message, not one a line
         logger.setLevel(logging.INFO)
         main(**arguments)
-    except (InputError, NotConvergedError) as error:
-        logger.error("%s", error)
-        sys.exit(f"Error: {error}")
     except Exception as error:
-        logger.exception("The job failed.")
-        sys.exit(f"Error: {_explain(error)} (traceback in {log})")
-    logger.info("Worked for %.3f s.", time.perf_counter() - started - sum(entries.import_seconds))
+        foreseen = isinstance(error, InputError | NotConvergedError)
+        cause = str(error) if foreseen else f"{_explain(error)} (traceback in {log})"
+        message = " ".join([cause, *getattr(error, "__notes__", [])])
+        logger.error("%s", message, exc_info=not foreseen)
+        print(f"Error: {message}", file=sys.stderr)
+        return 1
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    mib = peak >> (20 if sys.platform == "darwin" else 10)
+    logger.info("Worked for %.3f s of CPU time, in %d MiB.", working_seconds() - started, mib)
+    return 0
 
 
-def _parse(main: Callable[..., None]) -> dict[str, Any]:
-    parser = argparse.ArgumentParser(description=main.__doc__)
+def _parse(main: Callable[..., None], words: tuple[str, ...]) -> dict[str, Any]:
+    """Give `main` an option for each parameter: a Path, a list of them, or else JSON."""
+    parser = argparse.ArgumentParser()
     parser.add_argument("--log", type=Path, required=True)
     for name, parameter in inspect.signature(main).parameters.items():
         if parameter.annotation == list[Path]:
@@ -48,7 +53,7 @@ def _parse(main: Callable[..., None]) -> dict[str, Any]:
         else:
             kind = Path if parameter.annotation is Path else json.loads
             parser.add_argument(f"--{name}", type=kind, required=True)
-    return vars(parser.parse_args())
+    return vars(parser.parse_args(words))
 
 
 def _explain(error: Exception) -> str:

@@ -1,0 +1,53 @@
+"""Write selected models out: for the figures, and for SciPy, networkx and Gephi."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.files import write_arrays
+from jointgraph.methods.candidate import Candidate
+from jointgraph.study.entries import Entry
+from jointgraph.study.jobs.task import Task
+from jointgraph.study.stored import pack_graph
+
+logger = logging.getLogger(__name__)
+
+MOST_GRAPHML_EDGES = 500_000
+
+
+def take_snapshot(task: Task, method: Entry, model: dict[str, Any], path: Path) -> None:
+    """Store the embedding and graph of rounds 1, 2, the selected one and the last one run."""
+    last = len(model["rounds"])
+    arrays = {name: task.offered[name] for name in ("X", "y")}
+    for identity, candidate in task.rounds(
+        method, model["point"], [1, min(2, last), model["round"], last]
+    ):
+        number = identity.get("round", 1)
+        arrays |= pack_graph(f"{number}/graph", candidate.graph)
+        if candidate.embedding is not None:
+            arrays[f"{number}/embedding"] = candidate.embedding.astype(np.float32)
+    write_arrays(path, arrays | {"last": last, "selected": model["round"]})
+
+
+def export(task: Task, candidate: Candidate, points: list[dict[str, Any]], folder: Path) -> None:
+    """Write a candidate's embedding, Θ and graph. `points` become the nodes' attributes."""
+    import networkx
+
+    folder.mkdir(parents=True)
+    learned = candidate.embedding
+    np.save(folder / "embedding.npy", task.offered["X"] if learned is None else learned)
+    if candidate.projection is not None:
+        np.save(folder / "theta.npy", candidate.projection.theta)
+    if candidate.graph is None:
+        return
+    W = sparse.csr_array(candidate.graph)
+    sparse.save_npz(folder / "graph.npz", W, compressed=False)
+    if W.nnz > 2 * MOST_GRAPHML_EDGES:
+        logger.warning("%s has %d edges, too many for GraphML.", folder.name, W.nnz // 2)
+        return
+    graph = networkx.from_scipy_sparse_array(W)
+    graph.add_nodes_from(enumerate(points))
+    networkx.write_graphml(graph, folder / "graph.graphml")

@@ -1,0 +1,52 @@
+"""McNemar's test: do two selected models err equally often on the same test points?"""
+
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from scipy.stats import binomtest
+
+from jointgraph.arrays import UNLABELED, Labels
+
+Row = dict[str, Any]
+
+
+def mcnemar(wins: int, losses: int) -> float:
+    """Return the exact two-sided p-value, from the points that only one of the two gets right."""
+    return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def comparisons(models: list[Row], test: Labels) -> list[Row]:
+    """Test each model of a run against those that share a table with it."""
+    right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
+    rows = []
+    for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
+        classifiers = {model["classifier"], rival["classifier"]}
+        if len(classifiers) == 1 or "own" in classifiers or rival["method"] == "none":
+            wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
+            rows.append(
+                {
+                    "method": model["method"],
+                    "classifier": model["classifier"],
+                    "rival_method": rival["method"],
+                    "rival_classifier": rival["classifier"],
+                    "best_baseline": rival is _best_baseline(models, model["classifier"]),
+                    "wins": wins,
+                    "losses": losses,
+                    "p_value": mcnemar(wins, losses),
+                }
+            )
+    return rows
+
+
+def _best_baseline(models: list[Row], classifier: str) -> Row | None:
+    """Pick on validation, and pick none where there are no validation labels."""
+    classifier = "ls" if classifier == "own" else classifier
+    baselines = [
+        model
+        for model in models
+        if model["baseline"]
+        and model["classifier"] == classifier
+        and model["val_error"] is not None
+    ]
+    return min(baselines, key=lambda model: (model["val_error"], model["val_loss"]), default=None)

@@ -1,0 +1,79 @@
+"""All that relies on what Snakemake does not document. If it is absent, only comfort is lost."""
+
+import fcntl
+import os
+import shutil
+import socket
+from contextlib import suppress
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+
+def _read(workflow: Any, attribute: str, otherwise: Any) -> Any:
+    try:
+        return attrgetter(attribute)(workflow)
+    except AttributeError:
+        return otherwise
+
+
+def is_module(workflow: Any) -> bool:
+    """Tell whether another workflow is importing this one."""
+    return _read(workflow, "modifier.base_snakefile", None) is not None
+
+
+def snakefile_folder(workflow: Any) -> Path | None:
+    """Return the folder of the file that Snakemake is reading, if it lies on this machine."""
+    folder = _read(workflow, "current_basedir.path", None)
+    return Path(folder) if folder and Path(folder).is_absolute() else None
+
+
+def given_config_files(workflow: Any) -> list[Path]:
+    return [] if is_module(workflow) else list(map(Path, _read(workflow, "configfiles", [])))
+
+
+def rule_names(workflow: Any) -> set[str]:
+    return {rule.name for rule in _read(workflow, "rules", [])}
+
+
+def uses_conda(workflow: Any) -> bool:
+    methods = _read(workflow, "deployment_settings.deployment_method", [])
+    return any("conda" in str(method).lower() for method in methods)
+
+
+def runs_jobs_in_this_python(workflow: Any) -> bool:
+    """False on a cluster, under conda or in a container, and where it cannot be told."""
+    deployed = _read(workflow, "deployment_settings.deployment_method", True)
+    return _read(workflow, "local_exec", False) and not deployed
+
+
+def drop_rate_limiter(workflow: Any) -> None:
+    """Snakemake 9.27's limiter starts an everlasting timer with each job, until they fill a core.
+
+    Its default, 100 jobs a second, limits nothing here. A stricter one is kept.
+    """
+    with suppress(AttributeError):
+        rate = workflow.scheduling_settings.max_jobs_per_timespan
+        if rate.max_jobs / rate.timespan >= 100:
+            workflow.scheduler.job_rate_limiter = None
+
+
+def clear_stale_lock(workflow: Any, state: Path = Path(".snakemake")) -> None:
+    """Remove Snakemake's locks if every run that set one was on this host and has ended.
+
+    Each run holds a shared lock of the operating system, which ends with its process. Other
+    hosts may not see that lock, so a folder that they share still needs Snakemake's
+    `--unlock`.
+    """
+    if not _read(workflow, "is_main_process", False):
+        return
+    locks, host = state / "locks", socket.gethostname()
+    with suppress(OSError):  # a file system without locks, or a full one
+        (hosts := state / "hosts").mkdir(parents=True, exist_ok=True)
+        held = os.open(hosts / host, os.O_RDWR | os.O_CREAT)  # open until the process ends
+        with suppress(BlockingIOError):
+            fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if [path.name for path in hosts.iterdir()] == [host]:
+                shutil.rmtree(locks, ignore_errors=True)
+                locks.mkdir()
+        fcntl.flock(held, fcntl.LOCK_SH)

@@ -1,0 +1,16 @@
+import os
+import signal
+import sys
+
+signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job without a traceback
+# Last on the path, so that a conda environment's packages come before those beside the library,
+# and a file in the user's folder, which may hold their own method, shadows nothing.
+sys.path += [os.environ["JOINTGRAPH_LIBRARY"], "."]
+
+from jointgraph.study.preload import run_on_server  # noqa: E402
+
+if (status := run_on_server(sys.argv[1:])) is None:
+    from jointgraph.study.runner import run
+
+    status = run(*sys.argv[1:])
+sys.exit(status)

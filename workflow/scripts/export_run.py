@@ -1,0 +1,22 @@
+from pathlib import Path
+
+from jointgraph.files import read_json
+from jointgraph.study.entries import Spec
+from jointgraph.study.jobs.export import export
+from jointgraph.study.jobs.scoring import points_table, read_labels
+from jointgraph.study.jobs.task import Task
+
+
+def main(
+    spec: Spec, features: Path, known: Path, test: Path, seed: int, selected: Path, folder: Path
+) -> None:
+    labels = read_labels(known, test)
+    folder.mkdir(exist_ok=True)
+    for model, choice in zip(spec["models"], read_json(selected), strict=True):
+        if model["maker"]:
+            task = Task(features, known, seed)
+            _, candidate = next(task.rounds(model["maker"], choice["point"], [choice["round"]]))
+            name = f"{model['method']}+{model['classifier']}"
+            points = points_table([choice], labels, spreadsheet=False)
+            points = points.rename(columns={name: "prediction"})
+            export(task, candidate, points.to_dict("records"), folder / name)
