@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
 
 
@@ -52,6 +53,25 @@ def read_arrays(path: str | Path, prefixes: tuple[str, ...] = ()) -> dict[str, A
     with reading_result(path), Path(path).open("rb") as file:
         arrays = np.load(file, allow_pickle=False)
         return {name: arrays[name] for name in arrays if name.startswith(prefixes or "")}
+
+
+def pack_graph(name: str, graph: Graph | None) -> dict[str, Any]:
+    """Return a graph as plain arrays, for `write_arrays`."""
+    from scipy import sparse  # the Snakefile does without it
+
+    if graph is None:
+        return {}
+    W = sparse.csr_array(graph)
+    return {f"{name}/data": W.data, f"{name}/indices": W.indices, f"{name}/indptr": W.indptr}
+
+
+def unpack_graph(name: str, arrays: Mapping[str, Any]) -> Graph | None:
+    from scipy import sparse
+
+    if f"{name}/data" not in arrays:
+        return None
+    data, indices, indptr = (arrays[f"{name}/{part}"] for part in ("data", "indices", "indptr"))
+    return sparse.csr_array((data, indices, indptr), shape=(len(indptr) - 1,) * 2)
 
 
 @contextmanager

@@ -14,5 +14,3 @@ def main(spec: Spec, copy: Path) -> None:
     # A link would break when the folder moves, and Snakemake would then run everything again.
     with atomic(copy) as partial:
         copy_source(spec, partial, folder("JOINTGRAPH_DATA_DIR"), folder("JOINTGRAPH_CACHE_DIR"))
-
-

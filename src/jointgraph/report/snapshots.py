@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
-from jointgraph.files import read_arrays
+from jointgraph.files import read_arrays, unpack_graph
 from jointgraph.report.results import split_name
-from jointgraph.study.stored import unpack_graph
 
 
 class Snapshot:

@@ -11,9 +11,8 @@ import numpy as np
 
 from jointgraph.arrays import Graph, Labels
 from jointgraph.errors import InputError
-from jointgraph.files import read_arrays, write_arrays
+from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.study.grid import Point
-from jointgraph.study.stored import pack_graph, unpack_graph
 
 
 @dataclass(frozen=True)

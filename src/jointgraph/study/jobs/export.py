@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.files import write_arrays
+from jointgraph.files import pack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
 from jointgraph.study.entries import Entry
 from jointgraph.study.jobs.task import Task
-from jointgraph.study.stored import pack_graph
 
 logger = logging.getLogger(__name__)
 

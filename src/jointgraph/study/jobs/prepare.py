@@ -1,5 +1,6 @@
 """From a data set to the files that learners read: features, and the labels that they may see."""
 
+import json
 import logging
 from pathlib import Path
 
@@ -9,9 +10,8 @@ from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split, only
 from jointgraph.errors import InputError
-from jointgraph.files import read_arrays, write_arrays
+from jointgraph.files import pack_graph, read_arrays, write_arrays
 from jointgraph.study.entries import Entry, call
-from jointgraph.study.stored import pack_graph, pack_texts, unpack_texts
 
 logger = logging.getLogger(__name__)
 
@@ -28,7 +28,8 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
     logger.info("%d points in %d classes.", len(dataset.labels), len(dataset.classes))
     domains = {} if dataset.domains is None else {"domains": dataset.domains}
     if isinstance(dataset.inputs, list):
-        content = {"texts": pack_texts(dataset.inputs)}
+        # An array of strings would pad every text to the longest.
+        content = {"texts": np.frombuffer(json.dumps(dataset.inputs).encode(), dtype=np.uint8)}
     else:
         content = {"X": dataset.inputs}
     content["n_classes"] = np.array(len(dataset.classes))
@@ -43,7 +44,7 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
 
 def featurize(entry: Entry, inputs: Path, features: Path) -> None:
     arrays = read_arrays(inputs)
-    texts = unpack_texts(arrays.pop("texts")) if "texts" in arrays else None
+    texts = json.loads(arrays.pop("texts").tobytes()) if "texts" in arrays else None
     if entry["reads_texts"] and texts is None:
         raise InputError("This data set holds numbers, not texts. Give it `features: [raw]`.")
     if not entry["reads_texts"] and texts is not None:

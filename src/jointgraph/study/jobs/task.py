@@ -11,12 +11,11 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
-from jointgraph.files import read_arrays, write_arrays
+from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
 from jointgraph.study.entries import Entry, call, working_seconds
 from jointgraph.study.grid import Point, point_name
-from jointgraph.study.stored import pack_graph, unpack_graph
 
 
 class Task:
