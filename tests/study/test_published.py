@@ -10,6 +10,7 @@ from jointgraph.study.entries import call
 
 PUBLISHED = ROOT / "results/published"
 OVERLAYS = {path.stem: [path] for path in sorted(ROOT.glob("studies/*.yaml"))} | {"quick": []}
+del OVERLAYS["labeling"]  # it has a loop and no scores: see tests/labeling/test_loop.py
 OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
 
 

@@ -50,6 +50,11 @@ properties:
     required: [dataset]
     properties: { dataset: *name, unlabeled: { type: number } }
   tolerance: { type: number, minimum: 0, description: a number from 0 }
+  loop:
+    type: object
+    additionalProperties: false
+    required: [rows, batch, rounds]
+    properties: { rows: *count, batch: *count, rounds: *count }
   catalog:
     type: object
     additionalProperties: false

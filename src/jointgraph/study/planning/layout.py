@@ -42,6 +42,7 @@ class Layout:
         self.scores, self.significance, self.rounds, self.candidates = self.results = [
             f"{root}/{name}.csv" for name in ("scores", "significance", "rounds", "candidates")
         ]
+        self.loop = root + "/loops/{dataset}/{features}/seed={seed}.json"
         self.table = root + "/tables/{name}"
         self.figure = root + "/figures/{name}"
         self._cuts_file = Path(root, "batches.json")

@@ -142,6 +142,16 @@ class Specs:
         }
         return self._spec("page", **exhibits)
 
+    def label_loop(self, w: Wildcards) -> str:
+        run = {"dataset": w.dataset, "features": w.features, "seed": int(w.seed)}
+        return self._spec("label_loop", run=run, loop=self.study.config["loop"])
+
+    def loop_report(self, w: Wildcards) -> str:
+        study = self.study
+        config = {key: study.config[key] for key in ("study", "datasets", "seeds", "loop")}
+        used = {"datasets": study.datasets, "features": study.features}
+        return self._spec("loop_report", config=config | {"catalog": used})
+
     def _roles(self) -> dict[str, list[str]]:
         methods = dict.fromkeys(model.method for model in self.study.models)
         return {

@@ -1,0 +1,151 @@
+"""The tables and figures of the labeling loop, from its loop.csv."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from jointgraph.report.formats import write_table
+from jointgraph.report.style import WIDTH, look, save, shared_legend, styled
+from jointgraph.report.table import Cell, ResultTable
+
+STRATEGIES = ["priority", "random", "uncertainty"]
+
+
+def first_rows(records: pd.DataFrame) -> ResultTable:
+    first = _named(records).query("round == 0")
+    errors = first.groupby(["data", "strategy"], observed=True).error.mean().unstack()
+    saving = 1 - errors.priority / errors.random
+    return _table({"Random": errors.random, "Priority": errors.priority, "Less error": saving})
+
+
+def labels_saved(records: pd.DataFrame) -> ResultTable:
+    rounds = _named(records).query("round > 0")
+    curves = rounds.groupby(["data", "strategy", "labels"], observed=True)[
+        ["error", "new_error"]
+    ].mean()
+    last = curves.error.groupby(["data", "strategy"], observed=True).last().unstack()
+
+    def needed(errors: pd.Series) -> float:
+        ours, random = (errors.xs(s, level="strategy").droplevel("data") for s in STRATEGIES[:2])
+        best = ours.cummin().drop_duplicates()[::-1]
+        labels = np.interp(random.iloc[-1], best, best.index, left=random.index[-1])
+        return float(labels / random.index[-1])
+
+    shares = curves.groupby("data", observed=True).agg(needed)
+    errors = {name.capitalize(): last[name] for name in ("random", "uncertainty", "priority")}
+    return _table(errors | {"Labels needed": shares.error, "For new rows": shares.new_error})
+
+
+def reported_accuracy(records: pd.DataFrame) -> ResultTable:
+    rounds = _named(records).query("round > 0")
+    truth = 1 - rounds.error
+    rounds = rounds.assign(
+        gap=(rounds.reported - truth).abs(),
+        plain=(rounds.held_out - truth).abs(),
+        held=truth.between(rounds.low, rounds.high),
+    )
+
+    def mean(column: str, rows: str) -> pd.Series:
+        return rounds.query(rows).groupby("data", observed=True)[column].mean()
+
+    return _table(
+        {f"Gap, {name}": mean("gap", f"strategy == '{name}'") for name in STRATEGIES}
+        | {
+            "Gap, first random round": mean("gap", "strategy == 'random' and round == 1"),
+            "Held out, priority": mean("plain", "strategy == 'priority'"),
+        }
+        | {f"Holds, {name}": mean("held", f"strategy == '{name}'") for name in STRATEGIES}
+    )
+
+
+def error_curves(records: pd.DataFrame) -> Figure:
+    figure = Figure()
+    for axes, means in _panels(figure, records, "Error on the unlabeled rows (%)"):
+        for number, name in enumerate(STRATEGIES):
+            axes.plot(means.loc[name].error, label=name, **look(number))
+    shared_legend(figure)
+    return figure
+
+
+def accuracy_curves(records: pd.DataFrame) -> Figure:
+    figure = Figure()
+    for axes, means in _panels(figure, records, "Accuracy, labeling by priority (%)"):
+        ours = means.loc["priority"]
+        axes.plot(100 - ours.error, label="true", **look(6))
+        axes.plot(ours.reported, label="reported, with its interval", **look(0))
+        axes.fill_between(ours.index, ours.low, ours.high, color=look(0)["color"], alpha=0.15, lw=0)
+        axes.plot(ours.held_out, "--", label="held-out labels", **look(1))
+    shared_legend(figure)
+    return figure
+
+
+TABLES = {
+    "first-rows": (
+        first_rows,
+        "The first rows",
+        "Error on the unlabeled rows in percent, with twice as many labels as classes.",
+    ),
+    "labels-saved": (
+        labels_saved,
+        "Labels saved",
+        "Error on the unlabeled rows after the last round, and the share of random's labels with "
+        "which priority first reaches random's last error: on those rows, and on new rows. Where "
+        "it never does, the share counts as 100. All are in percent.",
+    ),
+    "accuracy": (
+        reported_accuracy,
+        "The reported accuracy",
+        "The mean gap to the true accuracy in points, and the percentage of 95% intervals that "
+        "hold the truth. Held out is the gap that plain cross-validation would have.",
+    ),
+}
+FIGURES = {"error": error_curves, "accuracy": accuracy_curves}
+
+
+def write_exhibits(loop_csv: Path, tables: list[Path], figures: list[Path]) -> None:
+    records = pd.read_csv(loop_csv, dtype={"dataset": str, "features": str})
+    for path in tables:
+        make, title, caption = TABLES[path.stem]
+        write_table(path, make(records), title, caption)
+    with styled():
+        for path in figures:
+            save(FIGURES[path.stem](records), [path])
+
+
+def _named(records: pd.DataFrame) -> pd.DataFrame:
+    """Name each data set, with its features if it has several, and keep the study's order."""
+    several = records.groupby("dataset").features.transform("nunique") > 1
+    names = records.dataset.mask(several, records.dataset + ", " + records.features)
+    return records.assign(data=pd.Categorical(names, names.unique()))
+
+
+def _table(columns: dict[str, pd.Series]) -> ResultTable:
+    shares = pd.DataFrame(columns).rename(str)
+    shares = pd.concat([shares, shares.mean().to_frame("mean").T])
+    rows = [
+        [Cell(text, bold=name == "mean") for text in (name, *(f"{100 * v:.1f}" for v in values))]
+        for name, *values in shares.itertuples()
+    ]
+    return ResultTable(["Data", *shares], rows, 1, shares.rename_axis("Data").reset_index())
+
+
+def _panels(
+    figure: Figure, records: pd.DataFrame, what: str
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    """Yield each data set's axes, and its means over the seeds in percent."""
+    groups = _named(records).query("round > 0").groupby("data", observed=True)
+    columns = min(3, len(groups))
+    lines = math.ceil(len(groups) / columns)
+    figure.set_size_inches(WIDTH, 0.6 + 1.7 * lines)
+    figure.supylabel(what, fontsize="medium")
+    for place, (name, rows) in enumerate(groups, 1):
+        axes = figure.add_subplot(lines, columns, place, title=name)
+        axes.set_xticks(rows.labels.unique())
+        if place > len(groups) - columns:
+            axes.set_xlabel("Labels")
+        yield axes, 100 * rows.groupby(["strategy", "labels"]).mean(numeric_only=True)
