@@ -43,9 +43,9 @@ class Table:
         print(row, flush=True)
         self.rows.append(row)
 
-    def save(self) -> None:
+    def save(self, **about: Any) -> None:
         setting = {"processor": _processor(), "threads": thread_count()}
-        write_json(self.path, setting | {"rows": self.rows})
+        write_json(self.path, setting | about | {"rows": self.rows})
 
 
 def _processor() -> str:

@@ -1,13 +1,10 @@
-"""Time a whole `JointGraphClassifier.fit` against scikit-learn's LabelSpreading, and at scale.
+"""Time a whole `JointGraphClassifier.fit` against scikit-learn's LabelSpreading.
 
-    python benchmarks/whole_fit.py rival
-    python benchmarks/whole_fit.py million
+    python benchmarks/whole_fit.py
 
 The error is measured on the unlabeled rows.
 """
 
-import resource
-import sys
 from functools import partial
 
 import numpy as np
@@ -55,16 +52,5 @@ def against_rival() -> None:
     table.save()
 
 
-def up_to_a_million() -> None:
-    table = Table("fit_up_to_a_million")
-    for n in 100_000, 1_000_000:
-        X, y = workloads.clusters(n, 64)
-        known = workloads.with_few_labels(y, 0.01)
-        figures = fit(JointGraphClassifier(random_state=0), X, y, known)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-        table.add(n=n, **figures, peak_gib=peak)
-    table.save()
-
-
 if __name__ == "__main__":
-    {"rival": against_rival, "million": up_to_a_million}[sys.argv[1]]()
+    against_rival()

@@ -1,5 +1,6 @@
 """The data that the speed benchmarks run on: each function returns features and classes."""
 
+import gzip
 import os
 import re
 from collections.abc import Callable
@@ -7,11 +8,15 @@ from functools import wraps
 from pathlib import Path
 
 import numpy as np
+import yaml
 
 from jointgraph.arrays import Labels, Matrix
+from jointgraph.data.splits import only, per_class
 from jointgraph.files import read_arrays, write_arrays
 
-CACHE = Path(__file__).parent.parent / "results" / "benchmark-data"
+ROOT = Path(__file__).parent.parent
+CACHE = ROOT / "results" / "benchmark-data"
+FASHION = Path("/usr/share/datasets/fashion-mnist")
 Data = tuple[Matrix, Labels]
 
 
@@ -21,15 +26,57 @@ def digits() -> Data:
     return load_digits(return_X_y=True)
 
 
-def clusters(n: int, d: int, seed: int = 0) -> Data:
-    """Return 10 classes of 3 overlapping clusters in 12 dimensions, bent into d, with noise."""
+def clusters(n: int, d: int, seed: int = 0, classes: int = 10) -> Data:
+    """Return classes of 3 overlapping clusters in 12 dimensions, bent into d, with noise."""
     rng = np.random.default_rng(seed)
-    centres, bend = 1.1 * rng.normal(size=(30, 12)), rng.normal(size=(12, d)) / 5
-    cluster = rng.integers(30, size=n)
+    centres, bend = 1.1 * rng.normal(size=(3 * classes, 12)), rng.normal(size=(12, d)) / 5
+    cluster = rng.integers(3 * classes, size=n)
     X = (centres[cluster] + rng.normal(size=(n, 12))).astype(np.float32) @ bend.astype(np.float32)
     np.tanh(X, out=X)
     X += 0.3 * rng.standard_normal((n, d), dtype=np.float32)
-    return X, cluster % 10
+    return X, cluster % classes
+
+
+def fashion_mnist() -> Data:
+    """Return Zalando's 70,000 images, from Debian's package."""
+    if not FASHION.exists():
+        raise SystemExit(f"{FASHION} is missing. Run: apt-get install dataset-fashion-mnist")
+
+    def read(kind: str, header: int) -> Labels:
+        files = [FASHION / f"{part}-{kind}-ubyte.gz" for part in ("train", "t10k")]
+        content = b"".join(gzip.decompress(file.read_bytes())[header:] for file in files)
+        return np.frombuffer(content, np.uint8)
+
+    pixels = read("images-idx3", 16).reshape(-1, 784)
+    return pixels / np.float32(255), read("labels-idx1", 8).astype(int)
+
+
+def clinc150(classes: int = 150, scored: str = "test") -> tuple[Matrix, Labels, Labels]:
+    """Return MiniLM's features, the classes of the scored rows, and the official 5 labels each."""
+    cached = CACHE / f"clinc150-{classes}-{scored}.npz"
+    if not cached.exists():
+        from jointgraph.data.intents import intents
+        from jointgraph.data.official_splits import official
+        from jointgraph.data.sources import copy_source
+        from jointgraph.features.encoders import sentence_embeddings
+
+        catalog = yaml.safe_load((ROOT / "workflow/catalog/benchmarks.yaml").read_text())["catalog"]
+        CACHE.mkdir(parents=True, exist_ok=True)
+        copy_source(catalog["sources"]["clinc150"], CACHE / "clinc150.zip", data_dir(), None)
+        data = intents(CACHE / "clinc150.zip", scored)
+        split = official(data.official_splits, 0, "5-shot")
+        rows = np.flatnonzero(data.labels < classes)
+        encoder = catalog["features"]["minilm-sentence"]["settings"] | {"device": None}
+        X = sentence_embeddings([data.inputs[row] for row in rows], **encoder)
+        y, known = (only(data.labels, part)[rows] for part in (split.test, split.train))
+        write_arrays(cached, {"X": X, "y": y, "known": known})
+    arrays = read_arrays(cached)
+    return arrays["X"], arrays["y"], arrays["known"]
+
+
+def data_dir() -> Path | None:
+    folder = os.environ.get("JOINTGRAPH_DATA_DIR")
+    return Path(folder).resolve() if folder else None
 
 
 def _embedded(select: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) -> Callable:
@@ -42,12 +89,11 @@ def _embedded(select: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) 
             from jointgraph.data.corpora import posts as read_posts
             from jointgraph.features.word_vectors import embed_texts
 
-            if "JOINTGRAPH_DATA_DIR" not in os.environ:
+            if (folder := data_dir()) is None:
                 raise SystemExit(
                     "Set JOINTGRAPH_DATA_DIR to a folder with 20news-bydate.tar.gz and "
                     "word2vec_sample.zip."
                 )
-            folder = Path(os.environ["JOINTGRAPH_DATA_DIR"])
             corpus = sorted(read_posts(folder / "20news-bydate.tar.gz"))
             groups, texts = zip(*select([(group, text) for group, _, text in corpus]), strict=True)
             X = embed_texts(texts, folder / "word2vec_sample.zip")
@@ -93,3 +139,8 @@ def with_few_labels(y: Labels, share: float, seed: int = 0) -> Labels:
     """Return y with -1 in all but this share of the places."""
     known = np.random.default_rng(seed).permutation(len(y)) < share * len(y)
     return np.where(known, y, -1)
+
+
+def with_labels_per_class(y: Labels, count: int, seed: int = 0) -> Labels:
+    """Return y with -1 in all but `count` places of each class."""
+    return only(y, per_class(y, list(map(str, np.unique(y))), seed, count).train)

@@ -1,0 +1,64 @@
+"""Fit one model in a fresh process, for against_release.py, and print its figures as JSON.
+
+    python benchmarks/fit_once.py default|poisson DATA.npz THREADS
+
+It runs under the release too, so it uses only the public interface.
+"""
+
+import hashlib
+import json
+import re
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+
+Fit = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def default(threads: int) -> Fit:
+    from jointgraph import JointGraphClassifier
+
+    model = JointGraphClassifier(random_state=0, n_jobs=threads)
+    return lambda X, known: model.fit(X, known).transduction_
+
+
+def poisson(threads: int) -> Fit:
+    """50 principal components, graphlearning's graph of 10 neighbours, and its Poisson learning."""
+    import graphlearning
+    from sklearn.decomposition import PCA
+    from sklearn.neighbors import NearestNeighbors
+
+    def fit(X: np.ndarray, known: np.ndarray) -> np.ndarray:
+        reduced = PCA(50, random_state=0).fit_transform(X)
+        search = NearestNeighbors(n_neighbors=11, n_jobs=threads).fit(reduced)
+        distances, neighbors = search.kneighbors(reduced)
+        graph = graphlearning.weightmatrix.knn(None, 10, knn_data=(neighbors, distances))
+        labeled = np.flatnonzero(known >= 0)
+        return graphlearning.ssl.poisson(graph).fit_predict(labeled, known[labeled])
+
+    return fit
+
+
+def peak_gib() -> float:
+    """Read from Linux, since getrusage would count the peak of the parent process."""
+    return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20
+
+
+if __name__ == "__main__":
+    name, file, threads = sys.argv[1:]
+    fit = {"default": default, "poisson": poisson}[name](int(threads))
+    with np.load(file) as data:
+        X, y, known = data["X"], data["y"], data["known"]
+    wall, cpu = time.perf_counter(), time.process_time()
+    predicted = fit(X, known)
+    figures = {
+        "seconds": time.perf_counter() - wall,
+        "cpu_seconds": time.process_time() - cpu,
+        "peak_gib": peak_gib(),
+        "error": np.mean((predicted != y)[(known < 0) & (y >= 0)]),
+        "predictions": hashlib.sha256(predicted.astype(np.int64).tobytes()).hexdigest()[:12],
+    }
+    print(json.dumps(figures))
