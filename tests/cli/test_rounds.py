@@ -55,6 +55,7 @@ def test_options_and_history_are_remembered(label, filled, tickets):
         second.summary["labels"],
     ]
 
+    assert label(third.out / "predictions.csv", "--forget").summary["options"]["ignore"] == []
     (third.out / "summary.json").write_text(json.dumps(third.summary)[:200])
     assert "summary.json cannot be read" in label(third.out / "predictions.csv").printed
 

@@ -33,12 +33,12 @@ rule loop_report:
         merged=f"{paths.root}/loop.csv",
         provenance=f"{paths.root}/provenance.json",
         tables=expand(
-            paths.table + "{ending}",
+            f"{paths.table}{{ending}}",
             name=["first-rows", "labels-saved", "accuracy"],
             ending=[".csv", ".md", ".tex"],
         ),
         figures=expand(
-            paths.figure + "{ending}", name=["error", "accuracy"], ending=[".png", ".pdf"]
+            f"{paths.figure}{{ending}}", name=["error", "accuracy"], ending=[".png", ".pdf"]
         ),
     log:
         paths.log(f"{paths.root}/loop"),

@@ -14,7 +14,7 @@ _COLUMN_OPTIONS = {
 }
 _PASSED_ON = (
     *("classes", "vectors", "encoder", "unlabeled_marker", "probabilities", "seed"),
-    *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision"),
+    *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision", "forget"),
 )
 
 
@@ -55,6 +55,9 @@ def add_command(subparsers: Any) -> None:
     )
     add_encoder_settings(parser)
     parser.add_argument("--seed", type=_seed, help="the random seed (default: 0)")
+    parser.add_argument(
+        "--forget", action="store_true", help="do not keep the options of the run that wrote FILE"
+    )
     columns = parser.add_argument_group(
         "columns", "A column's kind is told from its cells unless named here. Each can be repeated."
     )

@@ -84,7 +84,7 @@ def _warn_of_check(job: Job, done: Round, check: Check) -> None:
         if without > with_names + MISLED:
             log.warning(
                 "The held-out accuracy is %.0f%% with the classes' names and %.0f%% without. "
-                "Describe the classes better, or leave --classes out",
+                "Describe the classes better, or run with --forget and no --classes",
                 100 * with_names,
                 100 * without,
             )

@@ -40,7 +40,7 @@ def described_classes(given: str | PathLike[str] | Iterable[Any]) -> dict[str, s
     source = str(given) if is_file else "classes"
     pairs = _read(Path(source)) if is_file else _pairs(given)
     classes: dict[str, str] = {}
-    seen = set()
+    seen: set[str] = set()
     for name, description in pairs:
         if (key := class_key(name)) in seen:
             raise InputError(f"{source} names the class {name!r} twice. Keep one.")

@@ -1,6 +1,6 @@
 """The models that version 0.1 saved, which blended and calibrated outside the estimator."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +13,7 @@ _FLOOR = 1e-6
 
 @dataclass(frozen=True)
 class Format1:
-    members: list[tuple[Callable[[Matrix], Matrix], float]]
+    members: Sequence[tuple[Callable[[Matrix], Matrix], float]]
     """The graph, logistic regression or both, each with the power that sharpens it."""
     slope: float
     offsets: list[float]

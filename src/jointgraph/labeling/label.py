@@ -47,6 +47,7 @@ def label_table(
     decimal: str | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
+    forget: bool = False,
     verbose: bool = False,
 ) -> "Result":
     """Label a table's unlabeled rows, estimate the accuracy, and rank the rows to label next.
@@ -66,6 +67,7 @@ def label_table(
     seed : seeds the folds and the samples; 0 by default.
     decimal : "." or ",", for numbers in text that can be read in both ways.
     sheet, encoding : how to read a file.
+    forget : do not keep an earlier run's options.
     verbose : print which columns are used, before the work starts.
 
     Returns
@@ -80,7 +82,10 @@ def label_table(
     with collected_warnings() as warnings:
         options = Options(
             str(label),
-            *map(_listed, (text, numeric, category, ignore)),
+            text=_listed(text),
+            numeric=_listed(numeric),
+            category=_listed(category),
+            ignore=_listed(ignore),
             classes=None if classes is None else described_classes(classes),
             vectors=str(Path(vectors).absolute()) if vectors else None,
             encoder=str(Path(encoder).absolute())
@@ -93,7 +98,7 @@ def label_table(
             seed=None if seed is None else int(seed),
             probabilities=probabilities,
         )
-        job = _job(frame, options, sheet, encoding)
+        job = _job(frame, options, sheet, encoding, forget)
         if verbose:
             print(summary.of_input(job.data, job.kinds))
         # scikit-learn loads only now, so that a slip in a name is reported at once.
@@ -107,7 +112,9 @@ def _listed(columns: Any) -> list[str]:
     return [*map(str, columns)] if is_many else [str(columns)]
 
 
-def _job(source: Any, options: Options, sheet: str | None, encoding: str | None) -> Job:
+def _job(
+    source: Any, options: Options, sheet: str | None, encoding: str | None, forget: bool
+) -> Job:
     if isinstance(source, str | PathLike):
         source = Path(source).absolute()
         table = read_table(
@@ -126,7 +133,7 @@ def _job(source: Any, options: Options, sheet: str | None, encoding: str | None)
             "For arrays there is JointGraphClassifier."
         )
     earlier = _earlier(source, table.source) if is_fed_back(table.columns) else None
-    if earlier:
+    if earlier and not forget:
         options = options.after(earlier.options, table)
     table = replace(table, decimal=options.decimal)
     data, name_texts = with_labels(table, options.label, options.unlabeled_marker), None

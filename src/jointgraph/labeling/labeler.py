@@ -73,7 +73,7 @@ class Round:
 
     @property
     def estimate(self) -> Estimate | None:
-        return self.check and self.check.estimate(self.probabilities[self.y == UNLABELED])
+        return self.check.estimate(self.probabilities[self.y == UNLABELED]) if self.check else None
 
     @property
     def is_useless(self) -> bool:

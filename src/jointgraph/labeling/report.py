@@ -148,7 +148,7 @@ class _Page:
     def picture(self) -> dict[str, Any]:
         labeler, structure = self.done.labeler, self.done.structure
         if labeler and labeler.estimator is not None:
-            rows = np.arange(len(self.done.y))
+            rows: Indices = np.arange(len(self.done.y))
             points, graph = labeler.estimator.embedding_, labeler.estimator.graph_
         else:
             rows, points, graph = structure.rows, structure.positions, structure.graph

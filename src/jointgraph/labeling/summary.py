@@ -147,7 +147,7 @@ def of_result(summary: dict[str, Any]) -> str:
 
 
 def _of_held_out(held_out: dict[str, Any]) -> list[str]:
-    rows = [
+    rows: list[dict[str, Any]] = [
         held_out | {"name": "the model", "weight": 1},
         *(
             each | {"name": f"  {each['name']}"}
