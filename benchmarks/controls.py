@@ -1,10 +1,11 @@
 """The simplest controls of the docs' verdicts that no study has, on development seeds.
 
-Usage: python benchmarks/controls.py graph|layers|bridge DATA_DIR
+Usage: python benchmarks/controls.py graph|rounds|layers|bridge DATA_DIR
 """
 
 import sys
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from jointgraph.data.corpora import newsgroups, trec
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.domains import by_domain
 from jointgraph.data.splits import by_ratio, only
+from jointgraph.data.synthetic import two_cluster_pairs
 from jointgraph.data.topics import shifted_topics
 from jointgraph.features.layers import encode_layers
 from jointgraph.features.tfidf import tfidf
@@ -53,6 +55,19 @@ def graph(folder: Path) -> Errors:
                 "knn on joint-1alt's representation": knn_graph(learned.embedding, 20),
             }
             yield from ((name, model, _error(W, y, validation)) for model, W in graphs.items())
+
+
+def rounds(folder: Path) -> Errors:
+    """Do the synthetic data's later rounds gain from the graph, or from their steps of Θ?"""
+    data = two_cluster_pairs()
+    settings = {"k": 2, "beta": 1e-3, "margin": 0.1, "triplets": "random"}
+    budgets = [(0, 1, 30), (0.001, 10, 30), (0, 10, 30), (0, 1, 300)]
+    for (seed, y, validation), (alpha, count, steps) in product(_splits(data, 0.6), budgets):
+        *_, last = joint(
+            data.inputs, y, seed, Memo(), alpha=alpha, rounds=count, steps=steps, **settings
+        )
+        model = f"α = {alpha}, {count} × {steps} steps"
+        yield "synthetic", model, _error(last.graph, y, validation)
 
 
 def layers(folder: Path) -> Errors:
@@ -112,7 +127,9 @@ def _error(W: Graph, y: Labels, truth: Labels, trade_offs: list[float] = TRADE_O
 
 
 if __name__ == "__main__":
-    control = {"graph": graph, "layers": layers, "bridge": bridge_term}[sys.argv[1]]
+    control = {"graph": graph, "rounds": rounds, "layers": layers, "bridge": bridge_term}[
+        sys.argv[1]
+    ]
     errors = pd.DataFrame(control(Path(sys.argv[2])), columns=["data", "model", "error"])
     table = errors.pivot_table("error", "model", "data")
     print(table.assign(mean=table.mean(axis=1)).round(3))

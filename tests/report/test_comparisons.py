@@ -77,7 +77,7 @@ def test_sensitivity_chooses_the_rest_on_validation(tried):
 
 
 def test_a_run_time_is_the_sum_over_candidates_and_the_mean_over_seeds(tried):
-    assert [cell.text for cell in run_times(tried).rows[0]] == ["joint", "6.0"]
+    assert [cell.text for cell in run_times(tried).rows[0]] == ["joint", "6.00"]
 
 
 def test_results_of_an_earlier_version_say_what_they_lack(results):

@@ -109,14 +109,17 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
     own = points.columns[: points.columns.get_loc("round")] if "round" in points else points.columns
     if not (varied := [name for name in own if points[name].nunique() > 1]):
         raise InputError(f"The grid of {method} has one point. Take this figure out of `figures`.")
-    tried["panel"], second = _panels(tried), min(2, tried["round"].max())
+    tried = tried.assign(panel=_panels(tried))
+    second = min(2, tried["round"].max())
     looks = line_looks(tried.panel.unique())
     figure = _figure(2, len(varied))
     grid = figure.subplots(2, len(varied), sharex="col", sharey=True, squeeze=False)
     for column, name in zip(grid.T, varied, strict=True):
         place, values = pd.factorize(points[name], sort=True)
         placed = tried.assign(place=place)[place >= 0]
-        chosen = placed.sort_values("val_error", kind="stable").drop_duplicates([*RUN, "place"])
+        best = placed[placed.val_error == placed.groupby([*RUN, "place"]).val_error.transform("min")]
+        # Ties are averaged, since the first of them would favour the start of the grid.
+        chosen = best.groupby([*RUN, "place", "panel"]).test_error.mean().reset_index()
         for axes, shown in zip(column, (chosen, placed[placed["round"] == second]), strict=True):
             for panel, errors in pivoted(shown, ["place"], "panel", "test_error").items():
                 axes.plot(errors.sort_index(), label=panel, **looks[panel])

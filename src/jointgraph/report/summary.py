@@ -110,7 +110,7 @@ def run_times(results: Results) -> ResultTable:
         runs.assign(model=distinct_model_names(runs)), ["model"], "dataset", "seconds"
     )
     rows = [
-        [Cell(model), *(Cell(f"{value:,.1f}") for value in row)]
+        [Cell(model), *(Cell(f"{value:,.2f}") for value in row)]
         for model, row in seconds.iterrows()
     ]
     return ResultTable(["Model", *seconds], rows, 1, seconds.reset_index())
