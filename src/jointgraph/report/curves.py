@@ -117,7 +117,9 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
     for column, name in zip(grid.T, varied, strict=True):
         place, values = pd.factorize(points[name], sort=True)
         placed = tried.assign(place=place)[place >= 0]
-        best = placed[placed.val_error == placed.groupby([*RUN, "place"]).val_error.transform("min")]
+        best = placed[
+            placed.val_error == placed.groupby([*RUN, "place"]).val_error.transform("min")
+        ]
         # Ties are averaged, since the first of them would favour the start of the grid.
         chosen = best.groupby([*RUN, "place", "panel"]).test_error.mean().reset_index()
         for axes, shown in zip(column, (chosen, placed[placed["round"] == second]), strict=True):
