@@ -3,18 +3,20 @@
 import codecs
 import logging
 import re
+from itertools import islice
 
 import chardet
 
 from jointgraph.errors import InputError
+from jointgraph.tables.table import listing
 
 log = logging.getLogger(__name__)
 
-# What people's files are in today. With DOS and mainframe code pages on offer, chardet errs more.
+# With more on offer, chardet misreads Western tables: it takes £5 for Thai and °C for Big5.
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *(f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949)),
-    *("gb18030", "big5", "euc-jp", "koi8-r"),
+    *(f"cp{page}" for page in range(1250, 1258)),
+    *("cp932", "cp949", "gb18030", "euc-jp", "koi8-r"),
 )
 
 
@@ -38,8 +40,20 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
             f"{source}, line {line} is cut off, binary data or not {name} text. "
             "Save it as UTF-8, or name its encoding with --encoding."
         ) from None
-    is_sure = encoding or name in ("utf-8", "utf-8-sig", "utf-16", "utf-32")
-    if not is_sure and (accent := re.search(r"[^\x00-\x7f]", text)):
-        sample = text[max(0, accent.start() - 15) : accent.end() + 15]
-        log.warning("%s is read as %s: %r. If that is wrong, use --encoding.", source, name, sample)
+    if not (encoding or name.startswith(("ascii", "utf"))):
+        log.warning(
+            "%s is read as %s, which gives %s. If that is wrong, name the encoding: "
+            "--encoding cp1252 is Western European, and cp1250 is Central European.",
+            source,
+            name,
+            listing(_accented_words(text)),
+        )
     return text, name
+
+
+def _accented_words(text: str) -> list[str]:
+    """Return a word for each accent, since a wrong encoding gets some of them right."""
+    lines = (line for line in text.splitlines(keepends=True) if not line.isascii())
+    words = re.findall(r'[^ \t\r\n,;|"]+', "".join(islice(lines, 1000)))
+    by_accent = {accent: word for word in words for accent in word if not accent.isascii()}
+    return list(dict.fromkeys(by_accent.values()))
