@@ -103,6 +103,7 @@ def test_cut_off_file(saved, tmp_path, kind, packing):
         (b"5 300\n", "cut off"),
         (b"\n<!DOCTYPE html>\n<html>404</html>", "HTML"),
         (b"\x80\x04\x95", "pickle"),
+        (b"2 2\rthe 1 2\rb 3 4\r", "lines end in CR"),
         (b"id,text\n1,hello\n", "neither word2vec nor GloVe"),
         (b"2 2\nthe 1 x\nb 1 2\n", "line 2 is damaged"),
         (b"the nan 1\n", "NaN"),

@@ -88,11 +88,21 @@ def test_errors_and_formulas_at_the_edge_of_a_sheet(tmp_path):
     assert read_table(path).columns == {"x": ["#N/A", "=) thanks"], "label": ["a", ""]}
 
 
+@pytest.mark.parametrize(
+    ("value", "style", "cell"), [("#N/A", "#,##0.00", "#N/A"), (-5, "000", "-05"), (5, "0.00", "5")]
+)
+def test_only_a_format_of_zeros_pads_a_cell(tmp_path, value, style, cell):
+    book = openpyxl.load_workbook(workbook(tmp_path / "t.xlsx", Data=[["x"], [value]]))
+    book.active["A2"].number_format = style
+    book.save(tmp_path / "t.xlsx")
+    assert read_table(tmp_path / "t.xlsx").columns == {"x": [cell]}
+
+
 def test_a_stray_cell_far_from_the_table_is_refused_at_once(tmp_path):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = "x"
     book.save(tmp_path / "t.xlsx")
-    with pytest.raises(LimitError):
+    with pytest.raises(LimitError, match="sheet 'Sheet' is past"):
         read_table(tmp_path / "t.xlsx")
 
 

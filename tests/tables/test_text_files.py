@@ -204,6 +204,17 @@ def test_older_encodings_are_read_as_typed_and_named(read, caplog, encoding, tex
     assert f"t.csv is read as {encoding}" in caplog.text
 
 
+@pytest.mark.parametrize("name", ["temp °C", "µg", "café", "Müller", "don’t", "€"])
+def test_windows_1252_with_one_accent_and_few_words(read, name):
+    rows = "".join(f"{37 * row}.50,yes\n" for row in range(60))
+    assert [*read(f"{name},label\n{rows}".encode("cp1252")).columns] == [name, "label"]
+
+
+def test_the_warning_shows_more_than_the_first_accent(read, caplog):
+    read(("text,label\n" + "we met at the café today,a\n" * 9 + "la piñata,b\n").encode("cp1252"))
+    assert re.search("café.*piñata.*--encoding cp1252", caplog.text)
+
+
 @pytest.mark.parametrize("start", ["BMI", "<meta charset=windows-1251>"])
 def test_utf_8_that_starts_like_something_else(read, start):
     assert read(f"{start},label\n1,café\n").columns["label"] == ["café"]
@@ -223,6 +234,16 @@ def test_a_named_encoding_overrules(read):
 def test_a_last_row_that_may_be_data_stays(read, last, more):
     rows = "".join(f"v1.{row},a{more}\n" for row in range(9))
     assert len(read(f"text,label{more}\n{rows}{last}\n")) == 10
+
+
+def test_a_named_column_is_never_taken_for_ids_above_a_note(tmp_path):
+    rows = "".join(f"E{row},a,1\n" for row in range(9))
+    (tmp_path / "t.csv").write_text(f"text,label,size\n{rows}new error,,\n")
+    assert len(read_table(tmp_path / "t.csv", expected=["text", "label"])) == 10
+
+
+def test_one_column_may_hold_its_own_name(read):
+    assert read("label\nbug\nLabel\n").columns == {"label": ["bug", "Label"]}
 
 
 def test_a_first_row_that_may_be_data_stays(read):

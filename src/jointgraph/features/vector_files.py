@@ -27,6 +27,7 @@ _OTHER_FORMATS = {
     rb"\x80[\x02-\x05]": "it is a pickle; save it with gensim's save_word2vec_format",
     rb"\xba\x16O/": "it is a fastText model; use the .vec file that comes with it",
     rb"\xff\xfe|\xfe\xff": "it is UTF-16 text; save it as UTF-8",
+    rb"[ -~]+\r[^\r\n]": "its lines end in CR alone; save it with Unix or Windows line ends",
     rb"\s*(0 \d+\s*)?\Z": "the file is empty",
 }
 

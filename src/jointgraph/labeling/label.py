@@ -120,7 +120,7 @@ def _job(
         table = read_table(
             source,
             sheet=sheet,
-            expected=[options.label],
+            expected=[options.label, *options.text],
             decimal=options.decimal,
             encoding=encoding,
         )

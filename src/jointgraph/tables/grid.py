@@ -40,7 +40,7 @@ def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], u
     width = len(header.cells)
     body += islice(rows, min(MAX_ROWS, MAX_CELLS // width) + 1)
     check_size(source, rows=len(body), columns=width)
-    asides = dict(_asides(header, body))
+    asides = dict(_asides(header, body, expected))
     for line, cause in sorted(asides.items())[:5]:
         log.warning("%s, %s %d %s and is left out", source, unit, line, cause)
     if not (body := [row for row in body if row.line not in asides]):
@@ -81,9 +81,11 @@ def _header_position(rows: list[Row], expected: Sequence[str]) -> int:
     return max(range(min(len(rows), TITLE_ROWS)), key=rank)
 
 
-def _asides(header: Row, body: list[Row]) -> Iterator[tuple[int, str]]:
+def _asides(header: Row, body: list[Row], expected: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Name the rows that cannot be data: the header again, units, totals, and notes below ids."""
     names = [*map(name_key, header.cells)]
+    if len(names) == 1:  # a text may well be the one word that names its column
+        return
     for row in body:
         if name_key(row.cells[0]) == names[0] and [*map(name_key, row.cells)] == names:
             yield row.line, "repeats the column names"
@@ -94,6 +96,7 @@ def _asides(header: Row, body: list[Row]) -> Iterator[tuple[int, str]]:
         yield body[0].line, "holds units"
     ids = [row.cells[0].strip() for row in body[1:-3]]
     has_ids = all(map(_SERIAL.fullmatch, ids)) and ids == sorted({*ids}, key=lambda i: (len(i), i))
+    has_ids &= not names_found(header.cells[:1], expected)  # what the user names is data
     for row in reversed(body[-3:]):
         first, *others = map(str.strip, row.cells)
         if _TOTAL.fullmatch(first + " ".join(others)) and (has_ids or _adds_up(row, body)):

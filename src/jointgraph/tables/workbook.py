@@ -63,9 +63,10 @@ def _titles(book: CalamineWorkbook, name: str | None, source: str) -> list[str]:
 
 
 def _grid(book: Any, archive: ZipFile | None, title: str, source: str) -> list[list[str]]:
-    typed = dict(_as_typed(archive, title, source)) if archive else {}
+    where = f"{source}, sheet {title!r}"
+    typed = dict(_as_typed(archive, title, where)) if archive else {}
     if any(cell.startswith("=") for cell in typed.values()):
-        log.warning("%s: formulas with no stored result are read as text in %r", source, title)
+        log.warning("%s: formulas with no stored result are read as text", where)
     values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
     # A cell that calamine loses may lie beyond the last one that it keeps.
     height, width = map(max, zip((len(values), len(values and values[0])), *typed, strict=True))
@@ -76,7 +77,7 @@ def _grid(book: Any, archive: ZipFile | None, title: str, source: str) -> list[l
     return grid
 
 
-def _as_typed(archive: ZipFile, title: str, source: str) -> Iterator[tuple[tuple[int, int], str]]:
+def _as_typed(archive: ZipFile, title: str, where: str) -> Iterator[tuple[tuple[int, int], str]]:
     """Yield the xlsx cells that calamine loses: 7 shown as 007, errors, formulas with no result."""
 
     def find(part: str, path: str) -> list[Any]:
@@ -93,11 +94,13 @@ def _as_typed(archive: ZipFile, title: str, source: str) -> Iterator[tuple[tuple
         for _, cell in ElementTree.iterparse(archive.open("xl/" + part.removeprefix("/xl/"))):
             if at := len(cell) and re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
                 place = int(at[2]), reduce(lambda n, letter: 26 * n + ord(letter) - 64, at[1], 0)
-                check_size(source, size=32 * place[0] * place[1])  # calamine holds the rectangle
+                check_size(where, size=32 * place[0] * place[1])  # calamine holds the rectangle
                 value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
                 zeros = shown[int(cell.get("s", 0))] if shown else ""
                 if kind == "n" and not value and (formula := cell.findtext("{*}f")):
                     yield place, f"={formula}"
-                elif kind == "e" or (kind == "n" and value.isdigit() and re.fullmatch("0+", zeros)):
+                elif kind == "e":
+                    yield place, value
+                elif kind == "n" and value.lstrip("-").isdigit() and re.fullmatch("0+", zeros):
                     yield place, value.zfill(len(zeros))
                 cell.clear()
