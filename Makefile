@@ -7,14 +7,15 @@ BIN := .venv/bin
 install: .venv/.installed
 
 .venv/.installed: envs/requirements.txt envs/requirements-dev.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit("jointgraph needs Python 3.11 to 3.13, but $(PYTHON) is %d.%d. Name another: make PYTHON=python3.13" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r envs/requirements.txt -r envs/requirements-dev.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
+# The trap keeps make from adding a line of its own after Ctrl-C.
 run: install
-	$(BIN)/snakemake --cores $(CORES)
-	@echo "Open results/quick/report/index.html"
+	@trap 'exit 0' INT; $(BIN)/jointgraph run --brief --cores $(CORES)
 
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadfile

@@ -1,7 +1,8 @@
 import pytest
 
 from jointgraph.errors import InputError
-from jointgraph.study.bundle import ROOT
+from jointgraph.study.bundle import ROOT, snakemake_arguments
+from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning import source_code
 from jointgraph.study.planning.config_files import read_config
 from jointgraph.study.planning.resources import by_input
@@ -34,6 +35,23 @@ from jointgraph.study.planning.resources import by_input
         ("catalog: {methods: {joint: {settings: {margn: 1}}}}", "Did you mean 'margin'"),
         ("catalog: {methods: {joint: {settings: {k: 8}}}}", "'k' in its `grid` and in its"),
         ("catalog: {methods: {joint-1alt: {grid: {k: [8]}}}}", "Change catalog.methods.joint"),
+        (
+            "catalog: {methods: {knn: {grid: {k: [three]}}}}",
+            "k must be a whole number, but is 'thr",
+        ),
+        ("catalog: {methods: {joint: {settings: {steps: 2.5}}}}", "steps must be a whole number"),
+        ("catalog: {methods: {joint: {settings: {scaling: mena}}}}", "must be 'mean' or 'sum'"),
+        ("catalog: {classifiers: {ls: {grid: {trade_off: [high]}}}}", "trade_off must be a number"),
+        (
+            "splits: [per-class-5]",
+            "joint has 3 values of k, but the split per-class-5 has no valid",
+        ),
+        ("datasets: [comp-rec]", "source-half has no validation labels"),
+        (
+            "{splits: [s], catalog: {splits: {s: "
+            "{function: 'jointgraph.data.splits:by_count', settings: {train: 20}}}}}",
+            "split s has no validation labels",
+        ),
         ("showcase: {dataset: digit}", "Did you mean 'digits'"),
         ("catalog: {methods: {knn: {grid: {k: null}}}}", "needs a value for 'k'"),
         ("{methods: [m], catalog: {methods: {m: {function: 'nowhere:f'}}}}", "no module 'nowhere'"),
@@ -49,6 +67,40 @@ def test_a_repeated_key_is_refused_with_its_lines(tmp_path):
     (tmp_path / "mine.yaml").write_text("catalog:\n  methods: {}\n  splits: {}\n  methods: {}\n")
     with pytest.raises(InputError, match="'methods' on line 2 and again on line 4"):
         read_config(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a: 1\nseeds: [0, 1\nb: 2", "mine.yaml, line 3 is not valid YAML"),
+        ("- 1", "must hold keys"),
+    ],
+)
+def test_a_file_that_is_no_config_is_named(tmp_path, text, message):
+    (tmp_path / "mine.yaml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_config(tmp_path / "mine.yaml")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16"])
+def test_snakemake_gets_a_config_in_utf8_however_it_was_saved(tmp_path, monkeypatch, encoding):
+    monkeypatch.chdir(tmp_path)
+    text = "# Étude de Zoë: données à 90 %, première série\nseeds: [3]\n"
+    (tmp_path / "mine.yaml").write_text(text, encoding=encoding)
+    *_, copy, _, cores = snakemake_arguments(["--configfile=mine.yaml", "-c", "2"])
+    assert ((tmp_path / copy).read_text(encoding="utf-8"), cores) == (text, "2")
+
+
+def test_without_snakemakes_internals_the_careful_way_is_taken(tmp_path):
+    bare = object()
+    internals.drop_rate_limiter(bare)
+    internals.clear_stale_lock(bare, tmp_path)
+    assert not any(tmp_path.iterdir())
+    assert not internals.runs_jobs_in_this_python(bare)
+    assert not internals.is_module(bare)
+    assert not internals.uses_conda(bare)
+    assert internals.snakefile_folder(bare) is None
+    assert (internals.given_config_files(bare), internals.rule_names(bare)) == ([], set())
 
 
 def test_numbers_are_numbers_however_they_arrive(study):
@@ -111,7 +163,8 @@ def test_a_method_that_sees_validation_is_neither_stored_nor_a_baseline(
 
 
 def test_a_domain_data_set_never_trains_on_its_target(study):
-    assert {run.split for run in study("datasets: [comp-rec]").runs} == {"source-half"}
+    plan = study((ROOT / "studies/adaptation.yaml").read_text(), "unlabeled: [0.9]")
+    assert {run.split for run in plan.runs} == {"source-half"}
 
 
 def test_a_fingerprint_follows_imports_but_not_comments(tmp_path, monkeypatch):

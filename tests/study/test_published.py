@@ -19,6 +19,7 @@ def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(stud
     plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
     results = Results.read(
         *(folder / f"{table}.csv" for table in ("scores", "significance", "rounds")),
+        folder / "candidates.csv",
         toys=[dataset for dataset, entry in plan.datasets.items() if entry["toy"]],
         baselines=[model.method for model in plan.models if plan.is_baseline(model.method)],
     )

@@ -95,6 +95,11 @@ def test_batches_cover_the_grid_under_safe_distinct_names(values, size):
     assert not any(set(name) & set("/{}, \n") or len(name) > 200 for name in batches)
 
 
+def test_a_former_cut_is_kept_where_its_points_remain():
+    cut = grid.batches({"k": [1, 9, 2, 3]}, 2, earlier=[["k=1", "k=2"], ["k=3", "k=4"]])
+    assert [[point["k"] for point in batch] for batch in cut.values()] == [[1, 2], [9, 3]]
+
+
 def test_verify_compares_the_seeds_that_were_run_and_names_what_differs(tmp_path):
     def scores(name, errors):
         rows = [dict.fromkeys(KEY, "x") | {"seed": s, "test_error": e} for s, e in errors.items()]

@@ -16,6 +16,7 @@ ClusterName=check
 SlurmctldHost=$host(127.0.0.1)
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
+PartitionName=gpu Nodes=ALL MaxTime=INFINITE State=UP
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmdParameters=config_overrides
 SlurmUser=root
@@ -53,13 +54,15 @@ completed() { squeue --noheader --states=COMPLETED | wc -l; }
 through() {
     local before=$(completed)
     study "$1" --profile "$root/profiles/$1" --seconds-between-status-checks 1 "${@:2}"
-    # Three groups (data, run, report) and one batch of graphs: anything else was not grouped.
+    # Four groups (data, run, score, report), a batch of graphs and a GCN. More were not grouped.
     local submitted=$(($(completed) - before))
-    [[ $submitted == 4 ]] || { echo "$1: SLURM completed $submitted jobs, not 4"; return 1; }
+    [[ $submitted == 6 ]] || { echo "$1: SLURM completed $submitted jobs, not 6"; return 1; }
     same_as_local "$1"
 }
 
-through slurm --slurm-init-seconds-before-status-checks 2
+through slurm --slurm-init-seconds-before-status-checks 2 \
+    --set-resources gcn:slurm_partition=gpu
+[[ $(squeue --noheader --states=COMPLETED --partition=gpu | wc -l) == 1 ]]
 through cluster-generic
 
 status() { "$root/profiles/cluster-generic/status.sh" "$1"; }

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import time
 
+import psutil
 import pytest
 
 LIGHT = "classifiers: [ls]"
@@ -15,13 +16,13 @@ def undisturbed(new_project):
     return new_project().configure(LIGHT).scores()
 
 
-def start_until(project, pattern):
+def start_until(project, pattern, *arguments, stderr=subprocess.DEVNULL):
     """Start the study, and return its process once a file like `pattern` exists."""
     process = subprocess.Popen(
-        project.command(TARGET),
+        project.command(TARGET, *arguments),
         cwd=project.folder,
         start_new_session=True,
-        stderr=subprocess.DEVNULL,
+        stderr=stderr,
     )
     while not any(project.results.glob(pattern)):
         assert process.poll() is None, f"the run ended before {pattern}"
@@ -73,7 +74,39 @@ def test_after_a_full_disk_the_same_command_goes_on(project, undisturbed, free_k
 def test_a_failed_jobs_cause_is_on_the_terminal(project):
     (project.folder / "mine.py").write_text("def graph(X):\n    raise KeyError('the cause')\n")
     project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
-    assert "Error: KeyError: 'the cause'" in project.run(fails=True)
+    first, second = project.run("--brief", fails=True).splitlines()[-2:]
+    assert first.startswith("Error: KeyError: 'the cause'")
+    assert first.endswith("(method mine)")
+    assert "logs/graphs/synthetic/raw/mine" in second
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+def test_a_signal_ends_the_running_job(project, number):
+    (project.folder / "mine.py").write_text(
+        "import os, pathlib, time\n"
+        "def graph(X):\n"
+        "    pathlib.Path(f'results/tiny/{os.getpid()}.pid').touch()\n"
+        "    time.sleep(600)\n"
+    )
+    project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
+    process = start_until(project, "*.pid", "--brief", stderr=subprocess.PIPE)
+    job = psutil.Process(int(next(project.results.glob("*.pid")).stem))
+    server = job.parent()
+    assert "jointgraph.study.preload" in server.cmdline()
+    os.killpg(process.pid, number)
+    output = process.communicate(timeout=60)[1].decode()
+    if number == signal.SIGINT:
+        lines = [line for line in output.splitlines() if not line.endswith("jobs done")]
+        assert lines == ["Interrupted. The same command goes on from here."]
+        assert process.returncode == 130
+    _, left = psutil.wait_procs([job, server], timeout=3)
+    assert all(p.status() == psutil.STATUS_ZOMBIE for p in left)
+
+
+def test_a_job_that_is_killed_fails_with_a_message(project):
+    (project.folder / "mine.py").write_text("import os\ndef graph(X): os.kill(os.getpid(), 9)\n")
+    project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
+    assert "The job was killed" in project.run("--brief", TARGET, fails=True)
 
 
 def test_a_config_mistake_is_one_line_and_starts_no_job(project):

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -56,3 +57,8 @@ def test_own_features_graph_and_fixed_split(project):
     assert row.endswith(",0.0,0.0,1.0,1.0,3.0,1.0,1.0,2")
     (file,) = project.results.glob("runs/**/predictions.csv")
     assert file.read_text().splitlines()[4:6] == ["4,test,'=a,'=a", "5,train,NA,NA"]
+
+    assert project.pending("results/tiny/scores.csv") == []
+    np.save(project.folder / "X.npy", np.zeros((8, 3)))
+    os.utime(project.folder / "X.npy", (0, 0))  # as `cp -p` leaves an older file
+    assert {"load", "propagate", "merge"} <= set(project.pending_rules("results/tiny/scores.csv"))

@@ -1,12 +1,15 @@
 import re
 import shutil
 
+import networkx
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from scipy import sparse
+from scipy.spatial.distance import pdist
 
-from jointgraph.files import read_arrays, write_arrays
+from jointgraph.files import read_arrays, read_json, write_arrays, write_json
 
 STUDY = """
 methods: [knn, joint-1alt, joint]
@@ -20,7 +23,7 @@ catalog:
 @pytest.fixture(scope="module")
 def finished(new_project):
     project = new_project().configure(STUDY)
-    project.run()
+    project.output = project.run("--brief")
     return project
 
 
@@ -34,8 +37,61 @@ def test_a_second_run_does_nothing(copy):
     assert copy.pending() == []
 
 
-def test_cores_and_batch_size_do_not_change_the_scores(finished, project):
-    scores = project.configure(STUDY).configure("points_per_job: 1").scores("--cores", "1")
+def test_a_brief_run_shows_progress_and_the_page(finished):
+    assert "Open results/tiny/report/index.html" in finished.output
+    assert len(finished.output.splitlines()) == 11
+
+
+def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finished):
+    scores, tried = (pd.read_csv(finished.results / f"{n}.csv") for n in ("scores", "candidates"))
+    assert list(tried) == [*scores, "round", "seconds", "selected"]
+    chosen = tried[tried.selected].reset_index()[scores.columns]
+    pd.testing.assert_frame_equal(
+        chosen.drop(columns="params"), scores.drop(columns="params"), check_dtype=False
+    )
+    screened = tried.query("classifier == 'ls' and round == 1")
+    assert screened.method.value_counts().to_dict() == {"knn": 2, "joint-1alt": 4, "joint": 4}
+    assert list(tried.groupby(["method", "classifier"], sort=False).val_error.min()) == list(
+        scores.val_error
+    )
+    assert (tried.groupby("method").seconds.sum() > 0).all()
+
+
+def test_exported_models_are_the_ones_that_were_scored(copy):
+    copy.run("export")
+    (run,) = copy.results.glob("runs/*/*/*/*")
+    X = read_arrays(copy.results / "features/synthetic/raw.npz")["X"]
+    for row in pd.read_csv(copy.results / "scores.csv").itertuples():
+        folder = run / "export" / f"{row.method}+{row.classifier}"
+        graph = networkx.read_graphml(folder / "graph.graphml", node_type=int)
+        W = sparse.load_npz(folder / "graph.npz")
+        assert abs(networkx.to_scipy_sparse_array(graph) - W).max() == 0
+        within = [graph.nodes[i]["label"] == graph.nodes[j]["label"] for i, j in graph.edges]
+        assert row.within_class == pytest.approx(np.mean(within), rel=1e-5)
+        assert row.mean_degree == pytest.approx(2 * len(within) / len(X))
+        assert row.components == networkx.number_connected_components(graph)
+    embedding, theta = (np.load(folder / f"{name}.npy") for name in ("embedding", "theta"))
+    assert pdist(X @ theta.T) == pytest.approx(pdist(embedding), abs=1e-4)
+
+
+def test_a_figures_name_is_a_target(copy):
+    shutil.rmtree(copy.results / "figures")
+    shutil.rmtree(copy.results / "tables")
+    assert set(copy.pending_rules("figure1")) == {"figure", "figure1"}
+
+
+def test_a_redraw_keeps_the_commit_that_computed_the_scores(copy):
+    (graded,) = copy.results.glob("runs/**/graded.json")
+    write_json(graded, read_json(graded) | {"commits": ["earlier"]})
+    copy.run(
+        "--forcerun", "table", "--allowed-rules", "table", "figure", "provenance", "page", "study"
+    )
+    assert read_json(copy.results / "provenance.json")["commit"] == "earlier"
+
+
+def test_cores_batch_size_and_preloading_do_not_change_the_scores(finished, project):
+    project.configure(STUDY).configure("{points_per_job: 1, preload: false}")
+    scores = project.scores("--cores", "1")
     assert scores == (finished.results / "scores.csv").read_text()
     header = "dataset,features,split,unlabeled,seed,method,classifier,params,val_error,test_error"
     assert scores.splitlines()[0].startswith(header)
@@ -81,6 +137,7 @@ def test_a_new_grid_value_computes_only_the_new_points(copy):
     ("module", "rerun", "untouched"),
     [
         ("report/points.py", {"figure"}, {"table", "snapshot", "select", "merge"}),
+        ("report/poster.csv", {"table"}, {"select", "merge", "alternate"}),
         ("report/accuracy.py", {"table"}, {"figure", "select", "merge"}),
         (
             "classifiers/gcn.py",

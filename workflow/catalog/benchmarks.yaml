@@ -59,10 +59,10 @@ catalog:
     train-50-val-100: { function: *by_count, settings: { train: 50, validation: 100 } }
     train-100-val-200: { function: *by_count, settings: { train: 100, validation: 200 } }
     planetoid: { function: &official "jointgraph.data.official_splits:official", settings: { name: planetoid } }
-    labels-10: { function: *official, settings: { name: labels-10 } }
-    labels-100: { function: *official, settings: { name: labels-100 } }
-    5-shot: { function: *official, settings: { name: 5-shot } }
-    10-shot: { function: *official, settings: { name: 10-shot } }
+    labels-10: { function: *official, settings: { name: labels-10 }, validation: false }
+    labels-100: { function: *official, settings: { name: labels-100 }, validation: false }
+    5-shot: { function: *official, settings: { name: 5-shot }, validation: false }
+    10-shot: { function: *official, settings: { name: 10-shot }, validation: false }
 
   features:
     ngrams:

@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from jointgraph.errors import InputError
-from jointgraph.study import bundle, preload
+from jointgraph.study import bundle, preload, progress
 from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning.config_files import layered, read_config
 from jointgraph.study.planning.layout import Layout
@@ -30,6 +30,7 @@ paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
 
+logger.info(progress.RESULTS + paths.root)
 internals.clear_stale_lock(workflow)
 shell.prefix(shell_prefix(study.config, WORKFLOW, conda=internals.uses_conda(workflow)))
 

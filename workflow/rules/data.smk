@@ -25,6 +25,7 @@ rule load:
     output:
         inputs=paths.inputs,
         labels=paths.labels,
+        size=paths.size,
     log:
         paths.log(paths.inputs),
     benchmark:
@@ -40,7 +41,7 @@ rule load:
         spec=specs.load,
     shell:
         "run_script load --log {log:q} --spec {params.spec:q}"
-        " --inputs {output.inputs:q} --labels {output.labels:q}"
+        " --inputs {output.inputs:q} --labels {output.labels:q} --size {output.size:q}"
 
 
 rule featurize:

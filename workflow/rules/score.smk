@@ -33,7 +33,9 @@ rule score:
 rule merge:
     """Join all runs into scores.csv, rounds.csv and candidates.csv."""
     input:
-        paths.of_all_runs(paths.graded),
+        graded=paths.of_all_runs(paths.graded),
+        # A folder of format 1 lacks these, and so is computed again and not mixed with format 2.
+        sizes=expand(paths.size, dataset=study.datasets),
     output:
         report(
             [paths.scores, paths.rounds, paths.candidates],
@@ -55,7 +57,7 @@ rule merge:
         spec=specs.merge,
     shell:
         "run_script merge --log {log:q} --spec {params.spec:q}"
-        " --graded {input:q} --tables {output:q}"
+        " --graded {input.graded:q} --tables {output:q}"
 
 
 rule significance:

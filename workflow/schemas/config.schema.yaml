@@ -79,7 +79,7 @@ properties:
             folder: &inner_path
               { type: string, pattern: '^\w[\w.-]*(/\w[\w.-]*)*$', description: "a relative path, like intents/HWU64" }
             checksums: { type: object, minProperties: 1, propertyNames: *inner_path, additionalProperties: *checksum }
-      features: &plain_entries
+      features:
         type: object
         propertyNames: *name
         additionalProperties:
@@ -91,7 +91,18 @@ properties:
               { type: string, pattern: '^[\w.]+:\w+$', description: "written as module:function" }
             files: &files { type: object, additionalProperties: *text }
             settings: &settings { type: object, description: a mapping of arguments to values }
-      splits: *plain_entries
+      splits:
+        type: object
+        propertyNames: *name
+        additionalProperties:
+          type: object
+          additionalProperties: false
+          required: [function]
+          properties:
+            function: *function
+            files: *files
+            settings: *settings
+            validation: &switch { type: boolean, description: true or false }
       methods:
         type: object
         propertyNames: *name
@@ -106,7 +117,7 @@ properties:
               description: a mapping of arguments to lists of values
               additionalProperties:
                 { type: array, minItems: 1, uniqueItems: true, description: "a list of one or more values, without repeats" }
-            baseline: &switch { type: boolean, description: true or false }
+            baseline: *switch
             files: *files
             stored: *switch
             dense: *switch

@@ -5,14 +5,16 @@ import shlex
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 
 def add_commands(subparsers: Any) -> None:
     init = subparsers.add_parser("init", help="write a commented config for a study into a folder")
     init.add_argument("folder", metavar="DIR", type=Path)
     init.set_defaults(handler=_init)
-    run = subparsers.add_parser("run", help="run the workflow here; arguments go to Snakemake")
+    run = subparsers.add_parser(
+        "run", help="run the workflow here; --brief shows little; other arguments go to Snakemake"
+    )
     run.set_defaults(handler=_run)
 
 
@@ -25,9 +27,12 @@ def _init(args: Namespace) -> int:
     return 0
 
 
-def _run(args: Namespace) -> NoReturn:
+def _run(args: Namespace) -> int:
     from jointgraph.study.bundle import snakemake_arguments
+    from jointgraph.study.progress import run_briefly
 
-    # Snakemake takes over the process, so that signals reach it.
-    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(args.snakemake_args)]
-    os.execv(sys.executable, command)
+    arguments = [word for word in args.snakemake_args if word != "--brief"]
+    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(arguments)]
+    if "--brief" not in args.snakemake_args:
+        os.execv(sys.executable, command)  # Snakemake takes over, so that signals reach it
+    return run_briefly(command)

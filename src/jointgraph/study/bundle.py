@@ -1,11 +1,12 @@
 """The workflow's files, wherever the package is installed from."""
 
 import shutil
-from itertools import pairwise
 from pathlib import Path
 
 import jointgraph
 from jointgraph.errors import InputError
+from jointgraph.files import atomic
+from jointgraph.study.planning.config_files import in_utf8
 
 _PACKAGE = Path(jointgraph.__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
@@ -14,8 +15,6 @@ ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.par
 
 def start_project(folder: Path) -> None:
     """Copy the files that a researcher edits into `folder`, overwriting none."""
-    from jointgraph.files import atomic  # it imports NumPy, which the Snakefile does without
-
     sources = [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")]
     sources += [path for path in ROOT.glob("profiles/*/*") if path.parent.name != "default"]
     copies = {source: folder / source.relative_to(ROOT) for source in sources}
@@ -27,12 +26,17 @@ def start_project(folder: Path) -> None:
 
 
 def snakemake_arguments(arguments: list[str]) -> list[str]:
-    """Point Snakemake at the bundled workflow, and at a bundled profile that is not here."""
-    words = [
-        word for a in arguments for word in (a.split("=", 1) if a.startswith("--profile=") else [a])
-    ]
-    for index, (option, value) in enumerate(pairwise(words), start=1):
-        bundled = ROOT / "profiles" / value.removeprefix("profiles/")
-        if option == "--profile" and not Path(value).exists() and bundled.is_dir():
-            words[index] = str(bundled)
-    return ["--snakefile", str(ROOT / "Snakefile"), *words]
+    """Point Snakemake at the bundled workflow and profiles, and at configs that it can read."""
+    words, option = ["--snakefile", str(ROOT / "Snakefile")], None
+    for argument in arguments:
+        joined = argument.startswith(("--profile=", "--configfile=", "--configfiles="))
+        for word in argument.split("=", 1) if joined else [argument]:
+            bundled = ROOT / "profiles" / word.removeprefix("profiles/")
+            if word.startswith("-"):
+                option = word
+            elif words[-1] == "--profile" and not Path(word).exists() and bundled.is_dir():
+                word = str(bundled)
+            elif option in ("--configfile", "--configfiles"):
+                word = str(in_utf8(Path(word)))
+            words.append(word)
+    return words

@@ -1,7 +1,6 @@
 """From a data set to the files that learners read: features, and the labels that they may see."""
 
 import json
-import logging
 from pathlib import Path
 
 import numpy as np
@@ -10,22 +9,20 @@ from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split, only
 from jointgraph.errors import InputError
-from jointgraph.files import pack_graph, read_arrays, write_arrays
+from jointgraph.files import pack_graph, read_arrays, write_arrays, write_json
 from jointgraph.study.entries import Entry, call
-
-logger = logging.getLogger(__name__)
 
 _OFFICIAL = "official/"
 
 
-def load_dataset(entry: Entry, inputs: Path, labels: Path) -> None:
+def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
     """Store the inputs apart from the labels, which featurisers then cannot see."""
     dataset: Dataset = call(entry, {})
     if len(dataset.classes) < 2:
         raise InputError(f"A study needs two classes or more, but found only {dataset.classes}.")
     if len(dataset.inputs) != len(dataset.labels):
         raise InputError(f"There are {len(dataset.inputs)} rows but {len(dataset.labels)} labels.")
-    logger.info("%d points in %d classes.", len(dataset.labels), len(dataset.classes))
+    write_json(size, {"points": len(dataset.labels), "classes": len(dataset.classes)})
     domains = {} if dataset.domains is None else {"domains": dataset.domains}
     if isinstance(dataset.inputs, list):
         # An array of strings would pad every text to the longest.

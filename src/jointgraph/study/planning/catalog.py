@@ -120,3 +120,15 @@ def _check_arguments(place: str, entry: Entry, offered: set[str]) -> None:
         raise InputError(
             f"{place}: {entry['function']} needs a value for {missing[0]!r}.{supplied}"
         )
+    for name, values in {**entry.get("settings", {}), **entry.get("grid", {})}.items():
+        for value in values if isinstance(values, list) else [values]:
+            _check_value(f"{place}: {name}", number_or_text(value), takes.allowed(name))
+
+
+def _check_value(place: str, value: Any, allowed: set[Any]) -> None:
+    if not allowed or value is None or isinstance(value, list | dict):
+        return
+    if value in allowed or type(value) in allowed or (type(value) is int and float in allowed):
+        return
+    words = sorted({int: "a whole number", float: "a number"}.get(x, repr(x)) for x in allowed)
+    raise InputError(f"{place} must be {' or '.join(words)}, but is {value!r}.")

@@ -1,12 +1,13 @@
 """Lay a study's config over the defaults, and catch the mistakes that loading YAML hides."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
 import yaml
-from snakemake.utils import update_config
 
 from jointgraph.errors import InputError
+from jointgraph.files import write_text
 from jointgraph.tables.text import decode
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -14,6 +15,8 @@ LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
     """Return the catalog and the default config, with each overlay laid over them in turn."""
+    from snakemake.utils import update_config  # slow, and `jointgraph run` does without
+
     defaults = [*sorted(workflow_dir.glob("catalog/*.yaml")), workflow_dir.parent / "config.yaml"]
     config: dict[str, Any] = {}
     for layer in [*map(read_config, defaults), *overlays]:
@@ -35,6 +38,17 @@ def read_config(path: Path) -> dict[str, Any]:
     if not isinstance(config, dict):
         raise InputError(f"{path} must hold keys and values, such as `seeds: [0, 1]`.")
     return config
+
+
+def in_utf8(path: Path) -> Path:
+    """Check a config that Snakemake is to read, and copy it if it is in another encoding."""
+    read_config(path)
+    text, _ = decode(content := path.read_bytes(), str(path))
+    if text.encode() == content:
+        return path
+    copy = Path(".snakemake/configs", hashlib.sha256(content).hexdigest()[:16], path.name)
+    write_text(copy, text)
+    return copy
 
 
 def _refuse_repeated_keys(path: Path, root: yaml.Node | None) -> None:

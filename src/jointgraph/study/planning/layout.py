@@ -24,6 +24,7 @@ class Layout:
         self.source = root + "/sources/{file}"
         self.inputs = root + "/data/{dataset}/inputs.npz"
         self.labels = root + "/data/{dataset}/labels.npz"
+        self.size = root + "/data/{dataset}/size.json"
         self.features = root + "/features/{dataset}/{features}.npz"
         self.known = root + "/splits/{dataset}/{split}/seed={seed}/known.npz"
         self.test = root + "/splits/{dataset}/{split}/seed={seed}/test.npz"

@@ -1,12 +1,11 @@
 """Memory and run time to ask a cluster for, from the size of a job's data. Retries double them."""
 
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError
-from jointgraph.files import read_arrays
+from jointgraph.files import read_json
 from jointgraph.study import grid
 from jointgraph.study.planning.layout import Layout, Wildcards
 from jointgraph.study.planning.study import NO_METHOD
@@ -54,14 +53,9 @@ class GraphResources:
 
     def _points(self, w: Wildcards) -> int:
         try:
-            return _count_labels(self.layout.labels.format(dataset=w.dataset))
-        except (OSError, InputError):  # not loaded yet; or damaged, which a job will report
+            return read_json(self.layout.size.format(dataset=w.dataset))["points"]
+        except (OSError, InputError):  # not loaded yet
             return 0
-
-
-@cache
-def _count_labels(path: str) -> int:
-    return len(read_arrays(path)["labels"])
 
 
 def _grown(amount: float, attempt: int) -> int:

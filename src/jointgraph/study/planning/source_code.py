@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import jointgraph
 
@@ -21,6 +22,13 @@ class Signature:
     required: frozenset[str]
     open_ended: bool
     """Whether it takes **kwargs."""
+    annotations: dict[str, ast.expr]
+    file: Path
+
+    def allowed(self, name: str) -> set[Any]:
+        """Return the types and literal values in an annotation; empty if it has others too."""
+        allowed = set(_alternatives(self.file, self.annotations.get(name)))
+        return set() if object in allowed else allowed
 
 
 @cache
@@ -60,21 +68,55 @@ def _data_digest(folder: Path) -> str:
 
 def signature(file: Path, function: str) -> Signature | None:
     """Return the parameters of a top-level `def` that the file has or imports, or else None."""
+    file, node = _definition(file, function)
+    if not isinstance(node, ast.FunctionDef):
+        return None
+    positional, keywords = node.args.args, node.args.kwonlyargs
+    required = positional[: len(positional) - len(node.args.defaults)]
+    required += [a for a, d in zip(keywords, node.args.kw_defaults, strict=True) if not d]
+    return Signature(
+        names=frozenset(argument.arg for argument in positional + keywords),
+        required=frozenset(argument.arg for argument in required),
+        open_ended=node.args.kwarg is not None,
+        annotations={a.arg: a.annotation for a in positional + keywords if a.annotation},
+        file=file,
+    )
+
+
+def _definition(file: Path, name: str) -> tuple[Path, ast.AST | None]:
+    """Follow imports to a top-level name's `def`, or to the value that it is assigned."""
     for node in _tree(file).body:
-        if isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            names = {alias.asname or alias.name: alias.name for alias in node.names}
-            if function in names and (home := module_file(node.module)) and home != file:
-                return signature(home, names[function])
-        if isinstance(node, ast.FunctionDef) and node.name == function:
-            positional, keywords = node.args.args, node.args.kwonlyargs
-            required = positional[: len(positional) - len(node.args.defaults)]
-            required += [a for a, d in zip(keywords, node.args.kw_defaults, strict=True) if not d]
-            return Signature(
-                names=frozenset(argument.arg for argument in positional + keywords),
-                required=frozenset(argument.arg for argument in required),
-                open_ended=node.args.kwarg is not None,
-            )
-    return None
+        match node:
+            case ast.ImportFrom(module=str(module), level=0):
+                names = {alias.asname or alias.name: alias.name for alias in node.names}
+                if name in names and (home := module_file(module)) and home != file:
+                    return _definition(home, names[name])
+            case ast.FunctionDef() if node.name == name:
+                return file, node
+            case ast.Assign(targets=[ast.Name(id=n)]) | ast.AnnAssign(target=ast.Name(id=n)):
+                if n == name:
+                    return file, node.value
+    return file, None
+
+
+def _alternatives(file: Path, annotation: ast.AST | None) -> Iterator[Any]:
+    """Yield int, float and literal values, and `object` for whatever else is allowed."""
+    match annotation:
+        case ast.Name(id="int" | "float" as number):
+            yield int if number == "int" else float
+        case ast.Name(id=alias):
+            home, value = _definition(file, alias)
+            yield from _alternatives(home, value if isinstance(value, ast.Subscript) else None)
+        case ast.BinOp(left=left, right=right):
+            yield from (*_alternatives(file, left), *_alternatives(file, right))
+        case ast.Subscript(value=ast.Name(id="Literal")):
+            yield from (n.value for n in ast.walk(annotation) if isinstance(n, ast.Constant))
+        case ast.Subscript(value=ast.Name(id="Sequence" | "list" | "Iterable"), slice=item):
+            yield from _alternatives(file, item)
+        case ast.Constant(value=None):
+            pass
+        case _:
+            yield object
 
 
 def module_file(module: str, *, installed: bool = True) -> Path | None:

@@ -62,6 +62,9 @@ class Study:
             for dataset, entry in self.datasets.items()
             for name in screens | {model.classifier for model in self.models}
         }
+        for dataset, split in dict.fromkeys((run.dataset, run.split) for run in self.runs):
+            if "loop" not in config and not _has_validation(self.splits[split]):
+                self._refuse_grids(dataset, split)
         self.exhibits = {kind: self._exhibits(kind) for kind in ("tables", "figures")}
 
     def view(self, method: str) -> Entry:
@@ -130,6 +133,17 @@ class Study:
         ratio = float(name.removeprefix(BY_RATIO))
         return {"function": "jointgraph.data.splits:by_ratio", "settings": {"unlabeled": ratio}}
 
+    def _refuse_grids(self, dataset: str, split: str) -> None:
+        for kind, entries in ("methods", self.methods), ("classifiers", self.classifiers):
+            for name in sorted(name for d, name in entries if d == dataset):
+                for key, values in entries[dataset, name]["grid"].items():
+                    if len(values) > 1:
+                        raise InputError(
+                            f"catalog.{kind}.{name} has {len(values)} values of {key}, but the "
+                            f"split {split} has no validation labels to choose by. Give every grid "
+                            "one value, as studies/few-labels.yaml does, or use another split."
+                        )
+
     def _models(self) -> list[Pairing]:
         takes = {
             name: parameters(self.catalog.look_up("classifiers", name)).names
@@ -194,3 +208,12 @@ class Study:
             "points": max(math.prod(map(len, entry["grid"].values())) for entry in entries),
             "rounds": max(entry.get("settings", {}).get("rounds", 2) for entry in entries),
         }
+
+
+def _has_validation(split: Entry) -> bool:
+    """Go by the entry's word, or else by what the library's own ways to split are known to do."""
+    module, function = split["function"].split(":")
+    built_in = function if module.startswith("jointgraph.data.") else None
+    if built_in == "by_count":
+        return bool(split.get("settings", {}).get("validation"))
+    return split.get("validation", built_in not in ("per_class", "by_domain"))
