@@ -17,6 +17,8 @@ from jointgraph.data.sources import copy_source
 from jointgraph.data.splits import Split
 from jointgraph.data.ssl_book import book
 from jointgraph.errors import InputError
+from jointgraph.features.span import span
+from jointgraph.study.unseen import predict_unseen
 
 
 @pytest.fixture
@@ -111,3 +113,21 @@ def test_the_seed_picks_an_official_split():
         official(splits, 2, "ours")
     with pytest.raises(InputError, match="Its own are: ours"):
         official(splits, 0, "5-shot")
+
+
+def test_wide_data_keeps_its_inner_products_in_fewer_columns():
+    X = np.random.default_rng(0).normal(size=(5, 40))
+    assert span(X).shape == (5, 5)
+    np.testing.assert_allclose(span(X) @ span(X).T, X @ X.T)
+    np.testing.assert_array_equal(span(X.T), X.T)
+
+
+def test_unseen_rows_are_predicted_and_have_no_say_in_the_fit():
+    rows = np.arange(60)
+    truth, unseen = rows % 2, rows >= 50
+    X = np.random.default_rng(0).normal(8 * truth[:, None], size=(60, 3))
+    y = np.where(rows < 10, truth, UNLABELED)
+    scores = predict_unseen(X, y, unseen, seed=0)
+    assert np.array_equal(scores.argmax(axis=1), truth)
+    X[55:] *= -3
+    np.testing.assert_allclose(predict_unseen(X, y, unseen, seed=0)[:55], scores[:55])

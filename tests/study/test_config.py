@@ -187,3 +187,11 @@ def test_resources_grow_with_the_input_and_on_retry(tmp_path):
     (tmp_path / "input").write_bytes(bytes(2_000_000))
     memory = by_input(100, per_mb=10)
     assert [memory(None, [tmp_path / "input"], attempt) for attempt in (1, 2, 3)] == [120, 240, 480]
+
+
+def test_an_entry_of_ones_own_takes_a_benchmarks_name_whole(study):
+    own = "{function: 'jointgraph.data.digits:digits', features: [raw]}"
+    plan = study(f"{{datasets: [cora, wine], catalog: {{datasets: {{cora: {own}}}}}}}")
+    assert "files" not in plan.datasets["cora"]
+    splits = {run.dataset: run.split for run in plan.runs}
+    assert splits == {"cora": "unlabeled-0.4", "wine": "train-10-val-20"}

@@ -35,7 +35,8 @@ catalog:
 
     g241c: &book
       function: jointgraph.data.ssl_book:book
-      <<: *numbers
+      features: [span] # book-text has 11,960 columns for 1,500 rows
+      unlabeled: []
       splits: [labels-10, labels-100]
       files: { wheel: ssl-book }
       settings: { number: 5 }
@@ -65,6 +66,8 @@ catalog:
     10-shot: { function: *official, settings: { name: 10-shot }, validation: false }
 
   features:
+    span:
+      function: jointgraph.features.span:span
     ngrams:
       function: jointgraph.features.ngrams:ngrams
     minilm-sentence:
@@ -73,6 +76,25 @@ catalog:
         model: sentence-transformers/all-MiniLM-L6-v2
         revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
         device: $device
+
+  classifiers:
+    knn-ls-cv:
+      function: jointgraph.classifiers.self_tuning:knn_spreading
+      settings: { k: &k [5, 15, 50], metric: &metrics [euclidean, cosine], trade_off: [0.5, 0.9, 0.99] }
+    knn-poisson-cv:
+      function: jointgraph.classifiers.self_tuning:knn_poisson
+      settings: { k: *k, metric: *metrics }
+    logreg-cv:
+      function: jointgraph.classifiers.self_tuning:logistic
+      settings: { C: [0.001, 0.01, 0.1, 10] }
+    auto-unseen:
+      function: jointgraph.study.unseen:predict_unseen
+
+  tables:
+    published:
+      function: jointgraph.report.published:beside_published
+      title: Beside the published results
+      caption: Test error in percent, averaged over the seeds, with the lowest of each column in bold.
 
   # A source with a `folder` is several files. They lie in that folder of `data_dir`, or else under
   # `url`, and the study keeps them as one zip archive.

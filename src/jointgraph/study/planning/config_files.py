@@ -1,6 +1,9 @@
 """Lay a study's config over the defaults, and catch the mistakes that loading YAML hides."""
 
 import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +22,23 @@ def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
 
     defaults = [*sorted(workflow_dir.glob("catalog/*.yaml")), workflow_dir.parent / "config.yaml"]
     config: dict[str, Any] = {}
-    for layer in [*map(read_config, defaults), *overlays]:
+    for path in defaults:
+        layer = read_config(path)
+        if path.name == "benchmarks.yaml":
+            _give_way(layer["catalog"], overlays)
+        update_config(config, layer)
+    for layer in overlays:
         update_config(config, layer)
     return config
+
+
+def _give_way(catalog: dict[str, Any], overlays: Sequence[dict[str, Any]]) -> None:
+    """Drop what an overlay defines anew. A user's own `cora` must not inherit our files."""
+    for overlay, (kind, entries) in product(overlays, catalog.items()):
+        for name in list(entries):
+            with suppress(KeyError, TypeError):  # absent, or malformed, which the schema reports
+                if {"function", "url"} & set(overlay["catalog"][kind][name]):
+                    del entries[name]
 
 
 def read_config(path: Path) -> dict[str, Any]:

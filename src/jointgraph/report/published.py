@@ -1,0 +1,69 @@
+"""Our errors on the outside benchmarks, beside the published ones that `published.csv` holds."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from jointgraph.report.results import CELL, MODEL, Results, classifier_name, stands_alone
+from jointgraph.report.table import Cell, ResultTable
+
+BEST = "best published"
+
+
+def beside_published(results: Results) -> ResultTable:
+    """A row for each model and a column for each data set, in a block for each split."""
+    ours = _ours(results)
+    records = pd.read_csv(Path(__file__).with_name("published.csv"))
+    theirs = records.merge(ours[["dataset", "split"]].drop_duplicates())
+    theirs["error"] = (100 - theirs.pop("accuracy")).round(2)
+    best = theirs.groupby(["dataset", "split"], as_index=False).error.min().assign(model=BEST)
+    data = pd.concat([ours, theirs, best], ignore_index=True).fillna({"setting": "", "source": ""})
+
+    several_splits = bool(ours.groupby("dataset").split.nunique().max() > 1)
+    blocks = data.groupby("split", sort=False) if several_splits else [("", data)]
+    datasets = list(ours.dataset.unique())
+    rows = [
+        [Cell(str(split))] * several_splits + row
+        for split, block in blocks
+        for row in _rows(block, datasets)
+    ]
+    header = ["Split"] * several_splits + ["Model", *datasets, "Mean"]
+    return ResultTable(header, rows, 1 + several_splits, data, _sources(theirs))
+
+
+def _ours(results: Results) -> pd.DataFrame:
+    errors = 100 * results.scores.groupby(CELL + MODEL, sort=False).test_error.mean()
+    ours = errors.reset_index(name="error")
+    names = ours.method.where(ours.method != "none", ours.classifier)
+    names = names.where(stands_alone(ours), names + " + " + ours.classifier.map(classifier_name))
+    if ours.groupby("dataset").features.nunique().max() > 1:
+        names = ours.features + ": " + names
+    return ours.assign(model=names)[["dataset", "split", "model", "error"]]
+
+
+def _rows(block: pd.DataFrame, datasets: list[str]) -> list[list[Cell]]:
+    errors = block.pivot(index="model", columns="dataset", values="error")
+    errors = errors.reindex(index=block.model.unique(), columns=datasets)
+    # A mean over only some of the data sets would not be comparable with the others.
+    errors = pd.concat([errors, errors.mean(axis=1, skipna=False)], axis=1)
+    lowest = [f"{error:.1f}" for error in errors.drop(BEST, errors="ignore").min()]
+    return [
+        [Cell(str(model))]
+        + [
+            Cell("–")
+            if pd.isna(error)
+            else Cell(f"{error:.1f}", bold=f"{error:.1f}" == low and model != BEST)
+            for error, low in zip(row, lowest, strict=True)
+        ]
+        for model, row in errors.iterrows()
+    ]
+
+
+def _sources(theirs: pd.DataFrame) -> str:
+    methods = theirs.drop_duplicates("model")
+    settings = [f"{row.model} {row.setting}." for row in methods.itertuples()]
+    sources = [
+        f"The figures of {', '.join(part.model)} were read from {source}."
+        for source, part in methods.groupby("source", sort=False)
+    ]
+    return " ".join(settings + sources)

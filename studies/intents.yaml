@@ -1,0 +1,22 @@
+# Intents from 5 or 10 labeled texts a class. The splits are fixed, so one seed is enough.
+study: intents
+datasets: [banking77, clinc150, hwu64]
+features: [ngrams, minilm-sentence]
+seeds: [0]
+methods: [knn, joint, auto]
+classifiers: [ls, poisson, logreg, auto-unseen]
+tables: [published]
+figures: []
+
+# There are no validation labels. These settings were fixed on the `valid` texts of banking77 and
+# hwu64. The rows have unit length, so the Euclidean and the cosine graph are the same.
+catalog:
+  methods:
+    knn: { grid: { k: [10] } }
+    joint:
+      classifiers: [ls]
+      settings: { rounds: 1 } # a second round raised the error
+      grid: { k: [128], beta: null, degree: [20], alpha: [0.01] }
+  classifiers:
+    ls: { grid: { trade_off: [0.95] } }
+    logreg: { grid: { C: [0.03] } }
