@@ -74,7 +74,7 @@ def best_setting(classify: Callable[[Labels], dict[Any, Matrix]], y: Labels) -> 
     def loss(setting: Any) -> tuple[int, float]:
         scores, truth = held_out[setting][labeled], y[labeled]
         brier = float(np.sum((scores - one_hot(truth)) ** 2))
-        return np.count_nonzero(scores.argmax(axis=1) != truth), round(brier, 5)
+        return int(np.sum(scores.argmax(axis=1) != truth)), round(brier, 5)
 
     best = min(held_out, key=loss)
     logger.info("Cross-validation chose %s.", best)

@@ -83,8 +83,8 @@ def _load(model: str, revision: str | None, device: str, precision: str) -> tupl
         from transformers import AutoModel, AutoTokenizer
 
         if precision == "auto":
-            capabilities = getattr(torch.cpu, "get_capabilities", dict)()  # older torch has none
-            native = device == "cpu" and capabilities.get("avx512_bf16")
+            can_tell = device == "cpu" and hasattr(torch.cpu, "get_capabilities")  # a newer torch
+            native = can_tell and torch.cpu.get_capabilities().get("avx512_bf16")
             precision = "bfloat16" if native else "float32"
         folder = model_folder(model, revision)
         encoder = AutoModel.from_pretrained(folder, dtype=precision, use_safetensors=True)

@@ -79,7 +79,7 @@ def ngrams(
     if dimensions is None:
         dimensions = dimensions_for(n_classes)
     check_count("dimensions", dimensions, least=1)
-    seen = texts if unseen is None else [texts[i] for i in np.flatnonzero(~unseen)]
+    seen = texts if unseen is None else [texts[i] for i in np.flatnonzero(~unseen).tolist()]
     return Ngrams.fit(seen, dimensions).transform(texts)
 
 

@@ -7,4 +7,4 @@ from jointgraph.arrays import Matrix
 
 def span(X: Matrix) -> Matrix:
     """Rotate X into at most as many columns as it has rows. Distances and angles stay the same."""
-    return np.ascontiguousarray(X if X.shape[1] <= len(X) else np.linalg.qr(X.T, mode="r").T)
+    return X if X.shape[1] <= len(X) else np.ascontiguousarray(np.transpose(np.linalg.qr(X.T, "r")))

@@ -24,6 +24,7 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         raise InputError(f"There are {len(dataset.inputs)} rows but {len(dataset.labels)} labels.")
     write_json(size, {"points": len(dataset.labels), "classes": len(dataset.classes)})
     domains = {} if dataset.domains is None else {"domains": dataset.domains}
+    content: dict[str, np.ndarray]
     if isinstance(dataset.inputs, list):
         # An array of strings would pad every text to the longest.
         content = {"texts": np.frombuffer(json.dumps(dataset.inputs).encode(), dtype=np.uint8)}
