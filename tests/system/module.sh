@@ -13,10 +13,13 @@ import yaml
 configfile: "config.yaml"
 
 module jointgraph:
-    snakefile: gitfile("$clone", path="Snakefile", commit="$(git -C "$clone" rev-parse HEAD)")
+    snakefile: gitfile("$clone", path="workflow/Snakefile", commit="$(git -C "$clone" rev-parse HEAD)")
     config: yaml.safe_load(open("$tiny"))
 
 use rule * from jointgraph as graph_*
+
+onstart:
+    jointgraph.onstart()
 
 rule count:
     input: "results/tiny/scores.csv"
@@ -24,7 +27,7 @@ rule count:
     shell: "wc -l <{input} >{output}"
 SNAKEFILE
 quietly "$bin/snakemake" count.txt --cores 2
-[[ $(<count.txt) == 4 ]]
+[[ $(<count.txt) == 4 && -f results/tiny/batches.json ]]
 same_as_local module
 
 quietly "$bin/snakedeploy" deploy-workflow "$clone" "$scratch/deployed" --branch main
