@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from jointgraph.methods.layer_mix import mix_linear
 
 from jointgraph.arrays import Graph, Labels, Matrix
 from jointgraph.classifiers.spreading import label_spreading
@@ -28,7 +29,6 @@ from jointgraph.graphs.log_degree import learn_graph
 from jointgraph.methods.bridge import bridge
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.joint import joint
-from jointgraph.methods.layer_mix import mix_linear
 from jointgraph.methods.memo import Memo
 from jointgraph.study.bundle import ROOT
 

@@ -5,15 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from scipy.special import softmax
 from sklearn.datasets import make_circles
 from sklearn.linear_model import LogisticRegression
 
 from jointgraph import JointGraphClassifier
-from jointgraph.estimator import sampling
-from jointgraph.estimator.blend import DOUBT, Blend
-from jointgraph.estimator.duplicates import Merged
-from jointgraph.estimator.linear import linear_models
+from jointgraph.graphs.duplicates import Merged
+from jointgraph.methods.committee import sampling
 
 
 def fit(X, y, **arguments):
@@ -80,7 +77,8 @@ def test_the_graph_decides_where_no_line_can(hide, error):
 
 
 def test_large_data_is_cross_validated_on_a_sample(monkeypatch, fitted, digits, error):
-    monkeypatch.setattr(sampling, "MAX_ROWS", 200)
+    monkeypatch.setattr(sampling, "MIN_ROWS", 500)
+    monkeypatch.setattr(sampling, "MAX_ROWS", 500)
     monkeypatch.setattr(sampling, "MAX_LABELED", 60)
     X, y, whole = fitted
     model, truth = fit(X, y), digits[1][:800]
@@ -104,23 +102,3 @@ def test_merging_finds_the_distinct_rows(rows):
     assert len(merged.points) == len({tuple(row) for row in rows.tolist()})
     np.testing.assert_array_equal(merged.per_row(merged.points), rows)
     assert merged.label_counts(np.arange(25) % 3 - 1, 2).sum(axis=0).tolist() == [8, 8]
-
-
-def test_the_blend_recovers_the_powers_that_drew_the_labels():
-    rng, prior = np.random.default_rng(100), np.array([0.5, 0.3, 0.2])
-    graph, linear = rng.dirichlet([2, 2, 2], size=(2, 20_000))
-    G, P = ((1 - DOUBT) * opinion / prior + DOUBT for opinion in (graph, linear))
-    truth = softmax(np.log(prior * G**0.7 * P**1.2), axis=1)
-    y = rng.multinomial(1, truth).argmax(axis=1)
-    blend = Blend(prior, np.ones(3)).fitted(graph, linear, y)
-    assert blend.powers == pytest.approx((0.7, 1.2), abs=0.05)
-    np.testing.assert_allclose(blend(graph, linear), truth, atol=0.03)
-
-
-@pytest.mark.parametrize("present", [[0, 1, 2], [0, 2]])
-def test_the_linear_model_is_scikit_learns(blobs, present):
-    X, _, y = (part[np.isin(blobs[2], present)] for part in blobs)
-    (model,) = linear_models(X, y, 4, [0.01])
-    expected = LogisticRegression(C=0.01).fit(X, y).predict_proba(X)
-    np.testing.assert_allclose(model(X)[:, present], expected, atol=0.01)
-    assert not model(X)[:, 3].any()

@@ -214,5 +214,4 @@ def test_many_labels_need_no_labeled_by_labeled_array():
     finally:
         tracemalloc.stop()
     assert peak < 9000**2 * 2  # half of such an array in float32
-    assert len(model.held_out_.rows) < 9000
     assert model.held_out_.accuracy > 0.9

@@ -7,11 +7,11 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
-from threadpoolctl import threadpool_info
 
 from jointgraph import JointGraphClassifier, LabeledKFold
 from jointgraph.errors import InputError, LimitError
-from jointgraph.estimator import fitting
+from jointgraph.graphs.threads import thread_count
+from jointgraph.methods import views
 
 
 @parametrize_with_checks([JointGraphClassifier(random_state=0)])
@@ -93,7 +93,7 @@ def test_an_interrupted_fit_leaves_no_stale_result(blobs, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(fitting, "spreading_graph", interrupt)
+    monkeypatch.setattr(views, "spreading_graph", interrupt)
     with pytest.raises(KeyboardInterrupt):
         model.fit(X[:, :2], y)
     with pytest.raises(NotFittedError):
@@ -102,13 +102,13 @@ def test_an_interrupted_fit_leaves_no_stale_result(blobs, monkeypatch):
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_n_jobs_sets_the_threads(blobs, monkeypatch, n_jobs):
-    seen, build = set(), fitting.spreading_graph
+    seen, build = set(), views.spreading_graph
 
     def spy(*arguments):
-        seen.update(pool["num_threads"] for pool in threadpool_info())
+        seen.add(thread_count())
         return build(*arguments)
 
-    monkeypatch.setattr(fitting, "spreading_graph", spy)
+    monkeypatch.setattr(views, "spreading_graph", spy)
     JointGraphClassifier(n_jobs=n_jobs).fit(*blobs[:2])
     assert max(seen) == n_jobs
 

@@ -11,8 +11,9 @@ from jointgraph.graphs.knn import knn_graph
 from jointgraph.joint.layer_mix import LayerMix, learn_weights
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.triplets import Triplets, random_triplets
-from jointgraph.methods.layer_mix import mix, mix_linear
 from jointgraph.methods.memo import Memo
+from jointgraph.methods.mix import mix
+from jointgraph.methods.mix_linear import mix_linear
 
 SETTINGS = {"degree": 8, "alpha": 1, "margin": 0.3, "steps": 60, "rounds": 2}
 

@@ -54,7 +54,6 @@ def test_theta_gives_the_embedding(labels):
     plus = JointPlus(X)
     fit = plus.fit(one_hot(y))
     np.testing.assert_allclose(unit_rows((X - plus.mean) @ fit.theta.T), fit.embedding, atol=1e-5)
-    np.testing.assert_array_equal(plus.theta(one_hot(y)), fit.theta)
 
 
 def test_a_fit_leaves_nothing_behind_for_the_next():

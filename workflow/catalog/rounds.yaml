@@ -1,4 +1,4 @@
-# joint-plus, the data on which it was confirmed, and the exhibits about rounds.
+# The default estimator and the methods that it builds on, with their data and exhibits.
 catalog:
   datasets:
     vehicles:
@@ -19,6 +19,18 @@ catalog:
       settings: { groups: [comp.graphics, comp.windows.x] }
 
   methods:
+    auto: # JointGraphClassifier() with its defaults
+      function: jointgraph.methods.auto:auto
+      screen: own
+      classifiers: [own]
+    joint-feedback: &feedback
+      function: jointgraph.methods.joint_feedback:joint_feedback
+      settings: &three_rounds { k: 64, degree: 10, rounds: 3 }
+      screen: own
+      classifiers: [own]
+    joint-fixed-graph: # the control: Θ moves as in joint-feedback, and W stays that of round 1
+      <<: *feedback
+      settings: { <<: *three_rounds, fixed_graph: true }
     joint-plus:
       function: jointgraph.methods.joint_plus:joint_plus
       settings: { k: 64, degree: 10, smoothness: 3, rounds: 5 }

@@ -11,11 +11,11 @@ catalog:
 
   methods:
     mix:
-      function: jointgraph.methods.layer_mix:mix
+      function: jointgraph.methods.mix:mix
       settings: { margin: 0.3, steps: 100, rounds: 2 }
       grid: { degree: [20], alpha: [1] }
     mix-linear:
-      function: jointgraph.methods.layer_mix:mix_linear
+      function: jointgraph.methods.mix_linear:mix_linear
       settings: { mix_margin: 0.3, mix_steps: 100, rounds: 2 }
       grid: { k: [64], margin: [0.1, 0.3], steps: [10, 30], degree: [20], alpha: [1] }
 

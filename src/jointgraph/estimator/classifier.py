@@ -17,18 +17,17 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning
-from jointgraph.estimator.blend import Blend
-from jointgraph.estimator.fitting import Fitter
-from jointgraph.estimator.methods import check_names, recipes
+from jointgraph.estimator.experts import check_classifier, find_experts, takes
 from jointgraph.estimator.progress import progress
 from jointgraph.estimator.validation import (
     check_degree,
     check_sizes,
+    checked_domains,
     checked_features,
-    checked_target,
     side_by_side,
 )
 from jointgraph.graphs.threads import limit_threads
+from jointgraph.methods.committee.fitting import fit_committee
 
 
 class JointGraphClassifier(
@@ -36,17 +35,17 @@ class JointGraphClassifier(
 ):
     """Learn a representation and a sparse graph from a few labels, then label the other rows.
 
-    The representation, its step budget, the way to propagate and the weight of a linear model
-    beside the graph are chosen by cross-validation inside `fit`.
+    Several experts label the rows: joint learning of Θ and the graph, and plainer graphs and
+    linear models. Cross-validation inside `fit` weighs and calibrates their votes.
 
     Parameters
     ----------
-    method : how the representation is learned. "auto" is "joint-plus", unless cross-validation
-        prefers the paper's "joint" or the input as it is; "joint" may keep the input too. "mix"
-        and "mix-linear" weigh the layers of an n × K × d input, "end-to-end" trains through the
-        graph, and "bridge" adapts to the `domains` given to `fit`.
-    classifier : "ls" for Label Spreading or "poisson". "auto" is the method's own: self-training
-        for joint-plus, and Label Spreading for the others.
+    method : which experts vote. "auto" is all that pay. "joint" is the paper's method, and
+        "joint-plus" and "joint-feedback" extend it. "mix" and "mix-linear" weigh the layers of an
+        n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
+        `domains` given to `fit`. "module:function" is a method of your own.
+    classifier : "ls" for Label Spreading or "poisson", on every expert's graph. "auto" is each
+        expert's own way.
     degree : the mean number of neighbours in the learned graph, roughly.
     class_weight : multiplies each class's probability. "auto" lifts only classes with less than
         a fifth of the largest class's labels, "balanced" treats all classes as equally common,
@@ -66,11 +65,11 @@ class JointGraphClassifier(
     held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
         `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more,
         and for "bridge".
-    graph_ : (n, n) symmetric sparse weights, on which the labels were spread.
+    graph_ : (n, n) symmetric sparse weights, of the heaviest expert that has a graph.
     embedding_ : (n, k) the learned representation of the rows.
-    components_ : (k, d) Θ, in the units of X. joint-plus then centres Θx and makes it unit length.
+    components_ : (k, d) Θ, in the units of X. Θx is then centred, and may be made unit length.
     n_iter_ : the rounds of joint learning, and 1 if the input representation was kept.
-    settings_ : a dict that describes what cross-validation chose.
+    settings_ : a dict of what cross-validation chose. "weights" holds each expert's share.
 
     Examples
     --------
@@ -109,23 +108,32 @@ class JointGraphClassifier(
 
         `domains`, for the method "bridge", is 0 in the source's rows and 1 in the target's.
         """
-        check_names(self.method, self.classifier)
+        experts = find_experts(self.method)
+        check_classifier(self.classifier)
         check_degree(self.degree)
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        X, layers = side_by_side(X, self.method)
+        X, layers = side_by_side(X, self.method, takes(experts, "layers"))
         X = checked_features(self, X, reset=True)
-        target = checked_target(domains, self.method, X.shape[0])
+        domains = checked_domains(domains, takes(experts, "domains"), X.shape[0])
         classes, codes = encode(y, self.unlabeled)
         check_sizes(X.shape[0], len(codes), len(classes))
         labeled = codes != UNLABELED
         counts = np.bincount(codes[labeled]).astype(float)
-        blend = Blend(counts / counts.sum(), class_weights(self.class_weight, classes, counts))
-        rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose) as announce:
-            tried = recipes(self.method, self.classifier, X.shape[1], layers)
-            fit = Fitter(tried, layers > 1, self.degree, blend, rng, announce)(X, codes, target)
+            fit = fit_committee(
+                X,
+                codes,
+                experts,
+                class_weights(self.class_weight, classes, counts),
+                check_random_state(self.random_state),
+                degree=self.degree,
+                classifier=self.classifier,
+                layers=layers,
+                domains=domains,
+                announce=announce,
+            )
             announce(f"done: {fit.held_out or 'not cross-validated'}")
 
         self.label_distributions_ = fit.probabilities
@@ -133,7 +141,7 @@ class JointGraphClassifier(
         self.label_distributions_[labeled, codes[labeled]] = 1
         self.transduction_ = classes[self.label_distributions_.argmax(axis=1)]
         self.graph_, self.embedding_, self.unreached_ = fit.graph, fit.embedding, fit.unreached
-        self.held_out_, self.settings_ = fit.held_out, fit.settings | {"layers": layers}
+        self.held_out_, self.settings_ = fit.held_out, fit.settings
         self.n_iter_ = max(1, fit.settings["rounds"])
         self._predictor, self.classes_ = fit.predictor, classes
         if count := int(fit.unreached.sum()):
@@ -182,8 +190,7 @@ class JointGraphClassifier(
     @property
     def components_(self) -> Matrix:
         check_is_fitted(self)
-        predictor = self._predictor
-        return predictor.preparation.in_input_units(predictor.projection.theta, self.n_features_in_)
+        return self._predictor.in_input_units(self.n_features_in_).theta
 
     @property
     def _n_features_out(self) -> int:
@@ -191,8 +198,9 @@ class JointGraphClassifier(
 
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
-        X, layers = side_by_side(X, self.method)
-        if layers != (fitted := self.settings_.get("layers", 1)):
+        fitted = self.settings_.get("layers", 1)
+        X, layers = side_by_side(X, self.method, fitted > 1)
+        if layers != fitted:
             raise InputError(f"X has {layers} layers, but the model was fitted on {fitted}.")
         return checked_features(self, X, reset=False)
 

@@ -8,9 +8,10 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, check_random_state
 
-from jointgraph.arrays import Indices, Labels
+from jointgraph.arrays import Indices
 from jointgraph.classifiers.labels import as_column, labeled_rows
 from jointgraph.errors import InputError
+from jointgraph.methods.committee.folds import deal
 
 
 class LabeledKFold(BaseCrossValidator):
@@ -45,11 +46,3 @@ class LabeledKFold(BaseCrossValidator):
         _, codes = np.unique(values[rows].astype(str), return_inverse=True)
         folds = deal(codes, self.n_splits, check_random_state(self.random_state))
         return (rows[folds == fold] for fold in range(self.n_splits))
-
-
-def deal(y: Labels, n_folds: int, rng: np.random.RandomState) -> Indices:
-    """Return a fold for each label, dealing out one shuffled class after another like cards."""
-    shuffled = rng.permutation(len(y))
-    folds = np.empty(len(y), dtype=int)
-    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds
-    return folds

@@ -12,15 +12,12 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.errors import InputError
-from jointgraph.estimator.blend import Blend
 from jointgraph.estimator.classifier import JointGraphClassifier
-from jointgraph.estimator.linear import LinearModel
-from jointgraph.estimator.prediction import Predictor
-from jointgraph.estimator.preparation import Preparation
-from jointgraph.estimator.reduction import Reduction
+from jointgraph.features.preparation import Preparation, Reduction
 from jointgraph.joint.projection import Projection
+from jointgraph.methods.committee.prediction import LinearModel, Predictor
 
-VERSION = 1
+VERSION = 2
 
 _SHAPES = {
     "centre": ("width",),
@@ -31,8 +28,8 @@ _SHAPES = {
     "spread": ("points", "classes"),
     "linear_weights": ("classes", "width"),
     "linear_intercepts": ("classes",),
-    "prior": ("classes",),
-    "class_weights": ("classes",),
+    "floor": ("classes",),
+    "offsets": ("classes",),
     "powers": ("opinions",),
 }
 _REDUCTION_SHAPES = {"reduction_columns": ("columns",), "reduction_basis": ("width", "columns")}
@@ -66,9 +63,9 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "spread": predictor.spread,
         "linear_weights": predictor.linear.weights,
         "linear_intercepts": predictor.linear.intercepts,
-        "prior": predictor.blend.prior,
-        "class_weights": predictor.blend.class_weights,
-        "powers": np.array(predictor.blend.powers),
+        "powers": predictor.powers,
+        "floor": predictor.floor,
+        "offsets": predictor.offsets,
     }
     if reduction:
         arrays["reduction_columns"] = reduction.columns
@@ -79,10 +76,15 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
 
 def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
     """Rebuild the model that `to_arrays` described. Other keys are ignored."""
+    if "manifest" in arrays and "version" not in arrays:
+        raise InputError(
+            "These arrays are a model of `jointgraph label`, which includes its featuriser. Open "
+            "its folder with jointgraph.load, or use `jointgraph predict`."
+        )
     try:
         version = int(arrays["version"])
         if version <= VERSION:
-            return _model(arrays)
+            return _model(_from_format_1(arrays) if version == 1 else arrays)
     except KeyError as error:
         raise InputError(f"The saved model lacks {error}. Fit and save it again.") from error
     except (TypeError, ValueError) as error:
@@ -91,6 +93,13 @@ def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
         f"The saved model has format {version}, and this jointgraph reads up to {VERSION}. "
         "Upgrade jointgraph."
     )
+
+
+def _from_format_1(arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Its blend was p ∝ weight · π · (0.99 G/π + 0.01)^a · (0.99 P/π + 0.01)^b."""
+    prior, powers = arrays["prior"], arrays["powers"]
+    offsets = np.log(arrays["class_weights"]) + (1 - powers.sum()) * np.log(prior)
+    return {**arrays, "floor": prior / 99, "offsets": offsets}
 
 
 def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
@@ -125,7 +134,7 @@ def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
         arrays["embedding"],
         arrays["spread"],
         LinearModel(arrays["linear_weights"], arrays["linear_intercepts"]),
-        Blend(arrays["prior"], arrays["class_weights"], tuple(arrays["powers"].tolist())),
+        *(arrays[name] for name in ("powers", "floor", "offsets")),
     )
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import validate_data
 
-from jointgraph.arrays import Mask, from_tensor
+from jointgraph.arrays import Indices, from_tensor
 from jointgraph.classifiers.inputs import target_rows
 from jointgraph.errors import InputError, LimitError
-from jointgraph.estimator.methods import LAYERED
+from jointgraph.estimator.experts import methods_taking
 
 MAX_DEGREE = 200
 MAX_CLASSES = 1000
@@ -18,13 +18,13 @@ MAX_SCORES = 100_000_000
 """Rows × classes. Spreading holds several such arrays in float64."""
 
 
-def side_by_side(X: Any, method: str) -> tuple[Any, int]:
+def side_by_side(X: Any, method: str, layered: bool) -> tuple[Any, int]:
     """Return X with its layers, if the method mixes any, in one row; and their number."""
     X = from_tensor(X)
-    if method not in LAYERED:
+    if not layered:
         if getattr(X, "ndim", 2) == 3:
             raise InputError(
-                f"X has the shape {X.shape}, but only the methods {' and '.join(LAYERED)} take "
+                f"X has the shape {X.shape}, but only the methods {methods_taking('layers')} take "
                 "layers. Choose one of them, or pass one layer, such as X[:, -1]."
             )
         return X, 1
@@ -37,16 +37,15 @@ def side_by_side(X: Any, method: str) -> tuple[Any, int]:
     return np.reshape(X, (shape[0], shape[1] * shape[2])), shape[1]
 
 
-def checked_target(domains: Any, method: str, n_rows: int) -> Mask | None:
-    """Mark the rows of the target domain, which only the method "bridge" has."""
-    if (domains is None) == (method == "bridge"):
+def checked_domains(domains: Any, needed: bool, n_rows: int) -> Indices | None:
+    if (domains is None) == needed:
         raise InputError(
-            'method="bridge" and fit(X, y, domains=...) go together, with 0 for each row of the '
-            "source and 1 for each row of the target."
+            f"The method {methods_taking('domains')} and fit(X, y, domains=...) go together, with "
+            "0 for each row of the source and 1 for each row of the target."
         )
     if domains is not None and np.shape(domains) != (n_rows,):
         raise InputError(f"X has {n_rows:,} rows, but domains has the shape {np.shape(domains)}.")
-    return None if domains is None else target_rows(domains)
+    return None if domains is None else target_rows(domains).astype(int)
 
 
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:

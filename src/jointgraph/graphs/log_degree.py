@@ -119,12 +119,14 @@ def solve(
     local_scaling: bool = False,
     exact: bool | None = None,
     rough: bool = False,
+    pool: Indices | None = None,
 ) -> LogDegreeGraph:
     """Return the graph of `learn_graph` together with what was found on the way.
 
     `local_scaling` divides Zij by σi σj, each point's distance to its 7th neighbour, so that dense
     and sparse regions get similar degrees. `rough` settles for λd within 0.001 of 1, a degree
-    within 15%, and a rough search if the search is approximate.
+    within 15%, and a rough search if the search is approximate. A `pool` of possible neighbours
+    for each point replaces the search.
     """
     X = _checked_points(X)
     n = X.shape[0]
@@ -137,7 +139,7 @@ def solve(
     points = unit_points(X, scaling)
     exact = is_exact(n, exact=exact)
     try:
-        solver = Solver(points, beta, degree, local_scaling, exact, COARSE if rough else FINE)
+        solver = Solver(points, beta, degree, local_scaling, exact, COARSE if rough else FINE, pool)
         upper = solver.run()
     except OverBudget:
         raise LimitError(_over_budget(points, beta, degree, scaling)) from None

@@ -14,6 +14,7 @@ from jointgraph.graphs.threads import in_parallel
 MAX_EXACT_POINTS = 30_000
 """Unless told otherwise, a search is exact up to the work of this many points among themselves."""
 _MIN_INDEXED_POINTS = 10_000
+_POOL_BLOCK = 16
 
 
 class Search(Protocol):
@@ -52,7 +53,8 @@ def nearest(
     `rough`, it misses a few in a hundred, and takes half the time.
     """
     own = queries is None
-    asked = points if queries is None else queries
+    points = _row_major(points)
+    asked = points if queries is None else _row_major(queries)
     n, n_asked = points.shape[0], asked.shape[0]
     k = max(0, min(k, n - own))
     indices = np.empty((n_asked, k), np.int32)
@@ -78,6 +80,24 @@ def nearest(
 
     in_parallel(fill, search.blocks, "Finding neighbours")
     return indices, distances
+
+
+def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matrix]:
+    """Do as `nearest`, in float32, but choose point i's neighbours from `pool[i]` alone."""
+    single = points.astype(np.float32, order="C")
+    found = np.empty(pool.shape, np.float32)
+    for start in range(0, len(pool), _POOL_BLOCK):
+        block = slice(start, start + _POOL_BLOCK)
+        differences = single.take(pool[block], axis=0)
+        differences -= single[block, None]
+        found[block] = np.einsum("npd,npd->np", differences, differences)
+    best = np.argsort(found, axis=1, kind="stable")[:, :k]
+    return np.take_along_axis(pool, best, 1), np.take_along_axis(found, best, 1).astype(float)
+
+
+def _row_major(points: Points) -> Points:
+    """Gathering rows of a column-major array, as data frames give, is a hundred times slower."""
+    return points if sparse.issparse(points) else np.ascontiguousarray(points)
 
 
 def _smallest(rows: Indices, columns: Indices, values: Matrix, k: int) -> tuple[Indices, Matrix]:

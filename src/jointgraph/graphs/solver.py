@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.graphs import dual, guesses
 from jointgraph.graphs.candidates import Candidates, OverBudget, edge_budget
 from jointgraph.graphs.distances import Points
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.neighbors import nearest, nearest_among
 from jointgraph.graphs.pairs import Pairs
 
 _ROUGH = 0.03
@@ -46,6 +46,7 @@ class Solver:
         local_scaling: bool,
         exact: bool,
         accuracy: Accuracy,
+        pool: Indices | None = None,
     ) -> None:
         n = points.shape[0]
         self.exact = exact
@@ -60,7 +61,11 @@ class Solver:
         self.by_landmarks = exact and beta is not None and self.expected_degree > 40
         k = 0 if self.by_landmarks else int((1.2 if exact and beta else 2) * self.expected_degree)
         k = min(max(k, _MIN_NEIGHBORS), edge_budget(n) // n)
-        self.neighbors, self.distances = nearest(points, k, exact=exact, rough=accuracy is COARSE)
+        self.neighbors, self.distances = (
+            nearest(points, k, exact=exact, rough=accuracy is COARSE)
+            if pool is None
+            else nearest_among(points, k, pool)
+        )
         distances = self.distances
         scales: Vector = np.ones(n)
         levels = distances[:, -1].copy()

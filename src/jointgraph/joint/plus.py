@@ -11,10 +11,11 @@ from functools import cached_property
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Graph, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import as_points
+from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.pseudo_labels import refined_probabilities
@@ -28,18 +29,10 @@ WHITENING = 0.25
 SMOOTH_RIDGE = 0.1
 MARGIN = 0.3
 LABELS_PER_STEP, MAX_STEPS = 16, 30
+POOL = 5
+"""Times the degree: how many neighbours a pooled graph may choose from."""
 NARROW = 8
 """Up to this many dimensions, a point's distance from the centre says too much to discard."""
-
-
-@dataclass(frozen=True)
-class PlusFit:
-    theta: Matrix
-    """k × d. The embedding is Θ(x − mean), at unit length unless the input is narrow."""
-    embedding: Matrix
-    graph: Graph
-    rounds: Iterator[Matrix]
-    """Each round's class probabilities, without end. The paper's data needs about 5."""
 
 
 class JointPlus:
@@ -47,46 +40,48 @@ class JointPlus:
 
     `smoothness` is the power of a direction's correlation between neighbours that weights it.
     With None, the input graph is not used and Θ starts from the principal directions.
+    If `pooled`, neighbours are searched once, and every later graph chooses among those.
     """
 
     def __init__(
-        self, X: Matrix, *, k: int = 64, degree: float = 10, smoothness: float | None = 3
+        self,
+        X: Matrix,
+        *,
+        k: int = 64,
+        degree: float = 10,
+        smoothness: float | None = 3,
+        pooled: bool = False,
     ) -> None:
         if k < 1 or (smoothness is not None and smoothness < 0):
             raise InputError(
                 f"k must be at least 1 and smoothness at least 0, but are {k} and {smoothness}."
             )
         linear = Linear(as_points(X).astype(np.float64))
-        self.degree = degree
+        self.degree, self.pooled = degree, pooled
         self.mean = linear.mean
         self.whitening = partial_whitening(linear, VIEW_DIMENSIONS, WHITENING)
         self.whitening /= np.sqrt(np.trace(linear.covariance))  # into float32's range
         self.unit_length = len(self.whitening) > NARROW
-        self._whitened = self._scaled(linear.features @ self.whitening.T)
-        self.view = Linear(self._whitened)
+        self.whitened = self.scaled(linear.features @ self.whitening.T)
+        self.view = Linear(self.whitened)
         if smoothness is None:
             self.start = self.view.principal_directions(k)
         else:
-            S = normalised(spreading_graph(self._whitened, degree))
+            S = normalised(spreading_graph(self.whitened, degree))
             self.start = smooth_directions(self.view, S, k, smoothness, SMOOTH_RIDGE)
 
-    def fit(self, Y: Matrix) -> PlusFit:
+    def fit(self, Y: Matrix) -> "PlusFit":
         """Learn from Y, n × classes, which counts each point's labels."""
-        theta = self._fit_triplets(Y)
-        embedding = self._embed(theta)
-        unmoved = theta is self.start
-        graph = self.graph if unmoved else spreading_graph(embedding, self.degree)
-        rounds = refined_probabilities(self.view.features, embedding, normalised(graph), Y)
-        return PlusFit(theta @ self.whitening, embedding, graph, rounds)
-
-    def theta(self, Y: Matrix) -> Matrix:
-        """Return the Θ of `fit`, without building its graph."""
-        return self._fit_triplets(Y) @ self.whitening
+        turn = self._fit_triplets(Y)
+        if turn is self.start:
+            return PlusFit(self, Y, turn, self.embedding, self.graph)
+        embedding = self._embed(turn)
+        return PlusFit(self, Y, turn, embedding, self.graph_of(embedding))
 
     def _fit_triplets(self, Y: Matrix) -> Matrix:
-        if np.ndim(Y) != 2 or len(Y) != len(self._whitened) or not Y.any():
+        if np.ndim(Y) != 2 or len(Y) != len(self.whitened) or not Y.any():
             raise InputError(
-                f"Y must have a row for each of the {len(self._whitened)} points and at least one "
+                f"Y must have a row for each of the {len(self.whitened)} points and at least one "
                 f"label, but has the shape {np.shape(Y)} and {np.count_nonzero(Y)} labels."
             )
         labeled = Y.any(axis=1)
@@ -98,9 +93,9 @@ class JointPlus:
         return descend(objective, self.start, steps)
 
     def _embed(self, theta: Matrix) -> Matrix:
-        return self._scaled(self._whitened @ theta.T)
+        return self.scaled(self.whitened @ theta.T)
 
-    def _scaled(self, points: Matrix) -> Matrix:
+    def scaled(self, points: Matrix) -> Matrix:
         return (unit_rows(points) if self.unit_length else points).astype(np.float32)
 
     @cached_property
@@ -110,4 +105,32 @@ class JointPlus:
 
     @cached_property
     def graph(self) -> Graph:
-        return spreading_graph(self.embedding, self.degree)
+        return self.graph_of(self.embedding)
+
+    def graph_of(self, embedding: Matrix) -> Graph:
+        return spreading_graph(embedding, self.degree, self._pool if self.pooled else None)
+
+    @cached_property
+    def _pool(self) -> Indices:
+        return nearest(self.embedding, int(POOL * self.degree), exact=False, rough=True)[0]
+
+
+@dataclass(frozen=True)
+class PlusFit:
+    plus: JointPlus
+    Y: Matrix
+    turn: Matrix
+    """Θ for the whitened points."""
+    embedding: Matrix
+    graph: Graph
+
+    @property
+    def theta(self) -> Matrix:
+        """k × d. The embedding is Θ(x − mean), at unit length unless the input is narrow."""
+        return self.turn @ self.plus.whitening
+
+    @property
+    def rounds(self) -> Iterator[Matrix]:
+        """Each round's class probabilities, without end. The paper's data needs about 5."""
+        S = normalised(self.graph).astype(self.Y.dtype)
+        return refined_probabilities(self.plus.view.features, self.embedding, S, self.Y)

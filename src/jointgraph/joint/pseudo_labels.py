@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import softmax
 
 from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.classifiers.inputs import standardised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 
 LABEL_REACH, LINEAR_REACH = 0.95, 0.8
@@ -31,23 +32,41 @@ def refined_probabilities(view: Matrix, embedding: Matrix, S: Graph, Y: Matrix) 
     labeled = Y.any(axis=1)
     counts = Y.sum(axis=0)
     known = Y[labeled] / Y[labeled].sum(axis=1, keepdims=True)
-    signed = Y - np.outer(Y.sum(axis=1), counts / counts.sum())
-    seen = embedding[labeled].astype(np.float64)
-    linear = embedding @ np.linalg.solve(
-        seen.T @ seen + np.eye(seen.shape[1]), seen.T @ signed[labeled]
-    )
-    scores = anchor = _standard(
-        _spread(S, signed, LABEL_REACH) + LINEAR_SHARE * _spread(S, linear, LINEAR_REACH)
-    )
-    gram = (view.T @ view).astype(np.float64)
-    inverse = np.linalg.inv(gram + PSEUDO_RIDGE * gram.diagonal().mean() * np.eye(len(gram)))
+    scores = anchor = spread_with_linear(S, Y, embedding)
+    inverse = ridge_inverse(view)
     while True:
         probabilities = balanced(scores / TEMPERATURE, counts)
         yield probabilities
         targets = probabilities.astype(view.dtype)
         targets[labeled] = known
         linear = view @ (inverse @ (view.T @ targets)).astype(view.dtype)
-        scores = _standard(_spread(S, linear, LINEAR_REACH) + ANCHOR * anchor)
+        scores = standardised(smoothed(S, linear, LINEAR_REACH) + ANCHOR * anchor)
+
+
+def spread_with_linear(S: Graph, Y: Matrix, embedding: Matrix) -> Matrix:
+    """Return standardised scores: the spread labels, plus a spread ridge regression of them."""
+    linear = smoothed(S, embedding @ ridge(embedding, Y, penalty=1).astype(Y.dtype), LINEAR_REACH)
+    return standardised(smoothed(S, signed(Y), LABEL_REACH) + LINEAR_SHARE * linear)
+
+
+def signed(Y: Matrix) -> Matrix:
+    """Take the mean label from each label, so that a common class gains nothing by its count."""
+    counts = Y.sum(axis=0)
+    return Y - np.outer(Y.sum(axis=1), counts / counts.sum())
+
+
+def ridge(points: Matrix, Y: Matrix, penalty: float) -> Matrix:
+    """Return the d × classes weights of a ridge regression of the signed labels."""
+    labeled = Y.any(axis=1)
+    seen = points[labeled].astype(np.float64)
+    gram = seen.T @ seen + penalty * np.eye(seen.shape[1])
+    return np.linalg.solve(gram, seen.T @ signed(Y[labeled]))
+
+
+def ridge_inverse(view: Matrix) -> Matrix:
+    """Return (VᵀV + ρI)⁻¹, for regressions on all points."""
+    gram = (view.T @ view).astype(np.float64)
+    return np.linalg.inv(gram + PSEUDO_RIDGE * gram.diagonal().mean() * np.eye(len(gram)))
 
 
 def balanced(logits: Matrix, counts: Vector) -> Matrix:
@@ -69,11 +88,6 @@ def balanced(logits: Matrix, counts: Vector) -> Matrix:
     return probabilities
 
 
-def _spread(S: Graph, signals: Matrix, trade_off: float) -> Matrix:
+def smoothed(S: Graph, signals: Matrix, trade_off: float) -> Matrix:
     (spread,), _ = solve_shifted(S, signals, [trade_off], TOLERANCE)
-    return _standard(spread)
-
-
-def _standard(scores: Matrix) -> Matrix:
-    centred = scores - scores.mean(axis=0)
-    return centred / (centred.std() or 1.0)
+    return standardised(spread)

@@ -12,7 +12,6 @@ import numpy as np
 
 from jointgraph import __version__
 from jointgraph.errors import InputError
-from jointgraph.estimator.linear import LinearModel
 from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.features.ngrams import Ngrams
 from jointgraph.features.table_features import TableFeaturizer
@@ -27,6 +26,7 @@ from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
+from jointgraph.methods.committee.prediction import LinearModel
 from jointgraph.tables.table import shorten
 
 FORMAT = 2

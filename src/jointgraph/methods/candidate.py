@@ -1,4 +1,4 @@
-"""What a method hands to the classifiers."""
+"""What a method hands to the classifiers, and how the estimator calls it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -36,6 +36,26 @@ class Candidate:
     """Grid parameters that had no effect, so that equal candidates count as one."""
     projection: Projection | None = None
     """The map from rows of the input to their embedding, which holds Θ."""
+
+
+@dataclass(frozen=True)
+class Expert:
+    """A method at fixed settings, as the estimator runs it. Its last round is what counts.
+
+    A method's module lists its own as `EXPERTS`.
+    """
+
+    name: str
+    method: Callable[..., Any]
+    settings: dict[str, Any] = field(default_factory=dict)
+    trust: float = 1
+    """Its relative weight before any held-out label is seen."""
+    trade_off: float = 0.95
+    """Of Label Spreading, for a method that has no scores of its own."""
+    degree_factor: float = 1
+    """Times the estimator's `degree`. A graph without faint edges needs 2 to stay in one piece."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """What the estimator's `settings_` says of it, if it leads."""
 
 
 def own_scores(scores: Matrix) -> Matrix:

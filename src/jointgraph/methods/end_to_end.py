@@ -6,10 +6,10 @@ from itertools import islice
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.checks import check_count
 from jointgraph.classifiers.spreading import label_spreading
-from jointgraph.joint.end_to_end import train_end_to_end
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
-from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.views import LINEAR
 
 
 def end_to_end(
@@ -25,6 +25,8 @@ def end_to_end(
     device: str,
 ) -> Iterator[Candidate]:
     """Start from the principal directions, and yield the model after every `steps` steps."""
+    from jointgraph.joint.end_to_end import train_end_to_end  # torch is slow to import
+
     check_count("steps", steps, least=1)
     check_count("rounds", rounds, least=1)
     linear = Linear(X)
@@ -37,3 +39,7 @@ def end_to_end(
         trace = {"loss": step.loss, "trade_off": step.trade_off}
         projection = Projection.about(linear.mean, step.theta)
         yield Candidate(step.graph, step.embedding, scores, trace, projection=projection)
+
+
+_SETTINGS = {"k": 64, "step_size": 0.06, "steps": 16, "rounds": 1, "device": "cpu"}
+EXPERTS = [Expert("end to end", end_to_end, _SETTINGS, degree_factor=2), LINEAR]

@@ -15,8 +15,9 @@ from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
-from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.memo import Memo
+from jointgraph.methods.views import LINEAR, view_graph
 
 logger = logging.getLogger(__name__)
 
@@ -47,11 +48,11 @@ def joint(
     Two settings depart from the paper. `whitening` weighs each direction of the start by its
     variance to the minus that power, and `local_scaling` learns the graph of `spreading_graph`.
     """
-    linear = memo.once("linear", lambda: Linear(X))
+    linear = memo.label_free.once("linear", lambda: Linear(X))
     chosen = memo.once(("triplets", triplets), lambda: choose_triplets(X, y, seed, triplets))
     term = graph_term(beta, degree, gamma, local_scaling)
     if len(chosen) == 0:
-        logger.warning("No class has two labels, so the input representation is kept.")
+        logger.info("No class has two labels, so the input representation is kept.")
         graph, identity = term.minimise(X, scaling)[0], Projection.linear(np.eye(X.shape[1]))
         yield Candidate(graph, X, ignores=("k", "alpha"), projection=identity)
         return
@@ -103,3 +104,21 @@ def effective_rank(embedding: Matrix) -> float:
     variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(embedding, rowvar=False)))
     shares = variances[variances > 0] / variances.sum()
     return float(np.exp(-shares @ np.log(shares)))
+
+
+ONE_ROUND = {
+    "k": 128,
+    "alpha": 0.01,
+    "margin": 0.2,
+    "steps": 20,
+    "rounds": 1,
+    "whitening": 0.15,
+    "local_scaling": True,
+}
+JOINT = Expert("joint graph", joint, ONE_ROUND, trade_off=0.9)
+EXPERTS = [
+    JOINT,
+    Expert("joint graph, two rounds", joint, ONE_ROUND | {"rounds": 2}),
+    Expert("graph of the input", view_graph, {"view": "input"}),
+    LINEAR,
+]

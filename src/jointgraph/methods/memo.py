@@ -1,4 +1,4 @@
-"""Work that the grid points of one job share."""
+"""Work that the grid points of one job, or the experts of one fit, share."""
 
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -9,7 +9,9 @@ T = TypeVar("T")
 class Memo:
     """A key must hold every setting that the value depends on, or batch sizes change results."""
 
-    def __init__(self) -> None:
+    def __init__(self, label_free: "Memo | None" = None) -> None:
+        self.label_free: Memo = label_free or self
+        """For what does not depend on the labels, and so serves every fold of them."""
         self._slots: dict[Hashable, tuple[object, Any]] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:

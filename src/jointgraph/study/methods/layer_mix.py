@@ -1,2 +1,2 @@
-from jointgraph.methods.layer_mix import mix as mix
-from jointgraph.methods.layer_mix import mix_linear as mix_linear
+from jointgraph.methods.mix import mix as mix
+from jointgraph.methods.mix_linear import mix_linear as mix_linear

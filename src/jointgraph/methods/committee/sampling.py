@@ -1,20 +1,22 @@
-"""Bound the rows on which settings are chosen and Θ is learned, however large the data is."""
+"""Bound the rows that the experts see, however large the data is."""
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels
 
-MAX_ROWS = 6000
-MAX_LABELED = 4000
+MIN_ROWS, MAX_ROWS = 10_000, 30_000
+ROWS_PER_CLASS = 160
+MAX_LABELED = 6000
 
 
 def working_sample(y: Labels, rng: np.random.RandomState) -> Indices:
-    """Return at most `MAX_ROWS` rows in order, with labeled rows first in line."""
-    if len(y) <= MAX_ROWS:
+    """Return rows in order, more for more classes, with labeled rows first in line."""
+    size = int(np.clip(ROWS_PER_CLASS * (y.max() + 1), MIN_ROWS, MAX_ROWS))
+    if len(y) <= size:
         return np.arange(len(y))
     unlabeled = rng.permutation(np.flatnonzero(y == UNLABELED))
-    labeled = labeled_sample(y, max(MAX_LABELED, MAX_ROWS - len(unlabeled)), rng)
-    return np.sort(np.concatenate([labeled, unlabeled[: MAX_ROWS - len(labeled)]]))
+    labeled = labeled_sample(y, max(MAX_LABELED, MIN_ROWS - len(unlabeled)), rng)
+    return np.sort(np.concatenate([labeled, unlabeled[: size - len(labeled)]]))
 
 
 def labeled_sample(y: Labels, size: int, rng: np.random.RandomState) -> Indices:

@@ -1,4 +1,4 @@
-"""Put the features in standard units, with far outliers pulled in."""
+"""Put features in standard units, with far outliers pulled in and very wide input reduced."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -6,9 +6,12 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Matrix, Vector, blocks
-from jointgraph.estimator.reduction import MAX_WIDTH, Reduction
+from jointgraph.arrays import Indices, Matrix, Vector, blocks
 
+MAX_WIDTH = 1024
+"""Wider input is reduced."""
+REDUCED_WIDTH = 256
+MAX_SPARSE_COLUMNS = 50_000
 SAMPLE_ROWS = 20_000
 RADIUS = 3.0
 """Rows are pulled in to this many times the 95th percentile of the distance from the median."""
@@ -17,6 +20,41 @@ UNEVEN = 8.0
 
 _HUGE = 1e100  # its square, summed over the columns, is still finite
 _LARGEST = 1e300  # leaves room for sums and differences
+
+
+@dataclass(frozen=True)
+class Reduction:
+    """A truncated SVD of some columns."""
+
+    columns: Indices
+    basis: Matrix
+    """Reduced width × columns."""
+    keeps_length: bool
+    """Sparse rows get their length back, since the SVD shortens the unusual ones most."""
+
+    @classmethod
+    def fit(cls, X: Any, rng: np.random.RandomState) -> Self:
+        from sklearn.utils.extmath import randomized_svd  # slow to import, and seldom needed
+
+        if sparse.issparse(X):
+            counts = np.bincount(X.indices, minlength=X.shape[1])
+            size = np.clip(np.count_nonzero(counts), 1, MAX_SPARSE_COLUMNS)
+            columns = np.sort(np.argsort(-counts, kind="stable")[:size])
+            table = X[:, columns].astype(np.float64)
+        else:
+            columns, table = np.arange(X.shape[1]), X - X.mean(axis=0, dtype=np.float64)
+        table = (table / (abs(table).max() or 1.0)).astype(np.float32)
+        width = min(REDUCED_WIDTH, *table.shape)
+        _, _, basis = randomized_svd(table, width, n_iter=3, random_state=rng)
+        return cls(columns, basis, sparse.issparse(X))
+
+    def __call__(self, X: Any) -> Matrix:
+        table = X[:, self.columns].astype(np.float64)
+        reduced = table @ self.basis.T
+        if self.keeps_length:
+            before = np.sqrt(sparse.csr_array(table).power(2).sum(axis=1))
+            reduced *= (before / np.maximum(np.linalg.norm(reduced, axis=1), 1e-150))[:, None]
+        return reduced
 
 
 @dataclass(frozen=True)
@@ -69,7 +107,9 @@ def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Prep
     low, high = np.quantile(table, [0.05, 0.95], axis=0)
     spread = np.where(high > low, high - low, np.ptp(table, axis=0))
     varying = spread[spread > 0]
-    if reduction or layered or not len(varying):
+    # Whoever gave the rows one length meant their columns' scales as they are.
+    lengths = np.hypot.reduce(table[table.any(axis=1)], axis=1, initial=0)
+    if reduction or layered or not len(varying) or lengths.min() > 0.999 * lengths.max():
         return [as_given]
     if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
         return [as_given]

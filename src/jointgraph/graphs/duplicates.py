@@ -40,6 +40,11 @@ class Merged:
         np.add.at(Y, (self.point[labeled], y[labeled]), 1)
         return Y
 
+    def labels(self, y: Labels) -> Labels:
+        """Return the commonest label among each point's rows."""
+        Y = self.label_counts(y, int(y.max()) + 2)
+        return np.where(Y.any(axis=1), Y.argmax(axis=1), UNLABELED)
+
     def per_row(self, values: np.ndarray) -> np.ndarray:
         return values if len(self.points) == len(self.point) else values[self.point]
 

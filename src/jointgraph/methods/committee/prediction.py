@@ -1,0 +1,92 @@
+"""Predict any rows from the fitted ones, without refitting."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from jointgraph.arrays import Matrix, Vector, blocks
+from jointgraph.features.preparation import Preparation
+from jointgraph.graphs.neighbors import nearest
+from jointgraph.joint.projection import Projection
+from jointgraph.joint.pseudo_labels import ridge_inverse
+
+NEIGHBORS = 10
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    weights: Matrix
+    """Classes × d."""
+    intercepts: Vector
+
+    @classmethod
+    def imitating(cls, points: Matrix, logits: Matrix) -> Self:
+        """Return the ridge regression of these logits."""
+        mean, level = points.mean(axis=0, dtype=float), logits.mean(axis=0, dtype=float)
+        centred = points - mean
+        weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
+        return cls(weights, level - weights @ mean)
+
+    def logits(self, points: Matrix) -> Matrix:
+        logits = np.empty((len(points), len(self.weights)))
+        for block in blocks(*points.shape):
+            logits[block] = points[block] @ self.weights.T + self.intercepts
+        return logits
+
+    def __call__(self, points: Matrix) -> Matrix:
+        """Return each point's class probabilities."""
+        return softmax(self.logits(points), axis=1)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A linear trend, corrected by what it misses at a row's nearest fitted points.
+
+    With G those points' `spread` and P the trend, p ∝ exp(offsets) (G + floor)^a (P + floor)^b.
+    Only models of format 1 have other powers than 1, offsets, or a floor to speak of.
+    """
+
+    preparation: Preparation
+    projection: Projection
+    embedding: Matrix
+    """Of the distinct fitted points."""
+    spread: Matrix
+    linear: LinearModel
+    powers: Vector
+    floor: Vector
+    offsets: Vector
+
+    def transform(self, X: Any) -> Matrix:
+        return self.projection(self.preparation(X))
+
+    def in_input_units(self, n_features: int) -> Projection:
+        """Return `transform` as one map, but for its treatment of outliers and sparse lengths."""
+        theta, preparation = self.projection.theta, self.preparation
+        offset = self.projection.offset + theta @ (preparation.centre / preparation.scale)
+        components = preparation.in_input_units(theta, n_features)
+        return Projection(components, offset, self.projection.unit_length)
+
+    def probabilities(self, X: Any) -> Matrix:
+        points = self.preparation(X)
+        return self.blend(self._interpolate(self.projection(points)), points)
+
+    def blend(self, spread: Matrix, points: Matrix) -> Matrix:
+        blended = np.empty(spread.shape)
+        for block in blocks(*spread.shape):
+            logits = self.powers[0] * np.log(spread[block] + self.floor) + self.offsets
+            logits += self.powers[1] * np.log(self.linear(points[block]) + self.floor)
+            blended[block] = softmax(logits, axis=1)
+        return blended
+
+    def _interpolate(self, queries: Matrix) -> Matrix:
+        """Average the neighbours by inverse squared distance, so a fitted point gets its own."""
+        neighbors, distances = nearest(self.embedding, NEIGHBORS, queries=queries)
+        distances = distances + 1e-100
+        weights = distances[:, :1] / distances
+        weights /= weights.sum(axis=1, keepdims=True)
+        result = np.empty((len(queries), self.spread.shape[1]))
+        for block in blocks(len(queries), NEIGHBORS * result.shape[1]):
+            result[block] = np.einsum("nk,nkc->nc", weights[block], self.spread[neighbors[block]])
+        return result

@@ -1,0 +1,117 @@
+"""How experts are judged and weighed."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import softmax
+from sklearn.datasets import load_digits, make_classification
+from sklearn.linear_model import Ridge
+
+from jointgraph import JointGraphClassifier
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.joint.pseudo_labels import ridge
+from jointgraph.methods.auto import auto
+from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.committee.fitting import fit_committee
+from jointgraph.methods.committee.folds import near_copies
+from jointgraph.methods.committee.weighing import weigh
+from jointgraph.methods.views import NEIGHBORHOOD
+
+
+def fit(X, y):
+    return JointGraphClassifier(random_state=0).fit(X, y)
+
+
+@pytest.fixture(scope="module")
+def digits():
+    X, truth = (part[:300] for part in load_digits(return_X_y=True))
+    return X, np.where(np.arange(300) < 40, truth, -1), truth
+
+
+def test_weighing_recovers_the_weights_and_offsets_that_drew_the_labels():
+    rng, offsets = np.random.default_rng(100), np.array([0.5, 0, -0.5])
+    votes = rng.normal(size=(3, 20_000, 3))
+    truth = softmax(np.tensordot([0.7, 1.2, 0], votes, 1) + offsets, axis=1)
+    found = weigh(votes, rng.multinomial(1, truth).argmax(axis=1), np.ones(3) / 3, np.ones(3))
+    np.testing.assert_allclose(found.weights, [0.7, 1.2, 0], atol=0.04)
+    np.testing.assert_allclose(found.offsets - found.offsets.mean(), offsets, atol=0.04)
+
+
+def test_an_expert_that_only_repeats_its_labels_gets_no_weight(digits):
+    def parrot(y):
+        noise = np.random.default_rng(0).dirichlet(np.ones(y.max() + 1), len(y))
+        return Candidate(None, scores=np.where(y[:, None] >= 0, one_hot(y), noise))
+
+    X, y, _ = digits
+    experts = [Expert("parrot", parrot), NEIGHBORHOOD]
+    result = fit_committee(X, y, experts, np.ones(10), np.random.RandomState(0))
+    assert result.settings["weights"]["parrot"] < 0.1
+    assert np.mean(result.held_out.experts["parrot"] == result.held_out.labels) < 0.3
+
+
+def test_validation_labels_weigh_the_experts_and_reach_none(digits):
+    X, y, truth = digits
+    seen = []
+
+    def contrary(y):
+        seen.append(y)
+        return Candidate(None, scores=one_hot((truth + 1) % 10)[:, : y.max() + 1])
+
+    def share(validation):
+        experts, rng = [Expert("contrary", contrary), NEIGHBORHOOD], np.random.RandomState(0)
+        result = fit_committee(X, y, experts, np.ones(10), rng, validation=validation)
+        return result.settings["weights"]["contrary"]
+
+    assert share(np.where(y < 0, (truth + 1) % 10, -1)) > 0.5 > 0.2 > share(None)
+    assert all((labels[40:] == -1).all() for labels in seen)
+
+
+def test_the_method_auto_is_the_default_estimator(digits):
+    X, y, _ = digits
+    model, candidate = fit(X, y), auto(X, y, seed=0)
+    np.testing.assert_array_equal(candidate.scores[40:], model.label_distributions_[40:])
+    np.testing.assert_allclose(candidate.projection(X), model.embedding_, atol=1e-4)
+    assert sum(model.settings_["weights"].values()) == pytest.approx(1)
+
+
+def test_the_result_is_the_same_on_two_threads(digits):
+    one, two = (JointGraphClassifier(random_state=0, n_jobs=n).fit(*digits[:2]) for n in (1, 2))
+    np.testing.assert_array_equal(one.label_distributions_, two.label_distributions_)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_copies_of_labeled_rows_do_not_raise_the_estimate(noise):
+    rng = np.random.default_rng(100)
+    X, y = rng.normal(size=(300, 20)), np.r_[rng.integers(2, size=60), np.full(240, -1)]
+    copies = X[:60] + noise * rng.normal(size=(60, 20))
+    held_out = fit(np.vstack([X, copies]), np.r_[y, y[:60]]).held_out_
+    assert held_out.copies == 60
+    np.testing.assert_array_equal(held_out.folds[:60], held_out.folds[60:])
+    assert held_out.accuracy < 0.66
+
+
+@given(st.sampled_from([1, 2, 5, 30]), st.integers(100, 200))
+def test_independent_points_are_hardly_ever_near_copies(width, seed):
+    points = np.random.default_rng(seed).normal(size=(300, width))
+    assert len(set(near_copies(points, np.arange(300)))) >= 296
+
+
+def test_two_gaussian_clusters_in_much_noise_need_ten_labels():
+    truth = np.arange(1000) % 2
+    X = np.random.default_rng(100).normal(size=(1000, 120)) + 2.5 * truth[:, None] / np.sqrt(120)
+    y = np.where(np.arange(1000) < 10, truth, -1)
+    assert np.mean(fit(X, y).transduction_ != truth) < 0.2  # the least possible is 0.106
+
+
+def test_an_unlabeled_copy_of_a_labeled_row_takes_its_label():
+    X, y = make_classification(60, flip_y=0.5, random_state=100)
+    model = fit(np.vstack([X, X]), np.r_[y, np.full(60, -1)])
+    np.testing.assert_array_equal(model.transduction_[60:], y)
+
+
+def test_the_ridge_regression_is_scikit_learns(digits):
+    X, y, _ = digits
+    Y = one_hot(y)[:40]
+    expected = Ridge(alpha=2, fit_intercept=False).fit(X[:40], Y - Y.mean(axis=0)).coef_
+    np.testing.assert_allclose(ridge(X, one_hot(y), 2).T, expected, atol=1e-9)
