@@ -18,7 +18,7 @@ def run_briefly(command: list[str]) -> int:
     interrupts: list[int] = []
     # Ctrl-C reaches Snakemake too, which ends its jobs and tidies up while this reads on.
     signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
-    folder, failures, latest = None, set(), deque[str](maxlen=20)
+    folder, failures, latest = None, set[str](), deque[str](maxlen=20)
     with (
         subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as snakemake,
         tqdm(unit="job", leave=False, disable=None, delay=1) as bar,

@@ -45,7 +45,7 @@ def read_config(path: Path) -> dict[str, Any]:
     text, _ = decode(path.read_bytes(), str(path))
     try:
         _refuse_repeated_keys(path, yaml.compose(text, LOADER))
-        config = yaml.load(text, LOADER) or {}
+        config = yaml.load(text, LOADER)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, [error.context, error.problem]))
