@@ -6,4 +6,8 @@ seeds: [0, 1, 2]
 
 # Each seed samples `rows` rows, or 40 for each class if that is more, and sets a fifth of them aside.
 # A round labels `batch` rows, or 2 for each class if that is more.
-loop: { rows: 2000, batch: 50, rounds: 5 }
+loop: { rows: 1500, batch: 50, rounds: 5 }
+
+catalog:
+  datasets:
+    banking77: { seeds: [0] } # with 77 classes, it costs as much as all the others

@@ -119,3 +119,12 @@ def test_identical_rows_and_empty_texts(label, tickets):
     assert all("empty text" in flag for flag in run.column("flag")[-3:])
     assert len(set(run.predictions[150:225])) == 1
     assert sum(int(rank) < 100 for rank in run.column("review_priority")[150:225]) <= 1
+
+
+def test_copies_of_labeled_rows_do_not_vouch_for_them(label):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(120, 12))
+    copies = X[:40] + rng.normal(scale=1e-3, size=(40, 12))
+    run = label(table(np.r_[copies, X], np.r_[TRUTH[:40], TRUTH], labeled=80))
+    assert "40 of the labeled rows are copies or near-copies" in run.printed
+    assert run.summary["accuracy"] < 0.7

@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 WEAK = 0.8
 LOPSIDED = 0.85
 """Past this share for one class, accuracy says little: always guessing that class does well."""
+MANY_COPIES = 0.1
 MISLED = 0.03
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -61,9 +62,10 @@ def _warn_of_check(job: Job, done: Round, check: Check) -> None:
     if single and job.name_texts is None:
         log.warning("Classes with one labeled row cannot be checked: %s", listing(single))
     if check.copies:
-        log.warning(
-            "%d labeled rows are copies or near-copies of another labeled row. They are held out "
-            "together, so that none vouches for another",
+        log.log(
+            logging.WARNING if check.copies > MANY_COPIES * len(check.rows) else logging.INFO,
+            "%d of the labeled rows are copies or near-copies of another. Each is held out "
+            "together with its original, so that it cannot vouch for it",
             check.copies,
         )
     if len(check.rows) < counts.sum():

@@ -13,6 +13,8 @@ from jointgraph.labeling.landmarks import Landmarks, Surroundings
 REACH = 0.9
 FALSE_ALARMS = 0.05
 """The share of held-out labeled rows that would be called unfamiliar for their little mass."""
+FAR_TRUST, THIN_TRUST = 0.5, 0.85
+"""Most rows with little mass are of a labeled class, and predicted nearly as well as others."""
 FOLDS = 5
 LEAST_UNKNOWN_WORDS = 1 / 3
 
@@ -48,8 +50,10 @@ class Familiarity:
     def of(self, around: Surroundings) -> Vector:
         return around.mean(self.mass)[:, 0]
 
-    def unfamiliar(self, around: Surroundings) -> Mask:
-        return (self.of(around) < self.least_mass) | (around.gap > self.widest_gap)
+    def trust(self, around: Surroundings, strange: Mask) -> Vector:
+        """Return how far to trust each row's probabilities: under 1 if it is unfamiliar."""
+        is_far = strange | (around.gap > self.widest_gap)
+        return np.select([is_far, self.of(around) < self.least_mass], [FAR_TRUST, THIN_TRUST], 1.0)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -14,8 +15,9 @@ from jointgraph.labeling.familiarity import Familiarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.review import Structure, doubt_of, labeling_order
 
-UNFAMILIAR_TRUST, UNREACHED_TRUST = 0.5, 1e-6
-"""Held-out labels say little of such rows. The rest of their probability is spread evenly."""
+UNREACHED_TRUST = 1e-6
+"""Just enough to keep the order of the classes."""
+UNFAMILIAR_DOUBT = 0.5
 BY_NAMES, BY_LABELS = "class names", "labels without the class names"
 
 
@@ -34,9 +36,8 @@ class Labeler:
         """Return any rows' probabilities, and which are unfamiliar: at least the `strange`."""
         around = self.landmarks.around(X)
         by_labels = None if self.estimator is None else self.estimator.predict_proba(X)
-        unfamiliar = strange | self.familiarity.unfamiliar(around)
-        probabilities = self.probabilities(X, around, by_labels)
-        return _tempered(probabilities, unfamiliar, UNFAMILIAR_TRUST), unfamiliar
+        trust = self.familiarity.trust(around, strange)
+        return _tempered(self.probabilities(X, around, by_labels), trust), trust < 1
 
     def probabilities(self, X: Matrix, around: Surroundings, by_labels: Matrix | None) -> Matrix:
         if self.names is None:
@@ -120,13 +121,12 @@ def label_rows(
         Familiarity.fit(landmarks, rows, around, labeled, held_out if names is None else None),
     )
     unreached = estimator.unreached_ if estimator is not None and names is None else nothing
-    unfamiliar = (strange | labeler.familiarity.unfamiliar(around)) & ~(labeled | unreached | empty)
+    trust = np.where(unreached, UNREACHED_TRUST, labeler.familiarity.trust(around, strange))
+    unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
-    probabilities = labeler.probabilities(X, around, by_labels)
-    probabilities = _tempered(probabilities, unfamiliar, UNFAMILIAR_TRUST)
-    probabilities = _tempered(probabilities, unreached, UNREACHED_TRUST)
+    probabilities = _tempered(labeler.probabilities(X, around, by_labels), trust)
     check = None if held_out is None else _check(labeler, X, names)
-    ranked = order(doubt_of(probabilities))
+    ranked = order(np.maximum(doubt_of(probabilities), UNFAMILIAR_DOUBT * unfamiliar))
     return Round(y, structure, ranked, probabilities, unfamiliar, unreached, labeler, check)
 
 
@@ -137,22 +137,23 @@ def _fitted(X: Matrix, y: Labels, seed: int) -> JointGraphClassifier:
         return estimator.fit(X, y)
 
 
-def _tempered(probabilities: Matrix, rows: Mask, trust: float) -> Matrix:
-    flatter = trust * probabilities.astype(float) + (1 - trust) / probabilities.shape[1]
-    return np.where(rows[:, None], flatter, probabilities)
+def _tempered(probabilities: Matrix, trust: Vector) -> Matrix:
+    """Held-out labels say little of some rows. What is not trusted is spread over the classes."""
+    return trust[:, None] * probabilities + (1 - trust[:, None]) / probabilities.shape[1]
 
 
 def _check(labeler: Labeler, X: Matrix, names: Matrix | None) -> Check:
     assert labeler.estimator is not None
     held_out, classes = labeler.estimator.held_out_, labeler.estimator.classes_
     assert held_out is not None
+    weights: Any = labeler.estimator.settings_["weights"]
     check = Check(
         held_out.rows,
         classes[held_out.labels],
         labeler.widened(held_out.probabilities),
-        getattr(held_out, "copies", 0),
-        {name: classes[each] for name, each in getattr(held_out, "experts", {}).items()},
-        labeler.estimator.settings_.get("weights", {}),
+        held_out.copies,
+        {name: classes[each] for name, each in held_out.experts.items()},
+        weights,
     )
     if names is None:
         return check
@@ -168,4 +169,5 @@ def _check(labeler: Labeler, X: Matrix, names: Matrix | None) -> Check:
         experts=check.experts | {BY_NAMES: by_names.argmax(axis=1), BY_LABELS: check.predicted},
         weights={name: labeler.weight * share for name, share in check.weights.items()}
         | {BY_NAMES: 1 - labeler.weight},
+        is_calibrated=False,
     )
