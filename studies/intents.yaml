@@ -5,7 +5,7 @@ features: [ngrams, minilm-sentence]
 seeds: [0]
 methods: [knn, joint, auto]
 classifiers: [ls, poisson, logreg, auto-unseen]
-tables: [published]
+tables: [published, experts]
 figures: []
 
 # There are no validation labels. These settings were fixed on the `valid` texts of banking77 and

@@ -4,7 +4,7 @@ datasets: [g241c, g241d, digit1, usps, coil, bci, book-text]
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]
 methods: [joint-1alt, joint, auto]
 classifiers: [ls, knn-ls-cv, knn-poisson-cv, logreg-cv]
-tables: [published]
+tables: [published, experts]
 figures: []
 
 # There are no validation labels. The -cv models tune themselves on the training labels, and joint

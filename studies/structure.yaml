@@ -5,7 +5,7 @@ unlabeled: []
 seeds: [0, 1, 2, 3, 4]
 methods: [knn, joint, auto]
 classifiers: [ls, poisson, logreg]
-tables: [published, table2a, choices]
+tables: [published, table2a, experts, choices]
 figures: []
 
 # Every model is tuned on the validation labels.

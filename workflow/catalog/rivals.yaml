@@ -5,6 +5,10 @@ catalog:
     per-class-2: { function: *per_class, settings: { count: 2 } }
     per-class-5: { function: *per_class, settings: { count: 5 } }
     per-class-20: { function: *per_class, settings: { count: 20 } }
+    a-tenth:
+      function: jointgraph.data.splits:by_ratio
+      settings: { unlabeled: 0.9, validation: false }
+      validation: false
 
   methods:
     nca-knn:

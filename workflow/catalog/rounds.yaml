@@ -54,6 +54,19 @@ catalog:
         Validation error and the embedding's effective rank, from the first round to the last, as
         means over the seeds.
       needs: { classifier: ls }
+    by-round:
+      function: jointgraph.report.rounds:error_by_round
+      title: Error by round
+      caption: >-
+        Test error after each round, averaged over the seeds. The control moves Θ in the
+        same way, and keeps the graph of round 1.
+      settings: { method: joint-feedback, control: joint-fixed-graph }
+      needs: { method: joint-fixed-graph }
+    experts:
+      function: jointgraph.report.rounds:expert_weights
+      title: Which experts carry the weight
+      caption: Each expert's share of the weight in auto, in percent, averaged over the runs.
+      needs: { method: auto }
     plus-gain:
       function: jointgraph.report.rounds:gain
       title: joint-plus against its rivals

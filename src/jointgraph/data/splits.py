@@ -18,8 +18,10 @@ class Split:
     test: Indices
 
 
-def by_ratio(labels: Labels, classes: list[str], seed: int, unlabeled: float) -> Split:
-    """Hide a share of each class's labels, and deal those evenly to validation and test."""
+def by_ratio(
+    labels: Labels, classes: list[str], seed: int, unlabeled: float, validation: bool = True
+) -> Split:
+    """Hide a share of each class's labels. Test on them all, or deal half to `validation`."""
     train, hidden = [], []
     for name, members in zip(classes, shuffled_classes(labels, seed), strict=True):
         kept = round((1 - unlabeled) * len(members))
@@ -36,6 +38,8 @@ def by_ratio(labels: Labels, classes: list[str], seed: int, unlabeled: float) ->
             f"With {unlabeled:g} unlabeled, too few points are left for validation and test. "
             "Choose a higher ratio."
         )
+    if not validation:
+        return Split(np.concatenate(train), validation=rest[:0], test=rest)
     return Split(np.concatenate(train), validation=rest[1::2], test=rest[::2])
 
 

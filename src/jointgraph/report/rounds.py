@@ -16,6 +16,7 @@ from jointgraph.report.table import (
     row_names,
 )
 
+WEIGHT = "weight: "
 QUANTITIES = {
     "val_error": "Validation error",
     "effective_rank": "Effective rank",
@@ -39,6 +40,33 @@ def first_and_last(results: Results) -> ResultTable:
             row.append(Cell(f"{run.first_rank:.1f} to {run.last_rank:.1f}"))
     header = [f"{dataset}: {name}" for dataset in datasets for name in ("error", "rank")]
     return ResultTable(["Method", *header], rows, 1, data.reset_index())
+
+
+def error_by_round(results: Results, method: str, control: str) -> ResultTable:
+    """A row for each cell: the method's test error in every round, and the control's later ones."""
+    tried = results.real_candidates()
+    tried = tried[(tried.method == method) | ((tried.method == control) & (tried["round"] > 1))]
+    names = tried.method.map({method: "Round ", control: "Control "}) + tried["round"].astype(str)
+    errors = pivoted(tried.assign(name=names), CELL, "name", "test_error")
+    data = errors.reset_index()
+    naming = naming_columns(data)
+    rows = [
+        row_names(row, naming) + lowest_in_bold(row[errors.columns]) for _, row in data.iterrows()
+    ]
+    rows.append([Cell("mean"), *[Cell("")] * (len(naming) - 1), *lowest_in_bold(errors.mean())])
+    return ResultTable([*(ROW_HEADINGS[key] for key in naming), *errors], rows, len(naming), data)
+
+
+def expert_weights(results: Results, method: str = "auto") -> ResultTable:
+    """A row for each expert, and a column for each data set."""
+    runs = results.rounds[results.rounds.method == method]
+    shares = 100 * runs.groupby("dataset", sort=False).mean(numeric_only=True).filter(like=WEIGHT).T
+    shares.index = shares.index.str.removeprefix(WEIGHT)
+    shares = shares.loc[shares.mean(axis=1).sort_values(ascending=False, kind="stable").index]
+    rows = [
+        [Cell(name), *(Cell(f"{share:.0f}") for share in row)] for name, row in shares.iterrows()
+    ]
+    return ResultTable(["Expert", *shares], rows, 1, shares.rename_axis("expert").reset_index())
 
 
 def traces(results: Results, below: str, lines: str = "method", method: str = "") -> Figure:
