@@ -16,7 +16,7 @@ from jointgraph.labeling.picture import draw
 from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
 from jointgraph.tables.table import shorten
 
-MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 15, 3
+MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
 COLORS = [
     *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9"),
     *("#d55e00", "#6f4fb3", "#8c6d31", "#9aae1f", "#173f4f"),
