@@ -8,11 +8,12 @@ import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from jointgraph.arrays import Indices, Mask, Matrix, Vector
+from jointgraph.graphs.neighbors import nearest
 from jointgraph.labeling.landmarks import Landmarks, Surroundings
 
 REACH = 0.9
 FALSE_ALARMS = 0.05
-"""The share of held-out labeled rows that would be called unfamiliar for their little mass."""
+"""The share of held-out labeled rows that have too little mass."""
 FAR_TRUST, THIN_TRUST = 0.5, 0.85
 """Most rows with little mass are of a labeled class, and predicted nearly as well as others."""
 FOLDS = 5
@@ -21,39 +22,44 @@ LEAST_UNKNOWN_WORDS = 1 / 3
 
 @dataclass(frozen=True)
 class Familiarity:
-    """A row is unfamiliar if little label mass spreads to it, or if it lies far from all rows."""
+    """A row is unfamiliar if it lies far from all rows, or if it is thinly labeled.
+
+    Thinly labeled means that little label mass spreads to it, and that no label lies close by.
+    """
 
     mass: Matrix
     """Landmarks × 1: the labels of all classes together, spread and not normalised."""
     least_mass: float
+    close: float
+    """The median squared distance between a labeled landmark and the next."""
     widest_gap: float
 
     @classmethod
-    def fit(
-        cls, landmarks: Landmarks, rows: Indices, around: Surroundings, labeled: Mask, held_out: Any
-    ) -> Self:
+    def fit(cls, landmarks: Landmarks, rows: Indices, around: Surroundings, held_out: Any) -> Self:
         """`rows` are the landmarks'. Without the estimator's `held_out`, no mass is too little."""
-        fold = np.full(len(labeled), FOLDS)
+        fold = np.full(len(around.gap), FOLDS)
         if held_out is not None:
             fold[held_out.rows] = held_out.folds % FOLDS
-        sources = np.eye(FOLDS + 1)[fold[rows]] * labeled[rows, None]
+        sources = np.eye(FOLDS + 1)[fold[rows]] * landmarks.labeled[:, None]
         by_fold = landmarks.spread(sources, REACH)
-        least = 0.0
-        if held_out is not None and sources.any():
+        least = close = 0.0
+        if held_out is not None and sources.sum() > 1:
             received, own = around.mean(by_fold)[held_out.rows], fold[held_out.rows]
             from_others = received.sum(axis=1) - received[np.arange(len(own)), own]
             share_of_others = 1 - sources.sum(axis=0)[own] / sources.sum()
             scaled = from_others / np.maximum(share_of_others, 1 / FOLDS)
             least = float(np.quantile(scaled, FALSE_ALARMS, method="lower"))
-        return cls(by_fold.sum(axis=1, keepdims=True), least, _fence(around.gap[rows]))
+            close = float(np.median(nearest(landmarks.points[landmarks.labeled], 1)[1]))
+        return cls(by_fold.sum(axis=1, keepdims=True), least, close, _fence(around.gap[rows]))
 
     def of(self, around: Surroundings) -> Vector:
         return around.mean(self.mass)[:, 0]
 
     def trust(self, around: Surroundings, strange: Mask) -> Vector:
         """Return how far to trust each row's probabilities: under 1 if it is unfamiliar."""
-        is_far = strange | (around.gap > self.widest_gap)
-        return np.select([is_far, self.of(around) < self.least_mass], [FAR_TRUST, THIN_TRUST], 1.0)
+        is_far = strange | (np.minimum(around.gap, around.to_label) > self.widest_gap)
+        is_thin = (self.of(around) < self.least_mass) & (around.to_label > self.close)
+        return np.select([is_far, is_thin], [FAR_TRUST, THIN_TRUST], 1.0)
 
 
 @dataclass(frozen=True)

@@ -118,7 +118,7 @@ def label_rows(
         estimator,
         None if names is None else NameModel.fit(names, landmarks, y[rows]),
         landmarks,
-        Familiarity.fit(landmarks, rows, around, labeled, held_out if names is None else None),
+        Familiarity.fit(landmarks, rows, around, held_out if names is None else None),
     )
     unreached = estimator.unreached_ if estimator is not None and names is None else nothing
     trust = np.where(unreached, UNREACHED_TRUST, labeler.familiarity.trust(around, strange))

@@ -21,6 +21,8 @@ class Surroundings(NamedTuple):
     """Rows × k: each row's nearest landmarks."""
     gap: Vector
     """The squared distance to the nearest landmark that is not the row itself."""
+    to_label: Vector
+    """The squared distance to the nearest labeled landmark, or infinity."""
 
     def mean(self, values: Matrix) -> Matrix:
         """Average the landmarks' values, landmarks × columns, around each row."""
@@ -33,13 +35,16 @@ class Landmarks:
     """Their knn graph is on the features as given: a learned one would hide unlabeled classes."""
 
     points: Matrix
+    labeled: Mask
     k: int
 
     def around(self, X: Matrix) -> Surroundings:
         queries = X.astype(np.float32)
         neighbors, distances = nearest(self.points, self.k + 1, queries=queries)
         is_landmark = distances[:, 0] <= 1e-6 * distances[:, -1]
-        return Surroundings(neighbors, np.where(is_landmark, distances[:, 1], distances[:, 0]))
+        gap = np.where(is_landmark, distances[:, 1], distances[:, 0])
+        to_label = nearest(self.points[self.labeled], 1, queries=queries)[1]
+        return Surroundings(neighbors, gap, to_label.min(axis=1, initial=np.inf))
 
     def spread(self, signals: Matrix, reach: float) -> Matrix:
         """Return (1 − a)(I − aS)⁻¹ signals, for the trade-off a = `reach`."""
@@ -60,7 +65,7 @@ def choose_landmarks(
     first = rows[labeled[rows]][: most // 2]
     rows = np.sort(np.r_[first, rows[~np.isin(rows, first)]][:most])
     k = np.clip(len(rows) // (4 * max(n_classes, 1)), 1, NEIGHBORS)
-    return Landmarks(X[rows].astype(np.float32), int(k)), rows
+    return Landmarks(X[rows].astype(np.float32), labeled[rows], int(k)), rows
 
 
 def repeats(X: Matrix, labeled: Mask) -> Mask:
