@@ -109,3 +109,30 @@ def test_a_mix_refuses_other_layers_of_the_same_total_width():
     model = JointGraphClassifier(method="mix").fit(layers, np.arange(30) % 2)
     with pytest.raises(InputError, match="4 layers, but the model was fitted on 3"):
         model.predict(layers.transpose(0, 2, 1))
+
+
+def test_a_target_that_repeats_the_source_is_named(blobs):
+    X, y, _ = blobs
+    with pytest.raises(InputError, match="repeat rows of the other"):
+        fit(np.vstack([X, X]), np.r_[y, np.full(120, -1)], np.arange(240) // 120, method="bridge")
+
+
+@pytest.mark.parametrize(("method", "rounds"), [("bridge", 3), ("end-to-end", 16)])
+def test_unreached_rows_get_one_warning_and_no_log(caplog, method, rounds):
+    X = np.random.default_rng(100).normal(size=(40, 2)) + 100 * (np.arange(40) // 20)[:, None]
+    y = np.r_[0, 1, np.full(38, -1)]
+    with pytest.warns(UserWarning, match="No label reaches") as caught:
+        model = fit(
+            X, y, np.arange(40) % 2 if method == "bridge" else None, method=method, degree=2
+        )
+    assert (len(caught), caplog.messages, model.n_iter_) == (1, [], rounds)
+
+
+def test_the_settings_keep_their_released_keys(blobs):
+    X, y, _ = blobs
+    always = {"standardised", "layers", "representation", "rounds", "graph_power", "linear_power"}
+    assert set(fit(X, y).settings_) >= always | {"classifier", "classifier_rounds"}
+    spreading = fit(X, y, method="joint-plus", classifier="ls").settings_
+    assert set(spreading) == always | {"classifier", "trade_off", "weights"}
+    share = spreading["linear_power"] / (spreading["linear_power"] + spreading["graph_power"])
+    assert share == pytest.approx(spreading["weights"]["linear model"])

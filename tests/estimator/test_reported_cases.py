@@ -215,3 +215,9 @@ def test_many_labels_need_no_labeled_by_labeled_array():
         tracemalloc.stop()
     assert peak < 9000**2 * 2  # half of such an array in float32
     assert model.held_out_.accuracy > 0.9
+
+
+@pytest.mark.parametrize("class_weight", ["auto", None])
+def test_labels_that_are_mostly_copies_decide_further_copies(class_weight):
+    y = np.repeat([0, 1], [280, 3])
+    assert fit(y[:, None], y, class_weight=class_weight).predict([[0], [1]]).tolist() == [0, 1]

@@ -75,3 +75,15 @@ def test_a_model_of_format_1_predicts_what_it_did_when_it_was_saved(path, tmp_pa
         rows = saved["new_rows"]
         np.testing.assert_allclose(model.predict_proba(rows), saved["new_probabilities"], atol=1e-6)
         np.testing.assert_allclose(model.transform(rows), saved["new_embedding"], atol=1e-6)
+
+
+@pytest.mark.parametrize(("name", "value"), [("scale", 0), ("floor", 0), ("spread", -1)])
+def test_values_that_would_predict_nan_are_refused(stored, name, value):
+    with pytest.raises(InputError, match="damaged"):
+        from_arrays({**stored, name: np.full_like(stored[name], value)})
+
+
+def test_a_column_that_the_input_lacks_is_refused():
+    saved = read_arrays(Path(__file__).parent / "format_1/wide.npz")
+    with pytest.raises(InputError, match="damaged: reduction_columns"):
+        from_arrays({**saved, "reduction_columns": saved["reduction_columns"] + 10**6})

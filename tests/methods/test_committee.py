@@ -15,7 +15,9 @@ from jointgraph.methods.auto import auto
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.committee.fitting import fit_committee
 from jointgraph.methods.committee.folds import near_copies
+from jointgraph.methods.committee.sampling import working_sample
 from jointgraph.methods.committee.weighing import weigh
+from jointgraph.methods.memo import Memo
 from jointgraph.methods.views import NEIGHBORHOOD
 
 
@@ -115,3 +117,27 @@ def test_the_ridge_regression_is_scikit_learns(digits):
     Y = one_hot(y)[:40]
     expected = Ridge(alpha=2, fit_intercept=False).fit(X[:40], Y - Y.mean(axis=0)).coef_
     np.testing.assert_allclose(ridge(X, one_hot(y), 2).T, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("absent", [4, 9])
+def test_a_class_may_have_validation_labels_only(digits, absent):
+    X, y, truth = digits
+    scores = auto(X, np.where(y == absent, -1, y), 0, np.where(y < 0, truth, -1)).scores
+    assert np.mean((scores.argmax(axis=1) == truth)[truth != absent]) > 0.8
+
+
+def test_validation_labels_crowd_no_training_label_out_of_the_sample():
+    rows = np.arange(40_000)
+    y, validation = np.where(rows < 20, rows % 2, -1), np.where(rows >= 10_000, rows % 2, -1)
+    sample = working_sample(y, validation, np.random.RandomState(0))
+    assert (len(sample), sample[:20].tolist()) == (10_000, list(range(20)))
+
+
+def test_a_memo_never_answers_with_another_threads_value():
+    class Contested(dict):
+        def __setitem__(self, slot, value):
+            super().__setitem__(slot, ("another key", "another value"))
+
+    memo = Memo()
+    memo._slots = Contested()
+    assert memo.latest("slot", "key", lambda: "value") == "value"

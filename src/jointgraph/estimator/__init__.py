@@ -1,1 +1,1 @@
-"""The scikit-learn estimator: joint learning, with remedies for ordinary data."""
+"""The scikit-learn estimator: its arguments, checks and storage. `methods/` does the learning."""

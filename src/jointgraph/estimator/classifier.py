@@ -64,7 +64,7 @@ class JointGraphClassifier(
     unreached_ : (n,) True where no path in the graph leads to a label.
     held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
         `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more,
-        and for "bridge".
+        with copies of a row counted once, and for "bridge".
     graph_ : (n, n) symmetric sparse weights, of the heaviest expert that has a graph.
     embedding_ : (n, k) the learned representation of the rows.
     components_ : (k, d) Θ, in the units of X. Θx is then centred, and may be made unit length.

@@ -2,6 +2,7 @@
 
 import inspect
 import pkgutil
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -15,7 +16,10 @@ CLASSIFIERS = ("auto", "ls", "poisson")
 
 
 def find_experts(method: Any) -> list[Expert]:
-    """`method` names a module of `jointgraph.methods`, or any method as `module:function`."""
+    """`method` names a module of `jointgraph.methods`, or any method as `module:function`.
+
+    That stands for its module's `EXPERTS` if it is among them, or else for itself and `LINEAR`.
+    """
     if not (isinstance(method, str) and ":" in method):
         return _built_in()[_checked("method", method, list(_built_in()))]
     module_name, _, function = method.partition(":")
@@ -24,12 +28,17 @@ def find_experts(method: Any) -> list[Expert]:
         found = getattr(module, function)
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"Cannot find the method {method!r}: {error}.") from error
-    return getattr(module, "EXPERTS", None) or [Expert(function, found), LINEAR]
+    if not callable(found):
+        raise InputError(f"The method {method!r} must be a function, not a {type(found).__name__}.")
+    experts = getattr(module, "EXPERTS", [])
+    if not any(expert.method is found for expert in experts):
+        experts = [Expert(function, found), LINEAR]
+    return [replace(expert, foreign=True) for expert in experts]
 
 
 def takes(experts: list[Expert], argument: str) -> bool:
     """Tell whether the method needs `layers` or `domains`, which its signature says."""
-    return argument in inspect.signature(experts[0].method).parameters
+    return any(argument in inspect.signature(expert.method).parameters for expert in experts)
 
 
 def methods_taking(argument: str) -> str:

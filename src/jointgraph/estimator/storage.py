@@ -128,6 +128,10 @@ def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
     else:
         sizes["width"] = n_features
     _check(arrays, _SHAPES, sizes)
+    if min(arrays["scale"].min(), arrays["floor"].min()) <= 0 or arrays["spread"].min() < 0:
+        raise ValueError("a scale or a probability is out of range")
+    if reduction and not np.isin(reduction.columns, np.arange(n_features)).all():
+        raise ValueError(f"reduction_columns are not among the {n_features:,} columns")
     return Predictor(
         Preparation(reduction, arrays["centre"], arrays["scale"]),
         Projection(arrays["theta"], arrays["offset"], bool(int(arrays["unit_length"]))),

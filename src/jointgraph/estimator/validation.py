@@ -15,7 +15,7 @@ from jointgraph.estimator.experts import methods_taking
 MAX_DEGREE = 200
 MAX_CLASSES = 1000
 MAX_SCORES = 100_000_000
-"""Rows × classes. Spreading holds several such arrays in float64."""
+"""Rows × classes. A fit holds several such arrays in float64."""
 
 
 def side_by_side(X: Any, method: str, layered: bool) -> tuple[Any, int]:

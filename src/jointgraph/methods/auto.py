@@ -27,7 +27,10 @@ EXPERTS = [
 def auto(X: Matrix, y: Labels, seed: int, validation: Labels | None = None) -> Candidate:
     """Do as `JointGraphClassifier(random_state=seed)`. `validation` only weighs the experts."""
     counts = np.bincount(y[y != UNLABELED]).astype(float)
+    counts[counts == 0] = counts.max()  # a class that no expert sees is not to be lifted
     weights = class_weights("auto", np.arange(len(counts)), counts)
+    if validation is not None:
+        validation = np.where(validation < len(counts), validation, UNLABELED)
     fit = fit_committee(X, y, EXPERTS, weights, np.random.RandomState(seed), validation=validation)
     trace = {f"weight: {name}": share for name, share in fit.settings["weights"].items()}
     if fit.held_out:

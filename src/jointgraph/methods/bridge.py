@@ -6,8 +6,9 @@ from itertools import islice
 import numpy as np
 
 from jointgraph.arrays import Graph, Indices, Labels, Matrix
-from jointgraph.classifiers.inputs import target_rows
-from jointgraph.classifiers.spreading import label_spreading
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.inputs import one_hot, target_rows
+from jointgraph.classifiers.spreading import spread
 from jointgraph.joint.bridge import bridge_rounds
 from jointgraph.joint.graph_terms import LogDegree
 from jointgraph.joint.projection import Projection
@@ -32,7 +33,7 @@ def bridge(
     """Yield each round. Label Spreading with `trade_off` predicts the target for the next one."""
 
     def classify(graph: Graph) -> Labels:
-        return label_spreading(graph, y, [trade_off])[0].argmax(axis=1)
+        return spread(normalised(graph), one_hot(y), [trade_off])[0].probabilities.argmax(axis=1)
 
     target, linear = target_rows(domains), Linear(X.astype(np.float32))
     found = bridge_rounds(

@@ -55,7 +55,9 @@ class Expert:
     degree_factor: float = 1
     """Times the estimator's `degree`. A graph without faint edges needs 2 to stay in one piece."""
     notes: dict[str, Any] = field(default_factory=dict)
-    """What the estimator's `settings_` says of it, if it leads."""
+    """What the estimator's `settings_` says of it. The leader's notes prevail."""
+    foreign: bool = False
+    """Named as `module:function`, so it gets copies of the arrays, and its result is checked."""
 
 
 def own_scores(scores: Matrix) -> Matrix:

@@ -5,7 +5,9 @@ from itertools import islice
 
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.checks import check_count
-from jointgraph.classifiers.spreading import label_spreading
+from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.classifiers.spreading import spread
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.methods.candidate import Candidate, Expert
@@ -35,11 +37,12 @@ def end_to_end(
         X, y, start, degree=degree, step_size=step_size, seed=seed, device=device
     )
     for step in islice(training, steps, steps * rounds + 1, steps):
-        (scores,) = label_spreading(step.graph, y, [step.trade_off])
+        scores = spread(normalised(step.graph), one_hot(y), [step.trade_off])[0].probabilities
         trace = {"loss": step.loss, "trade_off": step.trade_off}
         projection = Projection.about(linear.mean, step.theta)
         yield Candidate(step.graph, step.embedding, scores, trace, projection=projection)
 
 
 _SETTINGS = {"k": 64, "step_size": 0.06, "steps": 16, "rounds": 1, "device": "cpu"}
-EXPERTS = [Expert("end to end", end_to_end, _SETTINGS, degree_factor=2), LINEAR]
+_NOTES = {"rounds": _SETTINGS["steps"]}  # each step solves for a graph
+EXPERTS = [Expert("end to end", end_to_end, _SETTINGS, degree_factor=2, notes=_NOTES), LINEAR]

@@ -19,6 +19,7 @@ class Memo:
 
     def latest(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
         """Like `once`, for large values: a slot keeps only the value of its latest key."""
-        if slot not in self._slots or self._slots[slot][0] != key:
-            self._slots[slot] = (key, compute())
-        return self._slots[slot][1]
+        kept = self._slots.get(slot)  # read once, since another fold's thread may replace it
+        if kept is None or kept[0] != key:
+            kept = self._slots[slot] = (key, compute())
+        return kept[1]

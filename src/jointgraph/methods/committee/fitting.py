@@ -64,7 +64,7 @@ def fit_committee(
 ) -> Fit:
     """Fit to the rows of X, dense or sparse, in which any `layers` lie side by side."""
     validation = np.full(len(y), UNLABELED) if validation is None else validation
-    sample, seed = working_sample(np.maximum(y, validation), rng), rng.randint(2**31)
+    sample, seed = working_sample(y, validation, rng), rng.randint(2**31)
     counts = np.bincount(y[y != UNLABELED], minlength=len(class_weights))
     prior = (counts + 1) / (counts + 1).sum()
 
@@ -72,6 +72,11 @@ def fit_committee(
         merged = Merged.of(preparation(X if len(sample) == len(y) else X[sample]))
         _require_variety(merged.points)
         in_domain = None if domains is None else domains[sample[merged.first_row]]
+        if in_domain is not None and not np.ptp(in_domain):
+            raise InputError(
+                "The rows of one domain all repeat rows of the other, or are too few to be "
+                "sampled, so there is nothing to adapt. Use a method without `domains`."
+            )
         panel = Panel(merged.points, len(prior), degree, classifier, seed, layers, in_domain)
         known = merged.labels(y[sample]), merged.labels(validation[sample])
         return merged, judge(panel, asked, *known, prior, announce)
@@ -90,8 +95,9 @@ def fit_committee(
     projection = leader.projection or Projection.linear(np.eye(width))
     linear = LinearModel.imitating(merged.points, judgement.logits)
     if len(sample) == len(y):
-        embedding, graph = projection(merged.points), sparse.csr_array(leader.graph)
-        logits = judgement.logits
+        embedding, logits = projection(merged.points), judgement.logits
+        graph = spreading_graph(embedding, degree) if leader.graph is None else leader.graph
+        graph = sparse.csr_array(graph)
     else:
         missed = judgement.logits - linear.logits(merged.points)
         sampled, merged = sample[merged.first_row], Merged.of(preparation(X))
@@ -117,14 +123,14 @@ def fit_committee(
         merged.per_row(unreached),
         held_out,
         {"standardised": preparation.standardises, "layers": layers}
-        | _settings(experts, judgement.weighing.weights, experts[place], classifier),
+        | _settings(experts, judgement, place, classifier),
     )
 
 
 def _leader(judgement: Judgement) -> int:
-    """Return the heaviest expert that has a graph. Its Θ and graph stand for the fit."""
-    with_graph = [i for i, each in enumerate(judgement.candidates) if each.graph is not None]
-    return max(with_graph, key=lambda i: judgement.weighing.weights[i])
+    """Return the heaviest expert with a graph, if any has one. Its Θ and W stand for the fit."""
+    weights = judgement.weighing.weights
+    return max(range(len(weights)), key=lambda i: (judgement.has_graph[i], weights[i]))
 
 
 def _extended(graph: Graph, trend: Matrix, sampled: Indices, missed: Matrix, y: Labels) -> Matrix:
@@ -152,7 +158,9 @@ def _tempered(logits: Matrix, unreached: Mask, merged: Merged, y: Labels) -> Mat
     even = 1 / logits.shape[1]
     logits[unreached] = np.log(softmax(logits[unreached], axis=1) + even)
     # The labels of a row's copies say more about it than the experts do.
-    twins = np.intersect1d(merged.point[y != UNLABELED], merged.point[y == UNLABELED])
+    twins = np.unique(labeled := merged.point[y != UNLABELED])
+    if len(labeled) <= 2 * len(twins):  # if most are copies, the rows to predict will be too
+        twins = np.intersect1d(twins, merged.point[y == UNLABELED])
     if len(twins):
         counts = merged.label_counts(y, logits.shape[1])[twins]
         logits[twins] = np.log(softmax(logits[twins], axis=1) + 2 * counts + 1e-300)
@@ -185,17 +193,26 @@ def _held_out(
 
 
 def _settings(
-    experts: Sequence[Expert], weights: Vector, leader: Expert, classifier: str
+    experts: Sequence[Expert], judgement: Judgement, place: int, classifier: str
 ) -> dict[str, Any]:
+    weights, leader = judgement.weighing.weights, experts[place]
     shares = weights / (weights.sum() or 1)
-    return {
+    settings = {key: note for expert in experts for key, note in expert.notes.items()} | {
         "weights": {experts[i].name: float(shares[i]) for i in np.argsort(-shares, kind="stable")},
         "representation": leader.name,
         "rounds": leader.settings.get("rounds", 0),
         "classifier": "ls",
+        "trade_off": leader.trade_off,
+        "graph_power": float(weights[judgement.has_graph].sum()),
+        "linear_power": float(weights[~judgement.has_graph].sum()),
         **leader.notes,
-        **({} if classifier == "auto" else {"classifier": classifier}),
     }
+    if classifier != "auto":
+        settings["classifier"] = classifier
+        settings.pop("classifier_rounds", None)
+    if settings["classifier"] != "ls":
+        del settings["trade_off"]
+    return settings
 
 
 def _require_variety(rows: Matrix) -> None:

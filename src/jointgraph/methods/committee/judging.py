@@ -34,6 +34,10 @@ class Judgement:
     votes: Matrix
     """Experts × labeled points × classes."""
 
+    @property
+    def has_graph(self) -> Mask:
+        return np.array([candidate.graph is not None for candidate in self.candidates])
+
 
 def judge(
     panel: Panel,

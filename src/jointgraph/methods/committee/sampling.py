@@ -9,14 +9,16 @@ ROWS_PER_CLASS = 160
 MAX_LABELED = 6000
 
 
-def working_sample(y: Labels, rng: np.random.RandomState) -> Indices:
-    """Return rows in order, more for more classes, with labeled rows first in line."""
+def working_sample(y: Labels, validation: Labels, rng: np.random.RandomState) -> Indices:
+    """Return rows in order, more for more classes, with labeled and then validation rows first."""
     size = int(np.clip(ROWS_PER_CLASS * (y.max() + 1), MIN_ROWS, MAX_ROWS))
     if len(y) <= size:
         return np.arange(len(y))
-    unlabeled = rng.permutation(np.flatnonzero(y == UNLABELED))
-    labeled = labeled_sample(y, max(MAX_LABELED, MIN_ROWS - len(unlabeled)), rng)
-    return np.sort(np.concatenate([labeled, unlabeled[: size - len(labeled)]]))
+    unlabeled = rng.permutation(np.flatnonzero((y == UNLABELED) & (validation == UNLABELED)))
+    room = max(MAX_LABELED, MIN_ROWS - len(unlabeled))
+    labeled = labeled_sample(y, room, rng)
+    known = np.union1d(labeled, labeled_sample(validation, room - len(labeled), rng))
+    return np.union1d(known, unlabeled[: size - len(known)])
 
 
 def labeled_sample(y: Labels, size: int, rng: np.random.RandomState) -> Indices:

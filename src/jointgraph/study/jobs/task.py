@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
-from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.checking import NO_ROUNDS, checked_candidate, checked_rows
 from jointgraph.methods.memo import Memo
 from jointgraph.study.entries import Entry, call, working_seconds
 from jointgraph.study.grid import Point, point_name
@@ -53,7 +52,7 @@ class Task:
                 effective = {key: x for key, x in point.items() if key not in candidate.ignores}
                 yield {**effective, "round": number}, candidate
             if number == 0:
-                raise InputError("A method must yield at least one round, but this yielded none.")
+                raise InputError(NO_ROUNDS)
 
     def rounds(
         self, method: Entry, point: Point, wanted: Sequence[int]
@@ -65,34 +64,14 @@ class Task:
                 yield found
 
     def checked_scores(self, scores: Any) -> Matrix:
-        return self._checked_rows("Class scores", scores, int(self.offered["y"].max()) + 1)
+        return checked_rows("Class scores", scores, len(self.validation), self._n_classes)
 
     def _checked(self, result: Any) -> Candidate:
-        candidate = result if isinstance(result, Candidate) else Candidate(result)
-        if candidate.embedding is not None:
-            embedding = self._checked_rows("An embedding", candidate.embedding)
-            candidate = replace(candidate, embedding=embedding)
-        if candidate.scores is not None and self.offered["y"] is not None:
-            self.checked_scores(candidate.scores)
-            if candidate.graph is None:
-                return candidate
-        if candidate.graph is None:
-            raise InputError("A method must return a graph, but this returned None.")
-        graph = checked_graph(candidate.graph)
-        if graph.shape[0] != (n := len(self.validation)):
-            raise InputError(f"The graph has {graph.shape[0]} points, but the data has {n}.")
-        return replace(candidate, graph=graph)
+        return checked_candidate(result, len(self.validation), self._n_classes)
 
-    def _checked_rows(self, what: str, values: Any, columns: int | None = None) -> Matrix:
-        array, n = np.asarray(values), len(self.validation)
-        if array.ndim != 2 or not array.size or array.shape != (n, columns or array.shape[1]):
-            raise InputError(
-                f"{what} must have the shape ({n}, {columns or 'k'}), a row for each point, "
-                f"not {array.shape}."
-            )
-        if array.dtype.kind not in "biuf" or not np.isfinite(array).all():
-            raise InputError(f"{what} must hold numbers, none of them NaN or infinite.")
-        return array
+    @property
+    def _n_classes(self) -> int | None:
+        return None if self.offered["y"] is None else int(self.offered["y"].max()) + 1
 
 
 @contextmanager
