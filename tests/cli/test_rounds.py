@@ -61,21 +61,32 @@ def test_options_and_history_are_remembered(label, filled, tickets):
 
 
 @pytest.mark.parametrize(
-    ("accuracies", "same_options", "since"),
+    ("gains", "since"),
     [
-        ([0.8, 0.9, 0.9, 0.905], True, 100),
-        ([0.8, 0.9, 0.9, 0.92], True, None),
-        ([0.9, 0.9], True, None),
-        ([None, 0.9, 0.9], True, None),
-        ([0.99, 0.99, 0.8, 0.8], False, None),
+        ({50: None, 100: 0.03, 150: 0.004}, 100),
+        ({50: None, 100: 0.001, 150: 0.02}, None),
+        ({100: None, 105: 0.0}, None),
+        ({100: None, 110: 0.001, 120: 0.001}, 100),
+        ({100: None, 110: 0.004, 120: 0.004}, None),
+        ({0: None, 50: None}, None),
     ],
 )
-def test_when_labels_have_stopped_helping(accuracies, same_options, since):
-    history = [
-        {"labels": 50 * number, "accuracy": accuracy, "same_options": same_options}
-        for number, accuracy in enumerate(accuracies, 1)
-    ]
-    assert no_gain_since(history) == since
+def test_when_labels_have_stopped_helping(gains, since):
+    assert no_gain_since([{"labels": labels, "gain": gains[labels]} for labels in gains]) == since
+
+
+def test_the_gain_counts_the_predictions_that_were_put_right(label, save):
+    names = ["a", "b"] * 50
+    sizes = [10 * (row % 2) + row / 100 for row in range(100)]
+    first = label({"size": sizes, "label": names[:20] + [""] * 80})
+    rows = [row | {"label": names[at] * (at < 40)} for at, row in enumerate(first.rows)]
+    second = label(save(rows, first.out / "predictions.csv"))
+    assert "stopped helping" in second.printed
+    assert "stopped helping" in second.report
+    rows[50:] = [row | {"predicted_label": "a"} for row in rows[50:]]
+    third = label(save(rows, first.out / "predictions.csv"))
+    leads = [2 * float(cell) - 1 for cell in third.column("confidence")[51::2]]
+    assert third.summary["history"][-1]["gain"] == pytest.approx(sum(leads) / 60, abs=1e-3)
 
 
 NAMES = {

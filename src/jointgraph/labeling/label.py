@@ -135,12 +135,13 @@ def _job(
     earlier = _earlier(source, table.source) if is_fed_back(table.columns) else None
     if earlier and not forget:
         options = options.after(earlier.options, table)
+    guesses = table.columns.get("predicted_label", []) if earlier else []
     table = replace(table, decimal=options.decimal)
     data, name_texts = with_labels(table, options.label, options.unlabeled_marker), None
     if options.classes:
         data, name_texts = with_named_classes(data, options.classes)
     kinds = choose_columns(data.table, data.label, **{r: getattr(options, r) for r in ROLES})
-    return Job(source, data, kinds, name_texts, options, earlier)
+    return Job(source, data, kinds, name_texts, options, earlier, guesses)
 
 
 def _earlier(source: Any, name: str) -> Earlier | None:

@@ -81,7 +81,7 @@ class Earlier:
     def of(cls, summary: Mapping[str, Any]) -> Self:
         if summary["format"] > SUMMARY_FORMAT:
             raise ValueError(f"it needs jointgraph {summary['jointgraph']} or later")
-        keys = ("labels", "accuracy", "interval", "same_options")
+        keys = ("labels", "accuracy", "interval", "gain", "same_options")
         history = [{key: entry[key] for key in keys} for entry in summary["history"]]
         return cls(Options(**summary["options"]), history)
 
@@ -111,3 +111,5 @@ class Job:
     """For each class, its name and description in words."""
     options: Options
     earlier: Earlier | None
+    earlier_guesses: list[str]
+    """The cells of a predicted_label column that was fed back."""

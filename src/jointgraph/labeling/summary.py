@@ -1,6 +1,7 @@
 """What a run found: as summary.json, which the report shows, and as the command prints it."""
 
 from dataclasses import asdict
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.options import SUMMARY_FORMAT, Job
-from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.labels import LabeledTable, class_key
 from jointgraph.tables.table import shorten
 
 if TYPE_CHECKING:
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
     from jointgraph.labeling.labeler import Round
     from jointgraph.labeling.predictions import Predictions
 
-LEAST_GAIN = 0.01
-"""Labels have stopped helping if two rounds or more, and half as many labels again, gain less."""
+MORE_LABELS, LEAST_GAIN = 1.2, 0.005
+"""Labels have stopped helping if this many times as many gain less than this."""
 _MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
 
 
@@ -32,7 +33,8 @@ def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dic
     history = (
         [each for each in earlier.history if each["labels"] < now["labels"]] if earlier else []
     )
-    history.append(now | {"same_options": bool(earlier and job.options.learns_as(earlier.options))})
+    is_same = bool(earlier and job.options.learns_as(earlier.options))
+    history.append(now | {"gain": _gain(job, done), "same_options": is_same})
     return {
         "format": SUMMARY_FORMAT,
         "jointgraph": __version__,
@@ -53,15 +55,30 @@ def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dic
     }
 
 
+def _gain(job: Job, done: "Round") -> float | None:
+    """Return how much more often the unlabeled rows should be right than in the earlier run.
+
+    Two rounds' estimates differ by more than a round gains, so this judges both rounds'
+    predictions by the probabilities of this one.
+    """
+    rows = np.flatnonzero(done.y == UNLABELED)
+    if not (done.check and len(rows) and any(job.earlier_guesses)):
+        return None
+    places = {class_key(name): place for place, name in enumerate(job.data.classes)}
+    before = np.array([places.get(class_key(job.earlier_guesses[row]), -1) for row in rows])
+    was_right = np.where(before < 0, 0, done.probabilities[rows, before])
+    return float(np.mean(done.probabilities[rows].max(axis=1) - was_right))
+
+
 def no_gain_since(history: list[dict[str, Any]]) -> int | None:
     """Return the count of labels since which more of them have not helped, if there is one."""
-    now = history[-1]
-    for back in range(1, len(history)):
-        then = history[-1 - back]
-        if not history[-back]["same_options"] or None in (then["accuracy"], now["accuracy"]):
+    gained = 0.0
+    for later, earlier in pairwise(reversed(history)):
+        if later["gain"] is None:
             break
-        if back >= 2 and now["labels"] >= 1.5 * then["labels"]:
-            return then["labels"] if now["accuracy"] < then["accuracy"] + LEAST_GAIN else None
+        gained += later["gain"]
+        if history[-1]["labels"] >= MORE_LABELS * earlier["labels"]:
+            return earlier["labels"] if gained < LEAST_GAIN else None
     return None
 
 
@@ -140,7 +157,9 @@ def of_result(summary: dict[str, Any]) -> str:
             "and run again on them."
         ]
     if since := summary["no_gain_since"]:
-        lines.append(f"More labels have stopped helping: under a point gained since {since:,}.")
+        lines.append(
+            f"More labels have stopped helping: under half a point gained since {since:,}."
+        )
     if counts := {flag: f"{count:,}" for flag, count in summary["flagged"].items() if count}:
         lines.append(f"Flagged: {_with_remarks(counts)}")
     return "\n".join(lines)
