@@ -2,7 +2,7 @@
 study: labeling
 datasets: [digits, comp, rel, sports, trec, banking77]
 features: [ngrams]
-seeds: [0, 1, 2]
+seeds: [0, 1, 2, 3]
 
 # Each seed samples `rows` rows, or 40 for each class if that is more, and sets a fifth of them aside.
 # A round labels `batch` rows, or 2 for each class if that is more.

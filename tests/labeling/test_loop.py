@@ -4,8 +4,9 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 
-from jointgraph.report.loop import labels_saved
+from jointgraph.report.loop import FIGURES, TABLES, labels_saved, write_exhibits
 
 
 def test_the_share_of_labels_is_read_off_the_curves():
@@ -18,6 +19,22 @@ def test_the_share_of_labels_is_read_off_the_curves():
     records["new_error"] = np.where(records.strategy == "priority", 0.5, 0.2)
     shares = labels_saved(records).data.iloc[0]
     assert (shares["Labels needed"], shares["For new rows"]) == pytest.approx((15 / 30, 1))
+
+
+def test_the_published_exhibits_follow_from_the_records(root, tmp_path):
+    folder = root / "results/published/labeling"
+    tables = [tmp_path / f"{name}.md" for name in TABLES]
+    write_exhibits(folder / "loop.csv", tables, figures=[])
+    for path in tables:
+        assert path.read_text() == (folder / "tables" / path.name).read_text()
+    records = pd.read_csv(folder / "loop.csv")
+    assert all(draw(records).axes[0].has_data() for draw in FIGURES.values())
+    study = yaml.safe_load((root / "studies/labeling.yaml").read_text())
+    assert set(records.dataset) >= set(study["datasets"])
+    assert (set(records.seed), records["round"].max()) == (
+        set(study["seeds"]),
+        study["loop"]["rounds"],
+    )
 
 
 def test_the_loop_runs_through_the_workflow(root, tmp_path):
