@@ -71,4 +71,5 @@ means = runs.drop(columns="data").groupby("labels").mean()
 table = Table("expert_ablation")
 for name, error in means.items():
     table.add(committee=name, **{f"error_{count}": round(error[count], 2) for count in COUNTS})
+table.save(seeds=SEEDS, data=list(runs.data.unique()))
 print(runs.groupby(["data", "labels"], sort=False)["all"].mean().unstack().round(1))
