@@ -119,6 +119,6 @@ JOINT = Expert("joint graph", joint, ONE_ROUND, trade_off=0.9)
 EXPERTS = [
     JOINT,
     Expert("joint graph, two rounds", joint, ONE_ROUND | {"rounds": 2}),
-    Expert("graph of the input", view_graph, {"view": "input"}),
+    Expert("graph of the unchanged input", view_graph, {"view": "input"}),
     LINEAR,
 ]
