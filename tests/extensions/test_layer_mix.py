@@ -99,6 +99,7 @@ def test_methods_classify_and_report_their_weights(method, more):
 def test_one_label_a_class_keeps_equal_weights(caplog):
     layers, _, y = planted()
     y[2:] = -1
+    caplog.set_level("INFO")
     (only,) = mix(layers, y, 0, Memo(), **SETTINGS)
     assert [only.trace[f"layer_{k}"] for k in range(4)] == [0.25] * 4
     assert "No class has two labels" in caplog.text

@@ -46,6 +46,8 @@ def blas_threads():
 
 
 def test_limits_that_overlap_in_two_threads_are_both_undone():
+    import faiss  # noqa: F401  # its BLAS has a limit for each thread
+
     entered, may_leave = threading.Event(), threading.Event()
 
     def second():
@@ -62,7 +64,7 @@ def test_limits_that_overlap_in_two_threads_are_both_undone():
         meanwhile = blas_threads(), thread_count()
         may_leave.set()
         other.join()
-        assert meanwhile == ({1}, min(before))
+        assert meanwhile == ({1, 2}, min(before))  # this thread's own OpenMP limit is back
         assert blas_threads() == before
 
 

@@ -163,7 +163,7 @@ def test_a_library_edit_reruns_the_jobs_that_use_it(
     assert not untouched & rules
 
 
-def test_every_default_table_and_figure_is_made(project, root):
+def test_every_default_table_and_figure_that_fits_is_made(project, root):
     defaults = yaml.safe_load((root / "config.yaml").read_text())
     project.config |= {kind: defaults[kind] for kind in ("tables", "figures")}
     project.configure("""
@@ -172,9 +172,11 @@ def test_every_default_table_and_figure_is_made(project, root):
     methods: [kalo, joint]
     catalog: {methods: {kalo: {grid: {beta: [0.1]}}, joint: {grid: {k: [16], beta: [0.1]}}}}
     """).run()
+    # This has one seed, real data set, split and grid point. The published studies draw these.
+    need_more_runs = {"paired", "across-datasets", "ranks", "labeled-share", "sensitivity"}
     for kind, ending in ("tables", "tex"), ("figures", "pdf"):
         made = {path.stem for path in project.results.glob(f"{kind}/*.{ending}")}
-        assert made == set(defaults[kind])
+        assert made == set(defaults[kind]) - need_more_runs
 
 
 def test_publish_then_verify(copy):

@@ -125,6 +125,8 @@ def _change_blas_limits(change: Callable[[int], None], limit: int) -> None:
     with _blas_lock:
         change(limit)
         for pool in _pools("blas"):
+            if getattr(pool, "threading_layer", None) == "openmp":
+                continue  # such as faiss's. It follows OpenMP's limit, which `_allow` sets
             original = _blas_originals.setdefault(pool.filepath, pool.num_threads)
             if (wanted := min(_blas_limits, default=original)) != pool.num_threads:
                 pool.set_num_threads(wanted)
