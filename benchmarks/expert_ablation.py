@@ -11,7 +11,6 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 import workloads
-from measure import Table
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.data.splits import by_count, only
@@ -68,8 +67,4 @@ def errors(X: Matrix, truth: Labels) -> Iterator[dict[str, float]]:
 
 runs = pd.DataFrame({"data": name} | row for name, *data in data_sets() for row in errors(*data))
 means = runs.drop(columns="data").groupby("labels").mean()
-table = Table("expert_ablation")
-for name, error in means.items():
-    table.add(committee=name, **{f"error_{count}": round(error[count], 2) for count in COUNTS})
-table.save(seeds=SEEDS, data=list(runs.data.unique()))
-print(runs.groupby(["data", "labels"], sort=False)["all"].mean().unstack().round(1))
+print(means.T.round(1))

@@ -1,4 +1,5 @@
-# Intents from 5 or 10 labeled texts a class. The splits are fixed, so one seed is enough.
+# Intents from 5 labeled texts a class. The splits are fixed, so one seed is enough.
+# For 10 a class as well, add 10-shot to `splits` below.
 study: intents
 datasets: [banking77, clinc150, hwu64]
 features: [ngrams, minilm-sentence]
@@ -11,6 +12,7 @@ figures: []
 # There are no validation labels. These settings were fixed on the `valid` texts of banking77 and
 # hwu64. The rows have unit length, so the Euclidean and the cosine graph are the same.
 catalog:
+  datasets: { banking77: &five { splits: [5-shot] }, clinc150: *five, hwu64: *five }
   methods:
     knn: { grid: { k: [10] } }
     joint:
