@@ -36,7 +36,7 @@ def test_the_pins_are_the_packages_dependencies(root):
 
 def test_the_tables_in_the_docs_are_the_published_ones(root):
     pages = {path.name: path.read_text() for path in [root / "README.md", *root.glob("docs/*.md")]}
-    assert "<!-- include:" in pages["README.md"]
+    assert "<!-- include:" in pages["reproduction.md"]
     stale = [name for name, text in pages.items() if refreshed(text, root) != text]
     assert not stale, "run `make docs`"
 
