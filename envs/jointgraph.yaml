@@ -7,6 +7,7 @@ dependencies:
   - jinja2=3.1.6
   - matplotlib-base=3.11.2
   - networkx=3.6.1
+  - numba=0.68.0
   - numpy=2.4.6
   - pandas=3.0.6
   - pooch=1.9.0

@@ -4,6 +4,7 @@ Y = softmax(L max(0, L X H0) H1),  L = D^-½ (W + λI) D^-½
 """
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -17,9 +18,11 @@ from jointgraph.checks import check_choice, check_count, check_not_negative
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import standardised
 from jointgraph.errors import InputError
+from jointgraph.graphs.product import product
 
 InputScaling = Literal["standardised", "row-normalised", "none"]
 Stopping = Literal["patience", "kipf", "never"]
+Multiplier = Callable[[Tensor], Tensor]
 
 SELF_LOOPS = 1.0
 TYPICAL_INPUT = 0.3
@@ -168,8 +171,8 @@ class Network:
         """Each layer's weights come before L, which then multiplies few columns."""
         if drop is None and self.LX is not None:
             return rows.times((self.LX @ H0).relu() @ H1)
-        product = drop.product if drop else torch.matmul
-        return rows.times(product(self.L.times(product(self.X, H0)).relu(), H1))
+        times = drop.product if drop else torch.matmul
+        return rows.times(times(self.L.times(times(self.X, H0)).relu(), H1))
 
     def loss(
         self, rows: tuple["Constant", Tensor], H0: Tensor, H1: Tensor, drop: Dropout | None = None
@@ -181,19 +184,26 @@ class Constant:
     """A matrix kept with its transpose, which spares autograd a sparse transpose in every epoch."""
 
     def __init__(self, matrix: Graph, device: torch.device, symmetric: bool = False) -> None:
-        self.matrix = _to_torch(matrix, device)
-        self.transpose = self.matrix if symmetric else _to_torch(matrix.T, device)
+        self.forward = _multiplier(matrix, device)
+        self.backward = self.forward if symmetric else _multiplier(matrix.T, device)
 
     def times(self, signals: Tensor) -> Tensor:
-        return _Product.apply(self.matrix, self.transpose, signals)
+        return _Product.apply(self.forward, self.backward, signals)
+
+
+def _multiplier(matrix: Graph, device: torch.device) -> Multiplier:
+    """On the CPU, torch's own product takes twice as long."""
+    if device.type != "cpu":
+        return _to_torch(matrix, device).__matmul__
+    matrix = matrix.tocsr() if sparse.issparse(matrix) else np.ascontiguousarray(matrix)
+    return lambda signals: torch.from_numpy(product(matrix, signals.detach().numpy()))
 
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, A: Tensor, transpose: Tensor, signals: Tensor) -> Tensor:
-        context.factors = transpose, A
-        # A dense product is faster with the narrow factor on the left.
-        return A @ signals if A.is_sparse_csr else (signals.T.contiguous() @ transpose).T
+    def forward(context: Any, times: Multiplier, transposed: Multiplier, signals: Tensor) -> Tensor:
+        context.factors = transposed, times
+        return times(signals)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:

@@ -1,17 +1,25 @@
 """Conjugate gradients for (I − aS) F = Y, for several a at the price of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.compiled import compiled
 from jointgraph.errors import NotConvergedError
+from jointgraph.graphs.product import multiplier, panels, product
+from jointgraph.graphs.threads import in_parallel
 
 MAX_ITERATIONS = 20_000
 _SINGLE_ROUNDING = 1e-7
 _LARGE = 500
-_WIDE = 16
+_FOLD = 16
+"""This many rows are read as one, which is long enough for vector instructions."""
+_WORTH_THREADS = 100_000
+
+Product = Callable[[Matrix, Matrix, float], None]
+"""Sets its second argument to S times the first. The third is the relative residual."""
 
 
 def solve_shifted(
@@ -23,90 +31,148 @@ def solve_shifted(
     their residuals stay parallel, and one product with S a step serves them all. The work is done
     in float32 if S and Y both are, and the tolerance is at least 1e-5.
     """
-    inverses = 1 / np.asarray(trade_offs, dtype=float)
+    n, inverses = len(Y), 1 / np.asarray(trade_offs, dtype=float)
+    if S.shape != (n, n):
+        raise ValueError(f"A graph of the shape {S.shape} does not fit {n} points.")
     order = np.argsort(inverses)
-    least = float(inverses[order[0]])
-    shifts = (inverses[order] - least)[:, None]
     dtype = np.result_type(S.dtype, Y.dtype, np.float32 if tolerance >= 1e-5 else np.float64)
-    times_S = _Product(S, tolerance)
+    S, dropped = _thinned(S, 1e-4 * tolerance)
+    if sparse.issparse(S):
+        multiply = multiplier(sparse.csr_array(S), dtype)
+        times_S: Product = lambda panel, out, _: multiply(panel, out)  # noqa: E731
+        parts = list(panels(Y, dtype, n + -n % _FOLD))
+    else:
+        times_S = _dense_product(S, tolerance)
+        padded = np.pad(Y, [(0, -n % _FOLD), (0, 0)])
+        parts = [(slice(0, Y.shape[1]), np.ascontiguousarray(padded, dtype))]
+    F = np.empty((len(order), *Y.shape), dtype)
 
-    # The inner loops of the updates run over the n points, unless a row is long enough for them.
-    residual = np.array(Y.T, dtype=dtype, order="F" if Y.shape[1] >= _WIDE else "C")
-    image, scratch = np.empty_like(residual), np.empty_like(residual)
-    F = np.stack([np.zeros_like(residual)] * len(order))
-    directions = [np.copy(residual) for _ in order]
-    square = _dots(residual, residual)
-    start = square.sum()
-    size = np.ones((len(order), len(residual)))  # each system's residual, as a multiple of ours
-    shrink, carried = np.ones_like(size), np.zeros_like(square)
-    misfits = np.zeros(len(order))
+    def solve(part: tuple[slice, Matrix]) -> Vector:
+        columns, panel = part
+        solutions, misfits = _solve(times_S, panel, inverses[order], tolerance)
+        F[order, :, columns] = solutions[:, :n, : columns.stop - columns.start]
+        return misfits[np.argsort(order)]
 
-    def scaled(factors: Vector, rows: Matrix, out: Matrix = scratch) -> Matrix:
-        return np.multiply(factors[:, None], rows, out=out, dtype=dtype)
+    found = in_parallel(solve, parts, "Spreading") if n > _WORTH_THREADS else map(solve, parts)
+    misfits = np.linalg.norm(list(found), axis=0)
+    if dropped:
+        misfits += dropped * np.linalg.norm(F, axis=(1, 2))
+    F *= inverses[:, None, None].astype(dtype)
+    return F, inverses * (misfits / (inverses - 1))
 
+
+def _solve(
+    times_S: Product, residual: Matrix, inverses: Vector, tolerance: float
+) -> tuple[Matrix, Vector]:
+    """Return the solutions for I/a − S, and their residuals' norms. The inverses 1/a ascend."""
+    F, image = np.zeros((len(inverses), *residual.shape), residual.dtype), np.zeros_like(residual)
+    directions = np.stack([residual] * len(inverses))
+    square = np.einsum("nc,nc->c", residual, residual, dtype=float)
+    start, carried = square.sum(), np.zeros_like(square)
+    sizes, shrinks = np.ones((2, len(inverses), len(square)))
+    misfits = np.full(len(inverses), start)  # squared
+    folded = [
+        each.reshape(*each.shape[:-2], -1, _FOLD * len(square))
+        for each in (F, directions, residual, image)
+    ]
     for _ in range(MAX_ITERATIONS):
-        squares = size**2 @ square
-        misfits[order[: len(size)]] = np.sqrt(squares)
-        if squares[0] <= tolerance**2 * start:
-            if times_S.dropped:
-                misfits += times_S.dropped * np.linalg.norm(F, axis=(1, 2))
-            F *= inverses[:, None, None]
-            return F.transpose(0, 2, 1), inverses * (misfits / (inverses - 1))
+        if misfits[0] <= tolerance**2 * start:
+            return F, np.sqrt(misfits)
+        times_S(directions[0], image, (misfits[0] / start) ** 0.5)
         # Small trade-offs go on far past the goal, since their scores fade fast with distance.
-        active = np.count_nonzero(squares > tolerance**4 * start)
-
-        np.multiply(least, directions[0], out=image)
-        image -= times_S(directions[0], progress=np.sqrt(squares[0] / start))
-        step = _ratio(square, _dots(directions[0], image))
-        residual -= scaled(step, image)
-        previous, square = square, _dots(residual, residual)
-        momentum = _ratio(square, previous)
-        shrink = 1 / (1 + step * (shifts[:active] + carried * (1 - shrink[:active])))
-        size = size[:active] * shrink
-        strides, kept = step * shrink, momentum * shrink**2
-        for system, direction in enumerate(directions[:active]):
-            F[order[system]] += scaled(strides[system], direction)
-            scaled(kept[system], direction, out=direction)
-            direction += scaled(size[system], residual) if system else residual
-        carried = _ratio(momentum, step)
+        _step(*folded, inverses, square, carried, sizes, shrinks, misfits, tolerance**4 * start)
     raise NotConvergedError(
         f"Label Spreading did not converge in {MAX_ITERATIONS:,} iterations with the trade-off "
-        f"{max(trade_offs)}. Choose one further from 1."
+        f"{1 / inverses[0]:.15g}. Choose one further from 1."
     )
 
 
-class _Product:
-    """rows @ S, no more precisely than the tolerance needs: a dense S is slow to read."""
+@compiled
+def _step(
+    F: Matrix,
+    directions: Matrix,
+    residual: Matrix,
+    image: Matrix,
+    inverses: Vector,
+    square: Vector,
+    carried: Vector,
+    sizes: Matrix,
+    shrinks: Matrix,
+    misfits: Vector,
+    enough: float,
+) -> None:
+    """Take a step in place. `sizes` are each system's residuals, as multiples of the first's."""
+    (rows, lanes), width = residual.shape, len(square)
+    sums, least = np.zeros(lanes, F.dtype), F.dtype.type(inverses[0])
+    stride, kept, size = np.empty_like(sums), np.empty_like(sums), np.empty_like(sums)
+    step, momentum = np.empty(width), np.empty(width)
+    for i in range(rows):
+        for k in range(lanes):
+            image[i, k] = least * directions[0, i, k] - image[i, k]
+            sums[k] += directions[0, i, k] * image[i, k]
+    for c in range(width):
+        step[c] = _ratio(square[c], _total(sums, c, width))
+    for k in range(lanes):
+        stride[k], sums[k] = step[k % width], 0
+    for i in range(rows):
+        for k in range(lanes):
+            residual[i, k] -= stride[k] * image[i, k]
+            sums[k] += residual[i, k] * residual[i, k]
+    for c in range(width):
+        previous, square[c] = square[c], _total(sums, c, width)
+        momentum[c] = _ratio(square[c], previous)
 
-    def __init__(self, S: Graph, tolerance: float) -> None:
-        self.S = S
-        self.tolerance = tolerance
-        self.dropped = 0.0
-        """A bound on the norm of the part of S that is left out."""
-        self.is_large_and_dense = isinstance(S, np.ndarray) and len(S) >= _LARGE
-        negligible = 1e-4 * tolerance
-        if self.is_large_and_dense and np.mean(S[:: len(S) // 100] > negligible) < 0.08:
-            kept = np.flatnonzero(negligible < S)
-            starts = np.searchsorted(kept, len(S) * np.arange(len(S) + 1)).astype(np.int32)
-            columns = (kept % len(S)).astype(np.int32)
-            self.S = sparse.csr_array((S.take(kept), columns, starts), shape=S.shape)
-            self.dropped = float(S.sum(axis=1, where=negligible >= S).max())
-            self.is_large_and_dense = False
-
-    def __call__(self, rows: Matrix, progress: float) -> Matrix:
-        """`progress` is the relative residual, by which an error made here is multiplied."""
-        if not self.is_large_and_dense:
-            return (self.S @ rows.T).T
-        if progress * _SINGLE_ROUNDING <= self.tolerance:
-            self.S = self.S.astype(np.float32, copy=False)
-        padded = np.pad(rows.astype(self.S.dtype), [(0, -len(rows) % 4), (0, 0)])  # BLAS's stride
-        return (padded @ self.S)[: len(rows)]
+    for s in range(len(inverses)):
+        if s and misfits[s] <= enough:
+            continue
+        misfits[s] = 0
+        for c in range(width):
+            shift = inverses[s] - inverses[0] + carried[c] * (1 - shrinks[s, c])
+            shrink = shrinks[s, c] = 1 / (1 + step[c] * shift)
+            sizes[s, c] *= shrink
+            misfits[s] += sizes[s, c] ** 2 * square[c]
+            for k in range(c, lanes, width):
+                stride[k], kept[k], size[k] = step[c] * shrink, momentum[c] * shrink**2, sizes[s, c]
+        for i in range(rows):
+            for k in range(lanes):
+                F[s, i, k] += stride[k] * directions[s, i, k]
+                directions[s, i, k] = kept[k] * directions[s, i, k] + size[k] * residual[i, k]
+    for c in range(width):
+        carried[c] = _ratio(momentum[c], step[c])
 
 
-def _dots(left: Matrix, right: Matrix) -> Vector:
-    return np.einsum("cn,cn->c", left, right).astype(float)
+@compiled
+def _total(sums: Vector, column: int, width: int) -> float:
+    total = 0.0
+    for lane in range(column, len(sums), width):
+        total += sums[lane]
+    return total
 
 
-def _ratio(numerator: Vector, denominator: Vector) -> Vector:
+@compiled
+def _ratio(numerator: float, denominator: float) -> float:
     """Divide, giving 0 for a column that is already solved."""
-    return np.divide(numerator, denominator, out=np.zeros_like(numerator), where=denominator > 0)
+    return numerator / denominator if denominator > 0 else 0.0
+
+
+def _thinned(S: Graph, negligible: float) -> tuple[Graph, float]:
+    """Return S, in sparse form if little is not negligible, and a bound on the rest's norm."""
+    if sparse.issparse(S) or len(S) < _LARGE or np.mean(S[:: len(S) // 100] > negligible) >= 0.15:
+        return S, 0.0
+    kept = np.flatnonzero(negligible < S)
+    starts = np.searchsorted(kept, len(S) * np.arange(len(S) + 1)).astype(np.int32)
+    thin = sparse.csr_array((S.take(kept), (kept % len(S)).astype(np.int32), starts), S.shape)
+    return thin, float(S.sum(axis=1, where=negligible >= S).max())
+
+
+def _dense_product(S: Matrix, tolerance: float) -> Product:
+    """A large S is slow to read, so it turns to float32 once the residual is small enough."""
+
+    def times_S(panel: Matrix, out: Matrix, progress: float) -> None:
+        nonlocal S
+        if len(S) >= _LARGE and progress * _SINGLE_ROUNDING <= tolerance:
+            S = S.astype(np.float32, copy=False)
+        dtype = S.dtype if len(S) >= _LARGE else panel.dtype
+        out[: len(S)] = product(S, panel[: len(S)].astype(dtype, copy=False))
+
+    return times_S

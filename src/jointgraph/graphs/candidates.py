@@ -7,7 +7,7 @@ from jointgraph.arrays import Graph, Indices, Vector
 from jointgraph.errors import LimitError
 from jointgraph.graphs.distances import Points, paired_distances, squared_norms
 from jointgraph.graphs.pairs import Pairs
-from jointgraph.graphs.scan import Columns, rounding, row_blocks
+from jointgraph.graphs.scan import at_most, kth_bound, rounding, row_blocks
 from jointgraph.graphs.threads import in_parallel
 
 MAX_PAIRS = 16_000_000
@@ -56,7 +56,7 @@ class Candidates:
         new = self._scan(suspects) > self.pairs.upper(np.ones(len(self.pairs), bool))
         if len(self.pairs) + new.nnz > edge_budget(len(multipliers)):
             raise OverBudget
-        added = Pairs(new.indptr, new.indices, self._measure(new, multipliers))
+        added = Pairs(new.indptr, new.indices, self._measure(new))
         self.pairs = self.pairs.joined(added)
         unfinished = self.levels == 0
         if unfinished.any():
@@ -82,7 +82,6 @@ class Candidates:
         vectors[:, width] = 1 / self.scales
         vectors[:, width + 1] = (1 - error) * self.norms / self.scales
         vectors[:, width + 2] = -halves
-        columns = Columns(vectors, self.quota)
         found = []
         trusted = np.ones(n, bool)
         trusted[suspects] = False
@@ -92,13 +91,16 @@ class Candidates:
             rows = np.ones((len(own), width + 3), dtype)
             rows[:, :width] = vectors[own, :width] / -2
             rows[:, width], rows[:, width + 1] = vectors[own, width + 1], vectors[own, width]
-            block = columns.times(rows, plus=scaled[own] @ transposed if is_sparse else None)
-            bounds = halves[own]
-            if self.quota < n:
-                crowded, cut = block.crowded(bounds)
-                bounds[crowded] = cut
+            values, bounds = rows @ vectors.T, halves[own]
+            if is_sparse:
+                values += (scaled[own] @ transposed).toarray()
+            i, j = at_most(values, bounds)
+            if len(crowded := np.flatnonzero(np.bincount(i) > 1.2 * self.quota)):
+                bounds[crowded] = np.minimum(
+                    bounds[crowded], kth_bound(values[crowded], self.quota)
+                )
                 self.levels[own[crowded]] = 0
-            i, j = block.at_most(bounds)
+                i, j = at_most(values, bounds)
             i = own[i]
             # A pair of two suspects is left to the lower one.
             found.append((np.minimum(i, j) * n + np.maximum(i, j))[(j > i) | trusted[j]])
@@ -113,25 +115,17 @@ class Candidates:
         keys %= n
         return sparse.csr_array((np.ones(len(keys), bool), keys.astype(np.int32), starts), (n, n))
 
-    def _measure(self, pattern: Graph, multipliers: Vector) -> Vector:
+    def _measure(self, pattern: Graph) -> Vector:
         """Return z in float64 for the pairs of an upper-triangular pattern."""
         n = len(self.scales)
         distances = np.empty(pattern.nnz)
-        # A product is faster than differences on many pairs, but it rounds relative to the norms.
-        well_scaled = np.all(self.norms / self.scales**2 < 1e4 * multipliers)
-        by_product = well_scaled and not sparse.issparse(self.points)
 
         def measure(rows: slice) -> None:
             starts = pattern.indptr[rows.start : rows.stop + 1]
             part = slice(starts[0], starts[-1])
             i = np.repeat(np.arange(rows.start, rows.stop), np.diff(starts))
-            j = pattern.indices[part].astype(np.intp)
-            if by_product and 25 * len(j) > (rows.stop - rows.start) * (n - rows.start):
-                products = self.points[rows] @ self.points[rows.start :].T
-                positions = (i - rows.start) * (n - rows.start) + (j - rows.start)
-                z = self.norms.take(i) + self.norms.take(j) - 2 * products.take(positions)
-            else:
-                z = paired_distances(self.points, i, self.points, j)
+            j = pattern.indices[part]
+            z = paired_distances(self.points, i, self.points, j)
             distances[part] = z / (self.scales.take(i) * self.scales.take(j))
 
         in_parallel(measure, row_blocks(n, n), "Measuring edges")

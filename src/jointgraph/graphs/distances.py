@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix, Vector, from_tensor
+from jointgraph.compiled import compiled, unsigned
 from jointgraph.errors import InputError, LimitError
 
 Scaling = Literal["mean", "sum"]
@@ -16,7 +17,6 @@ Points: TypeAlias = Any
 MAX_DENSE_POINTS = 15_000
 """The most points for which an n × n array is built (1.7 GiB)."""
 
-_CACHED_VALUES = 1 << 15
 _SPARSE_ROWS = 2000
 
 
@@ -126,17 +126,23 @@ def refuse_dense(n: int) -> None:
 
 def paired_distances(left: Points, i: Indices, right: Points, j: Indices) -> Vector:
     """Return ‖left[i] − right[j]‖² in float64, from the differences: equal rows give exactly 0."""
+    if not sparse.issparse(left):
+        return _paired(left, unsigned(i), right, unsigned(j))
     distances = np.empty(len(i))
-    is_sparse = sparse.issparse(left)
-    step = _SPARSE_ROWS if is_sparse else max(1, _CACHED_VALUES // left.shape[1])
-    for start in range(0, len(i), step):
-        part = slice(start, start + step)
-        if is_sparse:
-            difference = left[i[part]] - right[j[part]]
-        else:
-            difference = left.take(i[part], axis=0).astype(np.float64, copy=False)
-            difference -= right.take(j[part], axis=0)
-        distances[part] = squared_norms(difference)
+    for start in range(0, len(i), _SPARSE_ROWS):
+        part = slice(start, start + _SPARSE_ROWS)
+        distances[part] = squared_norms(left[i[part]] - right[j[part]])
+    return distances
+
+
+@compiled
+def _paired(left: Matrix, i: Indices, right: Matrix, j: Indices) -> Vector:
+    distances = np.empty(len(i))
+    for pair in range(len(i)):
+        total = 0.0
+        for k in range(left.shape[1]):
+            total += (np.float64(left[i[pair], k]) - right[j[pair], k]) ** 2
+        distances[pair] = total
     return distances
 
 

@@ -7,7 +7,8 @@ The weights are w = max(0, λi + λj − 2 zij) / 4β, and they are optimal when
 
 import numpy as np
 
-from jointgraph.arrays import Mask, Vector
+from jointgraph.arrays import Indices, Mask, Vector
+from jointgraph.compiled import compiled
 from jointgraph.errors import NotConvergedError
 from jointgraph.graphs.hessian import solve_hessian
 from jointgraph.graphs.pairs import Pairs
@@ -29,20 +30,21 @@ def newton(pairs: Pairs, beta: float, start: Vector, tolerance: float) -> tuple[
             positive /= 4 * beta
             return multipliers, positive
         if not degrees.all():
-            rise = _room(pairs, slack, degrees == 0)
+            rise = _room(*pairs.rows, slack, degrees == 0)
             multipliers = multipliers + rise
             slack += pairs.sums(rise)
         descent = 4 * beta * (1 / multipliers - degrees)
         # d/λ is the curvature 1/λ² at the optimum; above it, it keeps λ from being driven negative.
         curvature = 4 * beta * np.maximum(degrees, 1 / multipliers) / multipliers
         accuracy = min(0.03, max(error, 0.1 * tolerance / error))
-        step = solve_hessian(*_edges(pairs, slack, positive), curvature, descent, accuracy)
+        edges = np.greater_equal(slack, 0, out=positive)
+        step = solve_hessian(pairs, edges, curvature, descent, accuracy)
         length = 1 / max(1, np.max(-step / multipliers) / 0.9)
         change = pairs.sums(length * step)
         for _ in range(50):
             gain = length * (descent @ step)
             ratio = length * step / multipliers
-            loss = _bend(pairs, slack, change) + 4 * beta * np.sum(ratio - np.log1p(ratio))
+            loss = _bend(slack, change) + 4 * beta * np.sum(ratio - np.log1p(ratio))
             if loss <= 0.9 * gain:
                 break
             shrink = max(0.2, 0.6 * gain / loss)
@@ -57,43 +59,36 @@ def newton(pairs: Pairs, beta: float, start: Vector, tolerance: float) -> tuple[
     )
 
 
-def _room(pairs: Pairs, slack: Vector, alone: Mask) -> Vector:
+@compiled
+def _room(starts: Indices, others: Indices, slack: Vector, alone: Mask) -> Vector:
     """Return how far the λ of each point without an edge can rise before it gets one.
 
     Rising that far can only lower g, and shows the Hessian the kink that would cut its step short.
     """
-    sharers = pairs.sums(alone.astype(np.float32))
-    positions = np.flatnonzero(sharers > 0)
-    shares = -slack[positions] / sharers[positions]
-    room = np.full(len(alone), np.inf)
-    np.minimum.at(room, np.searchsorted(pairs.starts, positions, side="right") - 1, shares)
-    np.minimum.at(room, pairs.j[positions], shares)
-    return np.where(alone, room, 0)
+    room = np.empty(len(alone))
+    for i in range(len(alone)):
+        room[i] = np.inf if alone[i] else 0
+    for i in range(len(alone)):
+        for pair in range(starts[i], starts[i + 1]):
+            j = others[pair]
+            share = -slack[pair] / (2 if alone[i] and alone[j] else 1)
+            if alone[i]:
+                room[i] = min(room[i], share)
+            if alone[j]:
+                room[j] = min(room[j], share)
+    return room
 
 
-def _edges(pairs: Pairs, slack: Vector, spare: Vector) -> tuple[Pairs, Vector]:
-    """Return pairs and weights that are 1 on the edges, dropping the rest if they are many."""
-    active = slack >= 0
-    if np.count_nonzero(active) > 0.7 * len(pairs):
-        spare[:] = active
-        return pairs, spare
-    edges = pairs.take(np.flatnonzero(active))
-    return edges, np.ones(len(edges))
-
-
-def _bend(pairs: Pairs, slack: Vector, change: Vector) -> float:
+@compiled
+def _bend(slack: Vector, change: Vector) -> float:
     """Return how far Σ max(0, slack)² / 2 rises above its tangent over this change.
 
     Near the optimum, a difference of two values of g would be all rounding error. This is not.
     """
     bend = 0.0
-    for part in pairs.chunks():
-        positive = np.maximum(slack[part], 0)
-        moved = slack[part] + change[part]
-        clipped = np.maximum(moved, 0)
-        bend += float(positive @ (clipped - moved))
-        clipped -= positive
-        bend += float(clipped @ clipped) / 2
+    for pair in range(len(slack)):
+        positive, moved = max(slack[pair], 0), slack[pair] + change[pair]
+        bend += positive * max(-moved, 0) + (max(moved, 0) - positive) ** 2 / 2
     return bend
 
 

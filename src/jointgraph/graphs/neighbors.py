@@ -5,7 +5,8 @@ from typing import Protocol
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix
+from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.compiled import compiled, unsigned
 from jointgraph.graphs.distances import Points, paired_distances
 from jointgraph.graphs.exact_search import ExactSearch
 from jointgraph.graphs.sparse_points import SparseSearch
@@ -14,7 +15,6 @@ from jointgraph.graphs.threads import in_parallel
 MAX_EXACT_POINTS = 30_000
 """Unless told otherwise, a search is exact up to the work of this many points among themselves."""
 _MIN_INDEXED_POINTS = 10_000
-_POOL_BLOCK = 16
 
 
 class Search(Protocol):
@@ -76,23 +76,18 @@ def nearest(
         found = paired_distances(asked, block[rows], points, columns)
         if own:
             found[block[rows] == columns] = np.inf
-        indices[block], distances[block] = _smallest(rows, columns, found, k)
+        indices[block], distances[block] = _smallest(unsigned(rows), unsigned(columns), found, k)
 
     in_parallel(fill, search.blocks, "Finding neighbours")
     return indices, distances
 
 
 def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matrix]:
-    """Do as `nearest`, in float32, but choose point i's neighbours from `pool[i]` alone."""
-    single = points.astype(np.float32, order="C")
-    found = np.empty(pool.shape, np.float32)
-    for start in range(0, len(pool), _POOL_BLOCK):
-        block = slice(start, start + _POOL_BLOCK)
-        differences = single.take(pool[block], axis=0)
-        differences -= single[block, None]
-        found[block] = np.einsum("npd,npd->np", differences, differences)
-    best = np.argsort(found, axis=1, kind="stable")[:, :k]
-    return np.take_along_axis(pool, best, 1), np.take_along_axis(found, best, 1).astype(float)
+    """Do as `nearest`, but choose point i's neighbours from `pool[i]` alone."""
+    rows = np.repeat(np.arange(len(pool), dtype=np.uint32), pool.shape[1])
+    columns, points = unsigned(pool.ravel()), _row_major(points)
+    found = paired_distances(points, rows, points, columns)
+    return _smallest(rows, columns, found, min(k, pool.shape[1]))
 
 
 def _row_major(points: Points) -> Points:
@@ -100,12 +95,23 @@ def _row_major(points: Points) -> Points:
     return points if sparse.issparse(points) else np.ascontiguousarray(points)
 
 
-def _smallest(rows: Indices, columns: Indices, values: Matrix, k: int) -> tuple[Indices, Matrix]:
-    """Return each row's k smallest values and their columns. `rows` is in order."""
-    order = np.argsort(rows << 32 | columns)
-    counts = np.bincount(rows)
-    starts = np.cumsum(counts) - counts
-    table = np.full((len(counts), counts.max()), np.inf)
-    table[rows, np.arange(len(rows)) - starts[rows]] = values[order]
-    chosen = order[starts[:, None] + np.argsort(table, axis=1, kind="stable")[:, :k]]
-    return columns[chosen], values[chosen]
+@compiled
+def _smallest(rows: Indices, columns: Indices, values: Vector, k: int) -> tuple[Indices, Matrix]:
+    """Return the columns of each row's k smallest values, and those values. `rows` is in order."""
+    n = np.int64(rows[-1]) + 1
+    chosen, least = np.empty((n, k), np.int32), np.empty((n, k))
+    counts = np.zeros(n, np.int64)
+    for pair in range(len(rows)):
+        row, entry = rows[pair], (values[pair], np.int32(columns[pair]))
+        place = counts[row]
+        while place and entry < (least[row, place - 1], chosen[row, place - 1]):
+            if place < k:
+                least[row, place], chosen[row, place] = (
+                    least[row, place - 1],
+                    chosen[row, place - 1],
+                )
+            place -= 1
+        if place < k:
+            least[row, place], chosen[row, place] = entry
+        counts[row] = min(counts[row] + 1, k)
+    return chosen, least

@@ -1,14 +1,13 @@
 """A list of pairs of points with their distances."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
+from jointgraph.compiled import compiled, unsigned
 
-_CHUNK = 1 << 15
 _NEARLY_ZERO = 1e-100  # stands for a distance of 0, which a sparse sum would drop
 
 
@@ -43,20 +42,14 @@ class Pairs:
     def n_points(self) -> int:
         return len(self.starts) - 1
 
-    @cached_property
-    def _counts(self) -> Indices:
-        return np.diff(self.starts)
-
-    def chunks(self) -> list[slice]:
-        """Return slices that cover the pairs, short enough for temporaries to stay in the cache."""
-        return [slice(start, start + _CHUNK) for start in range(0, len(self), _CHUNK)]
+    @property
+    def rows(self) -> tuple[Indices, Indices]:
+        """`starts` and `j`, for compiled loops."""
+        return unsigned(self.starts), unsigned(self.j)
 
     def sums(self, values: Vector) -> Vector:
         """Return values[i] + values[j] for each pair."""
-        sums = np.repeat(values, self._counts)
-        for part in self.chunks():
-            sums[part] += values.take(self.j[part])
-        return sums
+        return _sums(*self.rows, values)
 
     def slack(self, multipliers: Vector) -> Vector:
         """Return λi + λj − 2 zij, which is positive for the pairs that are edges."""
@@ -81,5 +74,25 @@ class Pairs:
 
     def degrees(self, weights: Vector) -> Vector:
         """Return for each point the sum of the weights of its pairs."""
-        upper, ones = self.upper(weights), np.ones(self.n_points)
-        return upper @ ones + upper.T @ ones
+        return _degrees(*self.rows, weights)
+
+
+@compiled
+def _sums(starts: Indices, j: Indices, values: Vector) -> Vector:
+    sums = np.empty(len(j))
+    for i in range(len(starts) - 1):
+        for pair in range(starts[i], starts[i + 1]):
+            sums[pair] = values[i] + values[j[pair]]
+    return sums
+
+
+@compiled
+def _degrees(starts: Indices, j: Indices, weights: Vector) -> Vector:
+    degrees = np.zeros(len(starts) - 1)
+    for i in range(len(degrees)):
+        own = 0.0
+        for pair in range(starts[i], starts[i + 1]):
+            own += weights[pair]
+            degrees[j[pair]] += weights[pair]
+        degrees[i] += own
+    return degrees

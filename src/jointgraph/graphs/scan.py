@@ -5,13 +5,13 @@ pairs at the speed of BLAS. The callers allow for its rounding and measure the s
 """
 
 import numpy as np
-from scipy import sparse
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.compiled import compiled
 
 _CACHED_VALUES = 1 << 19
 _MAX_BLOCK_VALUES = 1 << 23
-_MAX_GROUP = 64
 
 
 def rounding(width: int, dtype: type[np.floating]) -> float:
@@ -26,61 +26,52 @@ def row_blocks(n_rows: int, n_columns: int) -> list[slice]:
     return [slice(start, min(start + step, n_rows)) for start in range(0, n_rows, step)]
 
 
-class Columns:
-    """The right-hand side of the product, laid out to find about k entries in each row.
-
-    The columns fall into groups. One pass takes each group's minimum, and only the groups whose
-    minimum is small enough are looked at again.
-    """
-
-    def __init__(self, vectors: Matrix, k: int) -> None:
-        """The last entry of each vector must meet a 1 in the rows: it keeps the padding out."""
-        n, width = vectors.shape
-        self.k = k
-        self.group = int(np.clip(np.sqrt(n / (4 * k)), 1, _MAX_GROUP))
-        self.n_groups = -(-n // self.group)
-        self.vectors = np.zeros((self.group * self.n_groups, width), vectors.dtype)
-        self.vectors[:n] = vectors
-        self.leave_out(np.arange(n, len(self.vectors)))
-
-    def leave_out(self, columns: Indices) -> None:
-        self.vectors[columns, -1] = np.finfo(self.vectors.dtype).max / 4
-
-    def times(self, rows: Matrix, plus: sparse.csr_array | None = None) -> "Block":
-        values = rows @ self.vectors.T
-        if plus is not None:
-            values[:, : plus.shape[1]] += plus.toarray()
-        return Block(values, self)
+def kth_bound(values: Matrix, k: int) -> Vector:
+    """Return for each row a value that k of its entries do not exceed, and few more do."""
+    minima = _minima(values, min(values.shape[1], 128 * (k // 32 + 1)))
+    k = min(k, minima.shape[1])
+    return np.partition(minima, k - 1, axis=1)[:, k - 1]
 
 
-class Block:
-    """Some rows of the product."""
+def at_most(values: Matrix, bounds: Vector) -> tuple[Indices, Indices]:
+    """Return the rows and columns, in order, of the entries within their row's bound."""
+    return _at_most(values, bounds.astype(values.dtype))
 
-    def __init__(self, values: Matrix, columns: Columns) -> None:
-        self.values = values
-        self.columns = columns
-        grouped = values.reshape(len(values), columns.group, columns.n_groups)
-        self.minima = grouped.min(axis=1) if columns.group > 1 else values
 
-    def kth_bound(self, rows: Indices | slice = slice(None)) -> Vector:
-        """Return for each row a value that at least k of its entries do not exceed."""
-        k = min(self.columns.k, self.columns.n_groups)
-        return np.partition(self.minima[rows], k - 1, axis=1)[:, k - 1]
+@compiled
+def _minima(values: Matrix, n_groups: int) -> Matrix:
+    """Deal each row's entries into groups like cards, and return each group's minimum."""
+    minima = values[:, :n_groups].copy()
+    for row in range(len(values)):
+        least = minima[row]
+        for first in range(n_groups, values.shape[1], n_groups):
+            dealt = values[row][first : first + n_groups]
+            for group in range(len(dealt)):
+                least[group] = np.minimum(least[group], dealt[group])
+    return minima
 
-    def crowded(self, bounds: Vector) -> tuple[Indices, Vector]:
-        """Return the rows with over k groups within their bound, and their `kth_bound`."""
-        within = self.minima <= bounds.astype(self.values.dtype)[:, None]
-        rows = np.flatnonzero(within.sum(axis=1, dtype=np.int32) > self.columns.k)
-        return rows, self.kth_bound(rows)
 
-    def at_most(self, bounds: Vector) -> tuple[Indices, Indices]:
-        """Return the rows, in order, and the columns of the entries within their row's bound."""
-        group, n_groups = self.columns.group, self.columns.n_groups
-        bounds = bounds.astype(self.values.dtype)
-        hits = np.flatnonzero(self.minima <= bounds[:, None])
-        if 8 * len(hits) > self.minima.size:
-            return np.divmod(np.flatnonzero(self.values <= bounds[:, None]), group * n_groups)
-        rows, groups = np.divmod(hits, n_groups)
-        members = self.values.reshape(-1, group, n_groups)[rows, :, groups]
-        hit, member = np.divmod(np.flatnonzero(members <= bounds[rows, None]), group)
-        return rows[hit], groups[hit] + member * n_groups
+@compiled
+def _at_most(values: Matrix, bounds: Vector) -> tuple[Indices, Indices]:
+    """Hits are rare, so their marks are read eight at a time."""
+    n_rows, n_columns = values.shape
+    marks, count = np.zeros((n_rows, n_columns + -n_columns % 8), np.uint8), np.int64(0)
+    for row in range(n_rows):
+        bound, hits = bounds[row], np.int32(0)
+        for column in range(n_columns):
+            marks[row, column] = hit = values[row, column] <= bound
+            hits = np.int32(hits + np.int32(hit))
+        count += hits
+    rows, columns, words = (
+        np.empty(count, np.int64),
+        np.empty(count, np.int64),
+        marks.view(np.int64),
+    )
+    count = 0
+    for row in range(n_rows):
+        for place in range(words.shape[1]):
+            word = words[row, place]
+            while word:
+                rows[count], columns[count] = row, 8 * place + trailing_zeros(word) // 8
+                word, count = word & (word - 1), count + 1
+    return rows, columns

@@ -57,7 +57,7 @@ class JointProblem:
 
     def theta_step(self, theta: Matrix, graph: Graph | None = None) -> Matrix:
         """Improve Θ for a fixed W. With no graph, W = 0 and neither α nor f2 matters."""
-        return descend(self.objective(graph), theta, self.steps)
+        return descend(self.objective(graph if self.alpha else None), theta, self.steps)
 
     def graph_step(self, theta: Matrix, number: int) -> Round:
         """Complete a round with the best W for this Θ."""

@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Matrix
+from jointgraph.arrays import Graph, Indices, Matrix
+from jointgraph.compiled import compiled
 from jointgraph.graphs.distances import Scaling
 from jointgraph.joint.representations import Representation
 from jointgraph.joint.triplets import Triplets
+
+Term = tuple[float, Matrix]
+"""A value and its gradient."""
 
 
 class ThetaObjective:
@@ -30,43 +34,69 @@ class ThetaObjective:
         self._labeled = representation.features[triplets.points]
         self._roughness = None if graph is None else representation.roughness(graph)
 
-    def __call__(self, theta: Matrix) -> tuple[float, Matrix]:
-        value, gradient = self.f1(theta)
+    def __call__(self, theta: Matrix) -> Term:
+        normaliser = self.normaliser(theta)
+        value, gradient = self.f1(theta, normaliser)
         if self._roughness is None:
             return value, gradient
-        smoothness, smoothness_gradient = self.f3(theta)
+        smoothness, smoothness_gradient = self.f3(theta, normaliser)
         return value + self.alpha * smoothness, gradient + self.alpha * smoothness_gradient
 
-    def normaliser(self, theta: Matrix) -> tuple[float, Matrix]:
+    def normaliser(self, theta: Matrix) -> Term:
         """Return what divides squared distances to give Z: their mean over pairs, or their sum."""
         value, gradient = _twice_trace(theta, self.representation.covariance)
         return self._pairs * value, self._pairs * gradient
 
-    def f1(self, theta: Matrix) -> tuple[float, Matrix]:
+    def f1(self, theta: Matrix, normaliser: Term | None = None) -> Term:
         """Return the triplet loss Σ max(0, Z_ij − Z_ik + margin), equation (3)."""
         triplets = self.triplets
-        scale, scale_gradient = self.normaliser(theta)
-        differences = triplets.incidence @ self.representation.embed(theta, self._labeled)
-        z = np.einsum("pk,pk->p", differences, differences) / scale
-        gaps = z[triplets.near] - z[triplets.far]
-        violated = gaps + self.margin > 0
-        pull = np.bincount(triplets.near[violated], minlength=len(z))
-        push = np.bincount(triplets.far[violated], minlength=len(z))
-        differences *= (2 * (pull - push)).astype(differences.dtype)[:, None]
-        gradient = self.representation.pull_back(triplets.incidence.T @ differences, self._labeled)
-        gap = float(gaps[violated].sum())
-        return gap + self.margin * int(violated.sum()), (gradient - gap * scale_gradient) / scale
+        scale, scale_gradient = normaliser or self.normaliser(theta)
+        embedded = np.ascontiguousarray(self.representation.embed(theta, self._labeled))
+        gap, violated, pull = _hinge(
+            embedded, triplets.ends, triplets.near, triplets.far, scale * self.margin
+        )
+        gradient, gap = self.representation.pull_back(pull, self._labeled), gap / scale
+        return gap + self.margin * violated, (gradient - gap * scale_gradient) / scale
 
-    def f3(self, theta: Matrix) -> tuple[float, Matrix]:
+    def f3(self, theta: Matrix, normaliser: Term | None = None) -> Term:
         """Return the joint term Σ_ij W_ij Z_ij, equation (6)."""
         if self._roughness is None:
             return 0.0, np.zeros_like(theta)
-        scale, scale_gradient = self.normaliser(theta)
+        scale, scale_gradient = normaliser or self.normaliser(theta)
         total, gradient = _twice_trace(theta, self._roughness)
         return total / scale, (gradient - total / scale * scale_gradient) / scale
 
 
-def _twice_trace(theta: Matrix, form: Matrix) -> tuple[float, Matrix]:
+def _twice_trace(theta: Matrix, form: Matrix) -> Term:
     """Return 2 tr(Θ Q Θᵀ) and its gradient, for a symmetric Q."""
     product = theta @ form
     return 2 * float(np.vdot(product, theta)), 4 * product
+
+
+@compiled
+def _hinge(
+    points: Matrix, ends: Indices, near: Indices, far: Indices, margin: float
+) -> tuple[float, int, Matrix]:
+    """Return Σ (z_near − z_far) over the violated triplets, their count, and the sum's gradient."""
+    z, pulls = np.empty(len(ends)), np.zeros(len(ends), points.dtype)
+    for pair in range(len(ends)):
+        i, j, total = ends[pair, 0], ends[pair, 1], points.dtype.type(0)
+        for k in range(points.shape[1]):
+            total += (points[i, k] - points[j, k]) ** 2
+        z[pair] = total
+    gaps, violated = 0.0, 0
+    for triplet in range(len(near)):
+        gap = z[near[triplet]] - z[far[triplet]]
+        if gap + margin > 0:
+            gaps, violated = gaps + gap, violated + 1
+            pulls[near[triplet]] += 2
+            pulls[far[triplet]] -= 2
+    gradient = np.zeros_like(points)
+    for pair in range(len(ends)):
+        i, j, pull = ends[pair, 0], ends[pair, 1], pulls[pair]
+        if pull:
+            for k in range(points.shape[1]):
+                gradient[i, k] += pull * (points[i, k] - points[j, k])
+            for k in range(points.shape[1]):
+                gradient[j, k] -= pull * (points[i, k] - points[j, k])
+    return gaps, violated, gradient

@@ -3,10 +3,12 @@
 from typing import Protocol
 
 import numpy as np
+from scipy import sparse
 
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.checks import check_count
 from jointgraph.errors import InputError
+from jointgraph.graphs.product import product
 
 
 class Representation(Protocol):
@@ -59,5 +61,6 @@ class Linear:
 
 def laplacian_product(graph: Graph, signals: Matrix) -> Matrix:
     """Return (D − W) @ signals."""
-    graph = graph.astype(signals.dtype, copy=False)
-    return graph.sum(axis=1)[:, None] * signals - graph @ signals
+    if sparse.issparse(graph):
+        return product(sparse.diags_array(graph.sum(axis=1), format="csr") - graph, signals)
+    return graph.sum(axis=1, dtype=signals.dtype)[:, None] * signals - product(graph, signals)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import sparse
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
+from jointgraph.compiled import unsigned
 from jointgraph.graphs.neighbors import nearest
 
 
@@ -17,8 +17,8 @@ class Triplets:
 
     points: Indices
     """The rows that occur in a triplet."""
-    incidence: sparse.csr_array
-    """Pairs × points, +1 and -1: its product with the points gives each pair's difference."""
+    ends: Indices
+    """Pairs × 2, as positions in `points`."""
     near: Indices
     """Each triplet's pair (i, j)."""
     far: Indices
@@ -34,11 +34,7 @@ class Triplets:
         keys = np.minimum(anchor, other) * len(points) + np.maximum(anchor, other)
         pairs, pair_of = np.unique(keys, return_inverse=True)
         ends = np.column_stack(np.divmod(pairs, max(len(points), 1)))
-        signs = np.tile(np.array([1, -1], dtype=np.float32), len(pairs))
-        incidence = sparse.csr_array(
-            (signs, ends.ravel(), 2 * np.arange(len(pairs) + 1)), shape=(len(pairs), len(points))
-        )
-        return cls(points, incidence, near=pair_of[: len(i)], far=pair_of[len(i) :])
+        return cls(points, unsigned(ends), near=pair_of[: len(i)], far=pair_of[len(i) :])
 
     def __len__(self) -> int:
         return len(self.near)

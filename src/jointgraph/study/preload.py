@@ -10,10 +10,11 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 
 ADDRESS = "JOINTGRAPH_PRELOAD"
-SAFE_TO_FORK = {"jointgraph", "numpy", "scipy", "sklearn", "torch", "pandas", "matplotlib"}
+SAFE_TO_FORK = {"jointgraph", "numba", "numpy", "scipy", "sklearn", "torch", "pandas", "matplotlib"}
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
 
 
@@ -72,6 +73,9 @@ def _serve(listener: socket.socket) -> None:
                 for module in imported.read().split():
                     with suppress(Exception):  # a job that needs it will report the cause
                         import_module(module)
+                if "numba" in sys.modules:
+                    with suppress(Exception):
+                        _load_compiled_loops()
                 gc.freeze()  # or each job's collector would copy the libraries' pages
                 with listener.accept()[0] as client:
                     if os.fork() == 0:
@@ -82,6 +86,17 @@ def _serve(listener: socket.socket) -> None:
                             os._exit(1)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def _load_compiled_loops() -> None:
+    """numba loads a loop at its first call, and takes a third of a second over a job's loops."""
+    import numpy as np
+
+    from jointgraph import learn_graph, spread_labels
+
+    points = np.random.default_rng(0).normal(size=(50, 2))
+    spread_labels(learn_graph(points, beta=1e-3), np.arange(50) % 2)
 
 
 def _work(client: socket.socket, log: int) -> None:

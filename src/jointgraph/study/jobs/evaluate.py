@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 LARGEST_KEPT_DEGREE = 100
 """A denser graph is made again for scoring, and not kept on disk."""
+TIE = 1e-6
+"""Scores this near a row's best are tied, and the first class wins, whatever a solver rounds."""
 
 
 def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) -> list[Record]:
@@ -112,7 +114,8 @@ def _classified(
 
 def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | None, Labels]:
     """Return the validation error, the Brier score, and the predictions."""
-    predictions = scores.argmax(axis=1)
+    best = scores.max(axis=1, keepdims=True)
+    predictions = np.argmax(scores >= best - TIE * np.abs(best), axis=1)
     rows = np.flatnonzero(validation != UNLABELED)
     if len(rows) == 0:
         return None, None, predictions

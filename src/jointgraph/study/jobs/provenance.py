@@ -11,6 +11,7 @@ from jointgraph.version import __version__
 RESULTS_FORMAT = 2
 """The version of the layout and columns of a results folder."""
 PACKAGES = (
+    "numba",
     "numpy",
     "scipy",
     "scikit-learn",
