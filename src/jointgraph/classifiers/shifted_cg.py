@@ -71,16 +71,16 @@ def _solve(
     start, carried = square.sum(), np.zeros_like(square)
     sizes, shrinks = np.ones((2, len(inverses), len(square)))
     misfits = np.full(len(inverses), start)  # squared
-    folded = [
+    folded = tuple(
         each.reshape(*each.shape[:-2], -1, _FOLD * len(square))
         for each in (F, directions, residual, image)
-    ]
+    )
     for _ in range(MAX_ITERATIONS):
         if misfits[0] <= tolerance**2 * start:
             return F, np.sqrt(misfits)
         times_S(directions[0], image, (misfits[0] / start) ** 0.5)
         # Small trade-offs go on far past the goal, since their scores fade fast with distance.
-        _step(*folded, inverses, square, carried, sizes, shrinks, misfits, tolerance**4 * start)
+        _step(folded, inverses, square, carried, sizes, shrinks, misfits, tolerance**4 * start)
     raise NotConvergedError(
         f"Label Spreading did not converge in {MAX_ITERATIONS:,} iterations with the trade-off "
         f"{1 / inverses[0]:.15g}. Choose one further from 1."
@@ -89,10 +89,7 @@ def _solve(
 
 @compiled
 def _step(
-    F: Matrix,
-    directions: Matrix,
-    residual: Matrix,
-    image: Matrix,
+    folded: tuple[Matrix, ...],
     inverses: Vector,
     square: Vector,
     carried: Vector,
@@ -102,6 +99,7 @@ def _step(
     enough: float,
 ) -> None:
     """Take a step in place. `sizes` are each system's residuals, as multiples of the first's."""
+    F, directions, residual, image = folded
     (rows, lanes), width = residual.shape, len(square)
     sums, least = np.zeros(lanes, F.dtype), F.dtype.type(inverses[0])
     stride, kept, size = np.empty_like(sums), np.empty_like(sums), np.empty_like(sums)

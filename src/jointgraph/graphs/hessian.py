@@ -61,7 +61,7 @@ def _factored_forest(
     # The XOR of a point's edges is its last one, once it is a leaf.
     counts, edge_at = np.zeros(n, np.int64), np.zeros(n, np.int64)
     for edge in order:
-        a, b = _root(root, np.int64(i[edge])), _root(root, np.int64(j[edge]))
+        a, b = _root(root, int(i[edge])), _root(root, int(j[edge]))
         if a != b:
             root[a] = b
             for end in i[edge], j[edge]:
@@ -73,7 +73,7 @@ def _factored_forest(
         leaf = point
         while counts[leaf] == 1:
             edge = edge_at[leaf]
-            parent = np.int64(i[edge]) + np.int64(j[edge]) - leaf
+            parent = j[edge] if i[edge] == leaf else i[edge]
             leaves[size], parents[size], factors[size] = leaf, parent, weights[edge] / pivots[leaf]
             pivots[parent] -= factors[size] * weights[edge]
             counts[leaf], counts[parent] = 0, counts[parent] - 1

@@ -55,13 +55,13 @@ def _minima(values: Matrix, n_groups: int) -> Matrix:
 def _at_most(values: Matrix, bounds: Vector) -> tuple[Indices, Indices]:
     """Hits are rare, so their marks are read eight at a time."""
     n_rows, n_columns = values.shape
-    marks, count = np.zeros((n_rows, n_columns + -n_columns % 8), np.uint8), np.int64(0)
+    marks, count = np.zeros((n_rows, n_columns + -n_columns % 8), np.uint8), 0
     for row in range(n_rows):
         bound, hits = bounds[row], np.int32(0)
         for column in range(n_columns):
             marks[row, column] = hit = values[row, column] <= bound
             hits = np.int32(hits + np.int32(hit))
-        count += hits
+        count += int(hits)
     rows, columns, words = (
         np.empty(count, np.int64),
         np.empty(count, np.int64),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
 from jointgraph.compiled import unsigned
 from jointgraph.graphs.neighbors import nearest
+
+_SMALL_CLASS = 24
+"""Classes of up to this many labels share one search for impostors."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +47,16 @@ class Triplets:
 def nearest_triplets(X: Matrix, y: Labels, targets: int = 3, impostors: int = 8) -> Indices:
     """Combine each labeled point's nearest targets with its nearest impostors."""
 
+    labeled = np.flatnonzero(y != UNLABELED)
+    neighbors = cache(lambda: labeled[nearest(X[labeled], _SMALL_CLASS + impostors)[0]])
+
     def choose(same: Indices, others: Indices) -> tuple[Indices, Indices]:
-        near, _ = nearest(X[same], targets)
-        far, _ = nearest(X[others], impostors, queries=X[same])
-        return same[near], others[far]
+        near = same[nearest(X[same], targets)[0]]
+        if len(same) > _SMALL_CLASS:
+            return near, others[nearest(X[others], impostors, queries=X[same])[0]]
+        found = neighbors()[np.searchsorted(labeled, same)]
+        foreign_first = np.argsort(y[found] == y[same[0]], axis=1, kind="stable")
+        return near, np.take_along_axis(found, foreign_first[:, : min(impostors, len(others))], 1)
 
     return _combine(y, choose)
 
