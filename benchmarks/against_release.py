@@ -2,6 +2,7 @@
 
     python benchmarks/against_release.py ROW [ROW ...] [--trial]
 
+The row `first` always runs, so that the others find the loops compiled.
 Both are checked out in a temporary folder, and each measurement is a fresh process. The figures go
 to results/published/benchmarks/against_release_ROW.json. `--trial` only shows that a row runs: it
 takes tiny sizes and stores nothing. JOINTGRAPH_DATA_DIR may name a folder with the corpora.
@@ -128,6 +129,13 @@ class Bench:
         return study
 
 
+def first(bench: Bench) -> Iterator[Row]:
+    """A checkout's first fit, which compiles, and its second: clusters, 1,000 × 64."""
+    X, y = workloads.clusters(1000, 64)
+    data = X, y, workloads.with_labels_per_class(y, 5)
+    return ({"fit": count} | bench.fit(data, checkout) for checkout in COMMITS for count in (1, 2))
+
+
 def quick(bench: Bench) -> Iterator[Row]:
     """The quick study."""
     return bench.study("quick")
@@ -176,7 +184,7 @@ def million(bench: Bench) -> Iterator[Row]:
         yield bench.fit((X, y, workloads.with_few_labels(y, 0.01)))
 
 
-ROWS = {row.__name__: row for row in (quick, paper, fit, clinc, fashion, threads, million)}
+ROWS = {row.__name__: row for row in (first, quick, paper, fit, clinc, fashion, threads, million)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
@@ -190,7 +198,7 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.trial)
         commits = {name: bench.check_out(name) for name in COMMITS}
-        for name in dict.fromkeys(options.rows):
+        for name in dict.fromkeys(["first", *options.rows]):
             table = Table(f"against_release_{name}")
             for figures in ROWS[name](bench):
                 table.add(**figures)

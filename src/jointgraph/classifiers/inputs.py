@@ -17,7 +17,8 @@ def one_hot(y: Labels, n_classes: int | None = None) -> Matrix:
 def standardised(X: Matrix) -> Matrix:
     """Centre X and give its entries a mean square of 1, keeping the ratios of its distances."""
     centred = X - X.mean(axis=0)
-    return centred / (np.sqrt(np.mean(centred**2)) or 1.0)
+    centred /= np.sqrt(np.einsum("nd,nd->n", centred, centred).mean() / X.shape[1]) or 1.0
+    return centred
 
 
 def target_rows(domains: Indices | None) -> Mask:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import softmax
 
 from jointgraph.arrays import Graph, Matrix, Vector
 from jointgraph.classifiers.inputs import standardised
@@ -18,7 +17,8 @@ ANCHOR = 0.7
 PSEUDO_RIDGE = 0.03
 """As a share of the mean variance. More would pull the classes towards the widest directions."""
 TEMPERATURE = 0.25
-TOLERANCE = 1e-3
+ROUGH, FINE = 2e-2, 1e-3
+"""Tolerances, for signals that every point has, and for labels, which must travel far."""
 BALANCING_STEPS = 30
 
 
@@ -46,7 +46,7 @@ def refined_probabilities(view: Matrix, embedding: Matrix, S: Graph, Y: Matrix) 
 def spread_with_linear(S: Graph, Y: Matrix, embedding: Matrix) -> Matrix:
     """Return standardised scores: the spread labels, plus a spread ridge regression of them."""
     linear = smoothed(S, embedding @ ridge(embedding, Y, penalty=1).astype(Y.dtype), LINEAR_REACH)
-    return standardised(smoothed(S, signed(Y), LABEL_REACH) + LINEAR_SHARE * linear)
+    return standardised(smoothed(S, signed(Y), LABEL_REACH, FINE) + LINEAR_SHARE * linear)
 
 
 def signed(Y: Matrix) -> Matrix:
@@ -77,17 +77,24 @@ def balanced(logits: Matrix, counts: Vector) -> Matrix:
     """
     present = counts > 0
     prior, doubt = counts[present] / counts.sum(), np.exp(2 / np.sqrt(counts[present]))
-    P = softmax(logits[:, present] + np.log(prior), axis=1) + np.finfo(float).tiny ** 0.5
+    P = logits.compress(present, axis=1) + np.log(prior, dtype=logits.dtype)
+    P -= P.max(axis=1, keepdims=True)
+    np.exp(np.maximum(P, np.log(np.finfo(P.dtype).tiny) / 3, out=P), out=P)
+    P /= P.sum(axis=1, keepdims=True)
     shares = np.clip(P.mean(axis=0), prior / doubt, prior * doubt)
-    weights = np.ones(len(prior))
+    weights = np.ones(len(prior), P.dtype)
     for _ in range(BALANCING_STEPS):  # Sinkhorn's iteration
-        weights = shares / ((1 / (P @ weights)) @ P)
+        weights[:] = shares / ((1 / (P @ weights)) @ P)
         weights /= weights.max()
-    probabilities = np.zeros(logits.shape)
-    probabilities[:, present] = P * weights / (P @ weights)[:, None]
+    P *= weights
+    P /= P.sum(axis=1, keepdims=True)
+    if present.all():
+        return P
+    probabilities = np.zeros_like(logits)
+    probabilities[:, present] = P
     return probabilities
 
 
-def smoothed(S: Graph, signals: Matrix, trade_off: float) -> Matrix:
-    (spread,), _ = solve_shifted(S, signals, [trade_off], TOLERANCE)
+def smoothed(S: Graph, signals: Matrix, trade_off: float, tolerance: float = ROUGH) -> Matrix:
+    (spread,), _ = solve_shifted(S, signals, [trade_off], tolerance)
     return standardised(spread)

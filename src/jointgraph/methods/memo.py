@@ -1,6 +1,7 @@
 """Work that the grid points of one job, or the experts of one fit, share."""
 
 from collections.abc import Callable, Hashable
+from threading import Lock
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -13,13 +14,14 @@ class Memo:
         self.label_free: Memo = label_free or self
         """For what does not depend on the labels, and so serves every fold of them."""
         self._slots: dict[Hashable, tuple[object, Any]] = {}
+        self._locks: dict[Hashable, Lock] = {}
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.latest(key, key, compute)
 
     def latest(self, slot: Hashable, key: object, compute: Callable[[], T]) -> T:
         """Like `once`, for large values: a slot keeps only the value of its latest key."""
-        kept = self._slots.get(slot)  # read once, since another fold's thread may replace it
-        if kept is None or kept[0] != key:
-            kept = self._slots[slot] = (key, compute())
-        return kept[1]
+        with self._locks.setdefault(slot, Lock()):  # another fold's thread may be at it
+            if slot not in self._slots or self._slots[slot][0] != key:
+                self._slots[slot] = (key, compute())
+            return self._slots[slot][1]

@@ -59,19 +59,26 @@ def judge(
     n_folds = FOLDS if checkable >= FOLDS and panel.domains is None else 0
     fair = (counts[y[labeled]] > 1) & (n_folds > 0)
 
-    announce(f"asking {len(experts)} experts")
-    candidates, answers = zip(*panel.ask(experts, y), strict=True)
-    evidence = np.stack(answers)
     votes = np.zeros((len(experts), len(labeled), panel.n_classes), np.float32)
+    candidates: list[Candidate] = []
+    evidence = np.empty((len(experts), len(y), panel.n_classes), np.float32)
 
-    def hold_out(fold: int) -> None:
+    def ask(fold: int | None) -> None:
+        if fold is None:
+            announce(f"asking {len(experts)} experts")
+            for place, (candidate, answer) in enumerate(panel.ask(experts, y)):
+                candidates.append(candidate)
+                evidence[place] = answer
+            return
         announce(f"holding out fold {fold + 1} of {FOLDS}")
         rows, visible = labeled[folds == fold], y.copy()
         visible[rows] = UNLABELED
         if len(np.unique(visible[visible != UNLABELED])) > 1:
-            votes[:, folds == fold] = [answer[rows] for _, answer in panel.ask(experts, visible)]
+            # Backwards, so that two threads start on different parts of the work that they share.
+            answers = [answer[rows] for _, answer in panel.ask(experts[::-1], visible)]
+            votes[::-1, folds == fold] = answers
 
-    in_parallel(hold_out, range(n_folds), "Cross-validating")
+    in_parallel(ask, [None, *range(n_folds)], "Cross-validating")
     trust = decisiveness(evidence) * [expert.trust for expert in experts]
     checked = np.flatnonzero((validation != UNLABELED) & (y == UNLABELED))
 
@@ -89,4 +96,4 @@ def judge(
             logits = weighed(fair & ~held).logits(votes[:, held], n_labels)
             probabilities[held] = softmax(logits, axis=1)
     logits = weighing.logits(evidence, n_labels)
-    return Judgement(list(candidates), weighing, logits, groups, folds, probabilities, votes)
+    return Judgement(candidates, weighing, logits, groups, folds, probabilities, votes)
