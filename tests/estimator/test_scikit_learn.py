@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from jointgraph import JointGraphClassifier, LabeledKFold
 from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.threads import thread_count
-from jointgraph.methods import views
+from jointgraph.joint import plus
 
 
 @parametrize_with_checks([JointGraphClassifier(random_state=0)])
@@ -102,15 +104,15 @@ def test_an_interrupted_fit_leaves_no_stale_result(blobs, monkeypatch):
 
 @pytest.mark.parametrize("n_jobs", [1, 2])
 def test_n_jobs_sets_the_threads(blobs, monkeypatch, n_jobs):
-    seen, build = set(), views.spreading_graph
+    seen, build = {}, plus.spreading_graph
 
     def spy(*arguments):
-        seen.add(thread_count())
+        seen[threading.get_ident()] = thread_count()
         return build(*arguments)
 
-    monkeypatch.setattr(views, "spreading_graph", spy)
+    monkeypatch.setattr(plus, "spreading_graph", spy)
     JointGraphClassifier(n_jobs=n_jobs).fit(*blobs[:2])
-    assert max(seen) == n_jobs
+    assert sum(seen.values()) == n_jobs
 
 
 def test_progress_is_shown_only_if_asked_for(blobs, capsys):

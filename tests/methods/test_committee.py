@@ -1,5 +1,8 @@
 """How experts are judged and weighed."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -133,11 +136,16 @@ def test_validation_labels_crowd_no_training_label_out_of_the_sample():
     assert (len(sample), sample[:20].tolist()) == (10_000, list(range(20)))
 
 
-def test_a_memo_never_answers_with_another_threads_value():
-    class Contested(dict):
-        def __setitem__(self, slot, value):
-            super().__setitem__(slot, ("another key", "another value"))
+def test_threads_that_ask_a_memo_at_once_compute_once_and_get_their_own_keys_value():
+    memo, calls = Memo(), []
 
-    memo = Memo()
-    memo._slots = Contested()
-    assert memo.latest("slot", "key", lambda: "value") == "value"
+    def compute(key):
+        calls.append(key)
+        time.sleep(0.01)
+        return key
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: memo.once("a", lambda: compute("a")), range(4))) == {"a"}
+        assert calls == ["a"]
+        answers = pool.map(lambda key: memo.latest("slot", key, lambda: compute(key)), range(8))
+        assert list(answers) == list(range(8))
