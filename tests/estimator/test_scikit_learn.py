@@ -95,7 +95,7 @@ def test_an_interrupted_fit_leaves_no_stale_result(blobs, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(views, "spreading_graph", interrupt)
+    monkeypatch.setattr(plus, "spreading_graph", interrupt)
     with pytest.raises(KeyboardInterrupt):
         model.fit(X[:, :2], y)
     with pytest.raises(NotFittedError):

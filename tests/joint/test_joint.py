@@ -56,11 +56,15 @@ def test_value_and_gradient_equal_autograd_on_the_papers_formulas(seed, scaling)
     np.testing.assert_allclose(gradient, variable.grad.numpy(), rtol=1e-7, atol=1e-10)
 
 
-@given(seeds)
-def test_nearest_triplets_are_the_nearest_targets_and_impostors(seed):
-    X, y, _ = sample(seed)
-    expected = set()
-    for i, order in enumerate(cdist(X[:30], X[:30]).argsort(axis=1)):
+@given(seeds, st.integers(3, 120))
+def test_nearest_triplets_are_the_nearest_targets_and_impostors(seed, n_labels):
+    rng = np.random.default_rng(seed)  # large classes and small ones, which search differently
+    X, y = rng.normal(size=(130, 5)), np.full(130, -1)
+    y[-n_labels:] = rng.choice(3, n_labels, p=[0.7, 0.2, 0.1])
+    labeled, expected = np.flatnonzero(y >= 0), set()
+    for i, order in zip(
+        labeled, labeled[cdist(X[labeled], X[labeled]).argsort(axis=1)], strict=True
+    ):
         targets = [j for j in order if j != i and y[j] == y[i]][:3]
         impostors = [k for k in order if y[k] != y[i]][:8]
         expected |= {(i, j, k) for j in targets for k in impostors}

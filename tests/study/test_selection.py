@@ -114,3 +114,10 @@ def test_verify_compares_the_seeds_that_were_run_and_names_what_differs(tmp_path
         verify(scores("run", {1: float("nan")}), published, 0.01)
     with pytest.raises(InputError, match="No cell"):
         verify(scores("run", {100: 0.2}), published, 0.01)
+
+
+@pytest.mark.parametrize("noise", [-1e-9, 0, 1e-9])
+def test_a_solvers_error_does_not_decide_a_tie(noise):
+    task, scores = Scripted([]), np.tile([0.5, 0.5 + noise], (10, 1))
+    task.candidates = lambda *_: [({}, Candidate(sparse.eye_array(10), scores=scores))]
+    assert screen(task, METHOD, [{}], OWN)[0].val_error == 0

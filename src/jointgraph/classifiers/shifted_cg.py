@@ -165,6 +165,7 @@ def _thinned(S: Graph, negligible: float) -> tuple[Graph, float]:
 
 def _dense_product(S: Matrix, tolerance: float) -> Product:
     """A large S is slow to read, so it turns to float32 once the residual is small enough."""
+    S = np.ascontiguousarray(S)
 
     def times_S(panel: Matrix, out: Matrix, progress: float) -> None:
         nonlocal S

@@ -76,7 +76,9 @@ def nearest(
         found = paired_distances(asked, block[rows], points, columns)
         if own:
             found[block[rows] == columns] = np.inf
-        indices[block], distances[block] = _smallest(unsigned(rows), unsigned(columns), found, k)
+        indices[block], distances[block] = _smallest(
+            unsigned(rows), unsigned(columns), found, len(block), k
+        )
 
     in_parallel(fill, search.blocks, "Finding neighbours")
     return indices, distances
@@ -87,7 +89,7 @@ def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matri
     rows = np.repeat(np.arange(len(pool), dtype=np.uint32), pool.shape[1])
     columns, points = unsigned(pool.ravel()), _row_major(points)
     found = paired_distances(points, rows, points, columns)
-    return _smallest(rows, columns, found, min(k, pool.shape[1]))
+    return _smallest(rows, columns, found, len(pool), min(k, pool.shape[1]))
 
 
 def _row_major(points: Points) -> Points:
@@ -96,9 +98,10 @@ def _row_major(points: Points) -> Points:
 
 
 @compiled
-def _smallest(rows: Indices, columns: Indices, values: Vector, k: int) -> tuple[Indices, Matrix]:
-    """Return the columns of each row's k smallest values, and those values. `rows` is in order."""
-    n = np.int64(rows[-1]) + 1
+def _smallest(
+    rows: Indices, columns: Indices, values: Vector, n: int, k: int
+) -> tuple[Indices, Matrix]:
+    """Return the columns of the k smallest values in each of n rows, and those values."""
     chosen, least = np.empty((n, k), np.int32), np.empty((n, k))
     counts = np.zeros(n, np.int64)
     for pair in range(len(rows)):
@@ -114,4 +117,7 @@ def _smallest(rows: Indices, columns: Indices, values: Vector, k: int) -> tuple[
         if place < k:
             least[row, place], chosen[row, place] = entry
         counts[row] = min(counts[row] + 1, k)
+    for count in counts:
+        if count < k:
+            raise ValueError("Too few neighbours were found: some distances are NaN.")
     return chosen, least

@@ -1,11 +1,11 @@
 """The graph terms f2, each with the W step that minimises f2 + f3 for it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Indices, Matrix
+from jointgraph.arrays import Graph, Matrix
 from jointgraph.graphs.distances import Scaling
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.radial import radial_graph
@@ -35,10 +35,9 @@ class LocalLogDegree:
     """The log-degree term as `spreading_graph` applies it, which leaves f2 without a value."""
 
     degree: float
-    pool: Indices | None = field(default=None, compare=False)
 
     def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
-        return spreading_graph(embedding, self.degree, self.pool), np.nan
+        return spreading_graph(embedding, self.degree), np.nan
 
 
 @dataclass(frozen=True)

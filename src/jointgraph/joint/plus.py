@@ -15,12 +15,13 @@ from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import as_points
+from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.pseudo_labels import refined_probabilities
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
-from jointgraph.joint.spreading_graph import neighbor_pool, spreading_graph
+from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import Triplets, nearest_triplets
 
 VIEW_DIMENSIONS = 300
@@ -28,6 +29,8 @@ WHITENING = 0.25
 SMOOTH_RIDGE = 0.1
 MARGIN = 0.3
 LABELS_PER_STEP, MAX_STEPS = 16, 30
+POOL = 5
+"""Times the degree: how many neighbours a pooled graph may choose from."""
 NARROW = 8
 """Up to this many dimensions, a point's distance from the centre says too much to discard."""
 
@@ -109,7 +112,7 @@ class JointPlus:
 
     @cached_property
     def _pool(self) -> Indices:
-        return neighbor_pool(self.embedding, self.degree)
+        return nearest(self.embedding, int(POOL * self.degree), exact=False, rough=True)[0]
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,9 @@ from jointgraph.arrays import Graph, Indices, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.graphs.knn import graph_of_neighbors
 from jointgraph.graphs.log_degree import solve
-from jointgraph.graphs.neighbors import nearest
 
 FAINT_NEIGHBORS = 10
 FAINT_WEIGHT = 0.01
-POOL = 5
-"""Times the degree: how many neighbours a pooled graph may choose from."""
-
-
-def neighbor_pool(embedding: Matrix, degree: float) -> Indices:
-    """Search once for the neighbours among which the graphs of similar embeddings choose."""
-    return nearest(embedding, int(POOL * degree), exact=False, rough=True)[0]
 
 
 def spreading_graph(embedding: Matrix, degree: float, pool: Indices | None = None) -> Graph:

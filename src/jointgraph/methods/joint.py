@@ -2,13 +2,11 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
 from typing import Literal
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Labels, Matrix
+from jointgraph.arrays import Labels, Matrix
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import Scaling
 from jointgraph.joint.alternation import JointProblem, Round
@@ -16,7 +14,6 @@ from jointgraph.joint.graph_terms import Entropy, GraphTerm, LocalLogDegree, Log
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening
-from jointgraph.joint.spreading_graph import neighbor_pool
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.memo import Memo
@@ -45,13 +42,11 @@ def joint(
     scaling: Scaling = "mean",
     whitening: float = 0,
     local_scaling: bool = False,
-    pooled: bool = False,
 ) -> Iterator[Candidate]:
     """Yield each round. `beta` or `degree` selects the log-degree term, `gamma` the entropy.
 
-    Three settings depart from the paper. `whitening` weighs each direction of the start by its
-    variance to the minus that power, and `local_scaling` learns the graph of `spreading_graph`,
-    which is `pooled` if it may choose only among the start's neighbours.
+    Two settings depart from the paper. `whitening` weighs each direction of the start by its
+    variance to the minus that power, and `local_scaling` learns the graph of `spreading_graph`.
     """
     linear = memo.label_free.once("linear", lambda: Linear(X))
     chosen = memo.once(("triplets", triplets), lambda: choose_triplets(X, y, seed, triplets))
@@ -61,26 +56,17 @@ def joint(
         graph, identity = term.minimise(X, scaling)[0], Projection.linear(np.eye(X.shape[1]))
         yield Candidate(graph, X, ignores=("k", "alpha"), projection=identity)
         return
-    start = memo.label_free.once(
-        ("start", k, whitening), lambda: partial_whitening(linear, k, whitening)
-    )
-    if pooled and isinstance(term, LocalLogDegree):
-        pool = memo.label_free.once(
-            ("pool", k, whitening, degree), partial(_pool, linear, start, term.degree)
-        )
-        term = replace(term, pool=pool)
     problem = JointProblem(linear, chosen, term, alpha, margin, steps, scaling)
 
     # Round 1 has W = 0: its Θ is the same for any α and β, and its graph for any α.
     key = (k, margin, steps, triplets, scaling, whitening)
+    start = memo.label_free.once(
+        ("start", k, whitening), lambda: partial_whitening(linear, k, whitening)
+    )
     theta = memo.once(("theta", key), lambda: problem.theta_step(start))
-    first = memo.latest("round 1", (key, term, pooled), lambda: problem.graph_step(theta, number=1))
+    first = memo.latest("round 1", (key, term), lambda: problem.graph_step(theta, number=1))
     for current in problem.alternate(first, rounds):
         yield as_candidate(current, alpha, Projection.about(linear.mean, current.theta))
-
-
-def _pool(linear: Linear, start: Matrix, degree: float) -> Indices:
-    return neighbor_pool(linear.embed(start, linear.features), degree)
 
 
 def choose_triplets(X: Matrix, y: Labels, seed: int, rule: TripletRule) -> Triplets:
@@ -130,7 +116,7 @@ ONE_ROUND = {
     "whitening": 0.15,
     "local_scaling": True,
 }
-JOINT = Expert("joint graph", joint, ONE_ROUND | {"pooled": True}, trade_off=0.9)
+JOINT = Expert("joint graph", joint, ONE_ROUND, trade_off=0.9)
 EXPERTS = [
     JOINT,
     Expert("joint graph, two rounds", joint, ONE_ROUND | {"rounds": 2}),
