@@ -5,6 +5,7 @@ dependencies:
   - chardet=7.4.3
   - gensim=4.4.0
   - jinja2=3.1.6
+  - llvmlite=0.50.0
   - matplotlib-base=3.11.2
   - networkx=3.6.1
   - numba=0.68.0

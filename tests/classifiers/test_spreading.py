@@ -177,3 +177,13 @@ def test_it_says_when_it_does_not_converge(monkeypatch):
     monkeypatch.setattr(shifted_cg, "MAX_ITERATIONS", 3)
     with pytest.raises(NotConvergedError, match="did not converge"):
         spread_labels(path(50), [0, 1] + [-1] * 48)
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-4), (np.float64, 1e-9)])
+@pytest.mark.parametrize("power", [0.47, 0.5, 0.53])
+def test_a_column_whose_squares_underflow_is_solved(dtype, tolerance, power):
+    S, Y = normalised(knn_graph(sample(0)[0], 5)), np.zeros((60, 9))
+    Y[0, 0], Y[5, 8] = 1, float(np.finfo(dtype).tiny) ** power
+    (F,), _ = solve_shifted(S.astype(dtype), Y.astype(dtype), [0.9], tolerance)
+    expected = np.linalg.solve(np.eye(60) - 0.9 * S, Y)
+    np.testing.assert_allclose(F[:, 8], expected[:, 8], atol=100 * tolerance * Y[5, 8])

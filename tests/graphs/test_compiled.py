@@ -64,3 +64,9 @@ def test_a_loop_runs_where_its_code_cannot_be_kept():
     with pytest.raises(RuntimeError, match="cannot cache"):
         numba.njit(scope["double"], cache=True)
     assert compiled(scope["double"])(21) == 42
+
+
+@pytest.mark.parametrize("dtype", ["f2", ">f4", ">f8", "g", "u1", "i8"])
+def test_points_of_any_real_type_have_the_same_neighbours(dtype):
+    X = np.random.default_rng(100).integers(200, size=(40, 3)).astype(float)
+    np.testing.assert_array_equal(nearest(X.astype(dtype), 3), nearest(X, 3))

@@ -2,7 +2,7 @@
 # Run the report's and the estimator's tests on the lowest versions that pyproject.toml allows.
 source "$(dirname "$0")/common.sh"
 
-# These five packages come first on the path, and the checkout's environment supplies the rest.
+# These packages come first on the path, and the checkout's environment supplies the rest.
 quietly "$bin/pip" install --no-deps --no-compile --target "$scratch/lowest" pytz tzdata \
     --requirement "$root/envs/requirements-lowest.txt"
 cd "$root"

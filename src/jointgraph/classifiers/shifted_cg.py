@@ -49,9 +49,10 @@ def solve_shifted(
 
     def solve(part: tuple[slice, Matrix]) -> Vector:
         columns, panel = part
-        solutions, misfits = _solve(times_S, panel, inverses[order], tolerance)
-        F[order, :, columns] = solutions[:, :n, : columns.stop - columns.start]
-        return misfits[np.argsort(order)]
+        _, exponent = np.frexp(np.abs(panel).max(initial=0))  # or faint columns' squares underflow
+        solutions, misfits = _solve(times_S, np.ldexp(panel, -exponent), inverses[order], tolerance)
+        F[order, :, columns] = np.ldexp(solutions[:, :n, : columns.stop - columns.start], exponent)
+        return np.ldexp(misfits[np.argsort(order)], exponent)
 
     found = in_parallel(solve, parts, "Spreading") if n > _WORTH_THREADS else map(solve, parts)
     misfits = np.linalg.norm(list(found), axis=0)

@@ -94,7 +94,9 @@ def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matri
 
 def _row_major(points: Points) -> Points:
     """Gathering rows of a column-major array, as data frames give, is a hundred times slower."""
-    return points if sparse.issparse(points) else np.ascontiguousarray(points)
+    if sparse.issparse(points):
+        return points
+    return np.ascontiguousarray(points, np.float32 if points.dtype == np.float32 else np.float64)
 
 
 @compiled

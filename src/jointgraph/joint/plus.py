@@ -57,7 +57,7 @@ class JointPlus:
                 f"k must be at least 1 and smoothness at least 0, but are {k} and {smoothness}."
             )
         linear = Linear(as_points(X).astype(np.float64))
-        self.degree, self.pooled = degree, pooled
+        self.degree = degree
         self.mean = linear.mean
         self.whitening = partial_whitening(linear, VIEW_DIMENSIONS, WHITENING)
         self.whitening /= np.sqrt(np.trace(linear.covariance))  # into float32's range
@@ -69,6 +69,11 @@ class JointPlus:
         else:
             S = normalised(spreading_graph(self.whitened, degree))
             self.start = smooth_directions(self.view, S, k, smoothness, SMOOTH_RIDGE)
+        self.embedding = self._embed(self.start)
+        """The points along the smooth directions, before any label is seen."""
+        self._pool: Indices | None = None
+        if pooled:
+            self._pool = nearest(self.embedding, int(POOL * degree), exact=False, rough=True)[0]
 
     def fit(self, Y: Matrix) -> "PlusFit":
         """Learn from Y, n × classes, which counts each point's labels."""
@@ -99,20 +104,11 @@ class JointPlus:
         return (unit_rows(points) if self.unit_length else points).astype(np.float32)
 
     @cached_property
-    def embedding(self) -> Matrix:
-        """The points along the smooth directions, before any label is seen."""
-        return self._embed(self.start)
-
-    @cached_property
     def graph(self) -> Graph:
         return self.graph_of(self.embedding)
 
     def graph_of(self, embedding: Matrix) -> Graph:
-        return spreading_graph(embedding, self.degree, self._pool if self.pooled else None)
-
-    @cached_property
-    def _pool(self) -> Indices:
-        return nearest(self.embedding, int(POOL * self.degree), exact=False, rough=True)[0]
+        return spreading_graph(embedding, self.degree, self._pool)
 
 
 @dataclass(frozen=True)

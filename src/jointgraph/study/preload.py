@@ -74,8 +74,7 @@ def _serve(listener: socket.socket) -> None:
                     with suppress(Exception):  # a job that needs it will report the cause
                         import_module(module)
                 if "numba" in sys.modules:
-                    with suppress(Exception):
-                        _load_compiled_loops()
+                    _load_compiled_loops()
                 gc.freeze()  # or each job's collector would copy the libraries' pages
                 with listener.accept()[0] as client:
                     if os.fork() == 0:
@@ -91,12 +90,13 @@ def _serve(listener: socket.socket) -> None:
 @cache
 def _load_compiled_loops() -> None:
     """numba loads a loop at its first call, and takes a third of a second over a job's loops."""
-    import numpy as np
+    with suppress(Exception):  # a job that needs them will report the cause
+        import numpy as np
 
-    from jointgraph import learn_graph, spread_labels
+        from jointgraph import learn_graph, spread_labels
 
-    points = np.random.default_rng(0).normal(size=(50, 2))
-    spread_labels(learn_graph(points, beta=1e-3), np.arange(50) % 2)
+        points = np.random.default_rng(0).normal(size=(50, 2))
+        spread_labels(learn_graph(points, beta=1e-3), np.arange(50) % 2)
 
 
 def _work(client: socket.socket, log: int) -> None:
