@@ -187,3 +187,11 @@ def test_a_column_whose_squares_underflow_is_solved(dtype, tolerance, power):
     (F,), _ = solve_shifted(S.astype(dtype), Y.astype(dtype), [0.9], tolerance)
     expected = np.linalg.solve(np.eye(60) - 0.9 * S, Y)
     np.testing.assert_allclose(F[:, 8], expected[:, 8], atol=100 * tolerance * Y[5, 8])
+
+
+@given(st.integers(0, 149), st.integers(1, 149))
+def test_one_unmatched_weight_is_found_anywhere_in_a_dense_graph(row, offset):
+    W = np.ones((150, 150))
+    W[row, (row + offset) % 150] = 1.25
+    with pytest.raises(InputError, match=r"differ by up to 0\.25"):
+        spread_labels(W, np.arange(150) % 2)

@@ -9,6 +9,8 @@ from scipy import sparse
 from jointgraph.arrays import Graph, from_tensor
 from jointgraph.errors import InputError
 
+_STRIP = 64
+
 
 def checked_graph(W: Any) -> Graph:
     """Return W as float64 weights without self-loops, or say why it is no undirected graph."""
@@ -24,8 +26,7 @@ def checked_graph(W: Any) -> Graph:
         raise InputError("The graph has weights that are NaN or infinite.")
     if lowest < 0:
         raise InputError(f"The graph has a negative weight, {lowest:g}.")
-    # W − Wᵀ is antisymmetric, so its largest entry is also its largest in magnitude.
-    if (gap := (graph - graph.T).max()) > 1e-6 * highest:
+    if (gap := _asymmetry(graph)) > 1e-6 * highest:
         raise InputError(
             f"The graph is not symmetric: W and its transpose differ by up to {gap:g}. "
             "Use (W + W.T) / 2, or to_undirected() in networkx."
@@ -35,6 +36,14 @@ def checked_graph(W: Any) -> Graph:
     if graph.diagonal().any():
         graph = graph - sparse.diags_array(graph.diagonal())
     return graph
+
+
+def _asymmetry(graph: Graph) -> float:
+    """Return the largest entry of |W − Wᵀ|. Strips of a dense W transpose within the cache."""
+    if sparse.issparse(graph):
+        return abs(graph - graph.T).max()
+    strips = (slice(first, first + _STRIP) for first in range(0, len(graph), _STRIP))
+    return max(np.abs(graph[s.start :, s] - graph[s, s.start :].T).max() for s in strips)
 
 
 def _as_matrix(W: Any) -> Graph:
