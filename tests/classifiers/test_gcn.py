@@ -4,7 +4,7 @@ import torch
 from sklearn.datasets import make_blobs
 
 from jointgraph.classifiers.gcn import Adam, Dropout, Network, gcn, scaled
-from jointgraph.data.splits import by_ratio, only
+from jointgraph.data.splits import by_count, by_ratio, only
 from jointgraph.data.synthetic import two_cluster_pairs
 from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
@@ -67,6 +67,15 @@ def test_training_does_not_stop_on_the_plateau_of_the_start():
     known = (only(data.labels, rows) for rows in (split.train, split.validation))
     scores = gcn(learn_graph(data.inputs, beta=1e-5), data.inputs, *known, seed=114)
     assert np.mean(scores.argmax(axis=1) == data.labels) > 0.9
+
+
+@pytest.mark.parametrize("seed", [129, 137])
+def test_a_lucky_first_epoch_is_not_kept_once_training_has_left_the_plateau(seed):
+    data = two_cluster_pairs()
+    split = by_count(data.labels, data.classes, seed, train=40, validation=30)
+    known = (only(data.labels, rows) for rows in (split.train, split.validation))
+    scores = gcn(knn_graph(data.inputs, 1), data.inputs, *known, seed=seed)
+    assert np.mean(scores.argmax(axis=1) == data.labels) > 0.8
 
 
 @pytest.mark.parametrize(

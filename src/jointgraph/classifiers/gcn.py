@@ -29,8 +29,8 @@ TYPICAL_INPUT = 0.3
 """The size of a standardised entry. Mean word vectors have 0.01, too little for 200 epochs."""
 NEGLIGIBLE = 1e-8
 """Entries of L below this are lost in float32 sums."""
-LEARNED = 0.8
-"""Below this share of the loss of guessing, training has left the plateau that it starts on."""
+LEARNED, GENERALISED = 0.8, 0.95
+"""Below these shares of the loss of guessing, training and validation have left their plateau."""
 
 
 def gcn(
@@ -55,7 +55,7 @@ def gcn(
     Kipf's code is `input_scaling="row-normalised", stopping="kipf"`. Weight decay is on H0 only.
 
     `stopping="patience"` returns the epoch with the lowest validation loss. It stops once that is
-    `patience` (30) epochs old, but not while the training loss is near that of guessing.
+    `patience` (30) epochs old, but not while either loss is near that of guessing.
     "kipf" stops when the validation loss exceeds its mean over the `patience` (10) epochs before.
     It returns the last epoch, as does "never", and any rule without validation labels.
     """
@@ -99,7 +99,9 @@ def gcn(
                     break
             elif (age := len(losses) - 1 - np.argmin(losses)) == 0:
                 kept = H0.clone(), H1.clone()
-            elif age >= patience and loss.item() < LEARNED * guessing:
+            elif (
+                age >= patience and max(loss.item() / LEARNED, min(losses) / GENERALISED) < guessing
+            ):
                 break
     with torch.no_grad():
         return network.logits(network.L, *kept).cpu().double().softmax(dim=1).numpy()
