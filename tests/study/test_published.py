@@ -12,13 +12,11 @@ PUBLISHED = ROOT / "results/published"
 OVERLAYS = {path.stem: [path] for path in sorted(ROOT.glob("studies/*.yaml"))} | {"quick": []}
 del OVERLAYS["labeling"]  # it has a loop and no scores: see tests/labeling/test_loop.py
 OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
-FEWER_SEEDS = {"paper": "seeds: [0, 1, 2]"}  # as docs/reproduction.md says
 
 
 @pytest.mark.parametrize("name", OVERLAYS)
 def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(study, name, tmp_path):
-    overlays = [*(path.read_text() for path in OVERLAYS[name]), FEWER_SEEDS.get(name, "{}")]
-    plan, folder = study(*overlays), PUBLISHED / name
+    plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
     results = Results.read(
         *(folder / f"{table}.csv" for table in ("scores", "significance", "rounds")),
         folder / "candidates.csv",
