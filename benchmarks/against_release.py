@@ -146,6 +146,11 @@ def paper(bench: Bench) -> Iterator[Row]:
     return bench.study("paper", seeds=list(bench.seeds(1)))
 
 
+def quarter(bench: Bench) -> Iterator[Row]:
+    """That seed at 75% unlabeled alone, which is about a quarter of it."""
+    return bench.study("paper", seeds=list(bench.seeds(1)), unlabeled=[0.75])
+
+
 def fit(bench: Bench) -> Iterator[Row]:
     """A default fit of 5,000 × 128, with 20 classes and 200 labels."""
     for seed in bench.seeds(3):
@@ -184,7 +189,10 @@ def million(bench: Bench) -> Iterator[Row]:
         yield bench.fit((X, y, workloads.with_few_labels(y, 0.01)))
 
 
-ROWS = {row.__name__: row for row in (first, quick, paper, fit, clinc, fashion, threads, million)}
+ROWS = {
+    row.__name__: row
+    for row in (first, quick, paper, quarter, fit, clinc, fashion, threads, million)
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
