@@ -10,6 +10,8 @@ tables: [summary, poster-best, table2a, poisson, choices]
 figures: [layer-weights, labeled-share]
 
 catalog:
+  features:
+    minilm: { settings: { precision: float32 } } # on any processor, so that `verify` passes
   methods:
     knn:
       grid: { k: [2, 3, 5, 10, 20, 40, 80] }
