@@ -41,7 +41,7 @@ def checked_graph(W: Any) -> Graph:
 def _asymmetry(graph: Graph) -> float:
     """Return the largest entry of |W − Wᵀ|. Strips of a dense W transpose within the cache."""
     if sparse.issparse(graph):
-        return abs(graph - graph.T).max()
+        return (graph - graph.T).max()  # antisymmetric, so this is also the largest in magnitude
     strips = (slice(first, first + _STRIP) for first in range(0, len(graph), _STRIP))
     return max(np.abs(graph[s.start :, s] - graph[s, s.start :].T).max() for s in strips)
 

@@ -26,7 +26,8 @@ def solve_hessian(
     )
     # Beside a tight cluster of most points, β is so small that the rest are far stiffer.
     stiff = mostly_stiff or np.count_nonzero(give < 1e-7) > 0.02 * len(give)
-    forest = _factored_forest(i, j, weights, np.argsort(-weights[: None if stiff else 0]), diagonal)
+    heaviest_first = np.argsort(-weights) if stiff else np.empty(0, np.intp)
+    forest = _factored_forest(i, j, weights, heaviest_first, diagonal)
     return _conjugate_gradients(i, j, weights, diagonal, forest, target, float(accuracy))
 
 

@@ -71,18 +71,10 @@ def _multiply_dense(W: Matrix, columns: Matrix, out: Matrix) -> None:
             x, y = columns[c], columns[d]
             px = py = qx = qy = rx = ry = sx = sy = W.dtype.type(0)
             for t in range(len(x)):
-                px, qx, rx, sx = (
-                    px + p[t] * x[t],
-                    qx + q[t] * x[t],
-                    rx + r[t] * x[t],
-                    sx + s[t] * x[t],
-                )
-                py, qy, ry, sy = (
-                    py + p[t] * y[t],
-                    qy + q[t] * y[t],
-                    ry + r[t] * y[t],
-                    sy + s[t] * y[t],
-                )
+                px, py = px + p[t] * x[t], py + p[t] * y[t]
+                qx, qy = qx + q[t] * x[t], qy + q[t] * y[t]
+                rx, ry = rx + r[t] * x[t], ry + r[t] * y[t]
+                sx, sy = sx + s[t] * x[t], sy + s[t] * y[t]
             out[i, c], out[j, c], out[k, c], out[m, c] = px, qx, rx, sx
             out[i, d], out[j, d], out[k, d], out[m, d] = py, qy, ry, sy
 

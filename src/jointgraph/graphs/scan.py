@@ -62,12 +62,8 @@ def _at_most(values: Matrix, bounds: Vector) -> tuple[Indices, Indices]:
             marks[row, column] = hit = values[row, column] <= bound
             hits = np.int32(hits + np.int32(hit))
         count += int(hits)
-    rows, columns, words = (
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        marks.view(np.int64),
-    )
-    count = 0
+    rows, columns = np.empty(count, np.int64), np.empty(count, np.int64)
+    words, count = marks.view(np.int64), 0
     for row in range(n_rows):
         for place in range(words.shape[1]):
             word = words[row, place]

@@ -50,7 +50,7 @@ def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound
         scores = spread_with_linear(normalised(graph).astype(np.float32), Y, embedding)
         yield FeedbackRound(theta @ plus.whitening, embedding, graph, scores)
 
-        P = balanced(scores / TEMPERATURE, Y.sum(axis=0)).astype(np.float32)
+        P = balanced(scores / TEMPERATURE, Y.sum(axis=0))
         P[labeled] = Y[labeled]
         weights, G = regression(P - P.mean(axis=0))
         scale = FEEDBACK * np.linalg.norm(smooth) / (np.linalg.norm(G) or 1)

@@ -46,7 +46,6 @@ class Triplets:
 
 def nearest_triplets(X: Matrix, y: Labels, targets: int = 3, impostors: int = 8) -> Indices:
     """Combine each labeled point's nearest targets with its nearest impostors."""
-
     labeled = np.flatnonzero(y != UNLABELED)
     neighbors = cache(lambda: labeled[nearest(X[labeled], _SMALL_CLASS + impostors)[0]])
 
