@@ -1,8 +1,10 @@
-"""What version 0.1 saved: a model of each of its blends, and that model's own predictions."""
+"""What the releases saved: models of every kind, and those models' own predictions."""
 
 import csv
 
 import pytest
+
+from jointgraph.files import read_json
 
 
 def stored(path):
@@ -28,3 +30,24 @@ def test_its_predictions_feed_back(label, root):
     assert "options are not known" in run.printed
     assert run.column("text") == [row["text"] for row in stored(path)]
     assert [*run.rows[0]][:8] == [*stored(path)[0]]
+
+
+@pytest.mark.parametrize("name", ["all-kinds", "names", "no-text", "word-vectors"])
+def test_a_model_of_format_2_predicts_as_it_did(command, root, name):
+    folder = root / "tests/cli/format_2"
+    path = folder / name / "new-rows.csv"
+    moved = ["--vectors", folder / "vectors.txt"] if name == "word-vectors" else []
+    run = command("predict", path.parent, path, "--probabilities", *moved)
+    for new, old in zip(run.rows, stored(path), strict=True):
+        for column in [column for column in old if column.startswith(("conf", "probability"))]:
+            assert float(new.pop(column)) == pytest.approx(float(old.pop(column)), abs=1.5e-4)
+        assert new.items() >= old.items()
+
+
+def test_a_released_summary_keeps_its_options_and_its_keys(label, root):
+    folder = root / "tests/cli/format_2/all-kinds"
+    old, new = read_json(folder / "summary.json"), label(folder / "predictions.csv").summary
+    assert new["options"].items() >= old["options"].items()
+    assert new["columns"] == old["columns"]
+    assert [*new][: len(old)] == [*old]
+    assert new["held_out"].keys() >= old["held_out"].keys()

@@ -66,11 +66,13 @@ def test_an_unfitted_model_cannot_be_stored():
 
 
 @pytest.mark.parametrize(
-    "path", sorted(Path(__file__).parent.glob("format_1/*.npz")), ids=lambda p: p.stem
+    "path",
+    sorted(Path(__file__).parent.glob("format_*/*.npz")),
+    ids=lambda path: f"{path.parent.name}-{path.stem}",
 )
-def test_a_model_of_format_1_predicts_what_it_did_when_it_was_saved(path, tmp_path):
+def test_a_released_model_predicts_what_it_did_when_it_was_saved(path, tmp_path):
     saved = read_arrays(path)
-    assert saved["version"] == 1
+    assert f"format_{saved['version']}" == path.parent.name
     for model in (loaded := from_arrays(saved)), reloaded(loaded, tmp_path):
         rows = saved["new_rows"]
         np.testing.assert_allclose(model.predict_proba(rows), saved["new_probabilities"], atol=1e-6)

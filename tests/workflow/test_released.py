@@ -1,4 +1,4 @@
-"""What version 0.1 wrote, and what was published, against today's code."""
+"""What the releases wrote, and what was published, against today's code."""
 
 import shutil
 from pathlib import Path
@@ -10,12 +10,13 @@ import yaml
 from jointgraph.report.results import Results
 
 RELEASE = Path(__file__).with_name("release")
-"""The release's default config, a study for it, and the results that it made of the two."""
+"""The first release's default config, a study, and the results that each release made of it."""
 TABLES = ("scores", "significance", "rounds")
 
 
-def test_a_released_project_opens_verifies_and_runs_on(project):
-    shutil.unpack_archive(RELEASE / "results.tar.gz", project.folder, filter="data")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_released_project_opens_verifies_and_runs_on(project, version):
+    shutil.unpack_archive(RELEASE / f"format-{version}.tar.gz", project.folder, filter="data")
     project.config = yaml.safe_load((RELEASE / "config.yaml").read_text())
     folder = project.folder / "results/released"
     published = shutil.copytree(folder, project.folder / "results/published/released")
