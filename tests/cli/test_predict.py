@@ -46,7 +46,7 @@ def test_new_files_and_damaged_models(label, command, save, tickets, tmp_path):
     assert "Give the --out folder" in error(tmp_path, new)
 
     arrays = read_arrays(out / "model.npz")
-    manifest = json.loads(arrays["manifest"].tobytes()) | {"format": 3, "written_by": "9.0"}
+    manifest = json.loads(arrays["manifest"].tobytes()) | {"format": 99, "written_by": "9.0"}
     arrays["manifest"] = np.frombuffer(json.dumps(manifest).encode(), np.uint8)
     write_arrays(out / "model.npz", arrays)
     assert "Upgrade to 9.0" in error(out, new)

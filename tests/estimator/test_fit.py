@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from jointgraph import JointGraphClassifier
 from jointgraph.graphs.duplicates import Merged
-from jointgraph.methods.committee import sampling
+from jointgraph.methods.committee import preparing
 
 
 def fit(X, y, **arguments):
@@ -77,9 +77,9 @@ def test_the_graph_decides_where_no_line_can(hide, error):
 
 
 def test_large_data_is_cross_validated_on_a_sample(monkeypatch, fitted, digits, error):
-    monkeypatch.setattr(sampling, "MIN_ROWS", 500)
-    monkeypatch.setattr(sampling, "MAX_ROWS", 500)
-    monkeypatch.setattr(sampling, "MAX_LABELED", 60)
+    monkeypatch.setattr(preparing, "MIN_ROWS", 500)
+    monkeypatch.setattr(preparing, "MAX_ROWS", 500)
+    monkeypatch.setattr(preparing, "MAX_LABELED", 60)
     X, y, whole = fitted
     model, truth = fit(X, y), digits[1][:800]
     assert len(model.held_out_.rows) == 60
@@ -91,7 +91,7 @@ def test_large_data_is_cross_validated_on_a_sample(monkeypatch, fitted, digits, 
 @given(st.lists(st.integers(-1, 4), min_size=1), st.integers(5, 20))
 def test_a_sample_of_labels_has_every_class(labels, size):
     y = np.array(labels)
-    rows = sampling.labeled_sample(y, size, np.random.RandomState(0))
+    rows = preparing.labeled_sample(y, size, np.random.RandomState(0))
     assert len(set(rows)) == min(size, np.sum(y != -1))
     assert set(y[rows]) == set(labels) - {-1}
 

@@ -1,14 +1,18 @@
 """Each `method` and `classifier` does what it is there for."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import kneighbors_graph
 
 from jointgraph import JointGraphClassifier
 from jointgraph.classifiers.poisson import poisson_learning
 from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
+from jointgraph.methods.experts import EXPERTS
 
 
 def fit(X, y, domains=None, **arguments):
@@ -28,6 +32,37 @@ def test_a_method_labels_digits_and_survives_storage(digits, hide, error, method
     np.testing.assert_allclose(
         loaded.predict_proba(X)[y == -1], model.label_distributions_[y == -1]
     )
+
+
+@pytest.mark.parametrize("method", ["knn", "radial", "kalo", "nca-knn"])
+def test_a_baseline_graph_is_a_method(digits, hide, error, method):
+    X, truth = (part[:400] for part in digits)
+    model = fit(X, y := hide(truth), method=method)
+    assert model.settings_["representation"] == method
+    assert error(model, y, truth) < 0.1
+    assert from_arrays(to_arrays(model)).score(X + 0.1, truth) > 0.9
+
+
+def test_the_knn_method_has_scikit_learns_graph(blobs):
+    directed = kneighbors_graph(blobs[0], 5)
+    assert (fit(*blobs[:2], method="knn").graph_ != directed.maximum(directed.T)).nnz == 0
+
+
+@pytest.mark.parametrize(
+    ("leader", "ran"),
+    [
+        ("joint graph with feedback", (3, "own", 0, None)),
+        ("joint graph with self-training", (1, "self-training", 5, None)),
+        ("joint graph", (1, "ls", 0, 0.9)),
+        ("graph of the main directions", (0, "ls", 0, 0.99)),
+    ],
+)
+def test_the_settings_say_what_the_leader_ran(blobs, monkeypatch, leader, ran):
+    experts = [replace(each, trust=1e9 if each.name == leader else 1) for each in EXPERTS["auto"]]
+    monkeypatch.setitem(EXPERTS, "auto", experts)
+    settings = fit(*blobs[:2]).settings_
+    assert settings["representation"] == leader
+    assert (*map(settings.get, ["rounds", "classifier", "classifier_rounds", "trade_off"]),) == ran
 
 
 def test_poisson_is_run_on_the_estimators_graph(digits, hide):

@@ -42,6 +42,32 @@ def test_a_graph_or_any_scores_are_enough(fit, blobs, method):
     np.testing.assert_array_equal(model.predict(X + 0.01), truth)
 
 
+def test_a_method_may_name_all_that_a_study_offers(fit):
+    def method(X, y, validation, seed, graph, layers, domains, unseen, degree, memo):
+        assert (graph, domains, unseen, degree) == (None, None, None, 10)
+        assert (validation == -1).all()
+        np.testing.assert_array_equal(layers, X[:, None])
+        return bare(X)
+
+    np.testing.assert_array_equal(fit(method).label_distributions_, fit(bare).label_distributions_)
+
+
+def test_a_lazy_graph_is_built_for_the_last_round_alone(fit):
+    def method(X):
+        yield Candidate(lambda: 1 / 0)
+        yield Candidate(lambda: bare(X))
+
+    assert fit(method).n_iter_ == 2
+
+
+def test_a_built_in_function_stands_for_its_method(blobs):
+    by_name, by_function = (
+        JointGraphClassifier(method=method, random_state=0).fit(*blobs[:2]).settings_
+        for method in ("joint-plus", "jointgraph.methods.joint_plus:joint_plus")
+    )
+    assert by_name == by_function
+
+
 def test_a_method_may_edit_its_arguments(fit):
     def careless(X, y):
         graph = bare(X)

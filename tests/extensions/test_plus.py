@@ -53,7 +53,9 @@ def test_theta_gives_the_embedding(labels):
     X, y, _ = two_clouds(n=120, labels=labels)
     plus = JointPlus(X)
     fit = plus.fit(one_hot(y))
-    np.testing.assert_allclose(unit_rows((X - plus.mean) @ fit.theta.T), fit.embedding, atol=1e-5)
+    np.testing.assert_allclose(
+        unit_rows((X - plus.mean) @ fit.projection.theta.T), fit.embedding, atol=1e-5
+    )
 
 
 def test_a_fit_leaves_nothing_behind_for_the_next():

@@ -4,8 +4,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import scale
 
 from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import Settings
+from jointgraph.features.blocks.categories import Categories
+from jointgraph.features.blocks.numbers import Numbers
 from jointgraph.features.table_features import featurize_table
-from jointgraph.features.tabular import Scaling, common_categories, one_hot
 from jointgraph.features.tfidf import Tfidf, tfidf
 from jointgraph.tables.table import Table
 
@@ -14,8 +16,12 @@ VALUES = rng.uniform(size=100)
 TEXTS = [" ".join(rng.choice(["red", "blue", "box", "late", "lost"], 6)) for _ in range(100)]
 
 
+def column(cells):
+    return Table("t", {"x": [*map(str, cells)]}, [0] * len(cells), decimal=".")
+
+
 def scaled(values):
-    return Scaling.fit(values).transform(values)[:, 0]
+    return Numbers.fit(column(values), ["x"], Settings())[1][:, 0]
 
 
 def test_tfidf_at_full_rank_keeps_scikit_learns_cosines():
@@ -53,8 +59,8 @@ def test_a_gap_gets_the_median():
 
 
 def test_categories_merge_spellings_and_leave_rare_values_out():
-    categories = common_categories(["a", "A ", "a", "", "", "rare"])
-    assert one_hot(["A", "", "rare", "new"], categories).tolist() == [
+    block, _ = Categories.fit(column(["a", "A ", "a", "", "", "rare"]), ["x"], Settings())
+    assert block.transform(column(["A", "", "rare", "new"])).tolist() == [
         [1, 0],
         [0, 1],
         [0, 0],

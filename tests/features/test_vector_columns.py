@@ -1,14 +1,14 @@
 import json
-from dataclasses import asdict
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
 from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import Settings
+from jointgraph.features.blocks.vectors import Vectors, read_vector_column
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.features.vector_columns import read_vector_column
 from jointgraph.tables.table import Table
 
 VECTORS = np.random.default_rng(0).normal(size=(30, 12)).round(4) * np.arange(1, 13)
@@ -28,7 +28,7 @@ def table(cells, **more):
 
 
 def fitted(cells):
-    return TableFeaturizer.fit(table(cells), choose_columns(table(cells)))
+    return TableFeaturizer.fit(table(cells), choose_columns(table(cells)), Settings())
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
@@ -40,11 +40,11 @@ def test_vectors_however_they_are_printed(spelling):
 
 def test_features_keep_the_ratios_of_distances_and_survive_json():
     cells = [*map(str, VECTORS.tolist()), "", "[]"]
-    featurizer, (matrix, _) = fitted(cells)
+    featurizer, (matrix, *_) = fitted(cells)
     assert np.ptp(pdist(matrix[:30]) / pdist(VECTORS)) < 1e-12
     np.testing.assert_allclose(matrix[30:], [matrix[:30].mean(axis=0)] * 2)
-    restored = TableFeaturizer(**json.loads(json.dumps(asdict(featurizer))))
-    np.testing.assert_array_equal(restored.transform(table(cells)).matrix, matrix)
+    restored = Vectors.from_arrays(json.loads(json.dumps(featurizer.blocks[0].to_arrays())))
+    np.testing.assert_array_equal(restored.transform(table(cells)), matrix)
 
 
 def test_a_vector_of_another_length_is_named():

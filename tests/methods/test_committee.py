@@ -18,10 +18,11 @@ from jointgraph.methods.auto import auto
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.committee.fitting import fit_committee
 from jointgraph.methods.committee.folds import near_copies
-from jointgraph.methods.committee.sampling import working_sample
+from jointgraph.methods.committee.preparing import working_sample
 from jointgraph.methods.committee.weighing import weigh
+from jointgraph.methods.experts import INPUT_GRAPH
+from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.memo import Memo
-from jointgraph.methods.views import NEIGHBORHOOD
 
 
 def fit(X, y):
@@ -49,8 +50,8 @@ def test_an_expert_that_only_repeats_its_labels_gets_no_weight(digits):
         return Candidate(None, scores=np.where(y[:, None] >= 0, one_hot(y), noise))
 
     X, y, _ = digits
-    experts = [Expert("parrot", parrot), NEIGHBORHOOD]
-    result = fit_committee(X, y, experts, np.ones(10), np.random.RandomState(0))
+    experts = [Expert("parrot", parrot), INPUT_GRAPH]
+    result = fit_committee(Inputs(X, y), experts, np.ones(10), np.random.RandomState(0))
     assert result.settings["weights"]["parrot"] < 0.1
     assert np.mean(result.held_out.experts["parrot"] == result.held_out.labels) < 0.3
 
@@ -59,13 +60,13 @@ def test_validation_labels_weigh_the_experts_and_reach_none(digits):
     X, y, truth = digits
     seen = []
 
-    def contrary(y):
-        seen.append(y)
+    def contrary(y, validation):
+        seen.extend([y, validation])
         return Candidate(None, scores=one_hot((truth + 1) % 10)[:, : y.max() + 1])
 
     def share(validation):
-        experts, rng = [Expert("contrary", contrary), NEIGHBORHOOD], np.random.RandomState(0)
-        result = fit_committee(X, y, experts, np.ones(10), rng, validation=validation)
+        experts, rng = [Expert("contrary", contrary), INPUT_GRAPH], np.random.RandomState(0)
+        result = fit_committee(Inputs(X, y, validation), experts, np.ones(10), rng)
         return result.settings["weights"]["contrary"]
 
     assert share(np.where(y < 0, (truth + 1) % 10, -1)) > 0.5 > 0.2 > share(None)

@@ -14,13 +14,13 @@ from jointgraph.methods.memo import Memo
 
 def test_left_out_predictions_are_those_of_refitting_without_the_point():
     rng = np.random.default_rng(100)
-    view, targets = rng.normal(size=(30, 6)), rng.normal(size=(30, 3))
-    model = Ridge(PSEUDO_RIDGE * np.sum(view**2) / 6, fit_intercept=False)
+    points, targets = rng.normal(size=(30, 6)), rng.normal(size=(30, 3))
+    model = Ridge(PSEUDO_RIDGE * np.sum(points**2) / 6, fit_intercept=False)
     refitted = [
-        model.fit(np.delete(view, i, 0), np.delete(targets, i, 0)).predict(view[[i]])[0]
+        model.fit(np.delete(points, i, 0), np.delete(targets, i, 0)).predict(points[[i]])[0]
         for i in range(30)
     ]
-    np.testing.assert_allclose(LeftOut(view)(targets)[1], refitted)
+    np.testing.assert_allclose(LeftOut(points)(targets)[1], refitted)
 
 
 @pytest.mark.parametrize("fixed_graph", [False, True])

@@ -1,3 +1,6 @@
+import sys
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -25,12 +28,13 @@ def screened(tmp_path, monkeypatch):
     write_arrays(tmp_path / "known.npz", known)
 
     def screened(method, classifier=lambda graph: SCORES):
-        monkeypatch.setattr(entries, "load", {"m": method, "c": classifier}.get)
+        monkeypatch.setitem(sys.modules, "own", SimpleNamespace(m=method, c=classifier))
+        entries.load.cache_clear()
         return screen(
             Task(tmp_path / "X.npz", tmp_path / "known.npz"),
-            {"name": "mine", "function": "m", "graphs": [], "patience": 2},
+            {"name": "mine", "function": "own:m", "graphs": [], "patience": 2},
             [{"k": 1}, {"k": 2}],
-            {"name": "theirs", "function": "c", "grid": {"c": [1]}, "whole_grid": False},
+            {"name": "theirs", "function": "own:c", "grid": {"c": [1]}, "whole_grid": False},
         )
 
     return screened

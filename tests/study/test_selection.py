@@ -7,6 +7,7 @@ from statsmodels.stats.contingency_tables import mcnemar as reference
 
 from jointgraph.errors import InputError
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.inputs import Inputs
 from jointgraph.study import grid
 from jointgraph.study.csv_files import write_rows
 from jointgraph.study.jobs.evaluate import screen
@@ -24,10 +25,8 @@ class Scripted:
     """A task whose rounds get a given number of its ten points wrong."""
 
     def __init__(self, mistakes, label=0):
-        self.mistakes, self.offered, self.validation = mistakes, {}, np.full(10, label)
-
-    def checked_scores(self, scores):
-        return scores
+        self.mistakes = mistakes
+        self.inputs = Inputs(np.zeros((10, 1)), np.arange(10) % 2, np.full(10, label))
 
     def candidates(self, method, point):
         for number, wrong in enumerate(self.mistakes, start=1):

@@ -1,8 +1,11 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
+import tempfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 import yaml
@@ -23,6 +26,17 @@ class Project:
 
     def configure(self, overlay):
         update_config(self.config, yaml.safe_load(overlay))
+        return self
+
+    def edit_library(self, module):
+        """Run from a copy of the library, in which this module alone has a new line of code."""
+        checkout = Path(tempfile.mkdtemp(dir=self.folder))
+        shutil.copytree(ROOT / "src", checkout / "src")
+        for name in ("Snakefile", "config.yaml", "workflow", "profiles", "envs"):
+            (checkout / name).symlink_to(ROOT / name)
+        with (checkout / "src/jointgraph" / module).open("a") as file:
+            file.write("EDITED = True\n")
+        self.environment["PYTHONPATH"] = str(checkout / "src")
         return self
 
     def command(self, *arguments):

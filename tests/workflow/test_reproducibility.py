@@ -145,22 +145,16 @@ def test_a_new_grid_value_computes_only_the_new_points(copy):
             {"alternate", "propagate", "build_graph", "shortlist"},
         ),
         ("joint/descent.py", {"alternate"}, {"propagate", "build_graph", "split", "featurize"}),
-        ("estimator/classifier.py", set(), {"all"}),
     ],
 )
-def test_a_library_edit_reruns_the_jobs_that_use_it(
-    copy, root, tmp_path_factory, module, rerun, untouched
-):
-    checkout = tmp_path_factory.mktemp("checkout")
-    shutil.copytree(root / "src", checkout / "src")
-    for name in ("Snakefile", "config.yaml", "workflow", "profiles", "envs"):
-        (checkout / name).symlink_to(root / name)
-    with (checkout / "src/jointgraph" / module).open("a") as file:
-        file.write("EDITED = True\n")
-    copy.environment["PYTHONPATH"] = str(checkout / "src")
-    rules = set(copy.pending_rules())
+def test_a_library_edit_reruns_the_jobs_that_use_it(copy, module, rerun, untouched):
+    rules = set(copy.edit_library(module).pending_rules())
     assert rerun <= rules
     assert not untouched & rules
+
+
+def test_an_edit_of_code_that_no_job_uses_reruns_nothing(copy):
+    assert copy.edit_library("estimator/classifier.py").pending() == []
 
 
 def test_every_default_table_and_figure_that_fits_is_made(project, root):

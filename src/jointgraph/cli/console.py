@@ -10,7 +10,7 @@ from time import monotonic
 _SILENCE = 2.0
 _LEVELS = {
     "jointgraph": logging.INFO,
-    "jointgraph.estimator.progress": logging.DEBUG,
+    "jointgraph.methods.committee": logging.DEBUG,
     "jointgraph.graphs": logging.WARNING,  # it has a notice for each graph of each fold
 }
 _PREFIXES = {logging.DEBUG: "      ", logging.WARNING: "warning: "}

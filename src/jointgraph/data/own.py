@@ -9,7 +9,8 @@ from jointgraph.data.array_files import read_features, read_graph
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split
 from jointgraph.errors import InputError, did_you_mean
-from jointgraph.features.table_features import featurize_table, joined_text
+from jointgraph.features.blocks.text import joined_text
+from jointgraph.features.table_features import featurize_table
 from jointgraph.tables.labels import read_labeled_table
 from jointgraph.tables.read import read_table
 

@@ -17,17 +17,19 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning
-from jointgraph.estimator.experts import check_classifier, find_experts, takes
-from jointgraph.estimator.progress import progress
+from jointgraph.estimator.experts import check_classifier, find_experts, needs
+from jointgraph.estimator.progress import STAGES, progress
 from jointgraph.estimator.validation import (
     check_degree,
     check_sizes,
     checked_domains,
     checked_features,
+    has_layers,
     side_by_side,
 )
 from jointgraph.graphs.threads import limit_threads
 from jointgraph.methods.committee.fitting import fit_committee
+from jointgraph.methods.inputs import Inputs
 
 
 class JointGraphClassifier(
@@ -40,10 +42,11 @@ class JointGraphClassifier(
 
     Parameters
     ----------
-    method : which experts vote. "auto" is all that pay. "joint" is the paper's method, and
+    method : which experts vote. "auto" is eight of them. "joint" is the paper's method, and
         "joint-plus" and "joint-feedback" extend it. "mix" and "mix-linear" weigh the layers of an
         n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
-        `domains` given to `fit`. "module:function" is a method of your own.
+        `domains` given to `fit`. "knn", "radial", "kalo" and "nca-knn" are the baseline graphs.
+        "module:function" is a method of your own.
     classifier : "ls" for Label Spreading or "poisson", on every expert's graph. "auto" is each
         expert's own way.
     degree : the mean number of neighbours in the learned graph, roughly.
@@ -114,27 +117,21 @@ class JointGraphClassifier(
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        X, layers = side_by_side(X, self.method, takes(experts, "layers"))
+        X, layers = side_by_side(X, self.method, needs(experts, "layers", has_layers(X)))
         X = checked_features(self, X, reset=True)
-        domains = checked_domains(domains, takes(experts, "domains"), X.shape[0])
+        adapts = needs(experts, "domains", domains is not None)
+        domains = checked_domains(domains, adapts, X.shape[0])
         classes, codes = encode(y, self.unlabeled)
         check_sizes(X.shape[0], len(codes), len(classes))
         labeled = codes != UNLABELED
         counts = np.bincount(codes[labeled]).astype(float)
-        with limit_threads(self.n_jobs), progress(self.verbose) as announce:
-            fit = fit_committee(
-                X,
-                codes,
-                experts,
-                class_weights(self.class_weight, classes, counts),
-                check_random_state(self.random_state),
-                degree=self.degree,
-                classifier=self.classifier,
-                layers=layers,
-                domains=domains,
-                announce=announce,
-            )
-            announce(f"done: {fit.held_out or 'not cross-validated'}")
+        weights = class_weights(self.class_weight, classes, counts)
+        stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
+        inputs = Inputs(X, codes, layers=stacked, domains=domains, degree=self.degree)
+        rng = check_random_state(self.random_state)
+        with limit_threads(self.n_jobs), progress(self.verbose):
+            fit = fit_committee(inputs, experts, weights, rng, self.classifier)
+            STAGES.debug("done: %s", fit.held_out or "not cross-validated")
 
         self.label_distributions_ = fit.probabilities
         self.label_distributions_[labeled] = 0

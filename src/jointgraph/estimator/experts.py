@@ -1,27 +1,23 @@
 """Find the experts that the estimator's `method` stands for."""
 
-import inspect
-import pkgutil
-from dataclasses import replace
-from functools import cache
 from importlib import import_module
 from typing import Any
 
-from jointgraph import methods
+from jointgraph.calling import is_user_defined, takes
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.methods.candidate import Expert
-from jointgraph.methods.views import LINEAR
+from jointgraph.methods.experts import EXPERTS, LINEAR
 
 CLASSIFIERS = ("auto", "ls", "poisson")
 
 
 def find_experts(method: Any) -> list[Expert]:
-    """`method` names a module of `jointgraph.methods`, or any method as `module:function`.
+    """`method` is a key of `EXPERTS`, or any method as `module:function`.
 
     That stands for its module's `EXPERTS` if it is among them, or else for itself and `LINEAR`.
     """
     if not (isinstance(method, str) and ":" in method):
-        return _built_in()[_checked("method", method, list(_built_in()))]
+        return EXPERTS[_checked("method", method, list(EXPERTS))]
     module_name, _, function = method.partition(":")
     try:
         module = import_module(module_name)
@@ -30,32 +26,28 @@ def find_experts(method: Any) -> list[Expert]:
         raise InputError(f"Cannot find the method {method!r}: {error}.") from error
     if not callable(found):
         raise InputError(f"The method {method!r} must be a function, not a {type(found).__name__}.")
-    experts = getattr(module, "EXPERTS", [])
-    if not any(expert.method is found for expert in experts):
-        experts = [Expert(function, found), LINEAR]
-    return [replace(expert, foreign=True) for expert in experts]
+    listed = getattr(module, "EXPERTS", []) if is_user_defined(found) else _built_in(found)
+    is_listed = any(expert.method is found for expert in listed)
+    return listed if is_listed else [Expert(function, found), LINEAR]
 
 
-def takes(experts: list[Expert], argument: str) -> bool:
-    """Tell whether the method needs `layers` or `domains`, which its signature says."""
-    return any(argument in inspect.signature(expert.method).parameters for expert in experts)
+def _built_in(function: Any) -> list[Expert]:
+    committees = (each for name, each in EXPERTS.items() if name != "auto")
+    return next((each for each in committees if each[0].method is function), [])
+
+
+def needs(experts: list[Expert], argument: str, is_given: bool) -> bool:
+    """Tell whether `layers` or `domains` must be there. A user's method may go without them."""
+    methods = [expert.method for expert in experts if takes(expert.method, argument)]
+    return any(is_given or not is_user_defined(method) for method in methods)
 
 
 def methods_taking(argument: str) -> str:
-    return " and ".join(name for name, each in _built_in().items() if takes(each, argument))
+    return " and ".join(name for name, each in EXPERTS.items() if takes(each[0].method, argument))
 
 
 def check_classifier(classifier: Any) -> None:
     _checked("classifier", classifier, list(CLASSIFIERS))
-
-
-@cache
-def _built_in() -> dict[str, list[Expert]]:
-    names = [module.name for module in pkgutil.iter_modules(methods.__path__)]
-    modules = {
-        name.replace("_", "-"): import_module(f"{methods.__name__}.{name}") for name in names
-    }
-    return {name: each.EXPERTS for name, each in modules.items() if hasattr(each, "EXPERTS")}
 
 
 def _checked(argument: str, name: Any, known: list[str]) -> str:

@@ -2,11 +2,12 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from time import perf_counter
 
-logger = logging.getLogger(__name__)
+STAGES = logging.getLogger("jointgraph.methods.committee")
+_GRAPHS = logging.getLogger("jointgraph.graphs.threads")
 
 
 class _Printer(logging.Handler):
@@ -14,25 +15,19 @@ class _Printer(logging.Handler):
         super().__init__()
         self.start = perf_counter()
 
-    def show(self, message: str) -> None:
-        print(f"[{perf_counter() - self.start:6.1f} s] {message}", file=sys.stderr, flush=True)
-
     def emit(self, record: logging.LogRecord) -> None:
-        self.show(f"  {record.getMessage()}")
+        message = "  " * (record.name == _GRAPHS.name) + record.getMessage()
+        print(f"[{perf_counter() - self.start:6.1f} s] {message}", file=sys.stderr, flush=True)
 
 
 @contextmanager
-def progress(verbose: bool) -> Iterator[Callable[[str], None]]:
-    """Yield a function that logs a stage, or prints it and the graph builders' own progress."""
-    if not verbose:
-        yield logger.debug
-        return
-    printer, graphs = _Printer(), logging.getLogger("jointgraph.graphs.threads")
-    level = graphs.level
-    graphs.addHandler(printer)
-    graphs.setLevel(logging.INFO)
-    try:
-        yield printer.show
-    finally:
-        graphs.setLevel(level)
-        graphs.removeHandler(printer)
+def progress(verbose: bool) -> Iterator[None]:
+    """Print a fit's stages, and the graph builders' own progress."""
+    with ExitStack() as stack:
+        printer = _Printer()
+        for logger in [STAGES, _GRAPHS] if verbose else []:
+            stack.callback(logger.setLevel, logger.level)
+            stack.callback(logger.removeHandler, printer)
+            logger.addHandler(printer)
+            logger.setLevel(logging.DEBUG)
+        yield

@@ -18,14 +18,18 @@ MAX_SCORES = 100_000_000
 """Rows × classes. A fit holds several such arrays in float64."""
 
 
+def has_layers(X: Any) -> bool:
+    return (np.ndim(X[:1]) if isinstance(X, list) else getattr(X, "ndim", 2)) == 3
+
+
 def side_by_side(X: Any, method: str, layered: bool) -> tuple[Any, int]:
     """Return X with its layers, if the method mixes any, in one row; and their number."""
     X = from_tensor(X)
     if not layered:
-        if getattr(X, "ndim", 2) == 3:
+        if has_layers(X):
             raise InputError(
-                f"X has the shape {X.shape}, but only the methods {methods_taking('layers')} take "
-                "layers. Choose one of them, or pass one layer, such as X[:, -1]."
+                f"X has the shape {np.shape(X)}, but only the methods {methods_taking('layers')} "
+                "take layers. Choose one of them, or pass one layer, such as X[:, -1]."
             )
         return X, 1
     shape = np.shape(X)

@@ -7,13 +7,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import BLOCKS
+from jointgraph.features.blocks.categories import Categories
+from jointgraph.features.blocks.numbers import Numbers
+from jointgraph.features.blocks.vectors import Vectors
 from jointgraph.features.marks import UNSPACED
-from jointgraph.features.vector_columns import are_vectors
 from jointgraph.tables.numbers import is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
 from jointgraph.tables.table import Table, fold, listing, name_key, tidy
 
-TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", "numeric", "category", "vector")
+TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind, Vectors.kind)
+"""In the order of their features. The text block is not imported here, since that is slow."""
 
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
 _SERIAL_NAME = re.compile(
@@ -35,7 +39,7 @@ _ABRIDGED_VECTOR = re.compile(r"\[[-+\d.e,\s]+ \.\.\.,?\s[-+\d.e,\s]+\]")
 @dataclass(frozen=True)
 class ColumnKinds:
     used: dict[str, str]
-    """Column name to kind: "text", "numeric", "category" or "vector"."""
+    """Column name to the kind of its block."""
     ignored: dict[str, str]
     """Column name to the reason."""
 
@@ -68,7 +72,7 @@ def choose_columns(
         verdict = told.get(name) or _guess(name, cells)
         if verdict == TEXT and text and name not in told:
             verdict = "text that --text does not name"
-        if verdict in KINDS:
+        if verdict in (*KINDS, *BLOCKS):
             used[name] = verdict
         elif verdict != "label":
             ignored[name] = "as asked" if verdict == "ignore" else verdict
@@ -91,8 +95,9 @@ def _guess(name: str, cells: list[str]) -> str:
     present = [cell for cell in sample if not is_missing(cell[:40])]
     if not present:
         return "empty"
-    if are_vectors(present) and len(set(filled)) > 1:
-        return VECTOR
+    for kind, block in sorted(BLOCKS.items()):
+        if block.claims(present) and len(set(filled)) > 1:
+            return kind
     if all(map(_ABRIDGED_VECTOR.fullmatch, present)):
         return "vectors cut short by '...': save them as lists, or in Parquet"
     values = {fold(cell) for cell in set(filled)}

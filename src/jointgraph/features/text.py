@@ -1,10 +1,10 @@
-"""The three ways to turn a table's text into numbers, each of which can be saved and reused."""
+"""Pretrained ways to embed a table's text, which a saved model finds and recognises again."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self, TypeAlias
+from typing import Self
 
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
@@ -12,8 +12,6 @@ from sklearn.preprocessing import normalize
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.encoders import loading, model_folder, sentence_embeddings
-from jointgraph.features.ngrams import Ngrams, dimensions_for
-from jointgraph.features.tfidf import Tfidf
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
 
@@ -86,25 +84,3 @@ class Encoder:
                 "Say where that one is with --encoder, or run `jointgraph label` again."
             )
         return features[1:]
-
-
-TextFeaturizer: TypeAlias = Ngrams | Tfidf | WordVectors | Encoder
-"""`Tfidf` comes only from saved models of format 1."""
-
-
-def fit_text(
-    texts: Sequence[str],
-    vectors: Path | None,
-    encoder: str | None,
-    *,
-    n_classes: int | None = None,
-    prompt: str | None = None,
-    revision: str | None = None,
-) -> tuple[TextFeaturizer, Matrix]:
-    """Return a featuriser and the texts' features: unit rows, or zeros where nothing is known."""
-    if vectors is not None:
-        return WordVectors.fit(texts, Path(vectors))
-    if encoder is not None:
-        return Encoder.fit(texts, encoder, prompt, revision)
-    fitted = Ngrams.fit(texts, dimensions_for(n_classes))
-    return fitted, fitted.transform(texts)

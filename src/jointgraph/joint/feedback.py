@@ -17,6 +17,7 @@ import numpy as np
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.joint.plus import PlusFit
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import (
     TEMPERATURE,
     balanced,
@@ -31,8 +32,8 @@ MAX_DIMENSIONS = 128
 
 @dataclass(frozen=True)
 class FeedbackRound:
-    theta: Matrix
-    """k × d. Θ(x − mean) places a new point, which has no pseudo-label to leave out."""
+    projection: Projection
+    """It places a new point, which has no pseudo-label to leave out."""
     embedding: Matrix
     graph: Graph
     scores: Matrix
@@ -42,13 +43,13 @@ class FeedbackRound:
 def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound]:
     """Yield rounds without end, from joint-plus's first. `fixed_graph` keeps that round's W."""
     plus, embedding, graph = first.plus, first.embedding, first.graph
-    Y, labeled, view = first.Y.astype(np.float32), first.Y.any(axis=1), plus.whitened
-    theta = start = first.turn
-    smooth = view @ start.T
-    regression = LeftOut(view)
+    Y, labeled, whitened = first.Y.astype(np.float32), first.Y.any(axis=1), plus.whitened
+    theta = start = first.theta
+    smooth = whitened @ start.T
+    regression = LeftOut(whitened)
     while True:
         scores = spread_with_linear(normalised(graph).astype(np.float32), Y, embedding)
-        yield FeedbackRound(theta @ plus.whitening, embedding, graph, scores)
+        yield FeedbackRound(plus.projection(theta), embedding, graph, scores)
 
         P = balanced(scores / TEMPERATURE, Y.sum(axis=0))
         P[labeled] = Y[labeled]
@@ -65,15 +66,15 @@ def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound
 class LeftOut:
     """Ridge regression on all points, with each point's own target left out of its fit."""
 
-    def __init__(self, view: Matrix) -> None:
-        self.view = view
-        self.solver = view @ ridge_inverse(view).astype(view.dtype)
-        self.leverage = np.einsum("nd,nd->n", self.solver, view)[:, None]
+    def __init__(self, whitened: Matrix) -> None:
+        self.whitened = whitened
+        self.solver = whitened @ ridge_inverse(whitened).astype(whitened.dtype)
+        self.leverage = np.einsum("nd,nd->n", self.solver, whitened)[:, None]
 
     def __call__(self, targets: Matrix) -> tuple[Matrix, Matrix]:
         """Return the weights of the fit to all points, and the left-out predictions G."""
         weights = self.solver.T @ targets
-        return weights, (self.view @ weights - self.leverage * targets) / (1 - self.leverage)
+        return weights, (self.whitened @ weights - self.leverage * targets) / (1 - self.leverage)
 
 
 def _widest_axes(points: Matrix) -> Matrix:

@@ -18,13 +18,14 @@ from jointgraph.graphs.distances import as_points
 from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
+from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import refined_probabilities
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import Triplets, nearest_triplets
 
-VIEW_DIMENSIONS = 300
+WHITENED_DIMENSIONS = 300
 WHITENING = 0.25
 SMOOTH_RIDGE = 0.1
 MARGIN = 0.3
@@ -59,16 +60,16 @@ class JointPlus:
         linear = Linear(as_points(X).astype(np.float64))
         self.degree = degree
         self.mean = linear.mean
-        self.whitening = partial_whitening(linear, VIEW_DIMENSIONS, WHITENING)
+        self.whitening = partial_whitening(linear, WHITENED_DIMENSIONS, WHITENING)
         self.whitening /= np.sqrt(np.trace(linear.covariance))  # into float32's range
         self.unit_length = len(self.whitening) > NARROW
         self.whitened = self.scaled(linear.features @ self.whitening.T)
-        self.view = Linear(self.whitened)
+        self.linear = Linear(self.whitened)
         if smoothness is None:
-            self.start = self.view.principal_directions(k)
+            self.start = self.linear.principal_directions(k)
         else:
             S = normalised(spreading_graph(self.whitened, degree))
-            self.start = smooth_directions(self.view, S, k, smoothness, SMOOTH_RIDGE)
+            self.start = smooth_directions(self.linear, S, k, smoothness, SMOOTH_RIDGE)
         self.embedding = self._embed(self.start)
         """The points along the smooth directions, before any label is seen."""
         self._pool: Indices | None = None
@@ -77,11 +78,11 @@ class JointPlus:
 
     def fit(self, Y: Matrix) -> "PlusFit":
         """Learn from Y, n × classes, which counts each point's labels."""
-        turn = self._fit_triplets(Y)
-        if turn is self.start:
-            return PlusFit(self, Y, turn, self.embedding, self.graph)
-        embedding = self._embed(turn)
-        return PlusFit(self, Y, turn, embedding, self.graph_of(embedding))
+        theta = self._fit_triplets(Y)
+        if theta is self.start:
+            return PlusFit(self, Y, theta, self.embedding, self.graph)
+        embedding = self._embed(theta)
+        return PlusFit(self, Y, theta, embedding, self.graph_of(embedding))
 
     def _fit_triplets(self, Y: Matrix) -> Matrix:
         if np.ndim(Y) != 2 or len(Y) != len(self.whitened) or not Y.any():
@@ -94,8 +95,12 @@ class JointPlus:
         y = np.where(labeled, Y.argmax(axis=1), UNLABELED)
         if steps == 0 or len(rows := nearest_triplets(self.embedding, y)) == 0:
             return self.start
-        objective = ThetaObjective(self.view, Triplets.from_rows(rows), margin=MARGIN)
+        objective = ThetaObjective(self.linear, Triplets.from_rows(rows), margin=MARGIN)
         return descend(objective, self.start, steps)
+
+    def projection(self, theta: Matrix) -> Projection:
+        """Return the map of the input that whitens it and then applies Θ."""
+        return Projection.about(self.mean, theta @ self.whitening, self.unit_length)
 
     def _embed(self, theta: Matrix) -> Matrix:
         return self.scaled(self.whitened @ theta.T)
@@ -115,18 +120,17 @@ class JointPlus:
 class PlusFit:
     plus: JointPlus
     Y: Matrix
-    turn: Matrix
+    theta: Matrix
     """Θ for the whitened points."""
     embedding: Matrix
     graph: Graph
 
     @property
-    def theta(self) -> Matrix:
-        """k × d. The embedding is Θ(x − mean), at unit length unless the input is narrow."""
-        return self.turn @ self.plus.whitening
+    def projection(self) -> Projection:
+        return self.plus.projection(self.theta)
 
     @property
     def rounds(self) -> Iterator[Matrix]:
         """Each round's class probabilities, without end. The paper's data needs about 5."""
         S = normalised(self.graph).astype(self.Y.dtype)
-        return refined_probabilities(self.plus.view.features, self.embedding, S, self.Y)
+        return refined_probabilities(self.plus.linear.features, self.embedding, S, self.Y)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy.special import softmax
 
 from jointgraph.arrays import Graph, Matrix, Vector
 from jointgraph.classifiers.inputs import standardised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 
-LABEL_REACH, LINEAR_REACH = 0.95, 0.8
+LABEL_TRADE_OFF, LINEAR_TRADE_OFF = 0.95, 0.8
 """Label Spreading's trade-offs, for the labels and for a linear map's predictions."""
 LINEAR_SHARE = 0.4
 """In round 1, the weight of the linear map against the spread labels."""
@@ -22,31 +23,35 @@ ROUGH, FINE = 2e-2, 1e-3
 BALANCING_STEPS = 30
 
 
-def refined_probabilities(view: Matrix, embedding: Matrix, S: Graph, Y: Matrix) -> Iterator[Matrix]:
+def refined_probabilities(
+    points: Matrix, embedding: Matrix, S: Graph, Y: Matrix
+) -> Iterator[Matrix]:
     """Yield each round's n × classes probabilities, without end.
 
     Round 1 spreads the labels, and a ridge regression of them on `embedding`, over the normalised
-    graph S. A later round regresses the last probabilities of all points on the centred `view`,
+    graph S. A later round regresses the last probabilities of all points on the centred `points`,
     and spreads that. Y counts each point's labels.
     """
     labeled = Y.any(axis=1)
     counts = Y.sum(axis=0)
     known = Y[labeled] / Y[labeled].sum(axis=1, keepdims=True)
     scores = anchor = spread_with_linear(S, Y, embedding)
-    inverse = ridge_inverse(view)
+    inverse = ridge_inverse(points)
     while True:
         probabilities = balanced(scores / TEMPERATURE, counts)
         yield probabilities
-        targets = probabilities.astype(view.dtype)
+        targets = probabilities.astype(points.dtype)
         targets[labeled] = known
-        linear = view @ (inverse @ (view.T @ targets)).astype(view.dtype)
-        scores = standardised(smoothed(S, linear, LINEAR_REACH) + ANCHOR * anchor)
+        linear = points @ (inverse @ (points.T @ targets)).astype(points.dtype)
+        scores = standardised(smoothed(S, linear, LINEAR_TRADE_OFF) + ANCHOR * anchor)
 
 
 def spread_with_linear(S: Graph, Y: Matrix, embedding: Matrix) -> Matrix:
     """Return standardised scores: the spread labels, plus a spread ridge regression of them."""
-    linear = smoothed(S, embedding @ ridge(embedding, Y, penalty=1).astype(Y.dtype), LINEAR_REACH)
-    return standardised(smoothed(S, signed(Y), LABEL_REACH, FINE) + LINEAR_SHARE * linear)
+    linear = smoothed(
+        S, embedding @ ridge(embedding, Y, penalty=1).astype(Y.dtype), LINEAR_TRADE_OFF
+    )
+    return standardised(smoothed(S, signed(Y), LABEL_TRADE_OFF, FINE) + LINEAR_SHARE * linear)
 
 
 def signed(Y: Matrix) -> Matrix:
@@ -63,9 +68,9 @@ def ridge(points: Matrix, Y: Matrix, penalty: float) -> Matrix:
     return np.linalg.solve(gram, seen.T @ signed(Y[labeled]))
 
 
-def ridge_inverse(view: Matrix) -> Matrix:
+def ridge_inverse(points: Matrix) -> Matrix:
     """Return (VᵀV + ρI)⁻¹, for regressions on all points."""
-    gram = (view.T @ view).astype(np.float64)
+    gram = (points.T @ points).astype(np.float64)
     return np.linalg.inv(gram + PSEUDO_RIDGE * gram.diagonal().mean() * np.eye(len(gram)))
 
 
@@ -98,3 +103,8 @@ def balanced(logits: Matrix, counts: Vector) -> Matrix:
 def smoothed(S: Graph, signals: Matrix, trade_off: float, tolerance: float = ROUGH) -> Matrix:
     (spread,), _ = solve_shifted(S, signals, [trade_off], tolerance)
     return standardised(spread)
+
+
+def as_probabilities(scores: Matrix) -> Matrix:
+    """Rank the classes as the scores do, softly enough that a logarithm gives them back."""
+    return softmax(standardised(scores) / 2, axis=1)

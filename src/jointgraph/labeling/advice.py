@@ -6,9 +6,9 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import TEXT
-from jointgraph.labeling.accuracy import Check
-from jointgraph.labeling.labeler import BY_LABELS, Round
+from jointgraph.labeling.labeler import BY_LABELS, LabelingRound
 from jointgraph.labeling.options import Job
+from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.tables.table import listing
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ MISLED = 0.03
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def warn(job: Job, done: Round) -> None:
+def warn(job: Job, done: LabelingRound) -> None:
     if done.labeler is None:
         return
     if done.is_useless:
@@ -30,8 +30,8 @@ def warn(job: Job, done: Round) -> None:
             "labels show. Do not use its predictions: label more rows, or add columns that tell "
             "the classes apart"
         )
-    if done.check:
-        _warn_of_check(job, done, done.check)
+    if done.held_out:
+        _warn_of_labels(job, done, done.held_out)
     elif job.name_texts is None:
         log.warning(
             "There are too few labels to hold any out: the accuracy is unknown and `confidence` "
@@ -55,23 +55,23 @@ def warn(job: Job, done: Round) -> None:
         log.warning("A sentence encoder often does much better on text: try --encoder %s", ENCODER)
 
 
-def _warn_of_check(job: Job, done: Round, check: Check) -> None:
+def _warn_of_labels(job: Job, done: LabelingRound, held_out: HeldOut) -> None:
     classes = job.data.classes
     counts = np.bincount(done.y[done.y != UNLABELED], minlength=len(classes))
     single = [name for name, count in zip(classes, counts, strict=True) if count == 1]
     if single and job.name_texts is None:
         log.warning("Classes with one labeled row cannot be checked: %s", listing(single))
-    if check.copies:
+    if held_out.copies:
         log.log(
-            logging.WARNING if check.copies > MANY_COPIES * len(check.rows) else logging.INFO,
+            logging.WARNING if held_out.copies > MANY_COPIES * len(held_out.rows) else logging.INFO,
             "%d of the labeled rows are copies or near-copies of another. Each is held out "
             "together with its original, so that it cannot vouch for it",
-            check.copies,
+            held_out.copies,
         )
-    if len(check.rows) < counts.sum():
+    if len(held_out.rows) < counts.sum():
         log.warning(
             "A sample of %d of the %d labels is held out; only those are checked for errors",
-            len(check.rows),
+            len(held_out.rows),
             counts.sum(),
         )
     if counts.max() > LOPSIDED * counts.sum():
@@ -79,14 +79,12 @@ def _warn_of_check(job: Job, done: Round, check: Check) -> None:
             "Among the labels one class dominates, so go by each class's recall. To find more "
             "rows of a rare class, sort by its column of --probabilities"
         )
-    if BY_LABELS in check.experts:
-        without, with_names = (
-            check.scores(each)["accuracy"] for each in (check.experts[BY_LABELS], check.predicted)
-        )
-        if without > with_names + MISLED:
+    if BY_LABELS in held_out.experts:
+        without = held_out.scores(held_out.experts[BY_LABELS])["accuracy"]
+        if without > held_out.accuracy + MISLED:
             log.warning(
                 "The held-out accuracy is %.0f%% with the classes' names and %.0f%% without. "
                 "Describe the classes better, or run with --forget and no --classes",
-                100 * with_names,
+                100 * held_out.accuracy,
                 100 * without,
             )

@@ -28,7 +28,7 @@ class NameModel:
     directions: Matrix
     """Classes × the text's features, which are the first columns of X."""
     offsets: Vector
-    reach: float
+    trade_off: float
     spread: Matrix
     """Landmarks × classes."""
     final_offsets: Vector
@@ -44,13 +44,13 @@ class NameModel:
         weight = np.clip(per_class / 2, 1, LABEL_WEIGHT)
         signals[y != UNLABELED] = weight * np.eye(len(names))[y[y != UNLABELED]]
         # Spreading far would wash out classes of a few rows.
-        reach = min(0.95, per_class / (per_class + 6))
-        spread = landmarks.spread(signals, reach).astype(np.float32)
-        return cls(scale * names, offsets, reach, spread, _balancing(_logits(spread)))
+        trade_off = min(0.95, per_class / (per_class + 6))
+        spread = landmarks.spread(signals, trade_off).astype(np.float32)
+        return cls(scale * names, offsets, trade_off, spread, _balancing(_logits(spread)))
 
     def __call__(self, X: Matrix, around: Surroundings) -> Matrix:
         own = softmax(X[:, : self.directions.shape[1]] @ self.directions.T + self.offsets, axis=1)
-        spread = (1 - self.reach) * own + self.reach * around.mean(self.spread)
+        spread = (1 - self.trade_off) * own + self.trade_off * around.mean(self.spread)
         return softmax(_logits(spread) + self.final_offsets, axis=1)
 
 

@@ -2,22 +2,22 @@
 
 import warnings
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import UnreachedWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
-from jointgraph.labeling.accuracy import Check, Estimate
 from jointgraph.labeling.class_names import NameModel, combined, labels_weight
 from jointgraph.labeling.familiarity import Familiarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.review import Structure, doubt_of, labeling_order
+from jointgraph.methods.committee.held_out import Estimate, HeldOut
 
 UNREACHED_TRUST = 1e-6
 """Just enough to keep the order of the classes."""
 UNFAMILIAR_DOUBT = 0.5
+"""The least doubt with which an unfamiliar row is ranked: halfway between sure and tied."""
 BY_NAMES, BY_LABELS = "class names", "labels without the class names"
 
 
@@ -32,12 +32,12 @@ class Labeler:
     landmarks: Landmarks
     familiarity: Familiarity
 
-    def __call__(self, X: Matrix, strange: Mask) -> tuple[Matrix, Mask]:
-        """Return any rows' probabilities, and which are unfamiliar: at least the `strange`."""
+    def __call__(self, X: Matrix, unfamiliar: Mask) -> tuple[Matrix, Mask]:
+        """Return any rows' probabilities, and which are unfamiliar: at least those given."""
         around = self.landmarks.around(X)
         by_labels = None if self.estimator is None else self.estimator.predict_proba(X)
-        trust = self.familiarity.trust(around, strange)
-        return _tempered(self.probabilities(X, around, by_labels), trust), trust < 1
+        trust = self.familiarity.trust(around, unfamiliar)
+        return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
 
     def probabilities(self, X: Matrix, around: Surroundings, by_labels: Matrix | None) -> Matrix:
         if self.names is None:
@@ -60,7 +60,7 @@ class Labeler:
 
 
 @dataclass(frozen=True)
-class Round:
+class LabelingRound:
     y: Labels
     structure: Structure
     order: Indices
@@ -70,16 +70,18 @@ class Round:
     unfamiliar: Mask
     unreached: Mask
     labeler: Labeler | None = None
-    check: Check | None = None
+    held_out: HeldOut | None = None
+    """In the table's classes, and with any class names."""
 
     @property
     def estimate(self) -> Estimate | None:
-        return self.check.estimate(self.probabilities[self.y == UNLABELED]) if self.check else None
+        unlabeled = self.probabilities[self.y == UNLABELED]
+        return self.held_out.estimate(unlabeled) if self.held_out else None
 
     @property
     def is_useless(self) -> bool:
         unlabeled = self.probabilities[self.y == UNLABELED]
-        return self.check is not None and not self.check.beats_guessing(unlabeled)
+        return self.held_out is not None and not self.held_out.beats_guessing(unlabeled)
 
 
 def label_rows(
@@ -89,11 +91,11 @@ def label_rows(
     *,
     names: Matrix | None = None,
     empty: Mask | None = None,
-    strange: Mask | None = None,
-) -> Round:
-    """`names` are the classes' names as features. `empty` and `strange` mark rows by their text."""
+    unfamiliar: Mask | None = None,
+) -> LabelingRound:
+    """`names` are the classes' names as features. The masks mark rows by their cells."""
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
-    empty, strange = (nothing if rows is None else rows for rows in (empty, strange))
+    empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
     counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
     # An empty text is near every other, and labeling it teaches little.
     skipped = repeats(X, labeled)
@@ -107,7 +109,7 @@ def label_rows(
 
     if len(counts) < 2:
         unknown = np.full((len(y), len(counts)), np.nan)
-        return Round(y, structure, order(np.ones(len(y))), unknown, nothing, nothing)
+        return LabelingRound(y, structure, order(np.ones(len(y))), unknown, nothing, nothing)
 
     estimator = _fitted(X, y, seed) if np.count_nonzero(counts) > 1 else None
     held_out = None if estimator is None else estimator.held_out_
@@ -121,13 +123,15 @@ def label_rows(
         Familiarity.fit(landmarks, rows, around, held_out if names is None else None),
     )
     unreached = estimator.unreached_ if estimator is not None and names is None else nothing
-    trust = np.where(unreached, UNREACHED_TRUST, labeler.familiarity.trust(around, strange))
+    trust = np.where(unreached, UNREACHED_TRUST, labeler.familiarity.trust(around, unfamiliar))
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
-    probabilities = _tempered(labeler.probabilities(X, around, by_labels), trust)
-    check = None if held_out is None else _check(labeler, X, names)
+    probabilities = _discounted(labeler.probabilities(X, around, by_labels), trust)
+    held_out = held_out and _with_names(held_out, labeler, X, names)
     ranked = order(np.maximum(doubt_of(probabilities), UNFAMILIAR_DOUBT * unfamiliar))
-    return Round(y, structure, ranked, probabilities, unfamiliar, unreached, labeler, check)
+    return LabelingRound(
+        y, structure, ranked, probabilities, unfamiliar, unreached, labeler, held_out
+    )
 
 
 def _fitted(X: Matrix, y: Labels, seed: int) -> JointGraphClassifier:
@@ -137,37 +141,34 @@ def _fitted(X: Matrix, y: Labels, seed: int) -> JointGraphClassifier:
         return estimator.fit(X, y)
 
 
-def _tempered(probabilities: Matrix, trust: Vector) -> Matrix:
+def _discounted(probabilities: Matrix, trust: Vector) -> Matrix:
     """Held-out labels say little of some rows. What is not trusted is spread over the classes."""
     return trust[:, None] * probabilities + (1 - trust[:, None]) / probabilities.shape[1]
 
 
-def _check(labeler: Labeler, X: Matrix, names: Matrix | None) -> Check:
-    assert labeler.estimator is not None
-    held_out, classes = labeler.estimator.held_out_, labeler.estimator.classes_
-    assert held_out is not None
-    weights: Any = labeler.estimator.settings_["weights"]
-    check = Check(
-        held_out.rows,
-        classes[held_out.labels],
-        labeler.widened(held_out.probabilities),
-        held_out.copies,
-        {name: classes[each] for name, each in held_out.experts.items()},
-        weights,
+def _with_names(held_out: HeldOut, labeler: Labeler, X: Matrix, names: Matrix | None) -> HeldOut:
+    """Number the classes as the table does, and blend in any names as the predictions do."""
+    classes = np.flatnonzero(labeler.counts)
+    held_out = replace(
+        held_out,
+        labels=classes[held_out.labels],
+        probabilities=labeler.widened(held_out.probabilities),
+        experts={name: classes[each] for name, each in held_out.experts.items()},
     )
     if names is None:
-        return check
-    landmarks, points = labeler.landmarks, X[check.rows]
+        return held_out
+    landmarks, points = labeler.landmarks, X[held_out.rows]
     unseen = NameModel.fit(names, landmarks, np.full(len(landmarks.points), UNLABELED))
     by_names = unseen(points, landmarks.around(points))
     hidden = np.zeros((held_out.folds.max() + 1, len(names)))
-    np.add.at(hidden, (held_out.folds, check.labels), 1)
+    np.add.at(hidden, (held_out.folds, held_out.labels), 1)
     taught = hidden[held_out.folds] < labeler.counts
+    alone = {BY_NAMES: by_names.argmax(axis=1), BY_LABELS: held_out.predicted}
     return replace(
-        check,
-        probabilities=combined(by_names, check.probabilities, taught, labeler.weight),
-        experts=check.experts | {BY_NAMES: by_names.argmax(axis=1), BY_LABELS: check.predicted},
-        weights={name: labeler.weight * share for name, share in check.weights.items()}
+        held_out,
+        probabilities=combined(by_names, held_out.probabilities, taught, labeler.weight),
+        experts=held_out.experts | alone,
+        weights={name: labeler.weight * share for name, share in held_out.weights.items()}
         | {BY_NAMES: 1 - labeler.weight},
         is_calibrated=False,
     )

@@ -46,10 +46,10 @@ class Landmarks:
         to_label = nearest(self.points[self.labeled], 1, queries=queries)[1]
         return Surroundings(neighbors, gap, to_label.min(axis=1, initial=np.inf))
 
-    def spread(self, signals: Matrix, reach: float) -> Matrix:
-        """Return (1 − a)(I − aS)⁻¹ signals, for the trade-off a = `reach`."""
-        (spread,), _ = solve_shifted(self._graph, signals, [reach], 1e-4)
-        return (1 - reach) * np.maximum(spread, 0)
+    def spread(self, signals: Matrix, trade_off: float) -> Matrix:
+        """Return (1 − a)(I − aS)⁻¹ signals, where a is the trade-off."""
+        (spread,), _ = solve_shifted(self._graph, signals, [trade_off], 1e-4)
+        return (1 - trade_off) * np.maximum(spread, 0)
 
     @cached_property
     def _graph(self) -> Graph:

@@ -7,7 +7,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
 from jointgraph.errors import InputError
-from jointgraph.labeling.labeler import Round, label_rows
+from jointgraph.labeling.labeler import LabelingRound, label_rows
 
 ROWS_PER_CLASS = 40
 """The sample is no smaller, if the data has as many."""
@@ -39,7 +39,7 @@ def simulate(
             "Lower `batch` or `rounds` under `loop`."
         )
 
-    def run(chosen: Indices) -> tuple[Round, dict[str, Any]]:
+    def run(chosen: Indices) -> tuple[LabelingRound, dict[str, Any]]:
         y = np.full(len(pool), UNLABELED)
         classes, y[chosen] = np.unique(truth[pool[chosen]], return_inverse=True)
         done = label_rows(X[pool], y, seed)
@@ -55,7 +55,7 @@ def simulate(
             "reported": reported,
             "low": low,
             "high": high,
-            "held_out": done.check and done.check.scores(done.check.predicted)["accuracy"],
+            "held_out": done.held_out and done.held_out.accuracy,
         }
 
     ranked = label_rows(X[pool], np.full(len(pool), UNLABELED), seed).order
@@ -73,7 +73,7 @@ def simulate(
             yield {"strategy": strategy, "round": number, **record}
 
 
-def _order(strategy: str, done: Round) -> Indices:
+def _order(strategy: str, done: LabelingRound) -> Indices:
     unlabeled = np.flatnonzero(done.y == UNLABELED)
     if strategy == "uncertainty":
         return unlabeled[np.argsort(done.probabilities[unlabeled].max(axis=1), kind="stable")]

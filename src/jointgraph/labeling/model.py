@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 import numpy as np
 
 from jointgraph.errors import InputError
-from jointgraph.features.table_features import TableFeaturizer, joined_text
+from jointgraph.features.blocks.text import Text
+from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
-from jointgraph.labeling.familiarity import Vocabulary
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, Predictions
@@ -33,7 +33,6 @@ class Model:
     featurizer: TableFeaturizer
     labeler: Labeler | Format1 | None
     """None until two classes have labels or names."""
-    vocabulary: Vocabulary | None = None
 
     def predict(self, rows: Rows, *, probabilities: bool = False) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added."""
@@ -52,14 +51,10 @@ class Model:
                 "This model was made before two classes had labels, so it cannot predict. Label "
                 "the first rows by review_priority, and run `jointgraph label` on that file."
             )
-        X, empty = self.featurizer.transform(table)
-        unfamiliar = np.zeros(len(table), dtype=bool)
+        X, empty, unfamiliar = self.featurizer.transform(table)
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
         else:
-            if self.vocabulary:
-                texts = joined_text(table, self.featurizer.text_columns)
-                unfamiliar = self.vocabulary.unfamiliar(texts)
             probabilities, unfamiliar = self.labeler(X, unfamiliar)
             labels = probabilities.argmax(axis=1)
         order = np.lexsort((probabilities[np.arange(len(X)), labels], ~unfamiliar, empty))
@@ -69,15 +64,17 @@ class Model:
     def relocated(self, vectors: str | PathLike[str] | None, encoder: str | None) -> Self:
         if vectors is None and encoder is None:
             return self
-        text = self.featurizer.text
-        if isinstance(text, WordVectors) and vectors:
-            text = replace(text, source=str(vectors))
-        elif isinstance(text, Encoder) and encoder:
-            text = replace(text, source=encoder, revision=None)
+        text, *others = self.featurizer.blocks
+        embedder = getattr(text, "embedder", None)
+        if isinstance(embedder, WordVectors) and vectors:
+            embedder = replace(embedder, source=str(vectors))
+        elif isinstance(embedder, Encoder) and encoder:
+            embedder = replace(embedder, source=encoder, revision=None)
         else:
             option = "--vectors" if vectors else "--encoder"
             raise InputError(f"The model was not made with {option}, so leave that option out.")
-        return replace(self, featurizer=replace(self.featurizer, text=text))
+        blocks = [Text(text.columns, embedder), *others]
+        return replace(self, featurizer=replace(self.featurizer, blocks=blocks))
 
     def __repr__(self) -> str:
         return f"Model({len(self.classes)} classes, columns={self.featurizer.columns})"

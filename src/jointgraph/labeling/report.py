@@ -8,9 +8,9 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.column_kinds import TEXT
-from jointgraph.features.table_features import joined_text
-from jointgraph.labeling.labeler import Round
+from jointgraph.labeling.labeler import LabelingRound
 from jointgraph.labeling.options import Job
 from jointgraph.labeling.picture import draw
 from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
@@ -24,7 +24,7 @@ COLORS = [
 OTHER_COLOR = "#a0a4ab"
 
 
-def render_report(job: Job, done: Round, rows: Predictions, summary: dict[str, Any]) -> str:
+def render_report(job: Job, done: LabelingRound, rows: Predictions, summary: dict[str, Any]) -> str:
     environment = Environment(
         loader=PackageLoader("jointgraph.labeling"),
         autoescape=True,
@@ -48,7 +48,7 @@ class _Page:
     """What the report shows beyond the summary."""
 
     job: Job
-    done: Round
+    done: LabelingRound
     rows: Predictions
     summary: dict[str, Any]
 
@@ -113,16 +113,17 @@ class _Page:
     @cached_property
     def thresholds(self) -> list[dict[str, Any]]:
         """How many rows each bar on confidence lets through, and how held-out rows fared there."""
-        check = self.done.check
-        assert check is not None
-        held_out, right = check.probabilities.max(axis=1), check.predicted == check.labels
+        held_out = self.done.held_out
+        assert held_out is not None
+        confidence = held_out.probabilities.max(axis=1)
+        right = held_out.predicted == held_out.labels
         predicted = self.rows.confidence[self.job.data.y == UNLABELED]
         return [
             {
                 "bar": bar,
                 "rows": np.count_nonzero(predicted >= bar),
-                "held_out": np.count_nonzero(held_out >= bar),
-                "right": np.count_nonzero(right[held_out >= bar]),
+                "held_out": np.count_nonzero(confidence >= bar),
+                "right": np.count_nonzero(right[confidence >= bar]),
             }
             for bar in (0.95, 0.9, 0.75, 0.5)
         ]

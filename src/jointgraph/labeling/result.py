@@ -12,11 +12,10 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Mask, Matrix
 from jointgraph.errors import InputError
-from jointgraph.features.ngrams import Ngrams
-from jointgraph.features.table_features import TableFeaturizer, joined_text
+from jointgraph.features.blocks.block import Settings
+from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import atomic, write_json, write_text
 from jointgraph.labeling import advice, summary
-from jointgraph.labeling.familiarity import Vocabulary
 from jointgraph.labeling.folder import (
     FILES,
     MODEL,
@@ -26,7 +25,7 @@ from jointgraph.labeling.folder import (
     digest,
     set_aside_if_edited,
 )
-from jointgraph.labeling.labeler import Round, label_rows
+from jointgraph.labeling.labeler import LabelingRound, label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
 from jointgraph.labeling.model import Model, Rows
 from jointgraph.labeling.options import ATTRIBUTE, Job
@@ -50,7 +49,7 @@ class Result:
     summary: dict[str, Any]
     """What summary.json holds."""
     _job: Job
-    _round: Round
+    _round: LabelingRound
     _rows: Predictions
 
     @classmethod
@@ -59,30 +58,23 @@ class Result:
         warn_of_leaks(data, job.kinds)
         log.info("[1/3] Turning the columns into features")
         vectors = Path(options.vectors) if options.vectors else None
-        featurizer, (X, empty) = TableFeaturizer.fit(
-            data.table,
-            job.kinds,
-            vectors,
-            options.encoder,
-            n_classes=len(data.classes),
-            prompt=options.encoder_prompt,
-            revision=options.encoder_revision,
-        )
+        encoder = options.encoder, options.encoder_prompt, options.encoder_revision
+        settings = Settings(len(data.classes), vectors, *encoder)
+        featurizer, (X, empty, unfamiliar) = TableFeaturizer.fit(data.table, job.kinds, settings)
         if not np.ptp(X, axis=0).any():
             raise InputError(
                 f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
                 "so there is nothing to learn from. Add a column that tells them apart."
             )
-        vocabulary = strange = None
-        if isinstance(featurizer.text, Ngrams):
-            vocabulary, strange = Vocabulary.fit(joined_text(data.table, featurizer.text_columns))
         names = _embedded_names(job, featurizer)
         log.info(
             "[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape
         )
-        done = label_rows(X, data.y, options.seed or 0, names=names, empty=empty, strange=strange)
+        done = label_rows(
+            X, data.y, options.seed or 0, names=names, empty=empty, unfamiliar=unfamiliar
+        )
         advice.warn(job, done)
-        model = Model(data.classes, _class_values(job), featurizer, done.labeler, vocabulary)
+        model = Model(data.classes, _class_values(job), featurizer, done.labeler)
         rows = _predictions(data.classes, done, empty)
         return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
 
@@ -140,7 +132,7 @@ def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:
             f"{job.data.table.source} has no text column to compare with the names of --classes. "
             "Name one with --text, or leave --classes out."
         )
-    names = featurizer.text.transform(job.name_texts)
+    names = featurizer.text.embedder.transform(job.name_texts)
     if unknown := [n for n, row in zip(job.data.classes, names, strict=True) if not row.any()]:
         log.warning("No word is known in these classes' names: %s. Describe them", listing(unknown))
     return names
@@ -159,16 +151,16 @@ def _class_values(job: Job) -> list[Any]:
     return [values[class_key(name)] for name in classes]
 
 
-def _predictions(classes: list[str], done: Round, empty: Mask) -> Predictions:
+def _predictions(classes: list[str], done: LabelingRound, empty: Mask) -> Predictions:
     y, labeled = done.y, done.y != UNLABELED
     probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
     labels = np.where(labeled, y, done.probabilities.argmax(axis=1)) if done.labeler else y
     suspect = np.zeros(len(y), dtype=bool)
-    if check := done.check:
+    if held_out := done.held_out:
         # With a class's only label hidden, no model can name that class.
-        checked = np.bincount(y[labeled])[check.labels] > 1
-        rows = check.rows[checked]
-        probabilities[rows] = check.probabilities[checked]
+        checked = np.bincount(y[labeled])[held_out.labels] > 1
+        rows = held_out.rows[checked]
+        probabilities[rows] = held_out.probabilities[checked]
         suspect[rows] = looks_wrong(probabilities[rows], y[rows])
     flags = {
         SUSPECT: suspect,

@@ -19,7 +19,7 @@ from jointgraph.joint.smooth import unit_rows
 
 SUSPECT_ODDS = 10
 SUSPECT_CONFIDENCE = 0.7
-REACH = 0.9
+TRADE_OFF = 0.9
 MAX_CANDIDATES, MAX_PICKS = 4_000, 1_000
 ROWS_PER_GROUP = 15
 
@@ -48,7 +48,7 @@ class Structure:
     @classmethod
     def of(cls, points: Matrix, rows: Indices) -> Self:
         plus = JointPlus(points)
-        (spread,), _ = solve_shifted(normalised(plus.graph), plus.embedding, [REACH], 1e-3)
+        (spread,), _ = solve_shifted(normalised(plus.graph), plus.embedding, [TRADE_OFF], 1e-3)
         positions = unit_rows(spread) if plus.unit_length else spread
         return cls(rows, positions.astype(np.float32), plus.graph)
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, fields, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,30 +13,22 @@ import numpy as np
 from jointgraph import __version__
 from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
-from jointgraph.features.ngrams import Ngrams
+from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.features.tabular import Scaling
-from jointgraph.features.text import Encoder, WordVectors
-from jointgraph.features.tfidf import Tfidf
-from jointgraph.files import write_arrays
+from jointgraph.files import pack_fields, unpack_fields, write_arrays
+from jointgraph.joint.linear_model import LinearModel
 from jointgraph.labeling.class_names import NameModel
-from jointgraph.labeling.familiarity import Familiarity, Vocabulary
+from jointgraph.labeling.familiarity import Familiarity
 from jointgraph.labeling.folder import MODEL, PREDICTIONS, SUMMARY
 from jointgraph.labeling.format_1 import Format1
+from jointgraph.labeling.format_2 import with_blocks
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
-from jointgraph.methods.committee.prediction import LinearModel
 from jointgraph.tables.table import shorten
 
-FORMAT = 2
+FORMAT = 3
 
-_TEXT_KINDS: dict[str, Any] = {
-    "ngrams": Ngrams,
-    "tfidf": Tfidf,
-    "vectors": WordVectors,
-    "encoder": Encoder,
-}
 _DIGEST_KEYS = {PREDICTIONS: "predictions_sha256", SUMMARY: "summary_sha256"}
 
 
@@ -44,15 +36,11 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
     """The `digests` of the files beside it let a later run tell whether they were edited."""
     featurizer, labeler = model.featurizer, model.labeler
     assert not isinstance(labeler, Format1)
-    parts = {"text": _fields(featurizer.text), "vocabulary": _fields(model.vocabulary)}
+    parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
     if labeler:
-        parts |= {
-            "estimator": {} if labeler.estimator is None else to_arrays(labeler.estimator),
-            "names": _fields(labeler.names),
-            "landmarks": _fields(labeler.landmarks),
-            "familiarity": _fields(labeler.familiarity),
-        }
-    values = {f"{part}/{key}": value for part in parts for key, value in parts[part].items()}
+        parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
+        parts |= {name: getattr(labeler, name) for name in ("names", "landmarks", "familiarity")}
+    values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
     manifest = {
         "format": FORMAT,
@@ -61,17 +49,13 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         "classes": model.classes,
         "values": model.values,
         "counts": labeler.counts if labeler else None,
-        "featurizer": asdict(replace(featurizer, text=None)),
-        "text_kind": {kind: name for name, kind in _TEXT_KINDS.items()}.get(type(featurizer.text)),
+        "blocks": [block.kind for block in featurizer.blocks],
+        "weight": featurizer.weight,
         "arrays": [*arrays],
         "fields": {key: value for key, value in values.items() if key not in arrays},
     }
     encoded = np.frombuffer(json.dumps(manifest).encode(), dtype=np.uint8)
     write_arrays(path, {"manifest": encoded, **arrays})
-
-
-def _fields(part: Any) -> dict[str, Any]:
-    return {} if part is None else {each.name: getattr(part, each.name) for each in fields(part)}
 
 
 def load(
@@ -86,7 +70,8 @@ def load(
     """
     path = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL
     with _opened(path) as (manifest, arrays):
-        if manifest["format"] <= FORMAT:
+        unknown = [kind for kind in manifest.get("blocks", []) if kind not in BLOCKS]
+        if manifest["format"] <= FORMAT and not unknown:
             stored = {key: arrays[key] for key in manifest.get("arrays", arrays)}
             model = _model(manifest, manifest["fields"] | stored)
     if manifest["format"] > FORMAT:
@@ -94,18 +79,20 @@ def load(
             f"{path} has format {manifest['format']}, and this jointgraph reads up to "
             f"{FORMAT}. Upgrade to {manifest['written_by']} or later."
         )
+    if unknown:
+        raise InputError(
+            f"{path} has columns of the kind {unknown[0]!r}. Import the module that defines that "
+            "block before you load it."
+        )
     return model.relocated(vectors, encoder)
 
 
 def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
-    def part(name: str) -> dict[str, Any]:
-        prefix = f"{name}/"
-        return {k.removeprefix(prefix): v for k, v in values.items() if k.startswith(prefix)}
-
-    stored, kind, classes = manifest["featurizer"], manifest["text_kind"], manifest["classes"]
-    stored["text"] = _TEXT_KINDS[kind](**part("text")) if kind else None
-    stored["scalings"] = {name: Scaling(**s) for name, s in stored["scalings"].items()}
-    featurizer = TableFeaturizer(**stored)
+    if manifest["format"] < 3:
+        manifest, values = with_blocks(manifest, values)
+    part, classes = partial(unpack_fields, values=values), manifest["classes"]
+    blocks = [BLOCKS[k].from_arrays(part(f"block {n}")) for n, k in enumerate(manifest["blocks"])]
+    featurizer = TableFeaturizer(blocks, manifest["weight"])
     if manifest["format"] == 1:
         members = [
             (from_arrays(part(n)).predict_proba if n == "graph" else LinearModel(**part(n)), power)
@@ -114,13 +101,12 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         return Model(classes, classes, featurizer, Format1(members, **manifest["confidence"]))
     labeler = manifest["counts"] and Labeler(
         manifest["counts"],
-        from_arrays(part("estimator")) if part("estimator") else None,
-        NameModel(**part("names")) if part("names") else None,
+        part("estimator") and from_arrays(part("estimator")),
+        part("names", kind=NameModel),
         Landmarks(**part("landmarks")),
         Familiarity(**part("familiarity")),
     )
-    vocabulary = Vocabulary(**part("vocabulary")) if part("vocabulary") else None
-    return Model(classes, manifest["values"], featurizer, labeler, vocabulary)
+    return Model(classes, manifest["values"], featurizer, labeler)
 
 
 def stored_digests(path: Path) -> dict[str, str | None]:

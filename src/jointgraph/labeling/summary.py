@@ -14,16 +14,16 @@ from jointgraph.tables.labels import LabeledTable, class_key
 from jointgraph.tables.table import shorten
 
 if TYPE_CHECKING:
-    from jointgraph.labeling.accuracy import Check
-    from jointgraph.labeling.labeler import Round
+    from jointgraph.labeling.labeler import LabelingRound
     from jointgraph.labeling.predictions import Predictions
+    from jointgraph.methods.committee.held_out import HeldOut
 
 MORE_LABELS, LEAST_GAIN = 1.2, 0.005
 """Labels have stopped helping if this many times as many gain less than this."""
 _MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
 
 
-def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dict[str, Any]:
+def of(job: Job, done: "LabelingRound", rows: "Predictions", warnings: list[str]) -> dict[str, Any]:
     data, estimate, earlier = job.data, done.estimate, job.earlier
     now: dict[str, Any] = {
         "labels": int(np.count_nonzero(data.y != UNLABELED)),
@@ -44,8 +44,8 @@ def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dic
         **now,
         "predicted": len(data.y) - now["labels"] if done.labeler else 0,
         "useless": done.is_useless,
-        "held_out": done.check and _held_out(done.check),
-        "classes": _classes(data, rows, done.check),
+        "held_out": done.held_out and _held_out(done.held_out),
+        "classes": _classes(data, rows, done.held_out),
         "flagged": {flag: int(marked.sum()) for flag, marked in rows.flags.items()},
         "columns": {"used": job.kinds.used, "ignored": job.kinds.ignored},
         "options": asdict(job.options),
@@ -55,14 +55,14 @@ def of(job: Job, done: "Round", rows: "Predictions", warnings: list[str]) -> dic
     }
 
 
-def _gain(job: Job, done: "Round") -> float | None:
+def _gain(job: Job, done: "LabelingRound") -> float | None:
     """Return how much more often the unlabeled rows should be right than in the earlier run.
 
     Two rounds' estimates differ by more than a round gains, so this judges both rounds'
     predictions by the probabilities of this one.
     """
     rows = np.flatnonzero(done.y == UNLABELED)
-    if not (done.check and len(rows) and any(job.earlier_guesses)):
+    if not (done.held_out and len(rows) and any(job.earlier_guesses)):
         return None
     places = {class_key(name): place for place, name in enumerate(job.data.classes)}
     before = np.array([places.get(class_key(job.earlier_guesses[row]), -1) for row in rows])
@@ -82,27 +82,27 @@ def no_gain_since(history: list[dict[str, Any]]) -> int | None:
     return None
 
 
-def _held_out(check: "Check") -> dict[str, Any]:
+def _held_out(held_out: "HeldOut") -> dict[str, Any]:
     experts = [
-        {"name": name, "weight": float(check.weights.get(name, 0)), **check.scores(predicted)}
-        for name, predicted in check.experts.items()
+        {"name": name, "weight": float(held_out.weights.get(name, 0)), **held_out.scores(predicted)}
+        for name, predicted in held_out.experts.items()
     ]
     return {
-        "rows": len(check.rows),
-        "copies": int(check.copies),
-        **check.scores(check.predicted),
+        "rows": len(held_out.rows),
+        "copies": int(held_out.copies),
+        **held_out.scores(held_out.predicted),
         "experts": sorted(experts, key=lambda each: (-each["weight"], -each["accuracy"])),
-        "most_common_class": check.scores(check.commonest),
+        "most_common_class": held_out.scores(held_out.commonest),
     }
 
 
 def _classes(
-    data: LabeledTable, rows: "Predictions", check: "Check | None"
+    data: LabeledTable, rows: "Predictions", held_out: "HeldOut | None"
 ) -> list[dict[str, Any]]:
     names, labeled = data.classes, data.y != UNLABELED
     confusion = np.zeros((len(names), len(names)), dtype=int)
-    if check:
-        np.add.at(confusion, (check.labels, check.predicted), 1)
+    if held_out:
+        np.add.at(confusion, (held_out.labels, held_out.predicted), 1)
 
     def share(number: int, counts: Any) -> float | None:
         return float(counts[number] / counts.sum()) if counts.any() else None

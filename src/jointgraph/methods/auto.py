@@ -4,34 +4,30 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.classifiers.labels import class_weights
-from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.errors import InputError
+from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.committee.fitting import fit_committee
-from jointgraph.methods.joint import JOINT
-from jointgraph.methods.joint_feedback import FEEDBACK
-from jointgraph.methods.joint_plus import SELF_TRAINING
-from jointgraph.methods.views import NEIGHBORHOOD, view_graph, view_ridge
-
-_SIGNAL, _SPHERED, _ANGLES = ({"view": view} for view in ("signal", "sphered", "angles"))
-EXPERTS = [
-    FEEDBACK,
-    SELF_TRAINING,
-    JOINT,
-    NEIGHBORHOOD,
-    Expert("graph of the main directions", view_graph, _SIGNAL, trust=3, trade_off=0.99),
-    Expert("linear model of the main directions", view_ridge, _SIGNAL, trust=0.7),
-    Expert("linear model of all directions", view_ridge, _SPHERED | {"penalty": 0.3}, trust=0.02),
-    Expert("linear model of smoothed rows", view_ridge, _ANGLES | {"reach": 0.8}, trust=0.5),
-]
+from jointgraph.methods.experts import EXPERTS
+from jointgraph.methods.inputs import Inputs
 
 
-def auto(X: Matrix, y: Labels, seed: int, validation: Labels | None = None) -> Candidate:
-    """Do as `JointGraphClassifier(random_state=seed)`. `validation` only weighs the experts."""
+def auto(
+    X: Matrix, y: Labels, seed: int, validation: Labels | None = None, without: str | None = None
+) -> Candidate:
+    """Do as `JointGraphClassifier(random_state=seed)`. `validation` only weighs the experts.
+
+    `without` names an expert to leave out, for the ablation.
+    """
+    experts = {expert.name: expert for expert in EXPERTS["auto"]}
+    if without is not None and not experts.pop(without, None):
+        raise InputError(f"There is no expert {without!r}. Choose from: {', '.join(experts)}.")
     counts = np.bincount(y[y != UNLABELED]).astype(float)
     counts[counts == 0] = counts.max()  # a class that no expert sees is not to be lifted
     weights = class_weights("auto", np.arange(len(counts)), counts)
     if validation is not None:
         validation = np.where(validation < len(counts), validation, UNLABELED)
-    fit = fit_committee(X, y, EXPERTS, weights, np.random.RandomState(seed), validation=validation)
+    inputs, rng = Inputs(X, y, validation), np.random.RandomState(seed)
+    fit = fit_committee(inputs, [*experts.values()], weights, rng)
     trace = {f"weight: {name}": share for name, share in fit.settings["weights"].items()}
     if fit.held_out:
         trace["held_out_error"] = 1 - fit.held_out.accuracy

@@ -13,7 +13,7 @@ from jointgraph.joint.bridge import bridge_rounds
 from jointgraph.joint.graph_terms import LogDegree
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
-from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.candidate import Candidate
 
 
 def bridge(
@@ -53,15 +53,3 @@ def bridge(
         trace = {"f4": current.f4, "crossing_weight": crossing}
         projection = Projection.about(linear.mean, current.theta)
         yield Candidate(current.graph, current.embedding, trace=trace, projection=projection)
-
-
-_SETTINGS = {
-    "k": 32,
-    "smoothness": 3,
-    "strength": 1,
-    "margin": 0.3,
-    "steps": 30,
-    "rounds": 3,
-    "trade_off": 0.99,
-}
-EXPERTS = [Expert("bridge", bridge, _SETTINGS, trade_off=0.99, degree_factor=2)]

@@ -36,14 +36,13 @@ class Candidate:
     """Grid parameters that had no effect, so that equal candidates count as one."""
     projection: Projection | None = None
     """The map from rows of the input to their embedding, which holds Θ."""
+    notes: dict[str, Any] = field(default_factory=dict)
+    """For the estimator's `settings_`, where what ran is not one Θ a round and own scores."""
 
 
 @dataclass(frozen=True)
 class Expert:
-    """A method at fixed settings, as the estimator runs it. Its last round is what counts.
-
-    A method's module lists its own as `EXPERTS`.
-    """
+    """A method at fixed settings, as the estimator runs it. Its last round is what counts."""
 
     name: str
     method: Callable[..., Any]
@@ -55,9 +54,9 @@ class Expert:
     degree_factor: float = 1
     """Times the estimator's `degree`. A graph without faint edges needs 2 to stay in one piece."""
     notes: dict[str, Any] = field(default_factory=dict)
-    """What the estimator's `settings_` says of it. The leader's notes prevail."""
+    """Released, for a user's own expert: added to `settings_` when it leads."""
     foreign: bool = False
-    """Named as `module:function`, so it gets copies of the arrays, and its result is checked."""
+    """Released, and without effect."""
 
 
 def own_scores(scores: Matrix) -> Matrix:

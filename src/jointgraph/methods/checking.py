@@ -8,9 +8,9 @@ import numpy as np
 from jointgraph.arrays import Matrix
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
+from jointgraph.joint.projection import Projection
+from jointgraph.joint.pseudo_labels import as_probabilities
 from jointgraph.methods.candidate import Candidate
-
-NO_ROUNDS = "A method must yield at least one round, but this yielded none."
 
 
 def checked_candidate(result: Any, n_points: int, n_classes: int | None) -> Candidate:
@@ -30,6 +30,22 @@ def checked_candidate(result: Any, n_points: int, n_classes: int | None) -> Cand
     if graph.shape[0] != n_points:
         raise InputError(f"The graph has {graph.shape[0]} points, but the data has {n_points}.")
     return replace(candidate, graph=graph)
+
+
+def as_expert(candidate: Candidate, width: int) -> Candidate:
+    """Require what only the estimator needs: a map for new rows, and scores as probabilities."""
+    projection, scores = candidate.projection, candidate.scores
+    if projection is not None and not (
+        isinstance(projection, Projection)
+        and np.shape(projection.theta) == (len(projection.offset), width)
+        and np.isfinite(np.c_[projection.theta, projection.offset]).all()
+    ):
+        raise InputError(
+            f"A method's projection must be a Projection whose Θ is k × {width}, and finite."
+        )
+    if scores is None or (scores.min() >= 0 and np.allclose(scores.sum(axis=1), 1, atol=0.01)):
+        return candidate
+    return replace(candidate, scores=as_probabilities(scores))
 
 
 def checked_rows(what: str, values: Any, n_rows: int, n_columns: int | None = None) -> Matrix:

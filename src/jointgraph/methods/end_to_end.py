@@ -10,8 +10,7 @@ from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.spreading import spread
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
-from jointgraph.methods.candidate import Candidate, Expert
-from jointgraph.methods.views import LINEAR
+from jointgraph.methods.candidate import Candidate
 
 
 def end_to_end(
@@ -36,13 +35,10 @@ def end_to_end(
     training = train_end_to_end(
         X, y, start, degree=degree, step_size=step_size, seed=seed, device=device
     )
-    for step in islice(training, steps, steps * rounds + 1, steps):
+    for number, step in enumerate(islice(training, steps, steps * rounds + 1, steps), 1):
         scores = spread(normalised(step.graph), one_hot(y), [step.trade_off])[0].probabilities
         trace = {"loss": step.loss, "trade_off": step.trade_off}
         projection = Projection.about(linear.mean, step.theta)
-        yield Candidate(step.graph, step.embedding, scores, trace, projection=projection)
-
-
-_SETTINGS = {"k": 64, "step_size": 0.06, "steps": 16, "rounds": 1, "device": "cpu"}
-_NOTES = {"rounds": _SETTINGS["steps"]}  # each step solves for a graph
-EXPERTS = [Expert("end to end", end_to_end, _SETTINGS, degree_factor=2, notes=_NOTES), LINEAR]
+        # Each step solves for a graph, and so counts as a round of joint learning.
+        notes = {"rounds": number * steps, "classifier": "ls", "trade_off": float(step.trade_off)}
+        yield Candidate(step.graph, step.embedding, scores, trace, (), projection, notes)

@@ -15,9 +15,8 @@ from jointgraph.joint.projection import Projection
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening
 from jointgraph.joint.triplets import Triplets, nearest_triplets, random_triplets
-from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
-from jointgraph.methods.views import LINEAR, view_graph
 
 logger = logging.getLogger(__name__)
 
@@ -48,18 +47,19 @@ def joint(
     Two settings depart from the paper. `whitening` weighs each direction of the start by its
     variance to the minus that power, and `local_scaling` learns the graph of `spreading_graph`.
     """
+    memo = memo.of(X, y)
     linear = memo.label_free.once("linear", lambda: Linear(X))
-    chosen = memo.once(("triplets", triplets), lambda: choose_triplets(X, y, seed, triplets))
+    chosen = memo.once((triplets, seed), lambda: choose_triplets(X, y, seed, triplets))
     term = graph_term(beta, degree, gamma, local_scaling)
     if len(chosen) == 0:
         logger.info("No class has two labels, so the input representation is kept.")
         graph, identity = term.minimise(X, scaling)[0], Projection.linear(np.eye(X.shape[1]))
-        yield Candidate(graph, X, ignores=("k", "alpha"), projection=identity)
+        yield Candidate(graph, X, ignores=("k", "alpha"), projection=identity, notes={"rounds": 0})
         return
     problem = JointProblem(linear, chosen, term, alpha, margin, steps, scaling)
 
     # Round 1 has W = 0: its Θ is the same for any α and β, and its graph for any α.
-    key = (k, margin, steps, triplets, scaling, whitening)
+    key = (k, margin, steps, triplets, seed, scaling, whitening)
     start = memo.label_free.once(
         ("start", k, whitening), lambda: partial_whitening(linear, k, whitening)
     )
@@ -105,21 +105,3 @@ def effective_rank(embedding: Matrix) -> float:
     variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(embedding, rowvar=False)))
     shares = variances[variances > 0] / variances.sum()
     return float(np.exp(-shares @ np.log(shares)))
-
-
-ONE_ROUND = {
-    "k": 128,
-    "alpha": 0.01,
-    "margin": 0.2,
-    "steps": 20,
-    "rounds": 1,
-    "whitening": 0.15,
-    "local_scaling": True,
-}
-JOINT = Expert("joint graph", joint, ONE_ROUND, trade_off=0.9)
-EXPERTS = [
-    JOINT,
-    Expert("joint graph, two rounds", joint, ONE_ROUND | {"rounds": 2}),
-    Expert("graph of the unchanged input", view_graph, {"view": "input"}),
-    LINEAR,
-]

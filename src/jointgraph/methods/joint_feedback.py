@@ -6,12 +6,11 @@ from itertools import islice
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.checks import check_count
 from jointgraph.joint.feedback import feedback_rounds
-from jointgraph.joint.projection import Projection
-from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.joint.pseudo_labels import as_probabilities
+from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.joint import effective_rank
 from jointgraph.methods.joint_plus import first_round
 from jointgraph.methods.memo import Memo
-from jointgraph.methods.views import LINEAR, as_probabilities
 
 
 def joint_feedback(
@@ -27,16 +26,11 @@ def joint_feedback(
     """Yield each round. `fixed_graph` is the control, in which Θ moves and W does not."""
     check_count("rounds", rounds, least=1)
     first = first_round(X, y, memo, k=k, degree=degree, smoothness=3, pooled=True)
-    plus = first.plus
     for current in islice(feedback_rounds(first, fixed_graph), rounds):
         yield Candidate(
             current.graph,
             current.embedding,
             as_probabilities(current.scores),
             {"effective_rank": effective_rank(current.embedding)},
-            projection=Projection.about(plus.mean, current.theta, plus.unit_length),
+            projection=current.projection,
         )
-
-
-FEEDBACK = Expert("joint graph with feedback", joint_feedback, {"k": 64, "rounds": 3}, trust=4)
-EXPERTS = [FEEDBACK, LINEAR]

@@ -1,8 +1,11 @@
 """Work that the grid points of one job, or the experts of one fit, share."""
 
+import hashlib
 from collections.abc import Callable, Hashable
 from threading import RLock
 from typing import Any, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
 
@@ -10,11 +13,25 @@ T = TypeVar("T")
 class Memo:
     """A key must hold every setting that the value depends on, or batch sizes change results."""
 
-    def __init__(self, label_free: "Memo | None" = None) -> None:
+    def __init__(self, label_free: "Memo | None" = None, arrays: tuple[Any, ...] = ()) -> None:
         self.label_free: Memo = label_free or self
         """For what does not depend on the labels, and so serves every fold of them."""
+        self._arrays = arrays
+        """The owner's features. Nothing edits them, so they are known without a hash."""
         self._slots: dict[Hashable, tuple[object, Any]] = {}
         self._locks: dict[Hashable, RLock] = {}
+
+    def of(self, X: Any, y: Any = None) -> "Memo":
+        """Return the memo for work on these features, and on these labels if any.
+
+        A method may hand its memo on with other arrays than its own. Those get a fresh one.
+        """
+        shared = self.label_free
+        if not any(X is own for own in shared._arrays):
+            shared = shared.latest("other features", _digest(X), Memo)
+        if y is None:
+            return shared
+        return self.latest("labels", (shared, _digest(y)), lambda: Memo(shared))
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.latest(key, key, compute)
@@ -25,3 +42,8 @@ class Memo:
             if slot not in self._slots or self._slots[slot][0] != key:
                 self._slots[slot] = (key, compute())
             return self._slots[slot][1]
+
+
+def _digest(values: Any) -> Hashable:
+    array = np.ascontiguousarray(values)
+    return array.shape, array.dtype, hashlib.sha256(array.data).digest()

@@ -9,10 +9,9 @@ import numpy as np
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.joint.alternation import JointProblem
 from jointgraph.joint.layer_mix import LayerMix
-from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.joint import as_candidate, choose_triplets, graph_term
 from jointgraph.methods.memo import Memo
-from jointgraph.methods.views import LINEAR
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +30,7 @@ def mix(
     local_scaling: bool = False,
 ) -> Iterator[Candidate]:
     """Alternate between the layers' weights and the graph, from equal weights."""
-    layer_mix = memo.label_free.once("mix", lambda: LayerMix(layers))
+    layer_mix = memo.of(layers).once("mix", lambda: LayerMix(layers))
     start = layer_mix.equal_weights()
     triplets = choose_triplets(layer_mix.embed(start, layer_mix.features), y, seed, "nearest")
     if len(triplets) == 0:
@@ -49,7 +48,3 @@ def with_weights(candidate: Candidate, theta: Matrix) -> Candidate:
     shares = theta[0] / np.abs(theta).sum()
     weights = {f"layer_{layer}": float(share) for layer, share in enumerate(shares)}
     return replace(candidate, trace=candidate.trace | weights)
-
-
-_SETTINGS = {"alpha": 0, "margin": 0.3, "steps": 100, "rounds": 1, "local_scaling": True}
-EXPERTS = [Expert("mixed layers", mix, _SETTINGS), LINEAR]

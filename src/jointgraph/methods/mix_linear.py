@@ -5,11 +5,10 @@ from dataclasses import replace
 
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.joint.layer_mix import LayerMix, learn_weights
-from jointgraph.methods.candidate import Candidate, Expert
-from jointgraph.methods.joint import ONE_ROUND, joint
+from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.joint import joint
 from jointgraph.methods.memo import Memo
 from jointgraph.methods.mix import with_weights
-from jointgraph.methods.views import LINEAR
 
 
 def mix_linear(
@@ -30,6 +29,7 @@ def mix_linear(
     local_scaling: bool = False,
 ) -> Iterator[Candidate]:
     """Learn the layers' weights from the labels, then run `joint` on the mixed features."""
+    memo = memo.of(layers, y)
     layer_mix = memo.label_free.once("mix", lambda: LayerMix(layers))
 
     def mixed() -> tuple[Matrix, Matrix, Memo]:
@@ -51,11 +51,3 @@ def mix_linear(
         assert candidate.projection is not None
         projection = candidate.projection.after(layer_mix.projection(weights))
         yield with_weights(replace(candidate, projection=projection), weights)
-
-
-EXPERTS = [
-    Expert(
-        "mixed layers, joint graph", mix_linear, ONE_ROUND | {"mix_margin": 0.3, "mix_steps": 100}
-    ),
-    LINEAR,
-]

@@ -3,7 +3,6 @@
 import logging
 
 import numpy as np
-from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.graphs.knn import knn_graph
@@ -22,8 +21,9 @@ def nca_knn(
 
     `spread` is the mean squared distance at that start, and so NCA's inverse temperature.
     """
-    linear = memo.once("linear", lambda: Linear(X))
-    start = memo.once(("start", k), lambda: linear.principal_directions(k))
+    memo = memo.of(X, y)
+    linear = memo.label_free.once("linear", lambda: Linear(X))
+    start = memo.label_free.once(("start", k), lambda: linear.principal_directions(k))
     theta, embedding = memo.latest(
         "nca", (k, spread, iterations), lambda: _embed(linear, y, start, spread, iterations)
     )
@@ -35,6 +35,8 @@ def _embed(
     linear: Linear, y: Labels, start: Matrix, spread: float, iterations: int
 ) -> tuple[Matrix, Matrix]:
     """Return Θ and the embedding."""
+    from sklearn.neighbors import NeighborhoodComponentsAnalysis  # slow to import
+
     labeled = y != UNLABELED
     if np.bincount(y[labeled]).max() < 2:
         logger.warning("No class has two labels, so NCA keeps the input representation.")

@@ -1,12 +1,13 @@
 """Call the function that an entry of the catalog names as `module:function`."""
 
-import inspect
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeAlias
+
+from jointgraph.calling import call_with
 
 Entry: TypeAlias = dict[str, Any]
 Spec: TypeAlias = dict[str, Any]
@@ -29,15 +30,12 @@ def load(name: str) -> Callable[..., Any]:
     return loaded
 
 
-def call(entry: Entry, offered: Mapping[str, Any], point: Mapping[str, Any] | None = None) -> Any:
-    """Pass the entry's files and settings, the grid point, and what it names of `offered`."""
-    function = load(entry["function"])
-    wanted = inspect.signature(function).parameters
-    arguments = {name: _own(value) for name, value in offered.items() if name in wanted}
+def call(entry: Entry, offered: Mapping[str, Any]) -> Any:
+    """Pass the entry's files and settings, and what its function names of `offered`."""
+    return call_with(load(entry["function"]), offered, settings(entry))
+
+
+def settings(entry: Entry, point: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Return the entry's own arguments: its files, its settings, and a point of its grid."""
     files = {name: Path(path) for name, path in entry.get("files", {}).items()}
-    return function(**{**arguments, **files, **entry.get("settings", {}), **(point or {})})
-
-
-def _own(value: Any) -> Any:
-    """Copy an array, dense or sparse, so that a function that edits it affects no other call."""
-    return value.astype(value.dtype, copy=True) if hasattr(value, "dtype") else value
+    return {**files, **entry.get("settings", {}), **(point or {})}

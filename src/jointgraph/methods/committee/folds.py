@@ -1,16 +1,49 @@
 """Which labels are held out together."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import Indices, Labels, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.methods.inputs import Inputs
 
+FOLDS = 5
 NEIGHBORS = 8
-BY_CHANCE = 2e-4
-"""The rough chance that a neighbour drawn like the others passes for a near-copy."""
-MAX_NEARNESS = 0.35
+"""Whose distances show how near is near."""
+BY_CHANCE, MAX_NEARNESS = 2e-4, 0.35
+"""The rough chance that an ordinary neighbour passes for a near-copy, and the largest share of the
+neighbours' squared radius at which one can. A test checks that independent points hardly do."""
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The arrays have an entry for each labeled point. Near-copies share a fold, and count once."""
+
+    points: Indices
+    fold: Indices
+    informative: Mask
+    """Holding out a class's only label makes an error that says nothing about the experts."""
+    count: int
+    """0 if nothing is held out."""
+    n_distinct: int
+    n_informative: int
+
+    @classmethod
+    def of(cls, inputs: Inputs) -> Self:
+        y, points = inputs.y, np.flatnonzero(inputs.y != UNLABELED)
+        groups = near_copies(inputs.X, points)
+        classes = y[points[np.unique(groups, return_index=True)[1]]]
+        fold = deal(classes, FOLDS, np.random.RandomState(inputs.seed))[groups]
+        counts = np.bincount(classes, minlength=y.max() + 1)
+        n_informative = counts[counts > 1].sum()
+        # A source domain's labels cannot judge a model of the target.
+        count = FOLDS if n_informative >= FOLDS and inputs.domains is None else 0
+        informative = (counts[y[points]] > 1) & (count > 0)
+        return cls(points, fold, informative, count, len(classes), n_informative)
 
 
 def deal(y: Labels, n_folds: int, rng: np.random.RandomState) -> Indices:

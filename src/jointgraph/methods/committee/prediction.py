@@ -1,7 +1,7 @@
-"""Predict any rows from the fitted ones, without refitting."""
+"""Distil: keep what it takes to predict any rows from the fitted ones, without refitting."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -9,35 +9,12 @@ from scipy.special import softmax
 from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.joint.linear_model import LinearModel
 from jointgraph.joint.projection import Projection
-from jointgraph.joint.pseudo_labels import ridge_inverse
+from jointgraph.methods.committee.extending import Extension
 
 NEIGHBORS = 10
-
-
-@dataclass(frozen=True)
-class LinearModel:
-    weights: Matrix
-    """Classes × d."""
-    intercepts: Vector
-
-    @classmethod
-    def imitating(cls, points: Matrix, logits: Matrix) -> Self:
-        """Return the ridge regression of these logits."""
-        mean, level = points.mean(axis=0, dtype=float), logits.mean(axis=0, dtype=float)
-        centred = points - mean
-        weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
-        return cls(weights, level - weights @ mean)
-
-    def logits(self, points: Matrix) -> Matrix:
-        logits = np.empty((len(points), len(self.weights)))
-        for block in blocks(*points.shape):
-            logits[block] = points[block] @ self.weights.T + self.intercepts
-        return logits
-
-    def __call__(self, points: Matrix) -> Matrix:
-        """Return each point's class probabilities."""
-        return softmax(self.logits(points), axis=1)
+"""The fitted points that correct a new row. Saved models rely on it staying as it is."""
 
 
 @dataclass(frozen=True)
@@ -90,3 +67,11 @@ class Predictor:
         for block in blocks(len(queries), NEIGHBORS * result.shape[1]):
             result[block] = np.einsum("nk,nkc->nc", weights[block], self.spread[neighbors[block]])
         return result
+
+
+def distil(fitted: Extension, preparation: Preparation, class_weights: Vector) -> Predictor:
+    missed = fitted.logits + np.log(class_weights)
+    missed -= fitted.trend.logits(fitted.merged.points)
+    spread, zeros = softmax(missed, axis=1), np.zeros(len(class_weights))
+    parts = preparation, fitted.projection, fitted.embedding, spread, fitted.trend
+    return Predictor(*parts, powers=np.ones(2), floor=zeros + 1e-300, offsets=zeros)

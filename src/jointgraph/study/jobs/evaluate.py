@@ -10,8 +10,9 @@ from scipy import sparse
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.checking import checked_rows
 from jointgraph.study import grid
-from jointgraph.study.entries import Entry, call, working_seconds
+from jointgraph.study.entries import Entry, load, settings, working_seconds
 from jointgraph.study.grid import Point
 from jointgraph.study.jobs.task import Task, blaming, building_seconds
 from jointgraph.study.records import Record, ranked
@@ -98,17 +99,19 @@ def _tune(
 def _classified(
     task: Task, classifier: Entry, identity: Point, candidate: Candidate
 ) -> Iterator[Record]:
-    offered = {**task.offered, "graph": candidate.graph, "scores": candidate.scores}
-    if candidate.embedding is not None:
-        offered["X"] = candidate.embedding
-    settings = grid.points(classifier["grid"])
+    X = task.inputs.X if candidate.embedding is None else candidate.embedding
+    inputs = replace(task.inputs, X=X, graph=candidate.graph)
+    points = grid.points(classifier["grid"])
+
+    def run(point: Point) -> Any:
+        function, arguments = load(classifier["function"]), settings(classifier, point)
+        return inputs.call(function, arguments, scores=candidate.scores)
+
     with blaming(f"classifier {classifier['name']}", {}):
-        if classifier["whole_grid"]:
-            results = call(classifier, offered, classifier["grid"])
-        else:
-            results = (call(classifier, offered, tuned) for tuned in settings)
-        for tuned, scores in zip(settings, results, strict=True):
-            judgement = _judge(task.checked_scores(scores), task.validation)
+        results = run(classifier["grid"]) if classifier["whole_grid"] else map(run, points)
+        for tuned, scores in zip(points, results, strict=True):
+            scores = checked_rows("Class scores", scores, len(X), int(inputs.y.max()) + 1)
+            judgement = _judge(scores, inputs.validation)
             yield Record({}, identity.get("round", 1), identity, tuned, *judgement)
 
 

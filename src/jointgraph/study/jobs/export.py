@@ -20,7 +20,7 @@ MOST_GRAPHML_EDGES = 500_000
 def take_snapshot(task: Task, method: Entry, model: dict[str, Any], path: Path) -> None:
     """Store the embedding and graph of rounds 1, 2, the selected one and the last one run."""
     last = len(model["rounds"])
-    arrays = {name: task.offered[name] for name in ("X", "y")}
+    arrays = {"X": task.inputs.X, "y": task.inputs.y}
     for identity, candidate in task.rounds(
         method, model["point"], [1, min(2, last), model["round"], last]
     ):
@@ -37,7 +37,7 @@ def export(task: Task, candidate: Candidate, points: list[dict[str, Any]], folde
 
     folder.mkdir(parents=True)
     learned = candidate.embedding
-    np.save(folder / "embedding.npy", task.offered["X"] if learned is None else learned)
+    np.save(folder / "embedding.npy", task.inputs.X if learned is None else learned)
     if candidate.projection is not None:
         np.save(folder / "theta.npy", candidate.projection.theta)
     if candidate.graph is None:

@@ -5,15 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
-from jointgraph.methods.checking import NO_ROUNDS, checked_candidate, checked_rows
-from jointgraph.methods.memo import Memo
-from jointgraph.study.entries import Entry, call, working_seconds
+from jointgraph.methods.inputs import Inputs, run_method
+from jointgraph.study.entries import Entry, load, settings, working_seconds
 from jointgraph.study.grid import Point, point_name
 
 
@@ -24,18 +20,16 @@ class Task:
         arrays = read_arrays(features)
         layers = arrays["X"] if arrays["X"].ndim == 3 else arrays["X"][:, None]
         labels = read_arrays(known) if known else {}
-        self.validation: Labels = labels.get("validation", np.full(len(layers), UNLABELED))
-        self.offered: dict[str, Any] = {
-            "X": layers[:, -1].astype(float),
-            "layers": layers,
-            "y": labels.get("train"),
-            "validation": self.validation,
-            "graph": unpack_graph("graph", arrays),
-            "domains": arrays.get("domains"),
-            "unseen": arrays.get("unseen"),
-            "seed": seed,
-            "memo": Memo(),
-        }
+        self.inputs = Inputs(
+            layers[:, -1].astype(float),
+            labels.get("train"),
+            labels.get("validation"),
+            seed,
+            graph=unpack_graph("graph", arrays),
+            layers=layers,
+            domains=arrays.get("domains"),
+            unseen=arrays.get("unseen"),
+        )
 
     def candidates(self, method: Entry, point: Point) -> Iterator[tuple[Point, Candidate]]:
         """Yield each round's candidate after the parameters that identify it, round included."""
@@ -43,16 +37,10 @@ class Task:
             yield point, Candidate(unpack_graph("", stored), stored.get("/embedding"))
             return
         with blaming(f"method {method['name']}", point):
-            result = call(method, self.offered, point)
-            if not isinstance(result, Iterator):
-                yield point, self._checked(result)
-                return
-            number = 0
-            for number, candidate in enumerate(map(self._checked, result), start=1):
+            function, arguments = load(method["function"]), settings(method, point)
+            for number, candidate in run_method(function, self.inputs, arguments):
                 effective = {key: x for key, x in point.items() if key not in candidate.ignores}
-                yield {**effective, "round": number}, candidate
-            if number == 0:
-                raise InputError(NO_ROUNDS)
+                yield ({**effective, "round": number} if number else point), candidate
 
     def rounds(
         self, method: Entry, point: Point, wanted: Sequence[int]
@@ -62,16 +50,6 @@ class Task:
         for number, found in zip(numbers, self.candidates(method, point), strict=False):
             if number in wanted:
                 yield found
-
-    def checked_scores(self, scores: Any) -> Matrix:
-        return checked_rows("Class scores", scores, len(self.validation), self._n_classes)
-
-    def _checked(self, result: Any) -> Candidate:
-        return checked_candidate(result, len(self.validation), self._n_classes)
-
-    @property
-    def _n_classes(self) -> int | None:
-        return None if self.offered["y"] is None else int(self.offered["y"].max()) + 1
 
 
 @contextmanager

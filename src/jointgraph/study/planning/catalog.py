@@ -8,13 +8,14 @@ from jointgraph.study.entries import Entry
 from jointgraph.study.planning.schema import number_or_text
 from jointgraph.study.planning.source_code import Signature, module_file, signature
 
-_TASK = {"X", "layers", "y", "graph", "domains", "unseen", "seed", "memo", "validation"}
+# The fields of `Inputs`. Importing it would load SciPy and numba at every start of Snakemake.
+_INPUTS = {"X", "y", "validation", "seed", "graph", "layers", "domains", "unseen", "degree", "memo"}
 OFFERED = {
     "datasets": set(),
     "features": {"texts", "X", "n_classes", "unseen"},
     "splits": {"labels", "classes", "seed", "domains", "official_splits"},
-    "methods": _TASK,
-    "classifiers": _TASK | {"scores"},
+    "methods": _INPUTS,
+    "classifiers": _INPUTS | {"scores"},
     "tables": {"results"},
     "figures": {"results", "snapshots"},
 }
@@ -112,7 +113,7 @@ def _check_arguments(place: str, entry: Entry, offered: set[str]) -> None:
     takes = parameters(entry)
     given = {key for part in ("files", "settings", "grid") for key in entry.get(part, {})}
     if not takes.open_ended and (unknown := sorted(given - takes.names)):
-        choices = sorted(takes.names - offered)
+        choices = sorted(takes.names - (offered - {"degree"}))
         hint = did_you_mean(unknown[0], choices) or f" It takes: {', '.join(choices) or 'nothing'}."
         raise InputError(f"{place}: {entry['function']} has no argument {unknown[0]!r}.{hint}")
     if missing := sorted(takes.required - given - offered):

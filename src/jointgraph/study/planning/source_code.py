@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -38,15 +39,20 @@ def fingerprint(*files: Path) -> str:
     Comments, docstrings and layout do not count, so that editing them reruns nothing. The data
     files and templates that lie beside the library's modules do.
     """
+    seen = with_imports(*files)
+    folders = {file.parent for file in seen if LIBRARY_PARENT / "jointgraph" in file.parents[1:]}
+    digests = [*map(_digest, seen), *map(_data_digest, folders)]
+    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()[:16]
+
+
+def with_imports(*files: Path) -> set[Path]:
     seen: set[Path] = set()
     pending = list(files)
     while pending:
         if (file := pending.pop()) not in seen:
             seen.add(file)
             pending.extend(_imported_files(file))
-    folders = {file.parent for file in seen if LIBRARY_PARENT / "jointgraph" in file.parents[1:]}
-    digests = [*map(_digest, seen), *map(_data_digest, folders)]
-    return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()[:16]
+    return seen
 
 
 @cache
@@ -140,15 +146,21 @@ def _imported_files(file: Path) -> list[Path]:
 
 def _imports(file: Path) -> Iterator[Path | None]:
     for node in ast.walk(_tree(file)):
-        if isinstance(node, ast.Import):
-            yield from (module_file(alias.name, installed=False) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            base = node.module.split(".") if node.module else []
-            for parts in [base, *([*base, alias.name] for alias in node.names)]:
-                if node.level:
-                    yield _first_file([file.parents[node.level - 1].joinpath(*parts)])
-                else:
-                    yield module_file(".".join(parts), installed=False)
+        match node:
+            case ast.Import(names=names):
+                yield from (module_file(alias.name, installed=False) for alias in names)
+            case ast.ImportFrom(module=module, names=names, level=level):
+                base = module.split(".") if module else []
+                for parts in [base, *([*base, alias.name] for alias in names)]:
+                    if level:
+                        yield _first_file([file.parents[level - 1].joinpath(*parts)])
+                    else:
+                        yield module_file(".".join(parts), installed=False)
+            case ast.Call(func=ast.Name("import_module") | ast.Attribute(attr="import_module")):
+                named = (each.value for each in node.args[:1] if isinstance(each, ast.Constant))
+                yield from (module_file(str(name), installed=False) for name in named)
+            case ast.Constant(value=str(text)) if re.fullmatch(r"\w[\w.]{0,200}:\w+", text):
+                yield module_file(text.partition(":")[0], installed=False)  # module:function
 
 
 @cache

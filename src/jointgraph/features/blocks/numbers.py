@@ -1,0 +1,70 @@
+"""Columns of amounts: gaps imputed, far outliers pulled in, and each column standardised."""
+
+import logging
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from jointgraph.arrays import Matrix, Vector
+from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import Block, Settings
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.table import Table, listing
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Numbers(Block):
+    """The arrays have an entry for each column."""
+
+    kind = "numeric"
+    median: Vector
+    low: Vector
+    high: Vector
+    mean: Vector
+    scale: Vector
+
+    @classmethod
+    def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
+        values = _read(table, columns)
+        for name, column in zip(columns, values.T, strict=True):
+            require_a_number(table, name, column)
+        block = cls(columns, *np.transpose([*map(_scaling, values.T)]))
+        return block, block._scaled(values)
+
+    def transform(self, table: Table) -> Matrix:
+        return self._scaled(_read(table, self.columns))
+
+    def _scaled(self, values: Matrix) -> Matrix:
+        gaps = zip(self.columns, np.isnan(values).sum(axis=0), strict=True)
+        if counts := [f"{name} ({count})" for name, count in gaps if count]:
+            log.warning(
+                "Missing or infinite numbers are imputed with the column's median: %s",
+                listing(counts),
+            )
+        imputed = np.where(np.isnan(values), self.median, values)
+        return (np.clip(imputed, self.low, self.high) - self.mean) / self.scale
+
+
+def require_a_number(table: Table, column: str, values: Matrix) -> None:
+    if np.isnan(values).all():
+        raise InputError(f"{table.source}: the column {column!r} holds no number. Ignore it.")
+
+
+def _read(table: Table, columns: list[str]) -> Matrix:
+    return np.column_stack([read_numbers(table, table.find(name)) for name in columns])
+
+
+def _scaling(values: Vector) -> Vector:
+    known = np.sort(values[~np.isnan(values)])
+    # Without this, one cell of 99999 would own the variance and flatten the column.
+    tail = max(1, len(known) // 100) if len(known) >= 10 else 0
+    low, high = known[tail], known[-1 - tail]
+    low, high = (known[0], known[-1]) if low == high else (2 * low - high, 2 * high - low)
+    clipped = np.clip(known, low, high)
+    span = np.ptp(clipped) or 1.0
+    # A column that is nearly always 0 has a tiny deviation: the floor keeps it from ruling.
+    scale = span * max(np.std((clipped - clipped[0]) / span), 1 / 6)
+    return np.array([np.median(known), low, high, clipped.mean(), scale])

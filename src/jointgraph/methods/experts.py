@@ -1,0 +1,66 @@
+"""The experts that each `method` of the estimator stands for.
+
+The settings and trusts of "auto" were tuned together, on label draws with seeds from 100 of the
+paper's texts, digits, the book's sets and the intents. The other methods take their study's.
+"""
+
+from jointgraph.graphs.knn import knn_graph
+from jointgraph.graphs.log_degree import learn_graph
+from jointgraph.graphs.radial import radial_graph
+from jointgraph.methods.bridge import bridge
+from jointgraph.methods.candidate import Expert
+from jointgraph.methods.end_to_end import end_to_end
+from jointgraph.methods.joint import joint
+from jointgraph.methods.joint_feedback import joint_feedback
+from jointgraph.methods.joint_plus import joint_plus
+from jointgraph.methods.mix import mix
+from jointgraph.methods.mix_linear import mix_linear
+from jointgraph.methods.nca import nca_knn
+from jointgraph.methods.plain import plain_graph, plain_ridge
+
+_JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)
+_PLUS = dict(k=64, smoothness=3, rounds=5, pooled=True)
+_MIX = dict(alpha=0, margin=0.3, steps=100, rounds=1, local_scaling=True)
+_MIX_LINEAR = dict(_JOINT, mix_margin=0.3, mix_steps=100)
+_END_TO_END = dict(k=64, step_size=0.06, steps=16, rounds=1, device="cpu")
+_BRIDGE = dict(k=32, smoothness=3, strength=1, margin=0.3, steps=30, rounds=3, trade_off=0.99)
+_NCA = dict(k=64, spread=10, iterations=10, neighbors=20)
+_INPUT, _ANGLES, _MAIN, _ALL = (dict(space=s) for s in ("input", "angles", "main", "whitened"))
+
+FEEDBACK = Expert("joint graph with feedback", joint_feedback, dict(k=64, rounds=3), trust=4)
+SELF_TRAINING = Expert("joint graph with self-training", joint_plus, _PLUS)
+JOINT = Expert("joint graph", joint, _JOINT, trade_off=0.9)
+INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_off=0.97)
+LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
+
+EXPERTS = {
+    "auto": [
+        FEEDBACK,
+        SELF_TRAINING,
+        JOINT,
+        INPUT_GRAPH,
+        Expert("graph of the main directions", plain_graph, _MAIN, trust=3, trade_off=0.99),
+        Expert("linear model of the main directions", plain_ridge, _MAIN, trust=0.7),
+        Expert("linear model of all directions", plain_ridge, dict(_ALL, penalty=0.3), trust=0.02),
+        Expert(
+            "linear model of smoothed rows", plain_ridge, dict(_ANGLES, trade_off=0.8), trust=0.5
+        ),
+    ],
+    "joint": [
+        JOINT,
+        Expert("joint graph, two rounds", joint, dict(_JOINT, rounds=2)),
+        Expert("graph of the unchanged input", plain_graph, _INPUT),
+        LINEAR,
+    ],
+    "joint-plus": [SELF_TRAINING, LINEAR],
+    "joint-feedback": [FEEDBACK, LINEAR],
+    "mix": [Expert("mixed layers", mix, _MIX), LINEAR],
+    "mix-linear": [Expert("mixed layers, joint graph", mix_linear, _MIX_LINEAR), LINEAR],
+    "end-to-end": [Expert("end to end", end_to_end, _END_TO_END, degree_factor=2), LINEAR],
+    "bridge": [Expert("bridge", bridge, _BRIDGE, trade_off=0.99, degree_factor=2)],
+    "knn": [Expert("knn", knn_graph, dict(k=5)), LINEAR],
+    # γ is the median of those that validation chose in the paper study.
+    "radial": [Expert("radial", radial_graph, dict(gamma=24)), LINEAR],
+    "kalo": [Expert("kalo", learn_graph, degree_factor=4), LINEAR],
+    "nca-knn": [Expert("nca-knn", nca_knn, _NCA), LINEAR],
+}

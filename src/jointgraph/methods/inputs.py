@@ -1,0 +1,97 @@
+"""The one contract for methods: what they may name, and how studies and the estimator call them."""
+
+import inspect
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix
+from jointgraph.calling import call_with, is_user_defined
+from jointgraph.errors import InputError
+from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.checking import checked_candidate
+from jointgraph.methods.memo import Memo
+
+DEGREE = 10
+"""The estimator's default, which a study gives to a method that has no degree of its own."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """All that a method may name as an argument. Each array has an entry for every row."""
+
+    X: Any
+    y: Any = None
+    """Labels, or None while graphs are built for every split to share."""
+    validation: Any = None
+    seed: int = 0
+    graph: Graph | None = None
+    layers: Matrix | None = None
+    """n × K × d. Without them, X is the one layer."""
+    domains: Indices | None = None
+    unseen: Mask | None = None
+    degree: Any = None
+    """The wanted mean number of neighbours. None in a study, where settings give it."""
+    memo: Memo = field(init=False)
+    """Never passed on by `replace`, so that no cached value outlives its data."""
+
+    def __post_init__(self) -> None:
+        if self.validation is None:
+            object.__setattr__(self, "validation", np.full(self.X.shape[0], UNLABELED))
+        object.__setattr__(self, "memo", Memo(arrays=(self.X, self.layers)))
+
+    @property
+    def n_layers(self) -> int:
+        return 1 if self.layers is None else self.layers.shape[1]
+
+    def with_labels(self, y: Labels) -> Self:
+        """Return the same rows with these labels alone. The label-free work is shared."""
+        relabeled = replace(self, y=y, validation=None)
+        relabeled.memo.label_free = self.memo.label_free
+        return relabeled
+
+    def rows(self, rows: Indices) -> Self:
+        """Return these rows in this order, with the edges among them."""
+        arrays = {k: v for k, v in vars(self).items() if getattr(v, "ndim", 0)}
+        taken = {name: array[rows] for name, array in arrays.items()}
+        if self.graph is not None:
+            taken["graph"] = taken["graph"][:, rows]
+        return replace(self, **taken)
+
+    def call(self, function: Callable[..., Any], settings: Mapping[str, Any], **more: Any) -> Any:
+        """Pass the settings, and what the function names of these inputs and of `more`."""
+        offered = vars(self) | {"layers": self.X[:, None] if self.layers is None else self.layers}
+        offered |= more
+        for name, parameter in inspect.signature(function).parameters.items():
+            is_gathering = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            if name in settings or is_gathering or parameter.default is not parameter.empty:
+                continue
+            if name not in offered:
+                raise InputError(
+                    f"The method is missing a required argument: {name!r}. It is offered "
+                    f"{', '.join(offered)}, and its other arguments need defaults."
+                )
+            if name == "degree":
+                offered[name] = offered[name] or DEGREE
+        return call_with(function, offered, settings)
+
+
+def run_method(
+    method: Callable[..., Any],
+    inputs: Inputs,
+    settings: Mapping[str, Any],
+    last_only: bool = False,
+    **more: Any,
+) -> Iterator[tuple[int, Candidate]]:
+    """Yield each round's number and candidate. A method that returns just one has round 0."""
+    n_classes = None if inputs.y is None else int(inputs.y.max()) + 1
+    result, number = inputs.call(method, settings, **more), None
+    rounds = enumerate(result, 1) if isinstance(result, Iterator) else [(0, result)]
+    for number, each in deque(rounds, maxlen=1) if last_only else rounds:
+        is_trusted = isinstance(each, Candidate) and not is_user_defined(method)
+        yield number, each if is_trusted else checked_candidate(each, len(inputs.X), n_classes)
+    if number is None:
+        raise InputError("A method must yield at least one round, but this yielded none.")
