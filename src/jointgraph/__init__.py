@@ -6,22 +6,12 @@ from typing import TYPE_CHECKING, Any
 from jointgraph.version import __version__
 
 if TYPE_CHECKING:
-    from jointgraph.classifiers.spreading import spread_labels
-    from jointgraph.estimator.classifier import JointGraphClassifier
-    from jointgraph.estimator.splitter import LabeledKFold
-    from jointgraph.graphs.log_degree import learn_graph
-    from jointgraph.labeling.label import label_table
-    from jointgraph.labeling.storage import load
-
-__all__ = [
-    "JointGraphClassifier",
-    "LabeledKFold",
-    "__version__",
-    "label_table",
-    "learn_graph",
-    "load",
-    "spread_labels",
-]
+    from jointgraph.classifiers.spreading import spread_labels as spread_labels
+    from jointgraph.estimator.classifier import JointGraphClassifier as JointGraphClassifier
+    from jointgraph.estimator.splitter import LabeledKFold as LabeledKFold
+    from jointgraph.graphs.log_degree import learn_graph as learn_graph
+    from jointgraph.labeling.label import label_table as label_table
+    from jointgraph.labeling.storage import load as load
 
 # Imported on first use: scikit-learn takes longer to load than most workflow jobs take to run.
 _HOMES = {
@@ -32,6 +22,7 @@ _HOMES = {
     "load": "jointgraph.labeling.storage",
     "spread_labels": "jointgraph.classifiers.spreading",
 }
+__all__ = ["__version__", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:

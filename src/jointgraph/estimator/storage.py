@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.preparation import Preparation, Reduction
-from jointgraph.joint.linear_model import LinearModel
 from jointgraph.joint.projection import Projection
+from jointgraph.methods.committee.extending import LinearModel
 from jointgraph.methods.committee.prediction import Predictor
 
 VERSION = 2

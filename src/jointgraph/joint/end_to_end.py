@@ -55,7 +55,7 @@ def train_end_to_end(
         raise InputError(f"Training end to end holds labels out, so it needs 2, but y has {count}.")
     where, rng = usable_device(device), np.random.default_rng(seed)
     features = torch.tensor(X - X.mean(axis=0), dtype=torch.float32, device=where)
-    theta, reach, sharpness = parameters = [
+    theta, log_odds, sharpness = parameters = [
         features.new_tensor(value).requires_grad_()
         for value in (
             np.ascontiguousarray(start),
@@ -70,7 +70,7 @@ def train_end_to_end(
         embedding = features @ theta.T
         points = embedding.detach().cpu().numpy()
         solution = solve(points, degree=degree, exact=False, rough=True)
-        trade_off = MAX_TRADE_OFF * reach.sigmoid()
+        trade_off = MAX_TRADE_OFF * log_odds.sigmoid()
         folds = rng.permutation(count) % FOLDS
         loss = held_out_loss(
             embedding, Edges.of(solution, where), y, folds, trade_off, sharpness.exp()

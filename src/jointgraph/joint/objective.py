@@ -62,8 +62,12 @@ class ThetaObjective:
         """Return the joint term Σ_ij W_ij Z_ij, equation (6)."""
         if self._roughness is None:
             return 0.0, np.zeros_like(theta)
+        return self.relative(theta, self._roughness, normaliser)
+
+    def relative(self, theta: Matrix, form: Matrix, normaliser: Term | None = None) -> Term:
+        """Return the sum of squared distances 2 tr(Θ Q Θᵀ), in the units of Z."""
         scale, scale_gradient = normaliser or self.normaliser(theta)
-        total, gradient = _twice_trace(theta, self._roughness)
+        total, gradient = _twice_trace(theta, form)
         return total / scale, (gradient - total / scale * scale_gradient) / scale
 
 

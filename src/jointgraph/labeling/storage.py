@@ -16,7 +16,6 @@ from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import pack_fields, unpack_fields, write_arrays
-from jointgraph.joint.linear_model import LinearModel
 from jointgraph.labeling.class_names import NameModel
 from jointgraph.labeling.familiarity import Familiarity
 from jointgraph.labeling.folder import MODEL, PREDICTIONS, SUMMARY
@@ -25,6 +24,7 @@ from jointgraph.labeling.format_2 import with_blocks
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
+from jointgraph.methods.committee.extending import LinearModel
 from jointgraph.tables.table import shorten
 
 FORMAT = 3

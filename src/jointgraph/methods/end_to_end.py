@@ -35,10 +35,10 @@ def end_to_end(
     training = train_end_to_end(
         X, y, start, degree=degree, step_size=step_size, seed=seed, device=device
     )
-    for number, step in enumerate(islice(training, steps, steps * rounds + 1, steps), 1):
+    for step in islice(training, steps, steps * rounds + 1, steps):
         scores = spread(normalised(step.graph), one_hot(y), [step.trade_off])[0].probabilities
         trace = {"loss": step.loss, "trade_off": step.trade_off}
         projection = Projection.about(linear.mean, step.theta)
         # Each step solves for a graph, and so counts as a round of joint learning.
-        notes = {"rounds": number * steps, "classifier": "ls", "trade_off": float(step.trade_off)}
+        notes = {"rounds": step.number, "classifier": "ls", "trade_off": step.trade_off}
         yield Candidate(step.graph, step.embedding, scores, trace, (), projection, notes)

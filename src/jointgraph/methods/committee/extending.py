@@ -2,18 +2,19 @@
 
 import logging
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector, blocks
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.duplicates import Merged
-from jointgraph.joint.linear_model import LinearModel
 from jointgraph.joint.projection import Projection
+from jointgraph.joint.pseudo_labels import ridge_inverse
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.committee.preparing import Sample
@@ -26,6 +27,31 @@ TRADE_OFF = 0.8
 LABEL_PULL = 4.0
 """How far, in logits, a label outside the sample corrects the linear trend at its own point.
 That is odds of about 50 to 1, so one label overrules a trend that is merely confident."""
+
+
+@dataclass(frozen=True)
+class LinearModel:
+    weights: Matrix
+    """Classes × d."""
+    intercepts: Vector
+
+    @classmethod
+    def imitating(cls, points: Matrix, logits: Matrix) -> Self:
+        """Return the ridge regression of these logits."""
+        mean, level = points.mean(axis=0, dtype=float), logits.mean(axis=0, dtype=float)
+        centred = points - mean
+        weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
+        return cls(weights, level - weights @ mean)
+
+    def logits(self, points: Matrix) -> Matrix:
+        logits = np.empty((len(points), len(self.weights)))
+        for block in blocks(*points.shape):
+            logits[block] = points[block] @ self.weights.T + self.intercepts
+        return logits
+
+    def __call__(self, points: Matrix) -> Matrix:
+        """Return each point's class probabilities."""
+        return softmax(self.logits(points), axis=1)
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,8 @@ from scipy.special import softmax
 from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.neighbors import nearest
-from jointgraph.joint.linear_model import LinearModel
 from jointgraph.joint.projection import Projection
-from jointgraph.methods.committee.extending import Extension
+from jointgraph.methods.committee.extending import Extension, LinearModel
 
 NEIGHBORS = 10
 """The fitted points that correct a new row. Saved models rely on it staying as it is."""
