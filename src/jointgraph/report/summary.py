@@ -16,7 +16,7 @@ from jointgraph.report.results import (
     pivoted,
     split_name,
 )
-from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, marks_note
+from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, marks_note, row_names
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
@@ -69,14 +69,29 @@ def summary(results: Results) -> ResultTable:
 
 def by_split(results: Results) -> ResultTable:
     """A row for each model, and a column for each split."""
-    errors = pivoted(results.of(toy=False), MODEL, "split", "test_error")
-    columns = [lowest_in_bold(errors[split]) for split in errors]
-    rows = [
-        [Cell(method), Cell(classifier_name(classifier)), *cells]
-        for (method, classifier), *cells in zip(errors.index, *columns, strict=True)
-    ]
-    header = ["Method", "Classifier", *map(split_name, errors)]
-    return ResultTable(header, rows, 2, errors.reset_index())
+    return _error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
+
+
+def mean_errors(
+    results: Results, rows: list[str], across: str, measure: str, candidates: bool = False
+) -> ResultTable:
+    """Average an error of the selected models, or of all `candidates`.
+
+    `rows` and `across` name columns of scores.csv, or hyperparameters.
+    """
+    frame = results.candidates if candidates else results.scores
+    frame = frame.join(pd.DataFrame(map(json.loads, frame.params)), rsuffix=" (parameter)")
+    errors = pivoted(frame, rows, across, measure)
+    return _error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
+
+
+def _error_table(errors: pd.DataFrame) -> ResultTable:
+    naming, data = list(errors.index.names), errors.reset_index()
+    columns = [lowest_in_bold(errors[column]) for column in errors]
+    names = [row_names(row, naming) for row in data.to_dict("records")]
+    rows = [[*name, *cells] for name, *cells in zip(names, *columns, strict=True)]
+    header = [*map(str.capitalize, naming), *(split_name(str(column)) for column in errors)]
+    return ResultTable(header, rows, len(naming), data)
 
 
 def means(results: Results, columns: list[str], first_classifier: bool = False) -> ResultTable:
