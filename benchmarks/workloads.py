@@ -119,7 +119,7 @@ def sports(corpus: list[tuple[str, str]]) -> list[tuple[str, str]]:
 @_embedded
 def lines(corpus: list[tuple[str, str]]) -> list[tuple[str, str]]:
     """100,000 distinct body lines of 8 words or more, shuffled; the class is the post's group."""
-    distinct = {}
+    distinct: dict[str, str] = {}
     for group, text in corpus:
         for line in text.partition("\n\n")[2].splitlines():
             words = re.findall(r"[A-Za-z']{2,}", line)

@@ -9,7 +9,7 @@ classifiers: [ls, poisson, logreg, self-training]
 tables: [by-split, table2a, poisson]
 figures: [labeled-share]
 
-# Fixed in advance. The rivals' settings are those of benchmarks/few_label_defaults.py.
+# Fixed in advance. The rivals' settings are those of defaults/few-labels.yaml.
 catalog:
   methods:
     knn: { grid: { k: [5] } }

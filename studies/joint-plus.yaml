@@ -10,7 +10,7 @@ tables: [plus-gain]
 figures: [labeled-share]
 
 # These splits have no validation labels. kalo's and logreg's settings are their best in
-# benchmarks/few_label_defaults.py.
+# defaults/few-labels.yaml.
 catalog:
   methods:
     kalo:

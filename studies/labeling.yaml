@@ -7,6 +7,8 @@ seeds: [0, 1, 2, 3]
 # Each seed samples `rows` rows, or 40 for each class if that is more, and sets a fifth of them aside.
 # A round labels `batch` rows, or 2 for each class if that is more.
 loop: { rows: 1500, batch: 50, rounds: 5 }
+tables: [first-rows, labels-saved, accuracy]
+figures: [error, accuracy]
 
 catalog:
   datasets:

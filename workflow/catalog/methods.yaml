@@ -40,6 +40,7 @@ catalog:
     gcn:
       function: jointgraph.classifiers.gcn:gcn
       shortlist: $gcn_shortlist
+      own_job: true
       settings: { device: $device }
     logreg:
       function: jointgraph.classifiers.logistic:logistic_regression

@@ -1,4 +1,4 @@
-# A study that has a `loop` runs these rules in place of those that learn, score and report.
+# A study that has a `loop` runs these rules in place of those that learn and score.
 
 
 rule label_loop:
@@ -7,11 +7,11 @@ rule label_loop:
         features=paths.features,
         labels=paths.labels,
     output:
-        paths.loop,
+        paths.graded,
     log:
-        paths.log(paths.loop),
+        paths.log(paths.graded),
     benchmark:
-        paths.benchmark(paths.loop)
+        paths.benchmark(paths.graded)
     conda:
         "../../envs/jointgraph.yaml"
     resources:
@@ -21,53 +21,10 @@ rule label_loop:
         spec=specs.label_loop,
     shell:
         "run_script label_loop --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --labels {input.labels:q} --records {output:q}"
+        " --features {input.features:q} --labels {input.labels:q} --graded {output:q}"
 
 
 rule loop_report:
-    """Gather the loops' records, and write their tables, figures and provenance."""
+    """The same as `all`."""
     input:
-        records=list(dict.fromkeys(paths.of_all_runs(paths.loop))),
-        data=paths.all_files(),
-    output:
-        merged=f"{paths.root}/loop.csv",
-        provenance=f"{paths.root}/provenance.json",
-        tables=expand(
-            f"{paths.table}{{ending}}",
-            name=["first-rows", "labels-saved", "accuracy"],
-            ending=[".csv", ".md", ".tex"],
-        ),
-        figures=expand(
-            f"{paths.figure}{{ending}}", name=["error", "accuracy"], ending=[".png", ".pdf"]
-        ),
-    log:
-        paths.log(f"{paths.root}/loop"),
-    benchmark:
-        paths.benchmark(f"{paths.root}/loop")
-    conda:
-        "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=by_input(600, per_mb=0),
-        runtime=by_input(2, per_mb=0),
-    params:
-        spec=specs.loop_report,
-    shell:
-        "run_script loop_report --log {log:q} --spec {params.spec:q}"
-        " --records {input.records:q} --data {input.data:q} --merged {output.merged:q}"
-        " --provenance {output.provenance:q} --tables {output.tables:q}"
-        " --figures {output.figures:q}"
-
-
-rule publish:
-    """Replace the study's folder in results/published/ with this run's artifacts."""
-    input:
-        rules.loop_report.output,
-    log:
-        paths.log(f"{paths.root}/publish"),
-    localrule: True
-    conda:
-        "../../envs/jointgraph.yaml"
-    params:
-        target=paths.published,
-    shell:
-        "run_script publish --log {log:q} --files {input:q} --target {params.target:q}"
+        paths.page,

@@ -1,3 +1,29 @@
+rule merge:
+    """Join all runs into scores.csv, and rounds.csv and candidates.csv or else loop.csv."""
+    input:
+        graded=paths.of_all_runs(paths.graded),
+        # A folder of format 1 lacks these, and so is computed again and not mixed with format 2.
+        sizes=expand(paths.size, dataset=study.datasets),
+    output:
+        report(paths.merged, caption="../report/results.rst", category="Scores"),
+    log:
+        paths.log(f"{paths.root}/merge"),
+    benchmark:
+        paths.benchmark(f"{paths.root}/merge")
+    group:
+        "report"
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=by_input(400, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        spec=specs.merge,
+    shell:
+        "run_script merge --log {log:q} --spec {params.spec:q}"
+        " --graded {input.graded:q} --tables {output:q}"
+
+
 rule table:
     """Write a table as CSV, Markdown, LaTeX and HTML."""
     input:
@@ -96,7 +122,7 @@ rule page:
         tables=paths.tables(".html", ".tex", ".md", ".csv"),
         figures=paths.figures(".png", ".pdf"),
     output:
-        page=f"{paths.root}/report/index.html",
+        page=paths.page,
         latex=f"{paths.root}/report/tables.tex",
     log:
         paths.log(f"{paths.root}/page"),
@@ -122,6 +148,7 @@ rule publish:
     """Replace the study's folder in results/published/ with this run's artifacts."""
     input:
         paths.results,
+        rules.merge.output,
         rules.page.input,
         rules.page.output,
     log:
@@ -136,3 +163,24 @@ rule publish:
         target=paths.published,
     shell:
         "run_script publish --log {log:q} --files {input:q} --target {params.target:q}"
+
+
+# No benchmark: it would count as an output, and the rule would run only once.
+rule verify:
+    """Compare this run's test errors with the published ones."""
+    input:
+        paths.scores,
+    log:
+        paths.log(f"{paths.root}/verify"),
+    localrule: True
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        mem_mb=by_input(300, per_mb=20),
+        runtime=by_input(2, per_mb=0.1),
+    params:
+        published=paths.published_scores(),
+        tolerance=study.config["tolerance"],
+    shell:
+        "run_script verify --log {log:q}"
+        " --scores {input:q} --published {params.published:q} --tolerance {params.tolerance}"

@@ -30,36 +30,6 @@ rule score:
         " --predictions {output.predictions:q}"
 
 
-rule merge:
-    """Join all runs into scores.csv, rounds.csv and candidates.csv."""
-    input:
-        graded=paths.of_all_runs(paths.graded),
-        # A folder of format 1 lacks these, and so is computed again and not mixed with format 2.
-        sizes=expand(paths.size, dataset=study.datasets),
-    output:
-        report(
-            [paths.scores, paths.rounds, paths.candidates],
-            caption="../report/results.rst",
-            category="Scores",
-        ),
-    log:
-        paths.log(f"{paths.root}/merge"),
-    benchmark:
-        paths.benchmark(f"{paths.root}/merge")
-    group:
-        "report"
-    conda:
-        "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=by_input(400, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
-    params:
-        spec=specs.merge,
-    shell:
-        "run_script merge --log {log:q} --spec {params.spec:q}"
-        " --graded {input.graded:q} --tables {output:q}"
-
-
 rule significance:
     """Compare each run's selected models by McNemar's test."""
     input:
@@ -116,24 +86,3 @@ rule export:
     """Export every selected model, for SciPy, networkx and Gephi."""
     input:
         paths.of_all_runs(paths.export),
-
-
-# No benchmark: it would count as an output, and the rule would run only once.
-rule verify:
-    """Compare this run's test errors with the published ones."""
-    input:
-        paths.scores,
-    log:
-        paths.log(f"{paths.root}/verify"),
-    localrule: True
-    conda:
-        "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
-    params:
-        published=paths.published_scores(),
-        tolerance=study.config["tolerance"],
-    shell:
-        "run_script verify --log {log:q}"
-        " --scores {input:q} --published {params.published:q} --tolerance {params.tolerance}"

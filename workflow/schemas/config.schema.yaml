@@ -53,8 +53,14 @@ properties:
   loop:
     type: object
     additionalProperties: false
-    required: [rows, batch, rounds]
-    properties: { rows: *count, batch: *count, rounds: *count }
+    if: { required: [function] }
+    else: { required: [rows, batch, rounds] }
+    properties:
+      settings: &settings { type: object, description: a mapping of arguments to values }
+      function: &function { type: string, pattern: '^[\w.]+:\w+$', description: "written as module:function" }
+      rows: *count
+      batch: *count
+      rounds: *count
   catalog:
     type: object
     additionalProperties: false
@@ -87,10 +93,9 @@ properties:
           additionalProperties: false
           required: [function]
           properties:
-            function: &function
-              { type: string, pattern: '^[\w.]+:\w+$', description: "written as module:function" }
+            function: *function
             files: &files { type: object, additionalProperties: *text }
-            settings: &settings { type: object, description: a mapping of arguments to values }
+            settings: *settings
       splits:
         type: object
         propertyNames: *name
@@ -165,6 +170,7 @@ properties:
             settings: *settings
             grid: *grid
             whole_grid: *switch
+            own_job: *switch
             shortlist: *shortlist
       tables: &exhibits
         type: object
@@ -184,6 +190,7 @@ properties:
               additionalProperties: false
               properties:
                 toy: *switch
+                loop: *switch
                 method: *name
                 classifier: *name
                 datasets: *some_names

@@ -1,12 +1,14 @@
 import os
 from pathlib import Path
 
+import pandas as pd
+
 from jointgraph.files import read_arrays, write_json
-from jointgraph.labeling.loop import simulate
-from jointgraph.study.entries import Spec
+from jointgraph.study.entries import Spec, call
 
 
-def main(spec: Spec, features: Path, labels: Path, records: Path) -> None:
-    X, truth, run = read_arrays(features)["X"], read_arrays(labels)["labels"], spec["run"]
-    rows = [run | row for row in simulate(X, truth, run["seed"], **spec["loop"])]
-    write_json(records, {"commit": os.environ.get("JOINTGRAPH_COMMIT", ""), "rows": rows})
+def main(spec: Spec, features: Path, labels: Path, graded: Path) -> None:
+    stored, run = read_arrays(features) | read_arrays(labels), spec["run"]
+    records = call(spec["loop"], stored | {"truth": stored["labels"], "seed": run["seed"]})
+    rows = pd.DataFrame(run | record for record in records).round(4).to_dict("records")
+    write_json(graded, {"commit": os.environ.get("JOINTGRAPH_COMMIT", ""), "rows": rows})

@@ -75,9 +75,12 @@ def by_count(
     return Split(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def per_class(labels: Labels, classes: list[str], seed: int, count: int) -> Split:
-    """Keep `count` labels of each class. Validation labels would count too, so there are none."""
-    return by_count(labels, classes, seed, train=count, per_class=True)
+def per_class(
+    labels: Labels, classes: list[str], seed: int, count: int, validation: bool = False
+) -> Split:
+    """Keep `count` labels of each class. Test on the others, or deal half to `validation`."""
+    split = by_count(labels, classes, seed, train=count, per_class=True)
+    return Split(split.train, split.test[1::2], split.test[::2]) if validation else split
 
 
 def _apportioned(count: int, sizes: Indices) -> Indices:

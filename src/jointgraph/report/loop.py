@@ -1,30 +1,29 @@
-"""The tables and figures of the labeling loop, from its loop.csv."""
+"""The tables and figures of the labeling loop."""
 
 import math
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from jointgraph.report.formats import write_table
-from jointgraph.report.style import WIDTH, look, save, shared_legend, styled
+from jointgraph.report.results import Results
+from jointgraph.report.style import WIDTH, look, shared_legend
 from jointgraph.report.table import Cell, ResultTable
 
 STRATEGIES = ["priority", "random", "uncertainty"]
 
 
-def first_rows(records: pd.DataFrame) -> ResultTable:
-    first = _named(records).query("round == 0")
+def first_rows(results: Results) -> ResultTable:
+    first = _named(results).query("round == 0")
     errors = first.groupby(["data", "strategy"], observed=True).error.mean().unstack()
     saving = 1 - errors.priority / errors.random
     return _table({"Random": errors.random, "Priority": errors.priority, "Less error": saving})
 
 
-def labels_saved(records: pd.DataFrame) -> ResultTable:
-    rounds = _named(records).query("round > 0")
+def labels_saved(results: Results) -> ResultTable:
+    rounds = _named(results).query("round > 0")
     curves = rounds.groupby(["data", "strategy", "labels"], observed=True)[
         ["error", "new_error"]
     ].mean()
@@ -41,8 +40,8 @@ def labels_saved(records: pd.DataFrame) -> ResultTable:
     return _table(errors | {"Labels needed": shares.error, "For new rows": shares.new_error})
 
 
-def reported_accuracy(records: pd.DataFrame) -> ResultTable:
-    rounds = _named(records).query("round > 0")
+def reported_accuracy(results: Results) -> ResultTable:
+    rounds = _named(results).query("round > 0")
     truth = 1 - rounds.error
     rounds = rounds.assign(
         gap=(rounds.reported - truth).abs(),
@@ -63,18 +62,18 @@ def reported_accuracy(records: pd.DataFrame) -> ResultTable:
     )
 
 
-def error_curves(records: pd.DataFrame) -> Figure:
+def error_curves(results: Results) -> Figure:
     figure = Figure()
-    for axes, means in _panels(figure, records, "Error on the unlabeled rows (%)"):
+    for axes, means in _panels(figure, results, "Error on the unlabeled rows (%)"):
         for number, name in enumerate(STRATEGIES):
             axes.plot(means.loc[name].error, label=name, **look(number))
     shared_legend(figure)
     return figure
 
 
-def accuracy_curves(records: pd.DataFrame) -> Figure:
+def accuracy_curves(results: Results) -> Figure:
     figure = Figure()
-    for axes, means in _panels(figure, records, "Accuracy, labeling by priority (%)"):
+    for axes, means in _panels(figure, results, "Accuracy, labeling by priority (%)"):
         ours = means.loc["priority"]
         axes.plot(100 - ours.error, label="true", **look(6))
         axes.plot(ours.reported, label="reported, with its interval", **look(0))
@@ -84,41 +83,9 @@ def accuracy_curves(records: pd.DataFrame) -> Figure:
     return figure
 
 
-TABLES = {
-    "first-rows": (
-        first_rows,
-        "The first rows",
-        "Error on the unlabeled rows in percent, with twice as many labels as classes.",
-    ),
-    "labels-saved": (
-        labels_saved,
-        "Labels saved",
-        "Error on the unlabeled rows after the last round, and the share of random's labels with "
-        "which priority first reaches random's last error: on those rows, and on new rows. Where "
-        "it never does, the share counts as 100. All are in percent.",
-    ),
-    "accuracy": (
-        reported_accuracy,
-        "The reported accuracy",
-        "The mean gap to the true accuracy in points, and the percentage of 95% intervals that "
-        "hold the truth. Held out is the gap that plain cross-validation would have.",
-    ),
-}
-FIGURES = {"error": error_curves, "accuracy": accuracy_curves}
-
-
-def write_exhibits(loop_csv: Path, tables: list[Path], figures: list[Path]) -> None:
-    records = pd.read_csv(loop_csv, dtype={"dataset": str, "features": str})
-    for path in tables:
-        make, title, caption = TABLES[path.stem]
-        write_table(path, make(records), title, caption)
-    with styled():
-        for path in figures:
-            save(FIGURES[path.stem](records), [path])
-
-
-def _named(records: pd.DataFrame) -> pd.DataFrame:
+def _named(results: Results) -> pd.DataFrame:
     """Name each data set, with its features if it has several, and keep the study's order."""
+    records = results.scores.rename(columns={"method": "strategy", "test_error": "error"})
     several = records.groupby("dataset").features.transform("nunique") > 1
     names = records.dataset.mask(several, records.dataset + ", " + records.features)
     return records.assign(data=pd.Categorical(names, names.unique()))
@@ -134,11 +101,9 @@ def _table(columns: dict[str, pd.Series]) -> ResultTable:
     return ResultTable(["Data", *shares], rows, 1, shares.rename_axis("Data").reset_index())
 
 
-def _panels(
-    figure: Figure, records: pd.DataFrame, what: str
-) -> Iterator[tuple[Axes, pd.DataFrame]]:
+def _panels(figure: Figure, results: Results, what: str) -> Iterator[tuple[Axes, pd.DataFrame]]:
     """Yield each data set's axes, and its means over the seeds in percent."""
-    groups = _named(records).query("round > 0").groupby("data", observed=True)
+    groups = _named(results).query("round > 0").groupby("data", observed=True)
     columns = min(3, len(groups))
     lines = math.ceil(len(groups) / columns)
     figure.set_size_inches(WIDTH, 0.6 + 1.7 * lines)

@@ -32,14 +32,15 @@ class Results:
     def read(
         cls,
         scores: Path,
-        significance: Path,
-        rounds: Path,
+        significance: Path | None = None,
+        rounds: Path | None = None,
         candidates: Path | None = None,
         *,
         toys: list[str],
         baselines: list[str],
     ) -> Self:
-        graded, tests, traces = map(read_frame, (scores, significance, rounds))
+        graded = read_frame(scores)
+        tests, traces = (read_frame(p) if p else pd.DataFrame() for p in (significance, rounds))
         tried = read_frame(candidates) if candidates and candidates.exists() else pd.DataFrame()
         # A file that is cut at the end of a line shows only against the others.
         if graded.empty or any(_models(f) - _models(graded) for f in (tests, traces, tried)):

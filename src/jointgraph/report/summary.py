@@ -94,8 +94,13 @@ def _error_table(errors: pd.DataFrame) -> ResultTable:
     return ResultTable(header, rows, len(naming), data)
 
 
-def means(results: Results, columns: list[str], first_classifier: bool = False) -> ResultTable:
-    """A row for each data set and model that has these columns of scores.csv."""
+def means(
+    results: Results, columns: list[str] | dict[str, str], first_classifier: bool = False
+) -> ResultTable:
+    """A row for each data set and model that has these columns. A mapping gives their headings."""
+    looks = {column: MEASURES.get(column, (column, ".3g")) for column in columns}
+    if isinstance(columns, dict):
+        looks, columns = {name: (heading, ".3f") for name, heading in columns.items()}, [*columns]
     scores = results.of(toy=False)
     if missing := [column for column in columns if column not in scores]:
         raise InputError(
@@ -108,7 +113,6 @@ def means(results: Results, columns: list[str], first_classifier: bool = False) 
     scores = scores.assign(model=distinct_model_names(scores))
     keys = ["dataset", *["features"] * (scores.features.nunique() > 1), "model"]
     data = scores.groupby(keys, sort=False)[columns].mean().reset_index()
-    looks = {column: MEASURES.get(column, (column, ".3g")) for column in columns}
     rows = [
         [Cell(row[key]) for key in keys]
         + [Cell("–" if pd.isna(row[c]) else format(row[c], looks[c][1])) for c in columns]

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from jointgraph.errors import InputError
-from jointgraph.study.csv_files import read_rows
+from jointgraph.study.csv_files import loop_scores, read_rows
 
 KEY = ("dataset", "features", "split", "seed", "method", "classifier")
 
@@ -58,10 +58,8 @@ def verify(scores: Path, published: Path, tolerance: float) -> str:
 
 def _test_errors(path: Path) -> dict[tuple[str, ...], float]:
     try:
-        return {
-            tuple(row[key] for key in KEY): float(row["test_error"] or "nan")
-            for row in read_rows(path)
-        }
+        rows = loop_scores(read_rows(path)) if path.name == "loop.csv" else read_rows(path)
+        return {tuple(row[key] for key in KEY): float(row["test_error"] or "nan") for row in rows}
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(
             f"{path} is not a scores.csv as the workflow writes it ({error})."

@@ -13,6 +13,9 @@ from jointgraph.study.planning.study import NO_METHOD, Pairing, Run, Study
 
 Wildcards: TypeAlias = Any
 
+SCORE_FILES = ("scores.csv", "loop.csv")
+"""An older folder of a loop has only the second."""
+
 
 class Layout:
     """The attributes are Snakemake patterns; the methods are input functions."""
@@ -40,10 +43,14 @@ class Layout:
         self.selected = run + "/selected.json"
         self.graded = run + "/graded.json"
         self.predictions = run + "/predictions.csv"
-        self.scores, self.significance, self.rounds, self.candidates = self.results = [
+        self.scores, self.significance, rounds, candidates = self.results = [
             f"{root}/{name}.csv" for name in ("scores", "significance", "rounds", "candidates")
         ]
-        self.loop = root + "/loops/{dataset}/{features}/seed={seed}.json"
+        self.merged = [self.scores, rounds, candidates]
+        if study.loop:
+            self.graded = root + "/loops/{dataset}/{features}/seed={seed}.json"
+            self.results, self.merged = [self.scores], [self.scores, root + "/loop.csv"]
+        self.page = root + "/report/index.html"
         self.table = root + "/tables/{name}"
         self.figure = root + "/figures/{name}"
         self._cuts_file = Path(root, "batches.json")
@@ -67,8 +74,8 @@ class Layout:
 
     def published_scores(self) -> str:
         """This folder's own if it has published any, or else those that ship with jointgraph."""
-        own = f"{self.published}/scores.csv"
-        return own if Path(own).exists() or not (ROOT / own).exists() else str(ROOT / own)
+        files = [root / self.published / name for root in (Path(), ROOT) for name in SCORE_FILES]
+        return str(next(filter(Path.exists, files), files[0]))
 
     def log(self, output: str) -> str:
         return self._beside("logs", output) + ".log"
@@ -131,8 +138,8 @@ class Layout:
     def records(self, w: Wildcards, model: Pairing) -> list[str]:
         if self.study.is_screened(w.dataset, model):
             return self.screened_batches(w, model.method)
-        is_gcn = self.study.is_gcn(w.dataset, model.classifier)
-        return [_fill(self.gcn if is_gcn else self.classified, w, **model._asdict())]
+        own_job = self.study.has_own_job(w.dataset, model.classifier)
+        return [_fill(self.gcn if own_job else self.classified, w, **model._asdict())]
 
     def all_records(self, w: Wildcards) -> list[str]:
         paths = (path for model in self.study.models for path in self.records(w, model))

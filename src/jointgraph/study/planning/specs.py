@@ -117,6 +117,8 @@ class Specs:
         config = {
             k: v for k, v in study.config.items() if k not in (*MACHINE_KEYS, "preload", "catalog")
         }
+        if study.loop:
+            config = {key: config[key] for key in ("study", "datasets", "seeds", "loop")}
         methods = {model.method for model in study.models} | {name for _, name in study.methods}
         used = {
             "datasets": study.datasets,
@@ -144,13 +146,7 @@ class Specs:
 
     def label_loop(self, w: Wildcards) -> str:
         run = {"dataset": w.dataset, "features": w.features, "seed": int(w.seed)}
-        return self._spec("label_loop", run=run, loop=self.study.config["loop"])
-
-    def loop_report(self, w: Wildcards) -> str:
-        study = self.study
-        config = {key: study.config[key] for key in ("study", "datasets", "seeds", "loop")}
-        used = {"datasets": study.datasets, "features": study.features}
-        return self._spec("loop_report", config=config | {"catalog": used})
+        return self._spec("label_loop", run=run, loop=self.study.loop)
 
     def _roles(self) -> dict[str, list[str]]:
         methods = dict.fromkeys(model.method for model in self.study.models)

@@ -11,6 +11,7 @@ from jointgraph.study.planning.catalog import Catalog, parameters
 NO_METHOD = "none"
 BY_RATIO = "unlabeled-"
 LABELS = {"y", "validation"}
+LABELING_LOOP = "jointgraph.labeling.loop:simulate"
 
 
 class Run(NamedTuple):
@@ -40,6 +41,7 @@ class Study:
                 self.catalog.look_up(kind, name)
         if "showcase" in config:
             self.catalog.look_up("datasets", config["showcase"]["dataset"])
+        self.loop = _loop_entry(config["loop"]) if "loop" in config else None
         self.datasets = {
             name: self.catalog.checked("datasets", name) for name in config["datasets"]
         }
@@ -47,8 +49,8 @@ class Study:
         self.features = {
             run.features: self.catalog.checked("features", run.features) for run in self.runs
         }
-        self.splits = {run.split: self._split(run.split) for run in self.runs}
-        self.models = self._models()
+        self.splits = {run.split: self._split(run.split) for run in self.runs if run.split}
+        self.models = [] if self.loop else self._models()
         self.methods = {
             (dataset, source): self.catalog.checked("methods", source, entry["methods"].get(source))
             for dataset, entry in self.datasets.items()
@@ -63,7 +65,7 @@ class Study:
             for name in screens | {model.classifier for model in self.models}
         }
         for dataset, split in dict.fromkeys((run.dataset, run.split) for run in self.runs):
-            if "loop" not in config and not _has_validation(self.splits[split]):
+            if split and not _has_validation(self.splits[split]):
                 self._refuse_grids(dataset, split)
         self.exhibits = {kind: self._exhibits(kind) for kind in ("tables", "figures")}
 
@@ -98,10 +100,11 @@ class Study:
         method, classifier = model
         return method != NO_METHOD and classifier == self.method(dataset, method)["screen"]
 
-    def is_gcn(self, dataset: str, classifier: str) -> bool:
-        """Tell whether a classifier is `gcn`, or the same function with other settings."""
-        gcn = self.config["catalog"]["classifiers"].get("gcn", {})
-        return self.classifiers[dataset, classifier]["function"] == gcn.get("function")
+    def has_own_job(self, dataset: str, classifier: str) -> bool:
+        """Tell whether the rule `gcn` trains it: any entry of its function may ask for that."""
+        function = self.classifiers[dataset, classifier]["function"]
+        entries = self.config["catalog"]["classifiers"].values()
+        return any(entry.get("own_job") for entry in entries if entry["function"] == function)
 
     def pictured_run(self, wanted: Entry | str) -> Run | None:
         """Return the run that a figure asks for. The showcase falls back on any real data set."""
@@ -118,6 +121,8 @@ class Study:
             for name in self.datasets[dataset][kind]:
                 self.catalog.look_up(kind, name)
         splits = [*(f"{BY_RATIO}{ratio}" for ratio in chosen["unlabeled"]), *chosen["splits"]]
+        if self.loop:
+            splits = [""]  # a loop picks its own labels
         if not splits:
             raise InputError(f"{dataset} has no split: `unlabeled` and `splits` are both empty.")
         return [
@@ -165,7 +170,13 @@ class Study:
 
     def _exhibits(self, kind: str) -> dict[str, Entry]:
         entries = {name: self.catalog.checked(kind, name) for name in self.config[kind]}
-        return {name: entry for name, entry in entries.items() if self._can_show(entry)}
+        shown = {name: entry for name, entry in entries.items() if self._can_show(entry)}
+        if shown or not self.loop or self.loop["function"] != LABELING_LOOP:
+            return shown
+        # The default lists are for methods, so the loop falls back on all that was made for it.
+        catalog = self.config["catalog"][kind]
+        names = [name for name in catalog if catalog[name].get("needs", {}).get("loop")]
+        return {name: self.catalog.checked(kind, name) for name in names}
 
     def _can_show(self, exhibit: Entry) -> bool:
         # A method's rounds are recorded under the classifier that screens them, and no other.
@@ -181,6 +192,7 @@ class Study:
         ]
         if (
             not runs
+            or needs.get("loop", False) != bool(self.loop)
             or needs.get("method") not in (None, *methods)
             or needs.get("classifier") not in (None, *(model.classifier for model in self.models))
         ):
@@ -205,13 +217,19 @@ class Study:
             "splits": max(len({r.split for r in runs if r.dataset == name}) for name in datasets),
             "seeds": max(len({r.seed for r in runs if r.dataset == name}) for name in datasets),
             "models": len(self.models),
-            "points": max(math.prod(map(len, entry["grid"].values())) for entry in entries),
-            "rounds": max(entry.get("settings", {}).get("rounds", 2) for entry in entries),
+            "points": max((math.prod(map(len, e["grid"].values())) for e in entries), default=1),
+            "rounds": max((e.get("settings", {}).get("rounds", 2) for e in entries), default=1),
         }
 
 
+def _loop_entry(loop: Entry) -> Entry:
+    entry = loop if "function" in loop else {"function": LABELING_LOOP, "settings": loop}
+    parameters(entry)  # refuses a function that does not exist
+    return entry
+
+
 def _has_validation(split: Entry) -> bool:
-    """Go by the entry's word, or else by what the library's own ways to split are known to do."""
+    """Go by the entry's word. A user's entry may leave it out for the library's own functions."""
     module, function = split["function"].split(":")
     built_in = function if module.startswith("jointgraph.data.") else None
     if built_in == "by_count":

@@ -1,6 +1,6 @@
 """Write examples/tickets.csv: support tickets put together from phrases. No person wrote them.
 
-python benchmarks/label_example.py
+python examples/label_example.py
 """
 
 import random
@@ -68,7 +68,7 @@ def main() -> None:
         "text": [ticket(label, rng) for label in truth],
         "label": labels,
     }
-    write_csv(Path(__file__).parent.parent / "examples" / "tickets.csv", columns)
+    write_csv(Path(__file__).with_name("tickets.csv"), columns)
 
 
 if __name__ == "__main__":

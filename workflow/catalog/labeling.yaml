@@ -1,0 +1,35 @@
+# The tables and figures of the labeling loop.
+catalog:
+  tables:
+    first-rows:
+      function: jointgraph.report.loop:first_rows
+      title: The first rows
+      caption: Error on the unlabeled rows in percent, with twice as many labels as classes.
+      needs: &loop { loop: true }
+    labels-saved:
+      function: jointgraph.report.loop:labels_saved
+      title: Labels saved
+      caption: >-
+        Error on the unlabeled rows after the last round, and the share of random's labels with
+        which priority first reaches random's last error: on those rows, and on new rows. Where
+        it never does, the share counts as 100. All are in percent.
+      needs: *loop
+    accuracy:
+      function: jointgraph.report.loop:reported_accuracy
+      title: The reported accuracy
+      caption: >-
+        The mean gap to the true accuracy in points, and the percentage of 95% intervals that
+        hold the truth. Held out is the gap that plain cross-validation would have.
+      needs: *loop
+
+  figures:
+    error:
+      function: jointgraph.report.loop:error_curves
+      title: Error against labels spent
+      caption: The error on the rows that are still unlabeled, averaged over the seeds.
+      needs: *loop
+    accuracy:
+      function: jointgraph.report.loop:accuracy_curves
+      title: Reported and true accuracy
+      caption: Means over the seeds, when labeling by priority. The band is the 95% interval.
+      needs: *loop
