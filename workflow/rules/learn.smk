@@ -39,9 +39,9 @@ rule alternate:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
-        spec=specs.alternate,
+        spec=specs.screen,
     shell:
-        "run_script alternate --log {log:q} --spec {params.spec:q}"
+        "run_script screen --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --records {output:q}"
 
@@ -66,9 +66,9 @@ rule propagate:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
-        spec=specs.propagate,
+        spec=specs.screen,
     shell:
-        "run_script propagate --log {log:q} --spec {params.spec:q}"
+        "run_script screen --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --records {output:q}"
 
@@ -116,9 +116,9 @@ rule gcn:
         mem_mb=graph_jobs.mem_mb,
         runtime=graph_jobs.runtime,
     params:
-        spec=specs.gcn,
+        spec=specs.classify,
     shell:
-        "run_script gcn --log {log:q} --spec {params.spec:q}"
+        "run_script classify --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --known {input.known:q}"
         " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 

@@ -34,7 +34,7 @@ rule table:
             f"{paths.table}.html",
             caption="../report/exhibit.rst",
             category="Tables",
-            labels=specs.table_label,
+            labels=specs.label("Table"),
         ),
     log:
         paths.log(paths.table),
@@ -49,7 +49,7 @@ rule table:
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.table,
-        caption=specs.table_caption,
+        caption=specs.caption("tables"),
     shell:
         "run_script table --log {log:q} --spec {params.spec:q}"
         " --results {input:q} --files {output:q}"
@@ -67,7 +67,7 @@ rule figure:
             f"{paths.figure}.png",
             caption="../report/exhibit.rst",
             category="Figures",
-            labels=specs.figure_label,
+            labels=specs.label("Figure"),
         ),
     log:
         paths.log(paths.figure),
@@ -82,7 +82,7 @@ rule figure:
         runtime=by_input(2, per_mb=0.1),
     params:
         spec=specs.figure,
-        caption=specs.figure_caption,
+        caption=specs.caption("figures"),
     shell:
         "run_script figure --log {log:q} --spec {params.spec:q}"
         " --results {input.results:q} --snapshots {input.snapshots:q}"
@@ -119,8 +119,8 @@ rule page:
     input:
         scores=paths.scores,
         provenance=rules.provenance.output,
-        tables=paths.tables(".html", ".tex", ".md", ".csv"),
-        figures=paths.figures(".png", ".pdf"),
+        tables=paths.exhibits("tables", ".html", ".tex", ".md", ".csv"),
+        figures=paths.exhibits("figures", ".png", ".pdf"),
     output:
         page=paths.page,
         latex=f"{paths.root}/report/tables.tex",

@@ -11,6 +11,7 @@ from jointgraph.report.results import (
     RUN,
     Results,
     classifier_name,
+    dataset_names,
     model_names,
     pivoted,
     split_name,
@@ -25,7 +26,7 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
     """A column for each data set, and a row for each classifier if a method has several."""
     scores = results.of(toy=False)
     scores = scores.assign(
-        model=model_names(scores), labeled=100 * (1 - scores.unlabeled), panel=_panels(scores)
+        model=model_names(scores), labeled=100 * (1 - scores.unlabeled), panel=dataset_names(scores)
     )
     alone = stands_alone(scores) | (scores.groupby("model").classifier.nunique().max() == 1)
     classifiers = list(scores.classifier[~alone].unique()) or [""]
@@ -70,7 +71,7 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     runs = rounds.groupby(RUN).objective
     largest = runs.transform(lambda objective: objective.abs().max() or 1)
     rounds = rounds.assign(
-        panel=_panels(rounds), change=(rounds.objective - runs.transform("first")) / largest
+        panel=dataset_names(rounds), change=(rounds.objective - runs.transform("first")) / largest
     )
     quantities = {"val_error": "Validation error", "change": "Relative change in objective"}
     if rounds.val_error.isna().all():
@@ -109,7 +110,7 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
     own = points.columns[: points.columns.get_loc("round")] if "round" in points else points.columns
     if not (varied := [name for name in own if points[name].nunique() > 1]):
         raise InputError(f"The grid of {method} has one point. Take this figure out of `figures`.")
-    tried = tried.assign(panel=_panels(tried))
+    tried = tried.assign(panel=dataset_names(tried))
     second = min(2, tried["round"].max())
     looks = line_looks(tried.panel.unique())
     figure = _figure(2, len(varied))
@@ -137,11 +138,6 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
 def _scarcest_first(frame: pd.DataFrame) -> list[str]:
     """Return the splits, from the one with the fewest labels."""
     return list(frame.sort_values("unlabeled", ascending=False, kind="stable").split.unique())
-
-
-def _panels(frame: pd.DataFrame) -> pd.Series:
-    several = frame.groupby("dataset").features.transform("nunique") > 1
-    return frame.dataset.where(~several, frame.dataset + "\n" + frame.features)
 
 
 def _figure(rows: int, columns: int) -> Figure:

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from jointgraph.report.results import Results
+from jointgraph.report.results import Results, dataset_names
 from jointgraph.report.style import WIDTH, look, shared_legend
 from jointgraph.report.table import Cell, ResultTable
 
@@ -84,10 +84,9 @@ def accuracy_curves(results: Results) -> Figure:
 
 
 def _named(results: Results) -> pd.DataFrame:
-    """Name each data set, with its features if it has several, and keep the study's order."""
+    """Return the scores under loop.csv's names, with the data sets in the study's order."""
     records = results.scores.rename(columns={"method": "strategy", "test_error": "error"})
-    several = records.groupby("dataset").features.transform("nunique") > 1
-    names = records.dataset.mask(several, records.dataset + ", " + records.features)
+    names = dataset_names(records, ", ")
     return records.assign(data=pd.Categorical(names, names.unique()))
 
 

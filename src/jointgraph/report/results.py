@@ -110,6 +110,12 @@ def split_name(split: str) -> str:
     return f"{100 * float(ratio):g}% unlabeled" if is_ratio else split
 
 
+def dataset_names(frame: pd.DataFrame, separator: str = "\n") -> pd.Series:
+    """Add the features to the name of each data set that has several."""
+    several = frame.groupby("dataset").features.transform("nunique") > 1
+    return frame.dataset.mask(several, frame.dataset + separator + frame.features)
+
+
 def classifier_name(classifier: str) -> str:
     return CLASSIFIER_NAMES.get(classifier, classifier)
 

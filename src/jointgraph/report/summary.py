@@ -14,9 +14,8 @@ from jointgraph.report.results import (
     classifier_name,
     distinct_model_names,
     pivoted,
-    split_name,
 )
-from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, marks_note, row_names
+from jointgraph.report.table import Cell, ResultTable, error_table, marks_note
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
@@ -69,7 +68,7 @@ def summary(results: Results) -> ResultTable:
 
 def by_split(results: Results) -> ResultTable:
     """A row for each model, and a column for each split."""
-    return _error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
+    return error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
 
 
 def mean_errors(
@@ -82,16 +81,7 @@ def mean_errors(
     frame = results.candidates if candidates else results.scores
     frame = frame.join(pd.DataFrame(map(json.loads, frame.params)), rsuffix=" (parameter)")
     errors = pivoted(frame, rows, across, measure)
-    return _error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
-
-
-def _error_table(errors: pd.DataFrame) -> ResultTable:
-    naming, data = list(errors.index.names), errors.reset_index()
-    columns = [lowest_in_bold(errors[column]) for column in errors]
-    names = [row_names(row, naming) for row in data.to_dict("records")]
-    rows = [[*name, *cells] for name, *cells in zip(names, *columns, strict=True)]
-    header = [*map(str.capitalize, naming), *(split_name(str(column)) for column in errors)]
-    return ResultTable(header, rows, len(naming), data)
+    return error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
 
 
 def means(

@@ -72,3 +72,13 @@ def lowest_in_bold(errors: pd.Series) -> list[Cell]:
 def row_names(row: Any, columns: list[str]) -> list[Cell]:
     shown = {"split": split_name, "classifier": classifier_name}
     return [Cell(shown.get(column, str)(row[column])) for column in columns]
+
+
+def error_table(errors: pd.DataFrame) -> ResultTable:
+    """Show a frame of errors, with the lowest of each column in bold."""
+    naming, data = list(errors.index.names), errors.reset_index()
+    columns = [lowest_in_bold(errors[column]) for column in errors]
+    names = [row_names(row, naming) for row in data.to_dict("records")]
+    rows = [[*name, *cells] for name, *cells in zip(names, *columns, strict=True)]
+    header = [*map(str.capitalize, naming), *(split_name(str(column)) for column in errors)]
+    return ResultTable(header, rows, len(naming), data)

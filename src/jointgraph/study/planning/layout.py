@@ -162,24 +162,14 @@ class Layout:
         run, _ = self.pictured(w.name)
         return [self.labels.format(dataset=run.dataset)] if run else []
 
-    def tables(self, *endings: str) -> list[str]:
-        return [
-            self.table.format(name=name) + e
-            for name in self.study.exhibits["tables"]
-            for e in endings
-        ]
-
-    def figures(self, *endings: str) -> list[str]:
-        return [
-            self.figure.format(name=name) + e
-            for name in self.study.exhibits["figures"]
-            for e in endings
-        ]
+    def exhibits(self, kind: str, *endings: str) -> list[str]:
+        names = self.study.exhibits[kind]
+        return [f"{self.root}/{kind}/{name}{ending}" for name in names for ending in endings]
 
     def exhibit_files(self) -> dict[str, list[str]]:
         """Return the files that go by each name. A table and a figure may share one."""
         files: dict[str, list[str]] = {}
-        for file in [*self.tables(".md"), *self.figures(".png")]:
+        for file in [*self.exhibits("tables", ".md"), *self.exhibits("figures", ".png")]:
             files.setdefault(Path(file).stem, []).append(file)
         return files
 

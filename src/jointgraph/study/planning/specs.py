@@ -5,6 +5,7 @@ Snakemake reruns a job when its spec changes, so an edit reruns the jobs that it
 """
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ MACHINE_KEYS = ("data_dir", "cache_dir")
 
 
 class Specs:
-    """One method for each rule, named after it."""
+    """One method for each script, named after it."""
 
     def __init__(self, layout: Layout, scripts: Path) -> None:
         self.layout, self.study, self.scripts = layout, layout.study, scripts
@@ -43,20 +44,19 @@ class Specs:
         points = self.layout.batches[w.dataset, w.method][w.batch]
         return self._spec("build_graph", method=self._method(w) | {"graphs": []}, points=points)
 
-    def alternate(self, w: Wildcards) -> str:
-        return self._screening("alternate", w)
-
-    def propagate(self, w: Wildcards) -> str:
-        return self._screening("propagate", w)
+    def screen(self, w: Wildcards) -> str:
+        method = self.study.method(w.dataset, w.method)
+        return self._spec(
+            "screen",
+            method=self._method(w) | {"patience": method["patience"]},
+            points=self.layout.batches[w.dataset, w.method][w.batch],
+            classifier=self._classifier(w, method["screen"]),
+        )
 
     def shortlist(self, w: Wildcards) -> str:
         screened = Pairing(w.method, self.study.method(w.dataset, w.method)["screen"])
         size = self.study.classifiers[w.dataset, w.classifier]["shortlist"]
         return self._spec("shortlist", size=size, model=self._candidates(w, screened))
-
-    def gcn(self, w: Wildcards) -> str:
-        classifier = self._classifier(w, w.classifier)
-        return self._spec("gcn", method=self._method(w), classifier=classifier)
 
     def classify(self, w: Wildcards) -> str:
         method = None if w.method == NO_METHOD else self._method(w)
@@ -100,17 +100,12 @@ class Specs:
             methods=methods,
         )
 
-    def table_label(self, w: Wildcards) -> dict[str, str]:
-        return {"Table": self.study.exhibits["tables"][w.name]["title"]}
+    def label(self, kind: str) -> Callable[[Wildcards], dict[str, str]]:
+        """Name a "Table" or a "Figure" in Snakemake's own report."""
+        return lambda w: {kind: self.study.exhibits[f"{kind.lower()}s"][w.name]["title"]}
 
-    def table_caption(self, w: Wildcards) -> str:
-        return self.study.exhibits["tables"][w.name]["caption"]
-
-    def figure_label(self, w: Wildcards) -> dict[str, str]:
-        return {"Figure": self.study.exhibits["figures"][w.name]["title"]}
-
-    def figure_caption(self, w: Wildcards) -> str:
-        return self.study.exhibits["figures"][w.name]["caption"]
+    def caption(self, kind: str) -> Callable[[Wildcards], str]:
+        return lambda w: self.study.exhibits[kind][w.name]["caption"]
 
     def provenance(self, w: Wildcards) -> str:
         study = self.study
@@ -154,15 +149,6 @@ class Specs:
             "toys": [name for name, entry in self.study.datasets.items() if entry["toy"]],
             "baselines": [method for method in methods if self.study.is_baseline(method)],
         }
-
-    def _screening(self, script: str, w: Wildcards) -> str:
-        method = self.study.method(w.dataset, w.method)
-        return self._spec(
-            script,
-            method=self._method(w) | {"patience": method["patience"]},
-            points=self.layout.batches[w.dataset, w.method][w.batch],
-            classifier=self._classifier(w, method["screen"]),
-        )
 
     def _candidates(self, w: Wildcards, model: Pairing) -> Spec:
         """Say which records a model is chosen from."""
