@@ -3,26 +3,32 @@
 import gzip
 import os
 import re
-from collections.abc import Callable
-from functools import wraps
 from pathlib import Path
 
 import numpy as np
-import yaml
+from joblib import Memory
+from sklearn.datasets import load_digits
 
 from jointgraph.arrays import Labels, Matrix
+from jointgraph.data import corpora
+from jointgraph.data.intents import intents
+from jointgraph.data.official_splits import official
+from jointgraph.data.sources import copy_source
 from jointgraph.data.splits import only, per_class
-from jointgraph.files import read_arrays, write_arrays
+from jointgraph.features.encoders import sentence_embeddings
+from jointgraph.features.word_vectors import embed_texts
+from jointgraph.study.planning.config_files import layered
 
 ROOT = Path(__file__).parent.parent
+CATALOG = layered(ROOT / "workflow")["catalog"]
 CACHE = ROOT / "results" / "benchmark-data"
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 Data = tuple[Matrix, Labels]
 
+cached = Memory(CACHE, verbose=0).cache
+
 
 def digits() -> Data:
-    from sklearn.datasets import load_digits
-
     return load_digits(return_X_y=True)
 
 
@@ -51,27 +57,15 @@ def fashion_mnist() -> Data:
     return pixels / np.float32(255), read("labels-idx1", 8).astype(int)
 
 
+@cached
 def clinc150(classes: int = 150, scored: str = "test") -> tuple[Matrix, Labels, Labels]:
     """Return MiniLM's features, the classes of the scored rows, and the official 5 labels each."""
-    cached = CACHE / f"clinc150-{classes}-{scored}.npz"
-    if not cached.exists():
-        from jointgraph.data.intents import intents
-        from jointgraph.data.official_splits import official
-        from jointgraph.data.sources import copy_source
-        from jointgraph.features.encoders import sentence_embeddings
-
-        catalog = yaml.safe_load((ROOT / "workflow/catalog/benchmarks.yaml").read_text())["catalog"]
-        CACHE.mkdir(parents=True, exist_ok=True)
-        copy_source(catalog["sources"]["clinc150"], CACHE / "clinc150.zip", data_dir(), None)
-        data = intents(CACHE / "clinc150.zip", scored)
-        split = official(data.official_splits, 0, "5-shot")
-        rows = np.flatnonzero(data.labels < classes)
-        encoder = catalog["features"]["minilm-sentence"]["settings"] | {"device": None}
-        X = sentence_embeddings([data.inputs[row] for row in rows], **encoder)
-        y, known = (only(data.labels, part)[rows] for part in (split.test, split.train))
-        write_arrays(cached, {"X": X, "y": y, "known": known})
-    arrays = read_arrays(cached)
-    return arrays["X"], arrays["y"], arrays["known"]
+    data = intents(_source("clinc150"), scored)
+    split = official(data.official_splits, 0, "5-shot")
+    rows = np.flatnonzero(data.labels < classes)
+    encoder = CATALOG["features"]["minilm-sentence"]["settings"] | {"device": None}
+    X = sentence_embeddings([data.inputs[row] for row in rows], **encoder)
+    return X, only(data.labels, split.test)[rows], only(data.labels, split.train)[rows]
 
 
 def data_dir() -> Path | None:
@@ -79,54 +73,45 @@ def data_dir() -> Path | None:
     return Path(folder).resolve() if folder else None
 
 
-def _embedded(select: Callable[[list[tuple[str, str]]], list[tuple[str, str]]]) -> Callable:
-    """Turn a choice of (newsgroup, text) pairs into cached mean word vectors."""
-
-    @wraps(select)
-    def load() -> Data:
-        cached = CACHE / f"{select.__name__}.npz"
-        if not cached.exists():
-            from jointgraph.data.corpora import posts as read_posts
-            from jointgraph.features.word_vectors import embed_texts
-
-            if (folder := data_dir()) is None:
-                raise SystemExit(
-                    "Set JOINTGRAPH_DATA_DIR to a folder with 20news-bydate.tar.gz and "
-                    "word2vec_sample.zip."
-                )
-            corpus = sorted(read_posts(folder / "20news-bydate.tar.gz"))
-            groups, texts = zip(*select([(group, text) for group, _, text in corpus]), strict=True)
-            X = embed_texts(texts, folder / "word2vec_sample.zip")
-            write_arrays(cached, {"X": X, "y": np.unique(groups, return_inverse=True)[1]})
-        arrays = read_arrays(cached)
-        return arrays["X"], arrays["y"]
-
-    return load
+def _source(name: str) -> Path:
+    source = CATALOG["sources"][name]
+    copy_source(source, CACHE / source["file"], data_dir(), None)
+    return CACHE / source["file"]
 
 
-@_embedded
-def posts(corpus: list[tuple[str, str]]) -> list[tuple[str, str]]:
+def _corpus() -> list[tuple[str, str]]:
+    return [(group, text) for group, _, text in sorted(corpora.posts(_source("20news")))]
+
+
+def _embedded(pairs: list[tuple[str, str]]) -> Data:
+    """Turn (newsgroup, text) pairs into mean word vectors."""
+    groups, texts = zip(*pairs, strict=True)
+    return embed_texts(texts, _source("word2vec-sample")), np.unique(groups, return_inverse=True)[1]
+
+
+@cached
+def posts() -> Data:
     """All 18,846 newsgroup posts, in 20 classes."""
-    return corpus
+    return _embedded(_corpus())
 
 
-@_embedded
-def sports(corpus: list[tuple[str, str]]) -> list[tuple[str, str]]:
+@cached
+def sports() -> Data:
     """The paper's 1,993 posts on baseball and hockey."""
-    return [(group, text) for group, text in corpus if group.startswith("rec.sport")]
+    return _embedded([(group, text) for group, text in _corpus() if group.startswith("rec.sport")])
 
 
-@_embedded
-def lines(corpus: list[tuple[str, str]]) -> list[tuple[str, str]]:
+@cached
+def lines() -> Data:
     """100,000 distinct body lines of 8 words or more, shuffled; the class is the post's group."""
     distinct: dict[str, str] = {}
-    for group, text in corpus:
+    for group, text in _corpus():
         for line in text.partition("\n\n")[2].splitlines():
             words = re.findall(r"[A-Za-z']{2,}", line)
             if len(words) >= 8:
                 distinct.setdefault(" ".join(words), group)
     pairs = [(group, line) for line, group in distinct.items()]
-    return [pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))[:100_000]]
+    return _embedded([pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))[:100_000]])
 
 
 def principal(X: Matrix, d: int) -> Matrix:

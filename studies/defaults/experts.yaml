@@ -16,7 +16,7 @@ figures: []
 catalog:
   datasets: { g241c: &own { splits: *splits }, g241d: *own, digit1: *own, usps: *own, coil: *own, bci: *own }
   splits:
-    10-labels: &split { function: "jointgraph.data.splits:by_count", settings: { train: 10 }, validation: false }
+    10-labels: &split { function: "jointgraph.data.splits:by_count", settings: { train: 10 } }
     100-labels: { <<: *split, settings: { train: 100 } }
   methods:
     no-feedback: &auto

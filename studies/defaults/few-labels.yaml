@@ -15,7 +15,6 @@ catalog:
     2-a-class: &split
       function: jointgraph.data.splits:per_class
       settings: { count: 2, validation: true }
-      validation: true
     5-a-class: { <<: *split, settings: { count: 5, validation: true } }
     20-a-class: { <<: *split, settings: { count: 20, validation: true } }
   methods:

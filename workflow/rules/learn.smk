@@ -20,8 +20,9 @@ rule build_graph:
         " --features {input.features:q} --graphs {output:q}"
 
 
+# For the methods that learn from labels, such as those that learn Θ and W in turn.
 rule alternate:
-    """Learn Θ and W in turn from the labels, until Label Spreading stops gaining on validation."""
+    """Run Label Spreading on each round of a method, until it stops gaining on validation."""
     input:
         features=paths.features,
         known=paths.known,
@@ -46,8 +47,8 @@ rule alternate:
         " --seed {wildcards.seed} --records {output:q}"
 
 
-rule propagate:
-    """Run Label Spreading on a batch of graphs that use no labels."""
+# The same job, on a batch of graphs that use no labels.
+use rule alternate as propagate with:
     input:
         features=paths.features,
         known=paths.known,
@@ -58,19 +59,6 @@ rule propagate:
         paths.log(paths.screened),
     benchmark:
         paths.benchmark(paths.screened)
-    group:
-        "run"
-    conda:
-        "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
-    params:
-        spec=specs.screen,
-    shell:
-        "run_script screen --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --known {input.known:q}"
-        " --seed {wildcards.seed} --records {output:q}"
 
 
 rule shortlist:

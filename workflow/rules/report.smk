@@ -156,9 +156,6 @@ rule publish:
     localrule: True
     conda:
         "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
     params:
         target=paths.published,
     shell:
@@ -175,9 +172,6 @@ rule verify:
     localrule: True
     conda:
         "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
     params:
         published=paths.published_scores(),
         tolerance=study.config["tolerance"],

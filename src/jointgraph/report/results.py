@@ -26,7 +26,7 @@ class Results:
     """Data sets for illustration, which stay out of the averages."""
     baselines: list[str]
     candidates: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Empty for a folder that has no candidates.csv."""
+    """Empty for a folder that has no candidates.csv. A loop has only `scores`."""
 
     @classmethod
     def read(

@@ -229,9 +229,9 @@ def _loop_entry(loop: Entry) -> Entry:
 
 
 def _has_validation(split: Entry) -> bool:
-    """Go by the entry's word. A user's entry may leave it out for the library's own functions."""
+    """Go by the entry's word, or else by what the library's own ways to split are known to do."""
     module, function = split["function"].split(":")
     built_in = function if module.startswith("jointgraph.data.") else None
-    if built_in == "by_count":
+    if built_in in ("by_count", "per_class"):
         return bool(split.get("settings", {}).get("validation"))
-    return split.get("validation", built_in not in ("per_class", "by_domain"))
+    return split.get("validation", built_in != "by_domain")
