@@ -7,10 +7,9 @@ import sys
 import time
 
 import numpy as np
+from graph_learn.smooth_learning import gsp_learn_graph_log_degrees
 
 if __name__ == "__main__":
-    from graph_learn.smooth_learning import gsp_learn_graph_log_degrees
-
     z, beta = np.load(sys.argv[1]), float(sys.argv[2])
     start = time.process_time()
     weights = gsp_learn_graph_log_degrees(z, 1, 2 * beta, edge_tol=0)

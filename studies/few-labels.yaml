@@ -9,7 +9,7 @@ classifiers: [ls, poisson, logreg, self-training]
 tables: [by-split, table2a, poisson]
 figures: [labeled-share]
 
-# Fixed in advance. The rivals' settings are those of defaults/few-labels.yaml.
+# Fixed in advance. defaults/few-labels.yaml compares the rivals' settings.
 catalog:
   methods:
     knn: { grid: { k: [5] } }

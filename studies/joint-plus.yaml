@@ -9,8 +9,8 @@ classifiers: [ls, logreg]
 tables: [plus-gain]
 figures: [labeled-share]
 
-# These splits have no validation labels. kalo's and logreg's settings are their best in
-# defaults/few-labels.yaml.
+# These splits have no validation labels. kalo's and logreg's settings were chosen on
+# development seeds, where defaults/few-labels.yaml compares them.
 catalog:
   methods:
     kalo:

@@ -8,7 +8,7 @@ from scipy import sparse
 from jointgraph.data import own
 from jointgraph.data.checksums import content_checksum
 from jointgraph.data.corpora import newsgroups, trec
-from jointgraph.data.splits import by_count, by_ratio
+from jointgraph.data.splits import by_count, by_ratio, per_class
 from jointgraph.errors import InputError
 
 
@@ -107,3 +107,11 @@ def test_a_bad_array_file_is_named(table, tmp_path, role, array, message):
     np.save(tmp_path / "bad.npy", array)
     with pytest.raises(InputError, match=f"bad.npy.*{message}"):
         own.table(table, "kind", **{role: tmp_path / "bad.npy"})
+
+
+def test_per_class_can_deal_half_of_the_other_points_to_validation():
+    labels = np.repeat([0, 1], [12, 22])
+    split = per_class(labels, ["a", "b"], 0, count=2, validation=True)
+    parts = split.train, split.validation, split.test
+    assert [np.bincount(labels[rows]).tolist() for rows in parts] == [[2, 2], [5, 10], [5, 10]]
+    assert sorted(np.concatenate(parts)) == list(range(34))

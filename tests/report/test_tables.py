@@ -12,7 +12,7 @@ from jointgraph.report.accuracy import accuracy
 from jointgraph.report.formats import as_csv, as_html, as_latex, as_markdown, write_table
 from jointgraph.report.poster import beside_poster
 from jointgraph.report.results import Results
-from jointgraph.report.summary import by_split, summary
+from jointgraph.report.summary import by_split, mean_errors, summary
 from jointgraph.report.table import Cell, ResultTable
 
 AWKWARD = r"=1+1 <b>50%</b> & a_b|c #$ \input{x} ^~ é 語"
@@ -135,3 +135,14 @@ def test_latex_compiles_with_no_package(awkward, root, tmp_path):
         ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], cwd=tmp_path
     )
     assert done.returncode == 0, (tmp_path / "t.log").read_text("latin-1")[-2000:]
+
+
+def test_mean_errors_can_go_by_hyperparameters():
+    tried = pd.DataFrame(
+        {"params": f'{{"k": {k}, "round": {number}}}', "round": number, "val_error": k * error}
+        for k in (1, 2)
+        for number, error in [(1, 0.1), (1, 0.3), (2, 0.1)]
+    )
+    table = mean_errors(replace(results(), candidates=tried), ["k"], "round", "val_error", True)
+    assert table.header == ["K", "1", "2", "mean"]
+    assert [cell.text for cell in table.rows[1]] == ["2", "0.400", "0.200", "0.300"]

@@ -195,3 +195,12 @@ def test_an_entry_of_ones_own_takes_a_benchmarks_name_whole(study):
     assert "files" not in plan.datasets["cora"]
     splits = {run.dataset: run.split for run in plan.runs}
     assert splits == {"cora": "unlabeled-0.4", "wine": "train-10-val-20"}
+
+
+def test_a_classifier_asks_for_a_job_of_its_own_through_the_catalog(study):
+    gcn = "jointgraph.classifiers.gcn:gcn"
+    poisson = "jointgraph.classifiers.poisson:poisson_learning"
+    own = {"wide": {"function": gcn}, "slow": {"function": poisson, "own_job": True}}
+    plan = study(f"{{classifiers: [ls, wide, slow], catalog: {{classifiers: {own}}}}}")
+    asked = [name for name in ("ls", "wide", "slow") if plan.has_own_job("digits", name)]
+    assert asked == ["wide", "slow"]

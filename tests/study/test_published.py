@@ -1,5 +1,7 @@
 """The published results are those of today's studies, and bear out what the docs claim."""
 
+from pathlib import Path
+
 import pytest
 
 from jointgraph.report.formats import write_table
@@ -7,10 +9,15 @@ from jointgraph.report.results import CELL, Results, read_frame
 from jointgraph.report.style import styled
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import call
+from jointgraph.study.planning.config_files import read_config
+from jointgraph.study.planning.layout import Layout
 
 PUBLISHED = ROOT / "results/published"
-OVERLAYS = {path.stem: [path] for path in sorted(ROOT.glob("studies/*.yaml"))} | {"quick": []}
-del OVERLAYS["labeling"]  # it has a loop and no scores: see tests/labeling/test_loop.py
+OVERLAYS = {
+    name: [path]
+    for path in sorted(ROOT.glob("studies/**/*.yaml"))
+    if (name := read_config(path).get("study"))
+} | {"quick": []}
 OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
 
 
@@ -18,13 +25,15 @@ OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
 def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(study, name, tmp_path):
     plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
     results = Results.read(
-        *(folder / f"{table}.csv" for table in ("scores", "significance", "rounds")),
-        folder / "candidates.csv",
+        *(folder / Path(file).name for file in Layout(plan).results),
         toys=[dataset for dataset, entry in plan.datasets.items() if entry["toy"]],
         baselines=[model.method for model in plan.models if plan.is_baseline(model.method)],
     )
     rows = results.scores[[*CELL, "seed", "method", "classifier"]].itertuples(index=False)
-    assert sorted(rows) == sorted(run + model for run in plan.runs for model in plan.models)
+    if plan.loop:  # an overlay may have added data sets
+        assert {(r.dataset, r.seed) for r in rows} >= {(r.dataset, r.seed) for r in plan.runs}
+    else:
+        assert sorted(rows) == sorted(run + model for run in plan.runs for model in plan.models)
 
     for table, entry in plan.exhibits["tables"].items():
         path = tmp_path / f"{table}.md"

@@ -80,6 +80,7 @@ def mean_errors(
     """
     frame = results.candidates if candidates else results.scores
     frame = frame.join(pd.DataFrame(map(json.loads, frame.params)), rsuffix=" (parameter)")
+    frame["params"] = frame.params.str.replace('[{}"]', "", regex=True)
     errors = pivoted(frame, rows, across, measure)
     return error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
 
