@@ -9,8 +9,8 @@ classifiers: [ls, logreg]
 tables: [plus-gain]
 figures: [labeled-share]
 
-# These splits have no validation labels. kalo's and logreg's settings are their best in
-# benchmarks/few_label_defaults.py.
+# These splits have no validation labels. kalo's and logreg's settings were chosen on
+# development seeds, where defaults/few-labels.yaml compares them.
 catalog:
   methods:
     kalo:

@@ -26,20 +26,21 @@ class Results:
     """Data sets for illustration, which stay out of the averages."""
     baselines: list[str]
     candidates: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """Empty for a folder that has no candidates.csv."""
+    """Empty for a folder that has no candidates.csv. A loop has only `scores`."""
 
     @classmethod
     def read(
         cls,
         scores: Path,
-        significance: Path,
-        rounds: Path,
+        significance: Path | None = None,
+        rounds: Path | None = None,
         candidates: Path | None = None,
         *,
         toys: list[str],
         baselines: list[str],
     ) -> Self:
-        graded, tests, traces = map(read_frame, (scores, significance, rounds))
+        graded = read_frame(scores)
+        tests, traces = (read_frame(p) if p else pd.DataFrame() for p in (significance, rounds))
         tried = read_frame(candidates) if candidates and candidates.exists() else pd.DataFrame()
         # A file that is cut at the end of a line shows only against the others.
         if graded.empty or any(_models(f) - _models(graded) for f in (tests, traces, tried)):
@@ -107,6 +108,12 @@ def split_name(split: str) -> str:
     kind, _, ratio = split.partition("-")
     is_ratio = kind == "unlabeled" and ratio.replace(".", "", 1).isdigit()
     return f"{100 * float(ratio):g}% unlabeled" if is_ratio else split
+
+
+def dataset_names(frame: pd.DataFrame, separator: str = "\n") -> pd.Series:
+    """Add the features to the name of each data set that has several."""
+    several = frame.groupby("dataset").features.transform("nunique") > 1
+    return frame.dataset.mask(several, frame.dataset + separator + frame.features)
 
 
 def classifier_name(classifier: str) -> str:

@@ -14,9 +14,8 @@ from jointgraph.report.results import (
     classifier_name,
     distinct_model_names,
     pivoted,
-    split_name,
 )
-from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, marks_note
+from jointgraph.report.table import Cell, ResultTable, error_table, marks_note
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
@@ -69,18 +68,30 @@ def summary(results: Results) -> ResultTable:
 
 def by_split(results: Results) -> ResultTable:
     """A row for each model, and a column for each split."""
-    errors = pivoted(results.of(toy=False), MODEL, "split", "test_error")
-    columns = [lowest_in_bold(errors[split]) for split in errors]
-    rows = [
-        [Cell(method), Cell(classifier_name(classifier)), *cells]
-        for (method, classifier), *cells in zip(errors.index, *columns, strict=True)
-    ]
-    header = ["Method", "Classifier", *map(split_name, errors)]
-    return ResultTable(header, rows, 2, errors.reset_index())
+    return error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
 
 
-def means(results: Results, columns: list[str], first_classifier: bool = False) -> ResultTable:
-    """A row for each data set and model that has these columns of scores.csv."""
+def mean_errors(
+    results: Results, rows: list[str], across: str, measure: str, candidates: bool = False
+) -> ResultTable:
+    """Average an error of the selected models, or of all `candidates`.
+
+    `rows` and `across` name columns of scores.csv, or hyperparameters.
+    """
+    frame = results.candidates if candidates else results.scores
+    frame = frame.join(pd.DataFrame(map(json.loads, frame.params)), rsuffix=" (parameter)")
+    frame["params"] = frame.params.str.replace('[{}"]', "", regex=True)
+    errors = pivoted(frame, rows, across, measure)
+    return error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
+
+
+def means(
+    results: Results, columns: list[str] | dict[str, str], first_classifier: bool = False
+) -> ResultTable:
+    """A row for each data set and model that has these columns. A mapping gives their headings."""
+    looks = {column: MEASURES.get(column, (column, ".3g")) for column in columns}
+    if isinstance(columns, dict):
+        looks, columns = {name: (heading, ".3f") for name, heading in columns.items()}, [*columns]
     scores = results.of(toy=False)
     if missing := [column for column in columns if column not in scores]:
         raise InputError(
@@ -93,7 +104,6 @@ def means(results: Results, columns: list[str], first_classifier: bool = False) 
     scores = scores.assign(model=distinct_model_names(scores))
     keys = ["dataset", *["features"] * (scores.features.nunique() > 1), "model"]
     data = scores.groupby(keys, sort=False)[columns].mean().reset_index()
-    looks = {column: MEASURES.get(column, (column, ".3g")) for column in columns}
     rows = [
         [Cell(row[key]) for key in keys]
         + [Cell("–" if pd.isna(row[c]) else format(row[c], looks[c][1])) for c in columns]
