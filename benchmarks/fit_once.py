@@ -1,6 +1,6 @@
 """Fit one model in a fresh process, for against_release.py, and print its figures as JSON.
 
-    python benchmarks/fit_once.py default|poisson DATA.npz THREADS
+    python benchmarks/fit_once.py default|poisson THREADS    # on ./data.npz
 
 It runs under the release too, so it uses only the public interface.
 """
@@ -48,9 +48,9 @@ def peak_gib() -> float:
 
 
 if __name__ == "__main__":
-    name, file, threads = sys.argv[1:]
+    name, threads = sys.argv[1:]
     fit = {"default": default, "poisson": poisson}[name](int(threads))
-    with np.load(file) as data:
+    with np.load("data.npz") as data:
         X, y, known = data["X"], data["y"], data["known"]
     wall, cpu = time.perf_counter(), time.process_time()
     predicted = fit(X, known)

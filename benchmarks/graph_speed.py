@@ -1,4 +1,4 @@
-"""Time `learn_graph` across β, and against scikit-learn's kNN graph.
+"""Time `learn_graph` across β, against scikit-learn's kNN graph, and as the points grow.
 
 python benchmarks/graph_speed.py
 """
@@ -6,12 +6,21 @@ python benchmarks/graph_speed.py
 from functools import partial
 
 import workloads
+from matplotlib.figure import Figure
 from measure import Table, best_times
 from sklearn.neighbors import kneighbors_graph
 
 from jointgraph import learn_graph
+from jointgraph.report.style import WIDTH, look, styled
 
 BETAS = (1e-5, 1e-3, 0.1, 1)
+SIZES = (2500, 5000, 10_000, 20_000, 40_000, 80_000, 160_000, 320_000)
+MAX_QUADRATIC = 80_000
+BUILDERS = {
+    "exact": "learn_graph, exact",
+    "kneighbors_graph": "scikit-learn's kneighbors_graph",
+    "approximate": "learn_graph, approximate",
+}
 
 
 def across_beta() -> None:
@@ -43,6 +52,34 @@ def against_knn() -> None:
     table.save()
 
 
+def across_sizes() -> None:
+    table = Table("graph_scaling")
+    for n in SIZES:
+        X = workloads.clusters(n, 32)[0].astype(float)
+        rivals = {}
+        if n <= MAX_QUADRATIC:
+            rivals["kneighbors_graph"] = partial(kneighbors_graph, X, 10)
+            rivals["exact"] = partial(learn_graph, X, degree=10, exact=True)
+        if n > 10_000:
+            rivals["approximate"] = partial(learn_graph, X, degree=10, exact=False)
+        for builder, seconds in best_times(rivals, 3 if n <= 10_000 else 1).items():
+            table.add(n=n, builder=builder, seconds=seconds)
+    table.save()
+    with styled():
+        figure = Figure(figsize=(0.7 * WIDTH, 3))
+        axes = figure.subplots()
+        for index, (builder, label) in enumerate(BUILDERS.items()):
+            points = [(row["n"], row["seconds"]) for row in table.rows if row["builder"] == builder]
+            axes.loglog(*zip(*points, strict=True), label=label, **look(index))
+        axes.set_xticks(SIZES, [f"{n:,}" for n in SIZES])
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.minorticks_off()
+        axes.set(xlabel="points", ylabel="seconds on one core", title="Degree 10, d = 32")
+        axes.legend()
+        figure.savefig(workloads.ROOT / "docs/performance.png", dpi=160)
+
+
 if __name__ == "__main__":
     across_beta()
     against_knn()
+    across_sizes()

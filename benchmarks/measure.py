@@ -9,7 +9,7 @@ from typing import Any
 from jointgraph.files import write_json
 from jointgraph.graphs.threads import thread_count
 
-RESULTS = Path(__file__).parent.parent / "results" / "published" / "benchmarks"
+RESULTS = Path(__file__).resolve().parent.parent / "results" / "published" / "benchmarks"
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:

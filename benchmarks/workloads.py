@@ -19,9 +19,10 @@ from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.features.word_vectors import embed_texts
 from jointgraph.study.planning.config_files import layered
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 CATALOG = layered(ROOT / "workflow")["catalog"]
 CACHE = ROOT / "results" / "benchmark-data"
+DATA_DIR = Path(folder).resolve() if (folder := os.environ.get("JOINTGRAPH_DATA_DIR")) else None
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 Data = tuple[Matrix, Labels]
 
@@ -58,24 +59,18 @@ def fashion_mnist() -> Data:
 
 
 @cached
-def clinc150(classes: int = 150, scored: str = "test") -> tuple[Matrix, Labels, Labels]:
+def clinc150() -> tuple[Matrix, Labels, Labels]:
     """Return MiniLM's features, the classes of the scored rows, and the official 5 labels each."""
-    data = intents(_source("clinc150"), scored)
+    data = intents(_source("clinc150"), "test")
     split = official(data.official_splits, 0, "5-shot")
-    rows = np.flatnonzero(data.labels < classes)
     encoder = CATALOG["features"]["minilm-sentence"]["settings"] | {"device": None}
-    X = sentence_embeddings([data.inputs[row] for row in rows], **encoder)
-    return X, only(data.labels, split.test)[rows], only(data.labels, split.train)[rows]
-
-
-def data_dir() -> Path | None:
-    folder = os.environ.get("JOINTGRAPH_DATA_DIR")
-    return Path(folder).resolve() if folder else None
+    X = sentence_embeddings(data.inputs, **encoder)
+    return X, only(data.labels, split.test), only(data.labels, split.train)
 
 
 def _source(name: str) -> Path:
     source = CATALOG["sources"][name]
-    copy_source(source, CACHE / source["file"], data_dir(), None)
+    copy_source(source, CACHE / source["file"], DATA_DIR, None)
     return CACHE / source["file"]
 
 

@@ -185,7 +185,7 @@ def test_a_fingerprint_follows_imports_but_not_comments(tmp_path, monkeypatch):
 
 def test_resources_grow_with_the_input_and_on_retry(tmp_path):
     (tmp_path / "input").write_bytes(bytes(2_000_000))
-    memory = by_input(100, per_mb=10)
+    memory = by_input(100, per_input_mb=10)["mem_mb"]
     assert [memory(None, [tmp_path / "input"], attempt) for attempt in (1, 2, 3)] == [120, 240, 480]
 
 

@@ -29,6 +29,7 @@ except InputError as error:
 paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
+by_points = {"mem_mb": graph_jobs.mem_mb, "runtime": graph_jobs.runtime}
 
 logger.info(progress.RESULTS + paths.root)
 internals.clear_stale_lock(workflow)

@@ -10,8 +10,7 @@ rule fetch:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(500, per_mb=0),
-        runtime=by_input(60, per_mb=0),
+        **by_input(mem_mb=500, per_input_mb=0, minutes=60),
     params:
         spec=specs.fetch,
     shell:
@@ -35,8 +34,7 @@ rule load:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(600, per_mb=20),
-        runtime=by_input(5, per_mb=0.1),
+        **by_input(mem_mb=600, minutes=5),
     params:
         spec=specs.load,
     shell:
@@ -60,8 +58,7 @@ rule featurize:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(1800, per_mb=2),
-        runtime=by_input(30, per_mb=0.05),
+        **by_input(mem_mb=1800, per_input_mb=2, minutes=30),
     params:
         spec=specs.featurize,
     shell:
@@ -86,8 +83,7 @@ rule split:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=300),
     params:
         spec=specs.split,
     shell:

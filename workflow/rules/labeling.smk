@@ -15,8 +15,7 @@ rule label_loop:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(1500, per_mb=5),
-        runtime=by_input(30, per_mb=0.1),
+        **by_input(mem_mb=1500, per_input_mb=5, minutes=30),
     params:
         spec=specs.label_loop,
     shell:

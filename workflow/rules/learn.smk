@@ -11,8 +11,7 @@ rule build_graph:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.build_graph,
     shell:
@@ -37,8 +36,7 @@ rule alternate:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.screen,
     shell:
@@ -76,8 +74,7 @@ rule shortlist:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=300),
     params:
         spec=specs.shortlist,
     shell:
@@ -101,8 +98,7 @@ rule gcn:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.classify,
     shell:
@@ -111,8 +107,8 @@ rule gcn:
         " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
-rule classify:
-    """Train another classifier on a method's shortlist or, if it needs no graph, on the features."""
+# The same job for any other classifier. One that needs no graph is trained on the features.
+use rule gcn as classify with:
     input:
         features=paths.features,
         known=paths.known,
@@ -126,17 +122,6 @@ rule classify:
         paths.benchmark(paths.classified)
     group:
         "run"
-    conda:
-        "../../envs/jointgraph.yaml"
-    resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
-    params:
-        spec=specs.classify,
-    shell:
-        "run_script classify --log {log:q} --spec {params.spec:q}"
-        " --features {input.features:q} --known {input.known:q}"
-        " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
 rule select:
@@ -154,8 +139,7 @@ rule select:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(300, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=300),
     params:
         spec=specs.select,
     shell:
@@ -180,8 +164,7 @@ rule snapshot:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.snapshot,
     shell:

@@ -15,8 +15,7 @@ rule merge:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(400, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=400),
     params:
         spec=specs.merge,
     shell:
@@ -45,8 +44,7 @@ rule table:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(500, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=500),
     params:
         spec=specs.table,
         caption=specs.caption("tables"),
@@ -78,8 +76,7 @@ rule figure:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(600, per_mb=5),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=600, per_input_mb=5),
     params:
         spec=specs.figure,
         caption=specs.caption("figures"),
@@ -105,8 +102,7 @@ rule provenance:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(300, per_mb=0),
-        runtime=by_input(2, per_mb=0.01),
+        **by_input(mem_mb=300, per_input_mb=0),
     params:
         spec=specs.provenance,
     shell:
@@ -133,8 +129,7 @@ rule page:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(500, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=500),
     params:
         spec=specs.page,
     shell:

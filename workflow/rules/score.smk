@@ -19,8 +19,7 @@ rule score:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.score,
     shell:
@@ -46,8 +45,7 @@ rule significance:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=by_input(400, per_mb=20),
-        runtime=by_input(2, per_mb=0.1),
+        **by_input(mem_mb=400),
     params:
         spec=specs.significance,
     shell:
@@ -72,8 +70,7 @@ rule export_run:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        mem_mb=graph_jobs.mem_mb,
-        runtime=graph_jobs.runtime,
+        **by_points,
     params:
         spec=specs.export_run,
     shell:

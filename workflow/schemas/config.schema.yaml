@@ -40,7 +40,7 @@ properties:
   data_dir: &folder { type: string, description: the path of a folder }
   cache_dir: *folder
   points_per_job: &count { type: integer, minimum: 1, description: a whole number from 1 }
-  preload: { type: boolean, description: true or false }
+  preload: &switch { type: boolean, description: true or false }
   device: { type: string, pattern: '^[a-z]+(:[0-9]+)?$', description: "a torch device, such as cpu or cuda:0" }
   tables: *names
   figures: *names
@@ -66,7 +66,7 @@ properties:
     additionalProperties: false
     required: [sources, datasets, features, splits, methods, classifiers, tables, figures]
     properties:
-      sources:
+      sources: &entries
         type: object
         propertyNames: *name
         additionalProperties:
@@ -86,44 +86,31 @@ properties:
               { type: string, pattern: '^\w[\w.-]*(/\w[\w.-]*)*$', description: "a relative path, like intents/HWU64" }
             checksums: { type: object, minProperties: 1, propertyNames: *inner_path, additionalProperties: *checksum }
       features:
-        type: object
-        propertyNames: *name
-        additionalProperties:
+        <<: *entries
+        additionalProperties: &entry
           type: object
           additionalProperties: false
           required: [function]
-          properties:
+          properties: &call
             function: *function
-            files: &files { type: object, additionalProperties: *text }
+            files: { type: object, additionalProperties: *text }
             settings: *settings
       splits:
-        type: object
-        propertyNames: *name
-        additionalProperties:
-          type: object
-          additionalProperties: false
-          required: [function]
-          properties:
-            function: *function
-            files: *files
-            settings: *settings
-            validation: &switch { type: boolean, description: true or false }
+        <<: *entries
+        additionalProperties: { <<: *entry, properties: { <<: *call, validation: *switch } }
       methods:
-        type: object
-        propertyNames: *name
+        <<: *entries
         additionalProperties:
           type: object
           additionalProperties: false
           properties:
-            function: *function
-            settings: *settings
+            <<: *call
             grid: &grid
               type: object
               description: a mapping of arguments to lists of values
               additionalProperties:
                 { type: array, minItems: 1, uniqueItems: true, description: "a list of one or more values, without repeats" }
             baseline: *switch
-            files: *files
             stored: *switch
             dense: *switch
             patience: *count
@@ -135,16 +122,11 @@ properties:
               required: [of, last_round]
               properties: { of: *name, last_round: *count }
       datasets:
-        type: object
-        propertyNames: *name
+        <<: *entries
         additionalProperties:
-          type: object
-          additionalProperties: false
-          required: [function]
+          <<: *entry
           properties:
-            function: *function
-            files: *files
-            settings: *settings
+            <<: *call
             toy: *switch
             features: *some_names
             unlabeled: *ratios
@@ -158,31 +140,22 @@ properties:
                 properties: { grid: *grid, settings: *settings }
             classifiers: *changes
       classifiers:
-        type: object
-        propertyNames: *name
+        <<: *entries
         additionalProperties:
-          type: object
-          additionalProperties: false
-          required: [function]
+          <<: *entry
           properties:
-            function: *function
-            files: *files
-            settings: *settings
+            <<: *call
             grid: *grid
             whole_grid: *switch
             own_job: *switch
             shortlist: *shortlist
       tables: &exhibits
-        type: object
-        propertyNames: *name
+        <<: *entries
         additionalProperties:
-          type: object
-          additionalProperties: false
+          <<: *entry
           required: [function, title, caption]
           properties:
-            function: *function
-            files: *files
-            settings: *settings
+            <<: *call
             title: *text
             caption: *text
             needs:

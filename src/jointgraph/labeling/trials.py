@@ -57,8 +57,8 @@ def wrong_labels(X: Matrix, truth: Labels, seed: int, labels: int, wrong: int) -
     y = only(truth, rows)
     y[rows[:wrong]] = (y[rows[:wrong]] + rng.integers(1, n_classes, wrong)) % n_classes
     done = label_rows(X, y, seed)
-    assert done.check
-    flagged = done.check.rows[looks_wrong(done.check.probabilities, done.check.labels)]
+    assert done.held_out
+    flagged = done.held_out.rows[looks_wrong(done.held_out.probabilities, done.held_out.labels)]
     yield {
         "strategy": "suspect label",
         "round": 0,

@@ -17,13 +17,13 @@ DENSE_COPIES = 4
 """Of an n × n float64 array, that a job on a complete graph holds at once."""
 
 
-def by_input(base: float, per_mb: float) -> Resource:
-    """Return a resource that is linear in the size of the job's input files."""
+def by_input(mem_mb: float, per_input_mb: float = 20, minutes: float = 2) -> dict[str, Resource]:
+    """Return resources that grow with the job's input files, by a minute for each 10 MB."""
 
-    def resource(wildcards: Wildcards, input: Any, attempt: int) -> int:
-        return _grown(base + per_mb * sum(map(_megabytes, input)), attempt)
+    def linear(base: float, rate: float) -> Resource:
+        return lambda _, input, attempt: _grown(base + rate * sum(map(_megabytes, input)), attempt)
 
-    return resource
+    return {"mem_mb": linear(mem_mb, per_input_mb), "runtime": linear(minutes, 0.1)}
 
 
 class GraphResources:
