@@ -5,6 +5,7 @@ import sys
 import threading
 import time
 
+import numpy  # noqa: F401  # it brings the BLAS
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -42,12 +43,27 @@ def test_an_interrupt_cancels_the_waiting_parts():
 
 
 def blas_threads():
-    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+    """Leave out a BLAS that follows OpenMP, whose limit is each thread's own."""
+    pools = [pool for pool in threadpool_info() if pool.get("threading_layer") != "openmp"]
+    return {pool["num_threads"] for pool in pools if pool["user_api"] == "blas"}
+
+
+@pytest.mark.parametrize(
+    ("openmp", "accelerate", "expected"),
+    [("", "", 8), ("1", "", 1), ("", "3", 3), ("4,2", "6", 4), ("64", "", 8), ("0", "many", 8)],
+)
+def test_with_no_blas_in_sight_all_cores_work_up_to_the_environments_limit(
+    monkeypatch, openmp, accelerate, expected
+):
+    monkeypatch.setattr(threads, "_loaded_pools", lambda _: [])
+    monkeypatch.delattr(os, "sched_getaffinity", raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 8)
+    monkeypatch.setenv("OMP_NUM_THREADS", openmp)
+    monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", accelerate)
+    assert thread_count() == expected
 
 
 def test_limits_that_overlap_in_two_threads_are_both_undone():
-    import faiss  # noqa: F401  # its BLAS has a limit for each thread
-
     entered, may_leave = threading.Event(), threading.Event()
 
     def second():
@@ -64,7 +80,7 @@ def test_limits_that_overlap_in_two_threads_are_both_undone():
         meanwhile = blas_threads(), thread_count()
         may_leave.set()
         other.join()
-        assert meanwhile == ({1, 2}, min(before))  # this thread's own OpenMP limit is back
+        assert meanwhile == ({1}, min(before))
         assert blas_threads() == before
 
 
@@ -108,4 +124,4 @@ def test_a_long_task_logs_its_progress(monkeypatch, caplog):
 def test_the_solver_loads_no_heavy_package():
     code = "import sys, jointgraph.graphs.log_degree; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"sklearn", "faiss", "scipy.linalg", "torch"} & set(loaded)
+    assert not {"sklearn", "scipy.linalg", "torch"} & set(loaded)

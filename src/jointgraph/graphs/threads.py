@@ -45,8 +45,7 @@ def limit_threads(n_jobs: int | None) -> Iterator[None]:
         raise InputError(
             f"n_jobs must be a number of threads, -1 for every core, or None, not {n_jobs!r}."
         )
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    cores = cores or 1
+    cores = _cores()
     count = int(min(n_jobs, cores) if n_jobs > 0 else max(1, cores + 1 + n_jobs))
     with _allow(count, libraries=count):
         yield
@@ -65,7 +64,7 @@ def thread_count() -> int:
         return count
     with _blas_lock:
         counts = [_blas_originals.get(pool.filepath, pool.num_threads) for pool in _pools("blas")]
-    return min(counts, default=1)
+    return min(counts or [_cores(), *_limits_in_environment()])
 
 
 def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str) -> list[Result]:
@@ -108,6 +107,17 @@ def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str
     return done
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _limits_in_environment() -> list[int]:
+    """These stand in for a BLAS that threadpoolctl cannot see, such as Apple's Accelerate."""
+    names = "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"
+    values = [os.environ.get(name, "").split(",")[0].strip() for name in names]  # "4,2" nests
+    return [int(value) for value in values if value.isdecimal() and int(value)]
+
+
 @contextmanager
 def _allow(threads: int, libraries: int) -> Iterator[None]:
     """Give `in_parallel` some threads, and BLAS and OpenMP some."""
@@ -126,7 +136,7 @@ def _change_blas_limits(change: Callable[[int], None], limit: int) -> None:
         change(limit)
         for pool in _pools("blas"):
             if getattr(pool, "threading_layer", None) == "openmp":
-                continue  # such as faiss's. It follows OpenMP's limit, which `_allow` sets
+                continue  # it follows OpenMP's limit, which `_allow` sets
             original = _blas_originals.setdefault(pool.filepath, pool.num_threads)
             if (wanted := min(_blas_limits, default=original)) != pool.num_threads:
                 pool.set_num_threads(wanted)
