@@ -8,9 +8,9 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job without a trac
 sys.path += [os.environ["JOINTGRAPH_LIBRARY"], "."]
 
 from jointgraph.study.preload import run_on_server  # noqa: E402
+from jointgraph.study.process_group import guarded, run_in_fork  # noqa: E402
 
-if (status := run_on_server(sys.argv[1:])) is None:
-    from jointgraph.study.runner import run
-
-    status = run(*sys.argv[1:])
+with guarded() as guard:
+    if (status := run_on_server(sys.argv[1:], guard)) is None:
+        status = run_in_fork(sys.argv[1:], guard)
 sys.exit(status)

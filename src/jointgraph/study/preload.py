@@ -13,9 +13,12 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
+from jointgraph.study.process_group import become_job, killed
+
 ADDRESS = "JOINTGRAPH_PRELOAD"
 SAFE_TO_FORK = {"jointgraph", "numba", "numpy", "scipy", "sklearn", "torch", "pandas", "matplotlib"}
 ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
+ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"  # Apple's Accelerate
 
 
 def start_server() -> None:
@@ -35,11 +38,12 @@ def start_server() -> None:
             stderr=subprocess.DEVNULL,
             pass_fds=[listener.fileno()],
             env=os.environ | ONE_THREAD,
+            start_new_session=True,  # so that it tidies up after a signal to the study
         )
         os.environ[ADDRESS] = address
 
 
-def run_on_server(arguments: list[str]) -> int | None:
+def run_on_server(arguments: list[str], guard: int) -> int | None:
     """Return the job's exit status, or None if no server took it."""
     if ADDRESS not in os.environ or os.environ.get("OMP_NUM_THREADS") != "1":
         return None
@@ -47,15 +51,14 @@ def run_on_server(arguments: list[str]) -> int | None:
     with socket.socket(socket.AF_UNIX) as server:
         try:
             server.connect(os.environ[ADDRESS])
-            socket.send_fds(server, [b"\n"], [1, 2])
+            socket.send_fds(server, [b"\n"], [1, 2, guard])
             server.sendall(json.dumps(job).encode() + b"\n")
         except OSError:
             return None
         with suppress(ConnectionError):
             if status := server.recv(1):
                 return status[0]
-    print("Error: The job was killed. It may have run out of memory.", file=sys.stderr)
-    return 1
+    return killed()
 
 
 def _serve(listener: socket.socket) -> None:
@@ -64,7 +67,6 @@ def _serve(listener: socket.socket) -> None:
     import shutil
     from pathlib import Path
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # which leaves no zombies
     folder = Path(listener.getsockname()).parent
     try:
@@ -101,38 +103,24 @@ def _load_compiled_loops() -> None:
 
 def _work(client: socket.socket, log: int) -> None:
     """In a fork: become the client's job, then report the imports and the exit status."""
-    import threading
-    import traceback
-
-    for number in (signal.SIGINT, signal.SIGCHLD):
-        signal.signal(number, signal.SIG_DFL)
-    for target, stream in enumerate(socket.recv_fds(client, 1, 2)[1], start=1):
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.register_at_fork(after_in_child=client.close)  # or a child would hide the job's death
+    *streams, guard = socket.recv_fds(client, 1, 3)[1]
+    for target, stream in enumerate(streams, start=1):
         os.dup2(stream, target)
     job = json.loads(client.makefile().readline())
     os.environ.update(job["environment"])
     sys.path[:] = job["path"]
-    threading.Thread(target=_end_with, args=[client], daemon=True).start()
     # A new process would not repeat its siblings' unseeded random numbers.
     for generator in ("numpy.random", "torch.random"):
         if generator in sys.modules:
             sys.modules[generator].seed()
     preloaded = set(sys.modules)
-    try:
-        status = import_module("jointgraph.study.runner").run(*job["arguments"])
-    except BaseException:
-        traceback.print_exc()
-        status = 1
+    status = become_job(job["arguments"], guard)
     new = [m for m in list(sys.modules) if m not in preloaded and m.split(".")[0] in SAFE_TO_FORK]
     with suppress(OSError):
-        sys.stdout.flush()
         os.write(log, "".join(f"{module}\n" for module in new).encode())
     client.sendall(bytes([status]))
-
-
-def _end_with(client: socket.socket) -> None:
-    with suppress(OSError):
-        client.recv(1)
-    os._exit(1)
 
 
 if __name__ == "__main__":

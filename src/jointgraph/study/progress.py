@@ -1,13 +1,17 @@
 """Run Snakemake, and show only progress, failures and the outcome."""
 
+import os
 import re
 import signal
 import subprocess
 import sys
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 
 from tqdm import tqdm
+
+from jointgraph.study.process_group import guarded, lead_group
 
 RESULTS = "The results go to "
 """Starts the line by which the workflow names its folder."""
@@ -15,15 +19,15 @@ RESULTS = "The results go to "
 
 def run_briefly(command: list[str]) -> int:
     """Return Snakemake's exit status. Its whole output stays in .snakemake/log/."""
-    interrupts: list[int] = []
-    # Ctrl-C reaches Snakemake too, which ends its jobs and tidies up while this reads on.
-    signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
     folder, failures, latest = None, set[str](), deque[str](maxlen=20)
     with (
-        subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as snakemake,
+        guarded() as guard,
+        subprocess.Popen(
+            command, stderr=subprocess.PIPE, errors="replace", preexec_fn=lambda: lead_group(guard)
+        ) as snakemake,
         tqdm(unit="job", leave=False, disable=None, delay=1) as bar,
     ):
-        in_failure = False
+        interrupts, in_failure = _pass_signals_on(snakemake.pid), False
         for line in map(str.rstrip, snakemake.stderr or ()):
             latest.append(line)
             in_failure = line.startswith("Error: ") or (in_failure and line.startswith("  "))
@@ -42,7 +46,7 @@ def run_briefly(command: list[str]) -> int:
                     print(f"{done} of {bar.total} jobs done", file=sys.stderr)
     if interrupts:
         print("Interrupted. The same command goes on from here.", file=sys.stderr)
-        return 130
+        return 128 + interrupts[0]
     if snakemake.returncode and not failures:
         print("\n".join(latest), file=sys.stderr)
     if snakemake.returncode == 0 and folder:
@@ -51,3 +55,32 @@ def run_briefly(command: list[str]) -> int:
         if (page := folder / "report/index.html").exists():
             print(f"Open {page}")
     return snakemake.returncode
+
+
+def _pass_signals_on(group: int) -> list[int]:
+    """Turn each request to stop into Ctrl-C for Snakemake, and return the list that records them.
+
+    On Ctrl-C it ends its jobs, a cluster's too, and tidies up. On SIGTERM it would wait for them.
+    """
+    received: list[int] = []
+
+    def send(number: int) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(group, number)
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1 or number == signal.SIGINT:  # another cuts the tidying short
+            send(signal.SIGINT)
+
+    def pause(*_: object) -> None:
+        send(signal.SIGSTOP)
+        os.kill(os.getpid(), signal.SIGSTOP)
+        send(signal.SIGCONT)
+
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGQUIT:
+        signal.signal(number, stop)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        signal.signal(signal.SIGHUP, stop)
+    signal.signal(signal.SIGTSTP, pause)
+    return received
