@@ -13,6 +13,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
+from numbers import Number
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -81,13 +82,13 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 
 def _loaded_code(loop: Any) -> list[Any]:
-    """Return a loop's bytecode, with the constants and loops that numba compiles into it.
+    """Return a loop's bytecode, with the loops, intrinsics and constants that it names.
 
     The source alone would miss those from other files, and an edit made during the import.
     """
     named = [loop.__globals__.get(name) for name in loop.__code__.co_names]
-    return [marshal.dumps(loop.__code__, 2)] + [  # later formats vary with reference counts
-        _loaded_code(value.py_func) if hasattr(value, "py_func") else pickle.dumps(value)
-        for value in named
-        if not inspect.ismodule(value)
+    return [
+        marshal.dumps(loop.__code__, 2),  # later formats vary with reference counts
+        [_loaded_code(value.__wrapped__) for value in named if hasattr(value, "__wrapped__")],
+        [pickle.dumps(value) for value in named if isinstance(value, Number | tuple | np.ndarray)],
     ]

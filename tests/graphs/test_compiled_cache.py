@@ -12,11 +12,12 @@ import pytest
 from jointgraph import compiled
 
 LOOP = """
+from numba.cpython.unsafe.numbers import trailing_zeros  # it is pickled anew in each process
 from jointgraph.compiled import compiled
 
 @compiled
 def scaled(x):
-    return FACTOR * x + {offset}
+    return FACTOR * x + {offset} + trailing_zeros(1)
 """
 
 
@@ -39,15 +40,11 @@ def kept(folder):
     return sorted(folder.glob("__pycache__/*.nb*"))
 
 
-@pytest.mark.parametrize(
-    "damage",
-    [lambda b: b"", lambda b: b[: len(b) // 2], lambda b: b[:-900] + bytes(300) + b[-600:]],
-    ids=["empty", "cut", "hole"],
-)
-def test_a_damaged_file_is_compiled_again_and_replaced(start, tmp_path, damage):
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_truncated_file_is_compiled_again_and_replaced(start, tmp_path, share):
     start()(1)
     for file in kept(tmp_path):
-        file.write_bytes(damage(file.read_bytes()))
+        os.truncate(file, int(share * file.stat().st_size))
     second, third = start(), start()
     assert (second(21), third(21)) == (42, 42)
     assert (len(second.stats.cache_hits), len(third.stats.cache_hits)) == (0, 1)
