@@ -1,9 +1,8 @@
 """Lay a study's config over the defaults, and catch the mistakes that loading YAML hides."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -11,41 +10,67 @@ import yaml
 
 from jointgraph.errors import InputError
 from jointgraph.files import write_text
+from jointgraph.study.planning.own_entries import stands_alone
 from jointgraph.tables.text import decode
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+NULL_WORDS = ("null", "None")
+NAMING_KEYS = ("label", "unlabeled_marker", "column", "study", "dataset")
+"""A bare None is Python's word for null, except after these, where it can only be a name."""
 
 
 def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
     """Return the catalog and the default config, with each overlay laid over them in turn."""
+    built_in = _merged(*map(read_config, sorted(workflow_dir.glob("catalog/*.yaml"))))
+    configs = [read_config(workflow_dir.parent / "config.yaml"), *overlays]
+    inherited = read_config(workflow_dir / "schemas/inherited.yaml")
+    own, merged = _merged(*configs), _merged(built_in, *configs)
+    for kind, entries in built_in["catalog"].items():
+        for name in list(entries):
+            # Absent, or malformed, which the later checks report if it matters.
+            with suppress(LookupError, TypeError, AttributeError, SyntaxError):
+                pair = own["catalog"][kind][name], merged["catalog"][kind][name]
+                if stands_alone(*pair, may_inherit=name in inherited.get(kind, [])):
+                    del entries[name]
+    return _merged(built_in, *configs)
+
+
+def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any]) -> dict[str, Any]:
+    """Check the `files` of Snakemake's config, and restore the nulls that it has read as text.
+
+    They are each bare None in a file, and each null or None in `typed`, the values of --config.
+    """
+
+    def restored(loaded: Any, source: Any, nulls: tuple[Any, ...]) -> Any:
+        if isinstance(loaded, dict) and isinstance(source, dict):
+            return loaded | {
+                k: restored(loaded[k], source[k], nulls) for k in loaded.keys() & source
+            }
+        return None if loaded in NULL_WORDS and source in nulls else loaded
+
+    config = restored(config, _merged(*map(read_config, files)), (None,))
+    return restored(config, typed, NULL_WORDS)
+
+
+def _merged(*layers: dict[str, Any]) -> dict[str, Any]:
     from snakemake.utils import update_config  # slow, and `jointgraph run` does without
 
-    defaults = [*sorted(workflow_dir.glob("catalog/*.yaml")), workflow_dir.parent / "config.yaml"]
     config: dict[str, Any] = {}
-    for path in defaults:
-        layer = read_config(path)
-        if path.name == "benchmarks.yaml":
-            _give_way(layer["catalog"], overlays)
-        update_config(config, layer)
-    for layer in overlays:
+    for layer in layers:
         update_config(config, layer)
     return config
-
-
-def _give_way(catalog: dict[str, Any], overlays: Sequence[dict[str, Any]]) -> None:
-    """Drop what an overlay defines anew. A user's own `cora` must not inherit our files."""
-    for overlay, (kind, entries) in product(overlays, catalog.items()):
-        for name in list(entries):
-            with suppress(KeyError, TypeError):  # absent, or malformed, which the schema reports
-                if {"function", "url"} & set(overlay["catalog"][kind][name]):
-                    del entries[name]
 
 
 def read_config(path: Path) -> dict[str, Any]:
     text, _ = decode(path.read_bytes(), str(path))
     try:
-        _refuse_repeated_keys(path, yaml.compose(text, LOADER))
-        config = yaml.load(text, LOADER)
+        root = yaml.compose(text, LOADER)
+        for mapping in _mappings(root):
+            _refuse_repeated_keys(path, mapping)
+            for key, value in mapping.value:
+                if value.value == "None" and not value.style and key.value not in NAMING_KEYS:
+                    value.tag = "tag:yaml.org,2002:null"
+        config = root and LOADER("").construct_document(root)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, [error.context, error.problem]))
@@ -68,20 +93,23 @@ def in_utf8(path: Path) -> Path:
     return copy
 
 
-def _refuse_repeated_keys(path: Path, root: yaml.Node | None) -> None:
-    """YAML's loader would keep a repeated key's last value, and drop the others silently."""
+def _mappings(root: yaml.Node | None) -> Iterator[yaml.MappingNode]:
     pending, visited = [root], set()
     while pending:
-        if not isinstance(node := pending.pop(), yaml.MappingNode) or node in visited:
-            continue
-        visited.add(node)
-        lines: dict[str, int] = {}
-        for key, value in node.value:
-            name, line = str(key.value), key.start_mark.line + 1
-            if name in lines:
-                raise InputError(
-                    f"{path} sets {name!r} on line {lines[name]} and again on line {line}. "
-                    "Keep one, or merge the two."
-                )
-            lines[name] = line
-            pending.append(value)
+        if isinstance(node := pending.pop(), yaml.MappingNode) and node not in visited:
+            visited.add(node)
+            pending += [value for _, value in node.value]
+            yield node
+
+
+def _refuse_repeated_keys(path: Path, mapping: yaml.MappingNode) -> None:
+    """YAML's loader would keep a repeated key's last value, and drop the others silently."""
+    lines: dict[str, int] = {}
+    for key, _ in mapping.value:
+        name, line = str(key.value), key.start_mark.line + 1
+        if name in lines:
+            raise InputError(
+                f"{path} sets {name!r} on line {lines[name]} and again on line {line}. "
+                "Keep one, or merge the two."
+            )
+        lines[name] = line

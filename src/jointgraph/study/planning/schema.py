@@ -9,11 +9,11 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from jointgraph.errors import InputError, did_you_mean
+from jointgraph.study.planning.config_files import NULL_WORDS
 
 INTEGER = re.compile(r"[-+]?(0|[1-9]\d*)")
 DECIMAL = re.compile(r"[-+]?((\d+\.\d*|\.\d+)([eE][-+]?\d+)?|\d+[eE][-+]?\d+)")
 WORDS = {"true": True, "false": False}
-NOTHING = (None, "null", "None")
 
 
 def validated(config: dict[str, Any], schema_file: Path) -> dict[str, Any]:
@@ -42,10 +42,11 @@ def _typed(value: Any, schema: dict[str, Any]) -> Any:
     kinds = schema.get("type", [])
     if isinstance(value, dict):
         others = schema.get("additionalProperties") or {}
+        parts = {key: schema.get("properties", {}).get(key, others) for key in value}
         return {
-            str(key): _typed(item, schema.get("properties", {}).get(key, others))
+            str(key): _typed(item, parts[key])
             for key, item in value.items()
-            if item not in NOTHING
+            if not _is_null(item, parts[key])
         }
     if "array" in kinds:
         items = value if isinstance(value, list) else [value]
@@ -57,6 +58,11 @@ def _typed(value: Any, schema: dict[str, Any]) -> Any:
         whole = "integer" in kinds and isinstance(value, float) and value.is_integer()
         return int(value) if whole else value
     return str(value) if kinds == "string" and type(value) is int else value
+
+
+def _is_null(value: Any, schema: dict[str, Any]) -> bool:
+    """The words for null are text wherever text can stand."""
+    return value is None or (value in NULL_WORDS and schema.get("type", "string") != "string")
 
 
 def _explain(error: ValidationError) -> str:

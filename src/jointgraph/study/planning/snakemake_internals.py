@@ -32,6 +32,11 @@ def given_config_files(workflow: Any) -> list[Path]:
     return [] if is_module(workflow) else list(map(Path, _read(workflow, "configfiles", [])))
 
 
+def given_values(workflow: Any) -> dict[str, Any]:
+    """Return what follows --config."""
+    return dict(_read(workflow, "config_settings.config", {}))
+
+
 def rule_names(workflow: Any) -> set[str]:
     return {rule.name for rule in _read(workflow, "rules", [])}
 
