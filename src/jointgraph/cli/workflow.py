@@ -7,9 +7,13 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from jointgraph.errors import InputError
+
 
 def add_commands(subparsers: Any) -> None:
-    init = subparsers.add_parser("init", help="write a commented config for a study into a folder")
+    init = subparsers.add_parser(
+        "init", help="write a Snakefile and a commented config into a folder"
+    )
     init.add_argument("folder", metavar="DIR", type=Path)
     init.set_defaults(handler=_init)
     run = subparsers.add_parser(
@@ -22,12 +26,18 @@ def _init(args: Namespace) -> int:
     from jointgraph.study.bundle import start_project
 
     start_project(args.folder)
-    print(f"Wrote {args.folder / 'config.yaml'}, with studies/ and profiles/. To run the study:")
+    print(f"Wrote {args.folder / 'config.yaml'}, with a Snakefile, studies/ and profiles/.")
+    print("To run the study:")
     print(f"  cd {shlex.quote(str(args.folder))} && jointgraph run --cores 2")
     return 0
 
 
 def _run(args: Namespace) -> int:
+    if sys.platform == "win32":
+        raise InputError(
+            "A study needs Linux or macOS: its jobs use bash, fork and file locks. On Windows, "
+            "install jointgraph in WSL and run it there. `label` and `predict` work without that."
+        )
     from jointgraph.study.bundle import snakemake_arguments
     from jointgraph.study.progress import run_briefly
 

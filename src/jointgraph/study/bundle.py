@@ -1,28 +1,50 @@
 """The workflow's files, wherever the package is installed from."""
 
+import os
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import jointgraph
 from jointgraph.errors import InputError
-from jointgraph.files import atomic
+from jointgraph.files import atomic, write_text
 from jointgraph.study.planning.config_files import in_utf8
 
 _PACKAGE = Path(jointgraph.__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
 """The folder with the Snakefile: inside a wheel, or else the checkout."""
 
+# It names no path, so the folder and the installation may both move.
+_SNAKEFILE = '''\
+# The rules of the installed jointgraph. The study is config.yaml.
+from jointgraph.study.bundle import ROOT
+
+
+include: ROOT / "workflow/Snakefile"
+
+
+# An included file cannot set the default target.
+rule study:
+    """The same as `all`."""
+    default_target: True
+    input:
+        rules.all.input,
+'''
+
 
 def start_project(folder: Path) -> None:
-    """Copy the files that a researcher edits into `folder`, overwriting none."""
-    sources = [ROOT / "config.yaml", *ROOT.glob("studies/*.yaml")]
-    sources += [path for path in ROOT.glob("profiles/*/*") if path.parent.name != "default"]
+    """Write a Snakefile and the files that a researcher edits: all or none, overwriting none."""
+    found = [ROOT / "config.yaml", *ROOT.glob("studies/**/[!.]*"), *ROOT.glob("profiles/*/*")]
+    sources = [path for path in found if path.is_file() and path.suffix != ".pyc"]
     copies = {source: folder / source.relative_to(ROOT) for source in sources}
-    if existing := [copy for copy in copies.values() if copy.exists()]:
+    files = [*copies.values(), folder / "Snakefile"]
+    not_folders = [parent for file in files for parent in file.parents if not parent.is_dir()]
+    if existing := [path for path in files + not_folders if os.path.lexists(path)]:
         raise InputError(f"{existing[0]} exists already. Choose another folder, or move it away.")
-    for source, copy in copies.items():
-        with atomic(copy) as partial:
-            shutil.copy(source, partial)
+    with ExitStack() as stack:
+        for source, copy in copies.items():
+            shutil.copy(source, stack.enter_context(atomic(copy)))
+        write_text(folder / "Snakefile", _SNAKEFILE)
 
 
 def snakemake_arguments(arguments: list[str]) -> list[str]:
