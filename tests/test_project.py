@@ -5,15 +5,16 @@ import tomllib
 
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from jointgraph.report.includes import refreshed
 
 PIP_NAMES = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch"}
-OUTSIDE_CONDA = ("faiss-cpu", "jsonschema", "snakemake")
+OUTSIDE_CONDA = ("jsonschema", "snakemake")
 
 
-def pins(root):
-    lines = (root / "envs/requirements.txt").read_text().splitlines()
+def pins(root, file="requirements.txt"):
+    lines = (root / "envs" / file).read_text().splitlines()
     required = [Requirement(line) for line in lines if line and not line.startswith("#")]
     return {r.name: str(r.specifier).removeprefix("==") for r in required}
 
@@ -32,6 +33,13 @@ def test_the_pins_are_the_packages_dependencies(root):
     allowed = {r.name: r.specifier for r in map(Requirement, declared)}
     assert allowed.keys() == pins(root).keys()
     assert all(version in allowed[name] for name, version in pins(root).items())
+
+
+def test_the_lowest_pins_are_the_packages_floors(root):
+    declared = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    floors = {r.name: r.specifier for r in map(Requirement, declared)}
+    for name, version in pins(root, "requirements-lowest.txt").items():
+        assert SpecifierSet(f">={version}") == floors[name]
 
 
 def test_the_tables_in_the_docs_are_the_published_ones(root):
