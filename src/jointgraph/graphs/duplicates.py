@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix, blocks
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix
+from jointgraph.graphs.ordering import row_hashes
 
 
 @dataclass(frozen=True)
@@ -20,12 +21,8 @@ class Merged:
 
     @classmethod
     def of(cls, rows: Matrix) -> Self:
-        """Find the equal rows of a float32 array by a hash, without sorting a copy of it."""
-        factors = np.random.default_rng(0).integers(2**64, size=rows.shape[1], dtype=np.uint64)
-        hashes = np.empty(len(rows), dtype=np.uint64)
-        for block in blocks(*rows.shape):
-            hashes[block] = (rows[block] + 0).view(np.uint32) @ factors  # −0 + 0 is 0
-        _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+        """Find the equal rows of an array by a hash, without sorting a copy of it."""
+        _, first, group = np.unique(row_hashes(rows), return_index=True, return_inverse=True)
         original = first[group]
         copies = np.flatnonzero(original != np.arange(len(rows)))
         collisions = copies[(rows[copies] != rows[original[copies]]).any(axis=1)]

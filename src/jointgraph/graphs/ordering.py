@@ -1,0 +1,52 @@
+"""An order of the rows that follows from their content, and not from where they lie."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.arrays import Indices, Vector, blocks
+from jointgraph.graphs.distances import Points
+
+
+def content_order(X: Points, *ties: Any) -> Indices:
+    """Return the permutation that sorts the rows of X, dense or CSR, by their content alone.
+
+    Among equal rows the arrays `ties` decide in turn, with one value a row, and then the index.
+    Rounding noise, a shift and a positive scale leave the order of rows that clearly differ.
+    """
+    if sparse.issparse(X):
+        X = sparse.csr_array(X, dtype=np.float64, copy=True)
+        X.sum_duplicates()  # and sort them, so that equal rows are summed in one order
+    # Beside a huge column, rows that differ get one projection. Their hashes still differ.
+    return np.lexsort((*ties[::-1], row_hashes(X), _projections(X)))
+
+
+def row_hashes(X: Points) -> Indices:
+    """Return a 64-bit hash of each row's values, whatever their type or storage."""
+    factors = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64)
+    if sparse.issparse(X):
+        totals = np.cumsum(_bits(X.data) * factors[X.indices])
+        return np.diff(np.append(np.uint64(0), totals)[X.indptr])
+    hashes = np.empty(len(X), np.uint64)
+    for block in blocks(len(X), max(1, X.shape[1])):
+        hashes[block] = _bits(X[block]) @ factors
+    return hashes
+
+
+def _bits(values: Any) -> Indices:
+    bits = np.add(values, 0.0, dtype=np.float64).view(np.uint64)  # −0 + 0 is 0
+    bits ^= bits >> np.uint64(32)  # round numbers end in zeros, and a product keeps only the end
+    return bits
+
+
+def _projections(X: Points) -> Vector:
+    """Project the rows on a fixed random direction, so short that no sum overflows."""
+    n, width = X.shape
+    direction = np.random.default_rng(0).uniform(-1, 1, width) / max(1, width)
+    if sparse.issparse(X):
+        return X @ direction
+    keys = np.empty(n)
+    for block in blocks(n, max(1, width)):  # BLAS would round a row by its place in the block
+        keys[block] = np.multiply(X[block], direction, order="C").sum(axis=1)
+    return keys
