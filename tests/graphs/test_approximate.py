@@ -1,10 +1,12 @@
 import logging
 
-import faiss
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 
 from jointgraph.graphs import inverted_file, neighbors
+from jointgraph.graphs.kmeans import STEPS, kmeans
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.neighbors import is_exact, nearest
 from jointgraph.graphs.threads import limit_threads
@@ -34,15 +36,20 @@ def test_most_neighbours_are_found_at_their_true_distances(queries, far):
     assert (np.diff(distances, axis=1) >= 0).all()
 
 
-def test_the_search_finds_what_faiss_finds_in_the_same_cells():
+def test_the_search_finds_the_nearest_points_of_the_nearest_cells():
     search = inverted_file.InvertedFile(POINTS, POINTS, 10)
-    quantiser = faiss.IndexFlatL2(10)
-    quantiser.add(search.centres)
-    index = faiss.IndexIVFFlat(quantiser, 10, len(search.centres))
-    index.add(search.points)
-    index.nprobe = inverted_file.PROBES
-    ours = search.shortlist(np.arange(len(POINTS)))[1].reshape(-1, 10)
-    assert recall(ours, index.search(search.points, 10)[1]) > 0.999
+    points = search.points[search.query_places]
+    cells = np.argsort(cdist(points, search.centres), axis=1)
+    visited = np.argsort(cells, axis=1) < inverted_file.PROBES
+    distances = np.where(visited[:500, cells[:, 0]], cdist(points[:500], points), np.inf)
+    ours = search.shortlist(np.arange(500))[1].reshape(-1, 10)
+    assert recall(ours, np.argsort(distances, axis=1)[:, :10]) > 0.999
+
+
+def test_the_centres_are_scikit_learns_from_the_same_start():
+    points = POINTS.astype(np.float32)
+    library = KMeans(20, init=points[::200], max_iter=STEPS, tol=0).fit(points)
+    np.testing.assert_allclose(kmeans(points, 20), library.cluster_centers_, atol=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -1,66 +1,66 @@
 """Approximate neighbours from an inverted file: a query looks only in its nearest k-means cells.
 
-faiss finds the cells and ranks them for each query. Its own `IndexIVFFlat` then scans them one
-query at a time. With every query known beforehand, each cell can meet all of its visitors in one
-matrix product, which is several times faster (benchmarks/neighbor_libraries.py).
+Libraries scan the cells one query at a time. With every query known beforehand, each cell can meet
+all of its visitors in one matrix product, which is several times faster
+(benchmarks/neighbor_libraries.py).
 """
 
 import math
 from collections.abc import Iterator
 
-import faiss
 import numpy as np
 
 from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.graphs.distances import squared_norms, surplus_copies
+from jointgraph.graphs.kmeans import kmeans, nearest_centres
+from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.scan import row_blocks
-from jointgraph.graphs.threads import in_parallel, serial_blas
-
-Hits = tuple[Indices, Indices, Vector]
+from jointgraph.graphs.threads import serial_blas
+from jointgraph.graphs.top_k import keep_smallest, no_entries, positions
 
 PROBES = 40
 ROUGH_PROBES = 12
-"""The cells that a query visits."""
+"""The cells that a query visits. docs/performance.md has the recall of each."""
 _TRAINING_POINTS_PER_CELL = 30
 
 
 class InvertedFile:
-    """Points sorted into cells, each stored relative to its cell's centre to spare float32."""
+    """Points sorted into cells, each stored relative to its cell's centre to spare float32.
+
+    Points and queries are held in the order of their content, so the order given changes nothing.
+    """
 
     @serial_blas()
     def __init__(self, points: Matrix, queries: Matrix, k: int, rough: bool = False) -> None:
+        own = queries is points
         self.k = k
-        sample = points[:: len(points) // 256 + 1].astype(np.float64)
+        self.order = content_order(points)
+        query_order = self.order if own else content_order(queries)
+        self.query_places = np.argsort(query_order)
+        sample = points[self.order[:: len(points) // 256 + 1]].astype(np.float64)
         centre = np.median(sample, axis=0)
         unit = float(np.quantile(np.abs(sample - centre).max(axis=1), 0.9)) or 1.0
-        self.points = _single(points, centre, unit)
-        self.queries = self.points if queries is points else _single(queries, centre, unit)
-        self.centres = _centres(self.points, k)
-        self.visits = self._nearest_cells(self.queries, ROUGH_PROBES if rough else PROBES)
-        homes = self.visits[:, :1] if queries is points else self._nearest_cells(self.points, 1)
+        self.points = _single(points, self.order, centre, unit)
+        self.queries = self.points if own else _single(queries, query_order, centre, unit)
+        n = len(points)
+        n_cells = max(1, min(round(n**0.75 / 12), n // (4 * k)))
+        training = np.random.default_rng(0).permutation(n)[: _TRAINING_POINTS_PER_CELL * n_cells]
+        self.centres = kmeans(self.points[training], n_cells)
+        self.visits = nearest_centres(self.queries, self.centres, ROUGH_PROBES if rough else PROBES)
+        homes = self.visits[:, :1] if own else nearest_centres(self.points, self.centres, 1)
         self.cells = {cell: self._cell(cell, members) for cell, members in _by_cell(homes)}
-        self.blocks = _blocks(self.visits[:, 0], self.centres)
+        self.blocks = [query_order[block] for block in _blocks(self.visits[:, 0], self.centres)]
 
     def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         """Return pairs of a row of the block, in order, and one of its k nearest points found."""
-        queries = self.queries[block]
-        rows, columns = self._search(queries, self.visits[block])
-        short = np.bincount(rows, minlength=len(queries)) < self.k
+        places = self.query_places[block]
+        queries = self.queries[places]
+        found = self._search(queries, self.visits[places])
+        short = found[:, -1] < 0
         if short.any():  # their cells hold too few points
             everywhere = np.tile(np.arange(len(self.centres)), (short.sum(), 1))
-            more_rows, more_columns = self._search(queries[short], everywhere)
-            columns = np.append(columns[~short[rows]], more_columns)
-            rows = np.append(rows[~short[rows]], np.flatnonzero(short)[more_rows])
-            order = np.argsort(rows, kind="stable")
-            return rows[order], columns[order]
-        return rows, columns
-
-    def _nearest_cells(self, queries: Matrix, count: int) -> Indices:
-        def rank(part: Matrix) -> Indices:
-            return faiss.knn(part, self.centres, min(count, len(self.centres)))[1].astype(np.int32)
-
-        parts = np.array_split(queries, len(queries) // 5000 + 1)
-        return np.vstack(in_parallel(rank, parts, "Ranking cells"))
+            found[short] = self._search(queries[short], everywhere)
+        return np.repeat(np.arange(len(block)), self.k), self.order[found.ravel()]
 
     def _cell(self, cell: int, members: Indices) -> tuple[Indices, Matrix]:
         """Return a cell's members and their side of the product."""
@@ -69,65 +69,36 @@ class InvertedFile:
         moved = self.points[members] - self.centres[cell]
         return members, np.column_stack([-2 * moved, squared_norms(moved)])
 
-    def _search(self, queries: Matrix, cells: Indices) -> tuple[Indices, Indices]:
-        bounds = np.full(len(queries), np.inf, np.float32)
-        found: list[Hits] = [(np.empty(0, np.int64), np.empty(0, np.int64), bounds[:0])]
-        # The k nearest so far bound the rest, so that few entries of the later products survive.
-        for first, last in (0, 1), (1, 4), (4, None):
-            for cell, visitors in _by_cell(cells[:, first:last]):
+    def _search(self, queries: Matrix, cells: Indices) -> Indices:
+        """Return each query's k nearest points in its cells, and -1 for those that are lacking."""
+        best = no_entries(len(queries), self.k)
+        # The nearest cells come first, so that few entries of the later products displace one.
+        for stage in cells[:, :1], cells[:, 1:]:
+            for cell, visitors in _by_cell(stage):
                 if cell in self.cells:
                     for block in row_blocks(len(visitors), len(self.cells[cell][0])):
-                        found.append(self._visit(cell, queries, visitors[block], bounds))
-            rows, columns, distances = map(np.concatenate, zip(*found, strict=True))
-            # Non-negative floats sort like their bits.
-            order = np.argsort(rows << 32 | np.abs(distances).view(np.uint32))
-            counts = np.bincount(rows, minlength=len(queries))
-            ranks = np.arange(len(rows)) - np.repeat(np.cumsum(counts) - counts, counts)
-            kth, kept = order[ranks == self.k - 1], order[ranks < self.k]
-            bounds[rows[kth]] = distances[kth]
-            found = [(rows[kept], columns[kept], distances[kept])]
-        return found[0][:2]
+                        self._visit(cell, queries, visitors[block], best)
+        return positions(best)
 
-    def _visit(self, cell: int, queries: Matrix, visitors: Indices, bounds: Vector) -> Hits:
-        """Return the visitors, members and distances that are within the visitors' bounds."""
+    def _visit(self, cell: int, queries: Matrix, visitors: Indices, best: Indices) -> None:
         members, vectors = self.cells[cell]
         moved = np.ones((len(visitors), queries.shape[1] + 1), np.float32)
         np.subtract(queries.take(visitors, axis=0), self.centres[cell], out=moved[:, :-1])
-        norms = squared_norms(moved[:, :-1])
-        scores = moved @ vectors.T
-        limits: Vector = bounds[visitors] - norms
-        if len(members) > self.k and np.isinf(limits).all():
-            limits = np.partition(scores, self.k - 1, axis=1)[:, self.k - 1]
-        hits = np.flatnonzero(scores <= limits[:, None])
-        row, column = np.divmod(hits, len(members))
-        return visitors[row], members[column], scores.take(hits) + norms[row]
+        keep_smallest(best, visitors, members, moved @ vectors.T, squared_norms(moved[:, :-1]))
 
 
-def _single(points: Matrix, centre: Vector, unit: float) -> Matrix:
-    """Return the points centred, scaled and in float32, with squares that cannot overflow."""
+def _single(points: Matrix, order: Indices, centre: Vector, unit: float) -> Matrix:
+    """Return the points in order, centred, scaled and in float32. No square can overflow."""
     single = np.empty(points.shape, np.float32)
     for block in row_blocks(*points.shape):
-        single[block] = np.clip((points[block] - centre) / unit, -1e15, 1e15)
+        single[block] = np.clip((points[order[block]] - centre) / unit, -1e15, 1e15)
     return single
-
-
-def _centres(points: Matrix, k: int) -> Matrix:
-    n = len(points)
-    n_cells = max(1, min(round(n**0.75 / 12), n // (4 * k)))
-    sample = np.random.default_rng(0).permutation(n)[: _TRAINING_POINTS_PER_CELL * n_cells]
-    return _means(points[sample], n_cells)
-
-
-def _means(points: Matrix, count: int) -> Matrix:
-    means = faiss.Kmeans(points.shape[1], count, niter=5, seed=0, min_points_per_centroid=1)
-    means.train(points)
-    return np.asarray(means.centroids)
 
 
 def _blocks(homes: Indices, centres: Matrix) -> list[Indices]:
     """Deal the queries into blocks by region, which brings many visitors to a cell at once."""
     n_blocks = min(8 * math.ceil(len(homes) / (8 * 30 * len(centres))), len(homes), len(centres))
-    regions = faiss.knn(centres, _means(centres, n_blocks), 1)[1][:, 0]
+    regions = nearest_centres(centres, kmeans(centres, n_blocks), 1)[:, 0].astype(np.int64)
     return np.array_split(
         np.argsort(regions[homes] * len(centres) + homes, kind="stable"), n_blocks
     )
