@@ -8,13 +8,15 @@ from sklearn.neighbors import kneighbors_graph
 from jointgraph.graphs.knn import graph_of_neighbors, knn_graph
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.ordering import content_order
 
 
 def assert_as_by_sorting(points, k, queries=None):
     all_distances = cdist(points if queries is None else queries, points, "sqeuclidean")
     if queries is None:
         np.fill_diagonal(all_distances, np.inf)
-    expected = np.argsort(all_distances, axis=1, kind="stable")
+    order = content_order(points)
+    expected = order[np.argsort(all_distances[:, order], axis=1, kind="stable")]
     expected = expected[:, : min(k, len(points) - (queries is None))]
     indices, distances = nearest(points, k, queries)
     np.testing.assert_array_equal(indices, expected)
@@ -28,7 +30,7 @@ def assert_as_by_sorting(points, k, queries=None):
     values=st.sampled_from([1, 2, 5, 1000]),
     with_queries=st.booleans(),
 )
-def test_ties_go_to_the_lower_index(n, d, k, values, with_queries):
+def test_ties_go_by_content(n, d, k, values, with_queries):
     rng = np.random.default_rng(n)
     queries = rng.integers(values, size=(30, d)).astype(float) if with_queries else None
     assert_as_by_sorting(rng.integers(values, size=(n, d)).astype(float), k, queries)

@@ -5,6 +5,7 @@ import numpy as np
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.graphs.distances import squared_norms, surplus_copies
 from jointgraph.graphs.scan import at_most, kth_bound, rounding, row_blocks
+from jointgraph.graphs.ties import TIE
 
 
 class ExactSearch:
@@ -51,4 +52,4 @@ class ExactSearch:
         offset = (1 - error) * norms
         reach = (kth_bound(values, self.k) + offset + 6 * error * norms) / (1 - 4 * error)
         underflow = np.finfo(dtype).tiny / np.finfo(dtype).eps
-        return at_most(values, reach - offset + underflow)
+        return at_most(values, (1 + TIE) * reach - offset + underflow)

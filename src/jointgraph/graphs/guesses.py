@@ -1,10 +1,11 @@
-"""First guesses for the log-degree solver. They affect its speed and never its result."""
+"""First guesses for the log-degree solver. The exact graph of a β does not depend on them."""
 
 import numpy as np
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.graphs.distances import Points, squared_norms
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.ordering import content_order
 
 _PROBES = 32
 
@@ -28,10 +29,13 @@ def beta_for_degree(distances: Matrix, degree: float) -> float:
     return float(np.median(usable)) if len(usable) else 1e-3 * (float(reach.max()) ** 2 or 1)
 
 
-def probe_degrees(points: Points, beta: float) -> Vector:
-    """Return the one-node degrees of a few evenly spread points, judged on a sample of the rest."""
+def probe_degrees(points: Points, beta: float, by_content: bool) -> Vector:
+    """Return the one-node degrees of a few evenly spread points, judged on a sample of the rest.
+
+    Sample `by_content` where the guess shapes the graph, so that the order of the rows does not.
+    """
     stride = points.shape[0] // 20_000 + 1
-    sample = points[::stride]
+    sample = points[content_order(points)[::stride]] if by_content else points[::stride]
     distances = np.sort(_probe(sample), axis=1)[:, :-1]
     multipliers = one_node_multipliers(distances, beta / stride)
     return stride * np.sum(distances < multipliers[:, None], axis=1) - (stride - 1.0)

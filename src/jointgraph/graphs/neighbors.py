@@ -1,16 +1,19 @@
 """Nearest neighbours by Euclidean distance."""
 
+from functools import cache
 from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix, Vector
-from jointgraph.compiled import compiled, unsigned
+from jointgraph.arrays import Indices, Matrix
 from jointgraph.graphs.distances import Points, paired_distances
 from jointgraph.graphs.exact_search import ExactSearch
+from jointgraph.graphs.inverted_file import InvertedFile
+from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.sparse_points import SparseSearch
 from jointgraph.graphs.threads import in_parallel
+from jointgraph.graphs.ties import choose
 
 MAX_EXACT_POINTS = 30_000
 """Unless told otherwise, a search is exact up to the work of this many points among themselves."""
@@ -47,8 +50,9 @@ def nearest(
 ) -> tuple[Indices, Matrix]:
     """Return the indices and squared distances of each query's k nearest points, nearest first.
 
-    Ties go to the lower index. Without `queries`, the points are the queries and none is its own
-    neighbour. k is clipped to the number of points there are to choose from. An approximate search
+    Distances that are equal to within rounding go by the points' `content_order`, so the index
+    decides only among equal points. Without `queries`, the points are the queries and none is its
+    own neighbour. k is clipped to the number of points to choose from. An approximate search
     (see `is_exact`) may miss a neighbour, but the distances that it gives are true. If it is
     `rough`, it misses a few in a hundred, and takes half the time.
     """
@@ -67,18 +71,15 @@ def nearest(
     elif n <= _MIN_INDEXED_POINTS or is_exact(n, n_asked, exact):
         search = ExactSearch(points, asked, k + own)
     else:
-        from jointgraph.graphs.inverted_file import InvertedFile
-
         search = InvertedFile(points, asked, k + own, rough)
+    ranks = cache(lambda: np.argsort(content_order(points)))
 
     def fill(block: Indices) -> None:
         rows, columns = search.shortlist(block)
         found = paired_distances(asked, block[rows], points, columns)
         if own:
             found[block[rows] == columns] = np.inf
-        indices[block], distances[block] = _smallest(
-            unsigned(rows), unsigned(columns), found, len(block), k
-        )
+        indices[block], distances[block] = choose(rows, columns, found, len(block), k, ranks)
 
     in_parallel(fill, search.blocks, "Finding neighbours")
     return indices, distances
@@ -87,9 +88,10 @@ def nearest(
 def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matrix]:
     """Do as `nearest`, but choose point i's neighbours from `pool[i]` alone."""
     rows = np.repeat(np.arange(len(pool), dtype=np.uint32), pool.shape[1])
-    columns, points = unsigned(pool.ravel()), _row_major(points)
+    columns, points = pool.ravel(), _row_major(points)
     found = paired_distances(points, rows, points, columns)
-    return _smallest(rows, columns, found, len(pool), min(k, pool.shape[1]))
+    k = min(k, pool.shape[1])
+    return choose(rows, columns, found, len(pool), k, lambda: np.argsort(content_order(points)))
 
 
 def _row_major(points: Points) -> Points:
@@ -97,29 +99,3 @@ def _row_major(points: Points) -> Points:
     if sparse.issparse(points):
         return points
     return np.ascontiguousarray(points, np.float32 if points.dtype == np.float32 else np.float64)
-
-
-@compiled
-def _smallest(
-    rows: Indices, columns: Indices, values: Vector, n: int, k: int
-) -> tuple[Indices, Matrix]:
-    """Return the columns of the k smallest values in each of n rows, and those values."""
-    chosen, least = np.empty((n, k), np.int32), np.empty((n, k))
-    counts = np.zeros(n, np.int64)
-    for pair in range(len(rows)):
-        row, entry = rows[pair], (values[pair], np.int32(columns[pair]))
-        place = counts[row]
-        while place and entry < (least[row, place - 1], chosen[row, place - 1]):
-            if place < k:
-                least[row, place], chosen[row, place] = (
-                    least[row, place - 1],
-                    chosen[row, place - 1],
-                )
-            place -= 1
-        if place < k:
-            least[row, place], chosen[row, place] = entry
-        counts[row] = min(counts[row] + 1, k)
-    for count in counts:
-        if count < k:
-            raise ValueError("Too few neighbours were found: some distances are NaN.")
-    return chosen, least

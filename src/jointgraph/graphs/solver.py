@@ -54,7 +54,8 @@ class Solver:
         self.degree = None if degree is None else min(degree, n - 1)
         self.expected_degree = self.degree or 10.0
         if beta is not None and not local_scaling:
-            self.expected_degree = float(guesses.probe_degrees(points, beta).mean())
+            degrees = guesses.probe_degrees(points, beta, by_content=not exact)
+            self.expected_degree = float(degrees.mean())
         if n * self.expected_degree / 2 > (1 if degree else 1.5) * edge_budget(n):
             raise OverBudget
         # Many edges are found faster by a scan with guessed multipliers than by sorting neighbours.
@@ -100,7 +101,7 @@ class Solver:
         tied = guesses.one_node_multipliers(distances, beta) > 2 * distances[:, -1]
         if np.count_nonzero(tied) < 2:
             return
-        degrees = guesses.probe_degrees(points[np.flatnonzero(tied)], beta)
+        degrees = guesses.probe_degrees(points[np.flatnonzero(tied)], beta, by_content=True)
         forced = degrees.mean() * np.mean(tied)
         if forced * len(tied) / 2 > edge_budget(len(tied)):
             raise OverBudget
