@@ -52,7 +52,7 @@ class Tfidf:
         except ValueError:
             raise InputError(f"None of the {len(texts):,} texts holds a word.") from None
         # A term in a single text links nothing. Ties go by the alphabet, on every machine.
-        frequency = counts.getnnz(axis=0)
+        frequency = np.bincount(counts.indices, minlength=counts.shape[1])
         enough = np.count_nonzero(frequency > 1) or len(frequency)
         kept = np.argsort(-frequency, kind="stable")[: min(enough, MAX_TERMS)]
         counts = counts[:, kept]
