@@ -8,6 +8,7 @@ from scipy import sparse
 
 from jointgraph.arrays import Graph, from_tensor
 from jointgraph.errors import InputError
+from jointgraph.graphs.csr import canonical_copy
 
 _STRIP = 64
 
@@ -55,7 +56,7 @@ def _as_matrix(W: Any) -> Graph:
         W = from_tensor(W)
         if np.iscomplexobj(W):
             raise TypeError("its weights are complex")
-        return sparse.csr_array(W, dtype=float) if sparse.issparse(W) else np.asarray(W, float)
+        return canonical_copy(W, float) if sparse.issparse(W) else np.asarray(W, float)
     except (TypeError, ValueError) as error:
         raise InputError(
             "A graph must be an n × n matrix of real weights (NumPy, SciPy or torch) or a networkx "
@@ -65,7 +66,7 @@ def _as_matrix(W: Any) -> Graph:
 
 def normalised(W: Graph, self_loops: float = 0.0) -> Graph:
     """Return D^-½ (W + λI) D^-½, where D holds the degrees with the self-loops λ."""
-    degrees = W.sum(axis=1) + self_loops
+    degrees = np.ravel(W.sum(axis=1)) + self_loops
     scale = np.divide(1, np.sqrt(degrees), out=np.zeros(len(degrees)), where=degrees > 0)
     if sparse.issparse(W):
         S = sparse.csr_array(W, dtype=float, copy=True)

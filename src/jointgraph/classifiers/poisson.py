@@ -15,6 +15,7 @@ from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.classifiers.spreading import Spread
+from jointgraph.graphs.csr import canonical_copy
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,8 @@ def poisson_learning(graph: Graph, y: Labels) -> Matrix:
 
 def poisson_scores(graph: Graph, Y: Matrix) -> Spread:
     """Y is points × classes, counting labels."""
+    if sparse.issparse(graph):
+        graph = canonical_copy(graph)
     edges = graph > NEGLIGIBLE * graph.max()
     _, component = connected_components(sparse.csr_array(edges), directed=False)
     U = potentials(graph * edges, Y, component)

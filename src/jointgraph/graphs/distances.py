@@ -8,6 +8,7 @@ from scipy import sparse
 from jointgraph.arrays import Indices, Matrix, Vector, from_tensor
 from jointgraph.compiled import compiled, unsigned
 from jointgraph.errors import InputError, LimitError
+from jointgraph.graphs.csr import canonical_copy
 
 Scaling = Literal["mean", "sum"]
 Metric = Literal["euclidean", "cosine"]
@@ -56,6 +57,7 @@ def in_metric(X: Points, metric: Metric) -> Points:
     if metric == "euclidean":
         return X
     if sparse.issparse(X):
+        X = canonical_copy(X, float)
         norms = np.sqrt(squared_norms(X))
         scaled = sparse.diags_array(1 / np.where(norms > 0, norms, 1)) @ X
         return sparse.hstack([scaled, sparse.csr_array(norms[:, None] == 0)], format="csr")

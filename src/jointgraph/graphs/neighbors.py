@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix
+from jointgraph.graphs.csr import canonical_copy
 from jointgraph.graphs.distances import Points, paired_distances
 from jointgraph.graphs.exact_search import ExactSearch
 from jointgraph.graphs.inverted_file import InvertedFile
@@ -97,5 +98,5 @@ def nearest_among(points: Matrix, k: int, pool: Indices) -> tuple[Indices, Matri
 def _row_major(points: Points) -> Points:
     """Gathering rows of a column-major array, as data frames give, is a hundred times slower."""
     if sparse.issparse(points):
-        return points
+        return canonical_copy(points, float)
     return np.ascontiguousarray(points, np.float32 if points.dtype == np.float32 else np.float64)

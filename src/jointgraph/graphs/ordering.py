@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Indices, Vector, blocks
+from jointgraph.graphs.csr import canonical_copy
 from jointgraph.graphs.distances import Points
 
 
@@ -16,8 +17,7 @@ def content_order(X: Points, *ties: Any) -> Indices:
     Rounding noise, a shift and a positive scale leave the order of rows that clearly differ.
     """
     if sparse.issparse(X):
-        X = sparse.csr_array(X, dtype=np.float64, copy=True)
-        X.sum_duplicates()  # and sort them, so that equal rows are summed in one order
+        X = canonical_copy(X, float)  # so that equal rows are summed in one order
     # Beside a huge column, rows that differ get one projection. Their hashes still differ.
     return np.lexsort((*ties[::-1], row_hashes(X), _projections(X)))
 

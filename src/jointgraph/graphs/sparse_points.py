@@ -8,6 +8,7 @@ from scipy import sparse
 from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.compiled import compiled
 from jointgraph.errors import InputError
+from jointgraph.graphs.csr import canonical_copy
 from jointgraph.graphs.distances import Points, squared_norms
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.scan import row_blocks
@@ -24,8 +25,7 @@ def as_sparse_points(X: Any) -> Points:
         raise InputError(
             f"X must be a table of real numbers, but has the type {X.dtype} and shape {X.shape}."
         )
-    points = sparse.csr_array(X, dtype=float, copy=True)
-    points.sum_duplicates()
+    points = canonical_copy(X, float)
     if not np.isfinite(points.data).all():
         entries, first = points.tocoo(), np.argmin(np.isfinite(points.data))
         raise InputError(
