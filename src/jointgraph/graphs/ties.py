@@ -21,52 +21,49 @@ def choose(
     """
     rows = unsigned(rows)
     chosen = _smallest(rows, distances, unsigned(columns), n, k)
-    levels = _levels(rows, distances, distances[chosen])
-    if _any_tie(levels, chosen):
-        chosen = _smallest(rows, levels, unsigned(ranks()[columns]), n, k)
+    levels = _levels(distances[chosen])
+    left_out = distances <= (1 + TIE) * levels[:, -1].take(rows)
+    left_out[chosen] = False
+    if left_out.any() or (levels[:, 1:] == levels[:, :-1]).any():
+        pairs = np.append(chosen, np.flatnonzero(left_out))
+        values = np.append(levels, levels[rows[left_out], -1])
+        chosen = pairs[_smallest(rows[pairs], values, unsigned(ranks()[columns[pairs]]), n, k)]
     return columns[chosen].astype(np.int32), distances[chosen]
 
 
-def _any_tie(levels: Vector, chosen: Indices) -> bool:
-    left_out = np.count_nonzero(np.isfinite(levels)) > chosen.size
-    return bool(left_out or (levels[chosen[:, 1:]] == levels[chosen[:, :-1]]).any())
-
-
 @compiled
-def _levels(rows: Indices, distances: Vector, least: Matrix) -> Vector:
-    """Return the distance at which each pair's tie starts, or infinity if that is past `least`.
+def _levels(distances: Matrix) -> Matrix:
+    """Lower each of a row's sorted distances to the first of its tie.
 
-    Ties are formed from the nearest on, so they are the same for every k. `least` is overwritten.
+    Ties are formed from the nearest on, so they are the same for every k.
     """
-    for starts in least:
-        for place in range(1, len(starts)):
-            if starts[place] <= starts[place - 1] * (1 + TIE):
-                starts[place] = starts[place - 1]
-    levels = np.full(len(rows), np.inf)
-    for pair in range(len(rows)):
-        row, place = rows[pair], least.shape[1] - 1
-        if distances[pair] <= least[row, place] * (1 + TIE):
-            while least[row, place] > distances[pair]:
-                place -= 1
-            levels[pair] = least[row, place]
+    levels = distances.copy()
+    for row in levels:
+        for place in range(1, len(row)):
+            if row[place] <= (1 + TIE) * row[place - 1]:
+                row[place] = row[place - 1]
     return levels
 
 
 @compiled
 def _smallest(rows: Indices, values: Vector, ranks: Indices, n: int, k: int) -> Indices:
     """Return the positions of the k smallest values in each of n rows. Ranks order equal ones."""
-    chosen, counts = np.empty((n, k), np.uint64), np.zeros(n, np.int64)
+    chosen, least = np.empty((n, k), np.int64), np.empty((n, k))
+    counts = np.zeros(n, np.int64)
     for pair in range(len(rows)):
-        row, entry = rows[pair], (values[pair], ranks[pair])
+        row, value = rows[pair], values[pair]
         place = counts[row]
-        while place and entry < (values[chosen[row, place - 1]], ranks[chosen[row, place - 1]]):
+        while place and value <= least[row, place - 1]:
+            if value == least[row, place - 1] and ranks[pair] >= ranks[chosen[row, place - 1]]:
+                break
             if place < k:
+                least[row, place] = least[row, place - 1]
                 chosen[row, place] = chosen[row, place - 1]
             place -= 1
         if place < k:
-            chosen[row, place] = pair
+            least[row, place], chosen[row, place] = value, pair
         counts[row] = min(counts[row] + 1, k)
     for count in counts:
         if count < k:
             raise ValueError("Too few neighbours were found: some distances are NaN.")
-    return chosen.view(np.int64)
+    return chosen
