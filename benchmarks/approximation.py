@@ -17,6 +17,8 @@ if __name__ == "__main__":
     table = Table("approximation")
     X, y = (part[:N] for part in workloads.lines())
     data = {"clusters": workloads.clusters(N, 64), "lines": (workloads.principal(X, 128), y)}
+    for exact in True, False:  # loads the compiled loops
+        learn_graph(data["clusters"][0][:10_001], degree=10, exact=exact)
     for name, (X, y) in data.items():
         graphs = {}
         for exact in True, False:
