@@ -69,7 +69,7 @@ def choose_columns(
                 )
     used, ignored = {}, {}
     for name, cells in table.columns.items():
-        verdict = told.get(name) or _guess(name, cells)
+        verdict = told.get(name) or _guess(name, cells, is_first=name == next(iter(table.columns)))
         if verdict == TEXT and text and name not in told:
             verdict = "text that --text does not name"
         if verdict in (*KINDS, *BLOCKS):
@@ -85,13 +85,13 @@ def choose_columns(
     return ColumnKinds(used, ignored)
 
 
-def _guess(name: str, cells: list[str]) -> str:
+def _guess(name: str, cells: list[str], is_first: bool) -> str:
     """Return the column's kind, or the reason to ignore it."""
     if name_key(name) in OWN_COLUMNS:
         return "named like an output column"
-    # Evenly spaced rows tell the kind as well as all rows would.
+    # Evenly spaced cells tell the kind as well as all would.
     filled = [cell for cell in cells if cell.strip()]
-    sample = filled[:: max(1, len(filled) // 1000)]
+    sample = sorted(filled)[:: max(1, len(filled) // 1000)]
     present = [cell for cell in sample if not is_missing(cell[:40])]
     if not present:
         return "empty"
@@ -105,7 +105,7 @@ def _guess(name: str, cells: list[str]) -> str:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
         return "constant"
-    if _is_id(name, filled, len(values)):
+    if _is_id(name, filled, len(values), is_first):
         return "id"
     if sum(bool(_DATE.fullmatch(fold(cell[:60]))) for cell in present) > 0.8 * len(present):
         return "dates"
@@ -117,7 +117,7 @@ def _guess(name: str, cells: list[str]) -> str:
     return _guess_from_words(sample, len(values), len(filled))
 
 
-def _is_id(name: str, filled: list[str], distinct: int) -> bool:
+def _is_id(name: str, filled: list[str], distinct: int, is_first: bool) -> bool:
     if _ID_NAME.search(name):
         return True
     if distinct < 0.95 * len(filled) or not all(
@@ -127,12 +127,13 @@ def _is_id(name: str, filled: list[str], distinct: int) -> bool:
     if _SERIAL_NAME.search(name):
         return True
     serials = [int(cell) for cell in filled]
-    counts_up = all(a < b for a, b in pairwise(serials))
-    fills_its_range = max(serials) - min(serials) < 1.25 * len(serials)
-    long_and_even = (
-        distinct == len(serials) and len(str(max(serials))) == len(str(min(serials))) > 7
-    )
-    return len(serials) >= 20 and (counts_up or fills_its_range or long_and_even)
+    span, n = max(serials) - min(serials), len(serials)
+    # In another column, it is more likely that the table was sorted by an amount.
+    counts_up = is_first and all(a < b for a, b in pairwise(serials))
+    # n amounts that are drawn from such a span would have n² / 2 span equal pairs.
+    never_repeats = distinct == n and n**2 > 20 * span
+    long_and_even = distinct == n and len(str(max(serials))) == len(str(min(serials))) > 7
+    return n >= 20 and (counts_up or span < 1.25 * n or never_repeats or long_and_even)
 
 
 def _are_codes(cells: list[str]) -> bool:

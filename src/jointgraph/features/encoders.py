@@ -31,7 +31,8 @@ def sentence_embeddings(
 
         folder = str(model_folder(model, revision))
         encoder = SentenceTransformer(folder, device=device, model_kwargs={"use_safetensors": True})
-    distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    # Sorted, since a text's last digits depend on the others in its batch.
+    distinct = {text: row for row, text in enumerate(sorted(set(texts)))}
     features = encoder.encode(
         list(distinct),
         prompt=prompt,

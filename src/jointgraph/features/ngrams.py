@@ -89,6 +89,7 @@ def dimensions_for(n_classes: int | None) -> int:
 
 
 def _sample(texts: Sequence[str]) -> list[str]:
+    texts = sorted(texts, key=str.lower)  # the sample and the SVD are random by position
     rows = np.random.default_rng(0).permutation(len(texts))[:FITTED_TEXTS]
     read = np.cumsum([min(len(texts[row]), READ_CHARACTERS) for row in rows])
     return [texts[row] for row in rows[read <= FITTED_CHARACTERS]]

@@ -13,7 +13,7 @@ from jointgraph.graphs.ordering import row_hashes
 @dataclass(frozen=True)
 class Merged:
     points: Matrix
-    """The distinct rows, in the order in which they first occur."""
+    """The distinct rows. `of` keeps the order in which they first occur."""
     first_row: Indices
     """Of each point."""
     point: Indices
@@ -42,14 +42,16 @@ class Merged:
         Y = self.label_counts(y, int(y.max()) + 2)
         return np.where(Y.any(axis=1), Y.argmax(axis=1), UNLABELED)
 
-    def per_row(self, values: np.ndarray) -> np.ndarray:
-        return values if len(self.points) == len(self.point) else values[self.point]
+    def reordered(self, rows: Indices) -> Self:
+        """Return the same points, for the rows in this order."""
+        point = self.point[rows]
+        return type(self)(self.points, np.unique(point, return_index=True)[1], point)
 
     def graph_of_rows(self, graph: Graph) -> Graph:
         """Give a point's edges to its first row, and tie each copy to that row by one edge."""
         n = len(self.point)
         if len(self.points) == n:
-            return graph
+            return graph[self.point][:, self.point].sorted_indices()
         edges, original = graph.tocoo(), self.first_row[self.point]
         copies = np.flatnonzero(original != np.arange(n))
         i = np.concatenate([self.first_row[edges.row], copies, original[copies]])

@@ -8,6 +8,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import UnreachedWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.graphs.ordering import content_order
 from jointgraph.labeling.class_names import NameModel, combined, labels_weight
 from jointgraph.labeling.familiarity import Familiarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
@@ -92,20 +93,27 @@ def label_rows(
     names: Matrix | None = None,
     empty: Mask | None = None,
     unfamiliar: Mask | None = None,
+    ranks: Indices | None = None,
 ) -> LabelingRound:
-    """`names` are the classes' names as features. The masks mark rows by their cells."""
+    """`names` are the classes' names as features. The masks mark rows by their cells.
+
+    The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
+    """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
     empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
     counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
+    by_content = content_order(X, y, *([] if ranks is None else [ranks]))
     # An empty text is near every other, and labeling it teaches little.
-    skipped = repeats(X, labeled)
+    skipped = repeats(X, labeled, by_content)
     if np.count_nonzero(~skipped & ~empty) > np.count_nonzero(~skipped & empty) + 1:
         skipped |= empty
-    landmarks, rows = choose_landmarks(X, labeled, ~skipped, len(counts), seed)
+    landmarks, rows = choose_landmarks(
+        X, labeled, by_content[~skipped[by_content]], len(counts), seed
+    )
     structure = Structure.of(landmarks.points, rows)
 
     def order(doubt: Vector) -> Indices:
-        return labeling_order(structure, doubt, labeled, skipped, seed)
+        return labeling_order(structure, doubt, labeled, skipped, by_content, seed)
 
     if len(counts) < 2:
         unknown = np.full((len(y), len(counts)), np.nan)

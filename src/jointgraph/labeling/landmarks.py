@@ -57,21 +57,21 @@ class Landmarks:
 
 
 def choose_landmarks(
-    X: Matrix, labeled: Mask, usable: Mask, n_classes: int, seed: int
+    X: Matrix, labeled: Mask, usable: Indices, n_classes: int, seed: int
 ) -> tuple[Landmarks, Indices]:
     """Return the landmarks and their rows. Labeled rows get up to half of the places first."""
     most = min(MAX_LANDMARKS, MAX_VALUES // X.shape[1])
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(usable))
-    first = rows[labeled[rows]][: most // 2]
-    rows = np.sort(np.r_[first, rows[~np.isin(rows, first)]][:most])
+    places = np.random.default_rng(seed).permutation(len(usable))
+    first = places[labeled[usable[places]]][: most // 2]
+    rows = usable[np.sort(np.r_[first, places[~np.isin(places, first)]][:most])]
     k = np.clip(len(rows) // (4 * max(n_classes, 1)), 1, NEIGHBORS)
     return Landmarks(X[rows].astype(np.float32), labeled[rows], int(k)), rows
 
 
-def repeats(X: Matrix, labeled: Mask) -> Mask:
-    """Return the rows that equal a labeled or an earlier row. One label serves them all."""
+def repeats(X: Matrix, labeled: Mask, order: Indices) -> Mask:
+    """Mark the rows that equal a labeled one, or an earlier one in `order`. One label serves them all."""
     originals: dict[int, int] = {}
     repeated = np.zeros(len(X), dtype=bool)
-    for row in np.argsort(~labeled, kind="stable").tolist():
+    for row in order[np.argsort(~labeled[order], kind="stable")].tolist():
         repeated[row] = originals.setdefault(hash(X[row].tobytes()), row) != row
     return repeated

@@ -64,10 +64,10 @@ class Structure:
 
 
 def labeling_order(
-    structure: Structure, doubt: Vector, labeled: Mask, last: Mask, seed: int
+    structure: Structure, doubt: Vector, labeled: Mask, last: Mask, order: Indices, seed: int
 ) -> Indices:
     """Return the unlabeled rows: the picks of `covering`, the others by doubt, then the `last`."""
-    rng = np.random.default_rng(seed)
+    rng, doubt = np.random.default_rng(seed), doubt.astype(np.float32)  # so that copies tie
     rows, positions = structure.rows, structure.positions
     # A sample in proportion to doubt, by Efraimidis and Spirakis's keys.
     keys = rng.exponential(size=len(rows)) / (doubt[rows] + 1e-12)
@@ -75,7 +75,7 @@ def labeling_order(
     candidates = np.sort(shuffled[~(labeled | last)[rows[shuffled]]][:MAX_CANDIDATES])
     picks = covering(positions[candidates], doubt[rows[candidates]], positions[labeled[rows]])
     first = rows[candidates[picks]]
-    rest = rng.permutation(np.setdiff1d(np.flatnonzero(~labeled), first))
+    rest = rng.permutation(order[~labeled[order] & ~np.isin(order, first)])
     return np.r_[first, rest[np.lexsort((-doubt[rest], last[rest]))]]
 
 

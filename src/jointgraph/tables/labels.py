@@ -132,7 +132,7 @@ def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], La
         if (key := class_key(cell)) not in unlabeled:
             spellings.setdefault(key, Counter())[cell] = count
     keys = sorted(spellings)
-    classes = [tidy(spellings[key].most_common(1)[0][0]) for key in keys]
+    classes = [tidy(max(sorted(spellings[key]), key=spellings[key].__getitem__)) for key in keys]
     numbers = {cell: number for number, key in enumerate(keys) for cell in spellings[key]}
     for name, key in zip(classes[:MAX_CLASSES], keys, strict=False):
         if others := [repr(cell) for cell in spellings[key] if cell != name]:

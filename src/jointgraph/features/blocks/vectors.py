@@ -58,9 +58,9 @@ class Vectors(Block):
 
 
 def leading_deviation(vectors: Matrix) -> float:
-    """Return the spread along the first principal direction."""
+    """Return the spread along the first principal direction, rounded past the order of the rows."""
     covariance = np.atleast_2d(np.cov(vectors, rowvar=False))
-    return float(np.sqrt(max(np.linalg.eigvalsh(covariance)[-1], 0)))
+    return float(f"{np.sqrt(max(np.linalg.eigvalsh(covariance)[-1], 0)):.8g}")
 
 
 def _filled(vectors: Matrix, mean: Vector | list[float], column: str) -> Matrix:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import Graph, Mask, Matrix, Vector
+from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.committee.asking import ask
@@ -45,6 +46,10 @@ def fit_committee(
     def quick_loss(sample: Sample) -> float:
         return weigh_votes(ask([INPUT_GRAPH, LINEAR], sample, classifier)).loss
 
+    # Folds, samples and sums then follow from what the rows hold, wherever they lie.
+    domains = [] if inputs.domains is None else [inputs.domains]
+    order = content_order(inputs.X, inputs.y, inputs.validation, *domains)
+    inputs = inputs.rows(order)
     sample, *others = prepare(inputs, rng)
     if others:
         sample = min([sample, *others], key=quick_loss)
@@ -54,14 +59,14 @@ def fit_committee(
     fitted = extend(inputs, sample, votes.leader(weighing.weights).candidate, logits)
     predictor = distil(fitted, sample.preparation, class_weights)
 
-    merged = fitted.merged
+    merged = fitted.merged.reordered(np.argsort(order))
     return Fit(
         predictor,
         merged.graph_of_rows(fitted.graph),
-        merged.per_row(fitted.embedding),
-        merged.per_row(predictor.blend(predictor.spread, merged.points)),
-        merged.per_row(fitted.unreached),
-        graded(votes, weighing, class_weights),
+        fitted.embedding[merged.point],
+        predictor.blend(predictor.spread, merged.points)[merged.point],
+        fitted.unreached[merged.point],
+        graded(votes, weighing, class_weights, order[sample.rows]),
         {"standardised": sample.preparation.standardises, "layers": inputs.n_layers}
         | votes.settings(weighing.weights),
     )

@@ -101,8 +101,10 @@ class HeldOut:
         )
 
 
-def graded(votes: Votes, weighing: Weighing, class_weights: Vector) -> HeldOut | None:
-    """Predict each fold under weights fitted to the others. A row gets its point's result."""
+def graded(
+    votes: Votes, weighing: Weighing, class_weights: Vector, rows: Indices
+) -> HeldOut | None:
+    """Predict each fold under weights fitted to the others. `rows` are the sample's, in X."""
     sample, folds = votes.sample, votes.folds
     if not folds.count or folds.n_informative < MIN_LABELS:
         return None
@@ -112,10 +114,11 @@ def graded(votes: Votes, weighing: Weighing, class_weights: Vector) -> HeldOut |
         logits = weigh_votes(votes, fold).logits(votes.held_out[:, held], votes.n_labels)
         probabilities[held] = softmax(logits, axis=1) * class_weights
     labeled = np.flatnonzero(sample.labels != UNLABELED)
+    labeled = labeled[np.argsort(rows[labeled])]
     point = np.searchsorted(folds.points, sample.merged.point[labeled])
     guesses = votes.held_out.argmax(axis=2)[:, point]
     return HeldOut(
-        sample.rows[labeled],
+        rows[labeled],
         folds.fold[point],
         sample.labels[labeled],
         probabilities[point] / probabilities[point].sum(axis=1, keepdims=True),

@@ -23,7 +23,7 @@ MAX_LABELED = 6000
 @dataclass(frozen=True)
 class Sample:
     rows: Indices
-    """Positions in X."""
+    """Positions in the inputs."""
     labels: Labels
     """Of those rows."""
     preparation: Preparation
