@@ -64,7 +64,7 @@ def clinc150() -> tuple[Matrix, Labels, Labels]:
     data = intents(_source("clinc150"), "test")
     split = official(data.official_splits, 0, "5-shot")
     encoder = CATALOG["features"]["minilm-sentence"]["settings"] | {"device": None}
-    X = sentence_embeddings(data.inputs, **encoder)
+    X = sentence_embeddings(list(data.inputs), **encoder)
     return X, only(data.labels, split.test), only(data.labels, split.train)
 
 

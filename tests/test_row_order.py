@@ -82,3 +82,13 @@ def test_sparse_arrays_from_scikit_learn_change_nothing_either(tickets):
     with sklearn.config_context(sparse_interface="sparray"):
         with_arrays = label_table(tickets, "label").predictions
     pd.testing.assert_frame_equal(with_arrays, label_table(tickets, "label").predictions)
+
+
+def given_edges(y):
+    return np.equal.outer(np.arange(len(y)) // 30, np.arange(len(y)) // 30) * 1.0
+
+
+def test_a_users_method_may_keep_data_of_its_own_for_each_row():
+    truth, X = np.arange(60) // 30, np.random.default_rng(100).normal(size=(60, 4))
+    model = JointGraphClassifier(method=f"{__name__}:given_edges", random_state=0)
+    assert list(model.fit(X, np.where(np.arange(60) % 3, -1, truth)).transduction_) == list(truth)

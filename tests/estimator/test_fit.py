@@ -85,7 +85,8 @@ def test_large_data_is_cross_validated_on_a_sample(monkeypatch, fitted, digits, 
     assert len(model.held_out_.rows) == 60
     np.testing.assert_array_equal(model.held_out_.labels, y[model.held_out_.rows])
     assert model.graph_.shape == (800, 800)
-    assert error(model, y, truth) < error(whole, y, truth) + 0.03
+    errors = [error(JointGraphClassifier(random_state=s).fit(X, y), y, truth) for s in range(4)]
+    assert np.mean(errors) < error(whole, y, truth) + 0.03
 
 
 @given(st.lists(st.integers(-1, 4), min_size=1), st.integers(5, 20))
@@ -100,5 +101,5 @@ def test_a_sample_of_labels_has_every_class(labels, size):
 def test_merging_finds_the_distinct_rows(rows):
     merged = Merged.of(rows)
     assert len(merged.points) == len({tuple(row) for row in rows.tolist()})
-    np.testing.assert_array_equal(merged.per_row(merged.points), rows)
+    np.testing.assert_array_equal(merged.points[merged.point], rows)
     assert merged.label_counts(np.arange(25) % 3 - 1, 2).sum(axis=0).tolist() == [8, 8]

@@ -54,8 +54,8 @@ def nearest_triplets(X: Matrix, y: Labels, targets: int = 3, impostors: int = 8)
         if len(same) > _SMALL_CLASS:
             return near, others[nearest(X[others], impostors, queries=X[same])[0]]
         found = neighbors()[np.searchsorted(labeled, same)]
-        foreign_first = np.argsort(y[found] == y[same[0]], axis=1, kind="stable")
-        return near, np.take_along_axis(found, foreign_first[:, : min(impostors, len(others))], 1)
+        others_first = np.argsort(y[found] == y[same[0]], axis=1, kind="stable")
+        return near, np.take_along_axis(found, others_first[:, : min(impostors, len(others))], 1)
 
     return _combine(y, choose)
 

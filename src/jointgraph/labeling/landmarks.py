@@ -69,7 +69,7 @@ def choose_landmarks(
 
 
 def repeats(X: Matrix, labeled: Mask, order: Indices) -> Mask:
-    """Mark the rows that equal a labeled one, or an earlier one in `order`. One label serves them all."""
+    """Mark the copies of a labeled row, or of one that is earlier in `order`."""
     originals: dict[int, int] = {}
     repeated = np.zeros(len(X), dtype=bool)
     for row in order[np.argsort(~labeled[order], kind="stable")].tolist():

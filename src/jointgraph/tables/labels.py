@@ -132,7 +132,7 @@ def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], La
         if (key := class_key(cell)) not in unlabeled:
             spellings.setdefault(key, Counter())[cell] = count
     keys = sorted(spellings)
-    classes = [tidy(max(sorted(spellings[key]), key=spellings[key].__getitem__)) for key in keys]
+    classes = [tidy(_commonest(spellings[key])) for key in keys]
     numbers = {cell: number for number, key in enumerate(keys) for cell in spellings[key]}
     for name, key in zip(classes[:MAX_CLASSES], keys, strict=False):
         if others := [repr(cell) for cell in spellings[key] if cell != name]:
@@ -161,3 +161,8 @@ def _warn_of_doubtful_classes(
                 name,
                 common[close[0]],
             )
+
+
+def _commonest(spellings: Counter[str]) -> str:
+    """On a tie lower case wins, and not the earlier row."""
+    return max(spellings, key=lambda cell: (spellings[cell], tidy(cell)))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Mask, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
+from jointgraph.calling import is_user_defined
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.candidate import Expert
@@ -46,9 +47,7 @@ def fit_committee(
     def quick_loss(sample: Sample) -> float:
         return weigh_votes(ask([INPUT_GRAPH, LINEAR], sample, classifier)).loss
 
-    # Folds, samples and sums then follow from what the rows hold, wherever they lie.
-    domains = [] if inputs.domains is None else [inputs.domains]
-    order = content_order(inputs.X, inputs.y, inputs.validation, *domains)
+    order = _row_order(inputs, experts)
     inputs = inputs.rows(order)
     sample, *others = prepare(inputs, rng)
     if others:
@@ -70,3 +69,14 @@ def fit_committee(
         {"standardised": sample.preparation.standardises, "layers": inputs.n_layers}
         | votes.settings(weighing.weights),
     )
+
+
+def _row_order(inputs: Inputs, experts: Sequence[Expert]) -> Indices:
+    """Sort by content, so that folds, samples and sums follow from what the rows hold.
+
+    A user's method gets the rows as given, since it may keep data of its own for each of them.
+    """
+    if any(is_user_defined(expert.method) for expert in experts):
+        return np.arange(len(inputs.y))
+    domains = [] if inputs.domains is None else [inputs.domains]
+    return content_order(inputs.X, *domains, inputs.y, inputs.validation)
