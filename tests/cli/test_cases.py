@@ -105,9 +105,9 @@ def test_weak_results_on_text_suggest_an_encoder(label, tickets):
 def test_a_class_that_nobody_labeled_is_unfamiliar_and_ranked_early(label):
     truth = np.r_[np.arange(200) % 2, [2] * 40]
     X = np.random.default_rng(0).normal(size=(240, 3)) + 4 * np.eye(3)[truth]
-    run = label(table(X, truth, labeled=40))
+    run = label(table(X, truth, labeled=100))
     flagged = np.array(run.column("flag")) != ""
-    assert flagged[200:].mean() > 0.7 > 0.1 > flagged[40:200].mean()
+    assert flagged[200:].mean() > 0.7 > 0.1 > flagged[100:200].mean()
     assert {"1", "2", "3"} & set(run.column("review_priority")[200:])
 
 

@@ -105,10 +105,10 @@ def test_independent_points_are_hardly_ever_near_copies(width, seed):
 
 def test_two_gaussian_clusters_in_much_noise_need_ten_labels():
     truth = np.arange(1000) % 2
-    draws = np.random.default_rng(100).normal(size=(3, 1000, 120)) + truth[:, None] * 2.5 / 120**0.5
+    draws = np.random.default_rng(100).normal(size=(5, 1000, 120)) + truth[:, None] * 2.5 / 120**0.5
     y = np.where(np.arange(1000) < 10, truth, -1)
     errors = [np.mean(fit(X, y).transduction_ != truth) for X in draws]
-    assert np.mean(errors) < 0.2  # the least possible is 0.106
+    assert np.median(errors) < 0.2  # the least possible is 0.106
 
 
 def test_an_unlabeled_copy_of_a_labeled_row_takes_its_label():

@@ -153,6 +153,35 @@ def test_a_library_edit_reruns_the_jobs_that_use_it(copy, module, rerun, untouch
     assert not untouched & rules
 
 
+WITH_NEW_ROWS = """
+import numpy as np
+from sklearn.datasets import load_wine
+from jointgraph.data.dataset import Dataset
+
+def load():
+    X, y = load_wine(return_X_y=True)
+    return Dataset(y, list("abc"), X, unseen=np.arange(len(y)) % 9 == 0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("overlay", "rule"),
+    [
+        ("loop: {rows: 150, batch: 10, rounds: 1}", "label_loop"),
+        ("{methods: [], classifiers: [auto-unseen]}", "classify"),
+    ],
+)
+def test_an_edit_of_an_expert_reruns_the_jobs_that_fit_the_estimator(project, overlay, rule):
+    (project.folder / "mine.py").write_text(WITH_NEW_ROWS)
+    project.configure(
+        "{datasets: [mine], catalog: {datasets: {mine: {function: 'mine:load', features: [raw]}}}}"
+    )
+    project.configure(overlay).run()
+    assert project.pending() == []
+    for module in "methods/experts.py", "joint/feedback.py":
+        assert rule in project.edit_library(module).pending_rules()
+
+
 def test_an_edit_of_code_that_no_job_uses_reruns_nothing(copy):
     assert copy.edit_library("estimator/classifier.py").pending() == []
 
