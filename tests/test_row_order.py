@@ -92,3 +92,18 @@ def test_a_users_method_may_keep_data_of_its_own_for_each_row():
     truth, X = np.arange(60) // 30, np.random.default_rng(100).normal(size=(60, 4))
     model = JointGraphClassifier(method=f"{__name__}:given_edges", random_state=0)
     assert list(model.fit(X, np.where(np.arange(60) % 3, -1, truth)).transduction_) == list(truth)
+
+
+def test_a_column_that_counts_up_is_named_and_stays_an_id_in_the_next_round(tickets, caplog):
+    serials = np.random.default_rng(100).integers(1, 200, 200).cumsum()
+    frame = tickets.assign(ticket=serials)[["id", "ticket", "text", "label"]]
+    first = label_table(frame, "label").predictions
+    assert "taken for an id. If that is wrong, run again with --numeric 'ticket'" in caplog.text
+    second = label_table(first.sort_values("review_priority"), "label").predictions
+    pd.testing.assert_frame_equal(second.loc[first.index], first, rtol=1e-9)
+
+
+def test_new_rows_are_ranked_alike(tickets):
+    model = label_table(tickets[["id", "text", "label"]], "label").model
+    first, second = (model.predict(frame).review_priority for frame in (tickets, tickets[::-1]))
+    assert list(second[::-1]) == list(first)

@@ -139,6 +139,12 @@ def test_eight_labels_are_enough_to_drop_a_default_that_fails():
     assert model.held_out_ is None
 
 
+@pytest.mark.parametrize("method", ["mix", "mix-linear"])
+def test_a_mix_runs_no_round_with_one_label_a_class(method):
+    layers, y = np.random.default_rng(100).normal(size=(30, 2, 3)), np.r_[0, 1, [-1] * 28]
+    assert fit(layers, y, method=method).settings_["rounds"] == 0
+
+
 def test_a_mix_refuses_other_layers_of_the_same_total_width():
     layers = np.random.default_rng(0).normal(size=(30, 3, 4))
     model = JointGraphClassifier(method="mix").fit(layers, np.arange(30) % 2)

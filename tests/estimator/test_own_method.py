@@ -10,6 +10,7 @@ from jointgraph import JointGraphClassifier
 from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.joint.projection import Projection
+from jointgraph.methods import auto
 from jointgraph.methods.candidate import Candidate, Expert
 
 
@@ -103,3 +104,21 @@ def test_a_modules_experts_stand_only_for_a_function_among_them(fit):
 def test_a_fault_is_named(fit, method, message):
     with pytest.raises(InputError, match=message):
         fit(method)
+
+
+def test_a_modules_experts_may_be_built_in_functions(fit):
+    experts = [Expert("wide", knn_graph, {"k": 30}), *auto.EXPERTS[-1:]]
+    model = fit(knn_graph, EXPERTS=experts)
+    assert list(model.settings_["weights"]) == [expert.name for expert in experts]
+    assert model.graph_.nnz >= 30 * model.graph_.shape[0]
+
+
+def test_without_validation_labels_that_argument_keeps_its_none(fit):
+    seen = []
+
+    def method(X, validation=None):
+        seen.append(validation)
+        return knn_graph(X, 5)
+
+    fit(method)
+    assert set(seen) == {None}

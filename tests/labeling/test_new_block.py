@@ -67,5 +67,5 @@ def test_one_file_adds_a_kind_of_column_that_is_told_learned_from_and_saved(tmp_
     assert list(result.predictions.predicted_label) == list(truth)
     assert list(predicted.predicted_label) == ["red", "blue", "red"]
     assert list(predicted.flag == "unfamiliar") == [False, False, True]
-    with pytest.raises(InputError, match=r"of the kind 'colour'\. Import the module"):
+    with pytest.raises(InputError, match=r"of the kind 'colour'\. Load it in Python"):
         jointgraph.load(tmp_path / "out")

@@ -26,7 +26,8 @@ def find_experts(method: Any) -> list[Expert]:
         raise InputError(f"Cannot find the method {method!r}: {error}.") from error
     if not callable(found):
         raise InputError(f"The method {method!r} must be a function, not a {type(found).__name__}.")
-    listed = getattr(module, "EXPERTS", []) if is_user_defined(found) else _built_in(found)
+    is_ours = module_name.startswith("jointgraph.methods.")
+    listed = _built_in(found) if is_ours else getattr(module, "EXPERTS", [])
     is_listed = any(expert.method is found for expert in listed)
     return listed if is_listed else [Expert(function, found), LINEAR]
 

@@ -1,9 +1,10 @@
 """Decide what each column of a table is, from its name and cells, never from the labels."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from jointgraph.errors import InputError
@@ -15,6 +16,8 @@ from jointgraph.features.marks import UNSPACED
 from jointgraph.tables.numbers import is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
 from jointgraph.tables.table import Table, fold, listing, name_key, tidy
+
+log = logging.getLogger(__name__)
 
 TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind, Vectors.kind)
 """In the order of their features. The text block is not imported here, since that is slow."""
@@ -42,6 +45,8 @@ class ColumnKinds:
     """Column name to the kind of its block."""
     ignored: dict[str, str]
     """Column name to the reason."""
+    counting_up: list[str] = field(default_factory=list)
+    """The ids that only the order of the rows tells from amounts."""
 
     def of_kind(self, kind: str) -> list[str]:
         """Return the columns of a kind, in an order that does not depend on the file's."""
@@ -67,9 +72,22 @@ def choose_columns(
                 raise InputError(
                     f"The column {name!r} is given as both --{told[name]} and --{role}. Choose one."
                 )
-    used, ignored = {}, {}
+    used: dict[str, str] = {}
+    ignored, counting_up = {}, []
     for name, cells in table.columns.items():
-        verdict = told.get(name) or _guess(name, cells, is_first=name == next(iter(table.columns)))
+        verdict = told.get(name) or _guess(name, cells)
+        if verdict == NUMERIC and name not in told and _counts_up(cells):
+            # Ids stand before the features. Further right, the table was likelier sorted by it.
+            if not used:
+                verdict = "id"
+                counting_up.append(name)
+            log.warning(
+                "The column %r counts up, as an id does, or an amount that the table was sorted "
+                "by. It is taken for %s. If that is wrong, run again with --%s %r",
+                name,
+                *(("an amount", "ignore") if used else ("an id", NUMERIC)),
+                name,
+            )
         if verdict == TEXT and text and name not in told:
             verdict = "text that --text does not name"
         if verdict in (*KINDS, *BLOCKS):
@@ -82,10 +100,10 @@ def choose_columns(
             f"{table.source} has no column to learn from. Ignored: {reasons or 'none'}. "
             "Name one with --text, --numeric or --category."
         )
-    return ColumnKinds(used, ignored)
+    return ColumnKinds(used, ignored, counting_up)
 
 
-def _guess(name: str, cells: list[str], is_first: bool) -> str:
+def _guess(name: str, cells: list[str]) -> str:
     """Return the column's kind, or the reason to ignore it."""
     if name_key(name) in OWN_COLUMNS:
         return "named like an output column"
@@ -105,7 +123,7 @@ def _guess(name: str, cells: list[str], is_first: bool) -> str:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
         return "constant"
-    if _is_id(name, filled, len(values), is_first):
+    if _is_id(name, filled, len(values)):
         return "id"
     if sum(bool(_DATE.fullmatch(fold(cell[:60]))) for cell in present) > 0.8 * len(present):
         return "dates"
@@ -117,23 +135,25 @@ def _guess(name: str, cells: list[str], is_first: bool) -> str:
     return _guess_from_words(sample, len(values), len(filled))
 
 
-def _is_id(name: str, filled: list[str], distinct: int, is_first: bool) -> bool:
+def _is_id(name: str, filled: list[str], distinct: int) -> bool:
     if _ID_NAME.search(name):
         return True
-    if distinct < 0.95 * len(filled) or not all(
-        cell.strip().isdecimal() and len(cell) < 40 for cell in filled
-    ):
+    if distinct < 0.95 * len(filled) or not (serials := _serials(filled)):
         return False
-    if _SERIAL_NAME.search(name):
-        return True
-    serials = [int(cell) for cell in filled]
-    span, n = max(serials) - min(serials), len(serials)
-    # In another column, it is more likely that the table was sorted by an amount.
-    counts_up = is_first and all(a < b for a, b in pairwise(serials))
-    # n amounts that are drawn from such a span would have n² / 2 span equal pairs.
-    never_repeats = distinct == n and n**2 > 20 * span
-    long_and_even = distinct == n and len(str(max(serials))) == len(str(min(serials))) > 7
-    return n >= 20 and (counts_up or span < 1.25 * n or never_repeats or long_and_even)
+    n, low, high = len(serials), min(serials), max(serials)
+    long_and_even = distinct == n and len(str(high)) == len(str(low)) > 7
+    return bool(_SERIAL_NAME.search(name)) or (n >= 20 and (high - low < 1.25 * n or long_and_even))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    serials = _serials([cell for cell in cells if cell.strip()])
+    return len(serials) >= 20 and all(a < b for a, b in pairwise(serials))
+
+
+def _serials(filled: list[str]) -> list[int]:
+    """Return the cells as whole numbers, or nothing if one is not."""
+    are_whole = all(cell.strip().isdecimal() and len(cell) < 40 for cell in filled)
+    return [int(cell) for cell in filled] if are_whole else []
 
 
 def _are_codes(cells: list[str]) -> bool:

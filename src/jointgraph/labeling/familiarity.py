@@ -12,11 +12,13 @@ from jointgraph.labeling.landmarks import Landmarks, Surroundings
 from jointgraph.methods.committee.folds import FOLDS
 from jointgraph.methods.committee.held_out import HeldOut
 
+# These were set on development seeds. studies/labeling/unfamiliar.yaml measures them.
 TRADE_OFF = 0.9
+"""Of the spreading that carries the label mass."""
 FALSE_ALARMS = 0.05
 """The share of held-out labeled rows that have too little mass."""
 FAR_TRUST, THIN_TRUST = 0.5, 0.85
-"""Most rows with little mass are of a labeled class, and predicted nearly as well as others."""
+"""The share of its probabilities that such a row keeps. Most thin rows are of a labeled class."""
 
 
 @dataclass(frozen=True)

@@ -141,6 +141,8 @@ def _job(
     if options.classes:
         data, name_texts = with_named_classes(data, options.classes)
     kinds = choose_columns(data.table, data.label, **{r: getattr(options, r) for r in ROLES})
+    # The next round's table may be sorted, and must ignore the same columns.
+    options = replace(options, ignore=options.ignore + kinds.counting_up)
     return Job(source, data, kinds, name_texts, options, earlier, guesses)
 
 

@@ -57,7 +57,8 @@ class Model:
         else:
             probabilities, unfamiliar = self.labeler(X, unfamiliar)
             labels = probabilities.argmax(axis=1)
-        order = np.lexsort((probabilities[np.arange(len(X)), labels], ~unfamiliar, empty))
+        confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
+        order = np.lexsort((table.ranks(), confidence, ~unfamiliar, empty))
         flags = {UNFAMILIAR: unfamiliar & ~empty, EMPTY_TEXT: empty}
         return Predictions(self.classes, labels, probabilities, order, flags)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.table_features import TableFeaturizer
@@ -35,7 +35,7 @@ from jointgraph.labeling.review import looks_wrong
 from jointgraph.labeling.storage import save_model, stored_digests
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.stored import as_cell
-from jointgraph.tables.table import Table, listing
+from jointgraph.tables.table import listing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -77,7 +77,7 @@ class Result:
             names=names,
             empty=empty,
             unfamiliar=unfamiliar,
-            ranks=_ranks(data.table),
+            ranks=data.table.ranks(),
         )
         advice.warn(job, done)
         model = Model(data.classes, _class_values(job), featurizer, done.labeler)
@@ -128,12 +128,6 @@ class Result:
 
     def __repr__(self) -> str:
         return summary.of_result(self.summary)
-
-
-def _ranks(table: Table) -> Indices:
-    """Rank the rows by their cells, such as an id, to tell apart those with equal features."""
-    rows = [*zip(*(table.columns[name] for name in sorted(table.columns)), strict=True)]
-    return np.argsort(sorted(range(len(rows)), key=rows.__getitem__))
 
 
 def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:

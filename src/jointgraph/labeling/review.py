@@ -20,6 +20,7 @@ from jointgraph.joint.smooth import unit_rows
 SUSPECT_ODDS = 10
 SUSPECT_CONFIDENCE = 0.7
 TRADE_OFF = 0.9
+"""Of the spreading that draws each group together. A usual value, not tuned."""
 MAX_CANDIDATES, MAX_PICKS = 4_000, 1_000
 ROWS_PER_GROUP = 15
 

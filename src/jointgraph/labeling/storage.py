@@ -81,8 +81,8 @@ def load(
         )
     if unknown:
         raise InputError(
-            f"{path} has columns of the kind {unknown[0]!r}. Import the module that defines that "
-            "block before you load it."
+            f"{path} has columns of the kind {unknown[0]!r}. Load it in Python, after you "
+            "import the module that defines that block."
         )
     return model.relocated(vectors, encoder)
 

@@ -67,6 +67,8 @@ class Inputs:
         offered |= more
         for name, parameter in inspect.signature(function).parameters.items():
             is_gathering = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+            if name == "validation" and parameter.default is None and self.validation.max() < 0:
+                del offered[name]
             if name in settings or is_gathering or parameter.default is not parameter.empty:
                 continue
             if name not in offered:

@@ -40,7 +40,8 @@ def mix(
     problem = JointProblem(layer_mix, triplets, term, alpha, margin, steps)
     for current in problem.alternate(problem.first_round(start), rounds):
         candidate = as_candidate(current, alpha, layer_mix.projection(current.theta))
-        yield with_weights(candidate, current.theta)
+        notes = {} if len(triplets) else {"rounds": 0}
+        yield with_weights(replace(candidate, notes=notes), current.theta)
 
 
 def with_weights(candidate: Candidate, theta: Matrix) -> Candidate:

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
+import numpy as np
+
+from jointgraph.arrays import Indices
 from jointgraph.errors import InputError, LimitError, did_you_mean
 
 MAX_BYTES = 500_000_000
@@ -39,6 +42,11 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    def ranks(self) -> Indices:
+        """Rank the rows by their cells, such as an id, to tell apart those with equal features."""
+        rows = [*zip(*(self.columns[name] for name in sorted(self.columns)), strict=True)]
+        return np.argsort(sorted(range(len(rows)), key=rows.__getitem__))
 
     def where(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"

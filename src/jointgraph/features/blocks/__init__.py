@@ -1,1 +1,1 @@
-"""A block is one kind of column as features. A module here is all that a new kind needs."""
+"""A block is one kind of column as features. A new kind's module is imported by column_kinds."""
