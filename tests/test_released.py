@@ -88,6 +88,5 @@ def test_the_released_defaults_entries_and_rules_are_there(root):
         *root.glob("workflow/Snakefile"),
         *root.glob("workflow/*/*.smk"),
     ]
-    pattern = re.compile(r"^(?:rule|use rule \w+ as) (\w+)", re.MULTILINE)
-    rules = {name for file in files for name in pattern.findall(file.read_text())}
+    rules = {name for file in files for name in re.findall(r"rule (\w+):", file.read_text())}
     assert set(NAMES["rules"]) <= rules

@@ -26,7 +26,7 @@ def test_snakemake_plans_a_nested_study_in_a_new_folder_that_has_moved(root, tmp
     assert "profiles/default" in plan.stderr
 
 
-@pytest.mark.parametrize("obstacle", ["Snakefile", "studies", "profiles/slurm"])
+@pytest.mark.parametrize("obstacle", ["config.yaml", "studies", "profiles/slurm"])
 def test_a_refusal_writes_nothing(tmp_path, capsys, obstacle):
     (tmp_path / obstacle).parent.mkdir(exist_ok=True)
     (tmp_path / obstacle).write_text("mine")
@@ -34,6 +34,15 @@ def test_a_refusal_writes_nothing(tmp_path, capsys, obstacle):
     assert main(["init", str(tmp_path)]) == 2
     assert f"{obstacle} exists already" in capsys.readouterr().err
     assert set(tmp_path.rglob("*")) == before
+
+
+@pytest.mark.parametrize("own", ["Snakefile", "workflow/Snakefile"])
+def test_a_folders_own_workflow_is_left_in_charge(tmp_path, own):
+    (tmp_path / "workflow").mkdir()
+    (tmp_path / own).write_text("mine")
+    assert main(["init", str(tmp_path)]) == 0
+    assert [path.read_text() for path in tmp_path.rglob("Snakefile")] == ["mine"]
+    assert (tmp_path / "config.yaml").exists() and not (tmp_path / "profiles/default").exists()
 
 
 def test_a_full_disk_leaves_no_file_in_the_way_of_another_try(tmp_path, monkeypatch):

@@ -146,3 +146,12 @@ def test_mean_errors_can_go_by_hyperparameters():
     table = mean_errors(replace(results(), candidates=tried), ["k"], "round", "val_error", True)
     assert table.header == ["K", "1", "2", "mean"]
     assert [cell.text for cell in table.rows[1]] == ["2", "0.400", "0.200", "0.300"]
+
+
+def test_mean_errors_hides_no_gap_and_names_a_wrong_column():
+    tried = pd.DataFrame({"params": "{}", "k": [1, 1, 2], "round": [1, 2, 1], "val_error": 0.1})
+    with_gap = replace(results(), candidates=tried)
+    table = mean_errors(with_gap, "k", "round", "val_error", True)
+    assert [cell.text for cell in table.rows[1]] == ["2", "0.100", "–", "–"]
+    with pytest.raises(InputError, match="no column 'kk'"):
+        mean_errors(with_gap, ["kk"], "round", "val_error", True)

@@ -1,10 +1,13 @@
 """What the planner makes of a config that has a `loop`."""
 
+import numpy as np
 import pytest
 
 from jointgraph.errors import InputError
+from jointgraph.study.jobs.loop import play
 
 LOOP = "loop: {rows: 400, batch: 20, rounds: 2}"
+TRIAL = "jointgraph.labeling.trials:wrong_labels"
 
 
 def exhibits(plan):
@@ -25,7 +28,7 @@ def test_a_loop_shows_what_it_lists_or_else_all_of_its_own(study):
         "tables": ["summary"],
         "figures": [],
     }
-    other = "loop: {function: 'jointgraph.labeling.trials:wrong_labels'}"
+    other = f"loop: {{function: '{TRIAL}', settings: {{labels: 20, wrong: 1}}}}"
     assert exhibits(study(other)) == {"tables": [], "figures": []}
 
 
@@ -35,8 +38,43 @@ def test_a_loop_shows_what_it_lists_or_else_all_of_its_own(study):
         ("{rows: 400, batch: 20}", "loop needs a value for 'rounds'"),
         ("{rows: 400, batch: 20, round: 2}", "Did you mean 'rounds'"),
         ("{function: 'jointgraph.labeling.trials:gone'}", "has no `def gone`"),
+        (f"{{function: '{TRIAL}', settings: {{label: 1}}}}", "Did you mean 'labels'"),
+        (f"{{function: '{TRIAL}'}}", "needs a value for 'labels'"),
+        (f"{{function: '{TRIAL}', rows: 9}}", "or a `function` and `settings`"),
     ],
 )
 def test_a_wrong_loop_is_refused(study, loop, message):
     with pytest.raises(InputError, match=message):
         study(f"loop: {loop}")
+
+
+RECORD = {"strategy": "mine", "round": 0, "error": np.float32(0.5), "rate": 1e-5}
+
+
+def given(records):
+    return records
+
+
+def played(records):
+    loop = {"function": f"{__name__}:given", "settings": {"records": records}}
+    return play(loop, {"labels": None}, {"seed": 3})
+
+
+def test_a_record_is_kept_whole():
+    assert played([RECORD]) == [{"seed": 3} | RECORD]
+
+
+@pytest.mark.parametrize(
+    ("records", "message"),
+    [
+        ([], "yielded no record"),
+        (None, "yielded no record"),
+        (RECORD, "must yield mappings"),
+        ([{"round": 0, "error": 0}], "with the keys strategy"),
+        ([RECORD | {"method": "knn"}], "'method', a column of ours"),
+        ([RECORD | {"error": np.zeros(2)}], "as 'error', not a number"),
+    ],
+)
+def test_a_wrong_record_is_named(records, message):
+    with pytest.raises(InputError, match=message):
+        played(records)

@@ -5,7 +5,12 @@ import shutil
 import pytest
 import yaml
 
-from jointgraph.study.planning.config_files import layered, read_config, with_nulls
+from jointgraph.study.planning.config_files import (
+    layered,
+    read_config,
+    with_guessed_nulls,
+    with_nulls,
+)
 from jointgraph.study.planning.schema import validated
 
 MINE = """
@@ -107,3 +112,14 @@ def test_none_is_text_in_quotes_or_as_a_name_and_else_removes(
 def test_none_removes_a_key_that_cannot_be_text_from_a_modules_config(study):
     plan = study("catalog: {methods: {kalo: {grid: {beta: None, degree: [5]}}}}")
     assert plan.method("digits", "kalo")["grid"] == {"degree": [5]}
+
+
+def test_a_method_of_ones_own_drops_the_data_sets_changes_to_ours(entry, root):
+    own = {"catalog": {"methods": {"joint": {"function": "mine:plain"}}}}
+    before, after = (layered(root / "workflow", each)["catalog"]["datasets"] for each in ({}, own))
+    assert "joint" in before["synthetic"]["methods"].keys() - after["synthetic"]["methods"].keys()
+
+
+def test_in_an_importing_workflows_config_none_is_null_unless_it_names_something():
+    settings = {"degree": "None", "unlabeled_marker": "None"}
+    assert with_guessed_nulls({"s": settings}) == {"s": settings | {"degree": None}}

@@ -14,9 +14,9 @@ configfile: "config.yaml"
 
 module jointgraph:
     snakefile: gitfile("$clone", path="workflow/Snakefile", commit="$(git -C "$clone" rev-parse HEAD)")
-    config: yaml.safe_load(open("$tiny"))
+    config: yaml.safe_load(open("$tiny")) | {"data_dir": "None"}
 
-use rule * from jointgraph as graph_*
+use rule * from jointgraph exclude gcn as graph_*
 
 onstart:
     jointgraph.onstart()

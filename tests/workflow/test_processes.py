@@ -111,3 +111,13 @@ def test_a_brief_study_survives_a_hangup_under_nohup_and_pauses_on_ctrl_z(projec
         study.terminate()
         study.communicate(timeout=30)
         assert study.returncode == 128 + signal.SIGTERM
+
+
+def test_a_job_that_is_not_preloaded_ends_as_any_python_program(project):
+    (project.folder / "mine.py").write_text(
+        "import atexit, numpy\nLOG = open('mine.log', 'w')\natexit.register(LOG.write, 'b')\n"
+        "def graph(X):\n    LOG.write('a')\n    return 1 - numpy.eye(len(X))\n"
+    )
+    project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
+    project.configure("{preload: false, classifiers: [ls]}").run("--until", "build_graph")
+    assert (project.folder / "mine.log").read_text() == "ab"

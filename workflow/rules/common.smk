@@ -3,8 +3,9 @@ from pathlib import Path
 
 from jointgraph.errors import InputError
 from jointgraph.study import bundle, preload, progress
+from jointgraph.study.planning import config_files
 from jointgraph.study.planning import snakemake_internals as internals
-from jointgraph.study.planning.config_files import layered, read_config, with_nulls
+from jointgraph.study.planning.config_files import layered, read_config
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.planning.resources import GraphResources, by_input
 from jointgraph.study.planning.schema import validated
@@ -19,9 +20,11 @@ WORKFLOW = RULES.parent if RULES else bundle.ROOT / "workflow"
 PROJECT = [] if internals.is_module(workflow) else Path().glob("config.yaml")
 
 try:
-    given = with_nulls(
-        config, internals.given_config_files(workflow), internals.given_values(workflow)
-    )
+    if internals.is_module(workflow):
+        given = config_files.with_guessed_nulls(config)
+    else:
+        files, typed = internals.given_config_files(workflow), internals.given_values(workflow)
+        given = config_files.with_nulls(config, files, typed)
     config.update(layered(WORKFLOW, *map(read_config, PROJECT), given))
     study = Study(validated(config, WORKFLOW / "schemas/config.schema.yaml"))
 except InputError as error:

@@ -45,8 +45,9 @@ rule alternate:
         " --seed {wildcards.seed} --records {output:q}"
 
 
-# The same job, on a batch of graphs that use no labels.
-use rule alternate as propagate with:
+# No rule here derives from another, since a workflow that imports them may exclude that one.
+rule propagate:
+    """Run Label Spreading on a batch of graphs that use no labels."""
     input:
         features=paths.features,
         known=paths.known,
@@ -57,6 +58,18 @@ use rule alternate as propagate with:
         paths.log(paths.screened),
     benchmark:
         paths.benchmark(paths.screened)
+    group:
+        "run"
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        **by_points,
+    params:
+        spec=specs.screen,
+    shell:
+        "run_script screen --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
+        " --seed {wildcards.seed} --records {output:q}"
 
 
 rule shortlist:
@@ -107,8 +120,8 @@ rule gcn:
         " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
-# The same job for any other classifier. One that needs no graph is trained on the features.
-use rule gcn as classify with:
+rule classify:
+    """Train another classifier on a method's shortlist or, if it needs no graph, on the features."""
     input:
         features=paths.features,
         known=paths.known,
@@ -122,6 +135,16 @@ use rule gcn as classify with:
         paths.benchmark(paths.classified)
     group:
         "run"
+    conda:
+        "../../envs/jointgraph.yaml"
+    resources:
+        **by_points,
+    params:
+        spec=specs.classify,
+    shell:
+        "run_script classify --log {log:q} --spec {params.spec:q}"
+        " --features {input.features:q} --known {input.known:q}"
+        " --seed {wildcards.seed} --shortlist {input.shortlist:q} --records {output:q}"
 
 
 rule select:

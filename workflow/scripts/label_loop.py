@@ -1,14 +1,11 @@
 import os
 from pathlib import Path
 
-import pandas as pd
-
 from jointgraph.files import read_arrays, write_json
-from jointgraph.study.entries import Spec, call
+from jointgraph.study.entries import Spec
+from jointgraph.study.jobs.loop import play
 
 
 def main(spec: Spec, features: Path, labels: Path, graded: Path) -> None:
-    stored, run = read_arrays(features) | read_arrays(labels), spec["run"]
-    records = call(spec["loop"], stored | {"truth": stored["labels"], "seed": run["seed"]})
-    rows = pd.DataFrame(run | record for record in records).round(4).to_dict("records")
+    rows = play(spec["loop"], read_arrays(features) | read_arrays(labels), spec["run"])
     write_json(graded, {"commit": os.environ.get("JOINTGRAPH_COMMIT", ""), "rows": rows})

@@ -25,8 +25,9 @@ def add_commands(subparsers: Any) -> None:
 def _init(args: Namespace) -> int:
     from jointgraph.study.bundle import start_project
 
-    start_project(args.folder)
-    print(f"Wrote {args.folder / 'config.yaml'}, with a Snakefile, studies/ and profiles/.")
+    is_new = start_project(args.folder)
+    print(f"Wrote {args.folder / 'config.yaml'}, with studies/ and profiles/.")
+    print("Wrote a Snakefile too." if is_new else "The folder keeps its own Snakefile.")
     print("To run the study:")
     print(f"  cd {shlex.quote(str(args.folder))} && jointgraph run --cores 2")
     return 0

@@ -72,17 +72,23 @@ def by_split(results: Results) -> ResultTable:
 
 
 def mean_errors(
-    results: Results, rows: list[str], across: str, measure: str, candidates: bool = False
+    results: Results, rows: list[str] | str, across: str, measure: str, candidates: bool = False
 ) -> ResultTable:
     """Average an error of the selected models, or of all `candidates`.
 
     `rows` and `across` name columns of scores.csv, or hyperparameters.
     """
     frame = results.candidates if candidates else results.scores
+    if frame.empty:
+        raise InputError("This study has no candidates.csv, so leave out `candidates`.")
     frame = frame.join(pd.DataFrame(map(json.loads, frame.params)), rsuffix=" (parameter)")
     frame["params"] = frame.params.str.replace('[{}"]', "", regex=True)
+    rows = [rows] if isinstance(rows, str) else rows
+    _require(frame, [*rows, across, measure])
     errors = pivoted(frame, rows, across, measure)
-    return error_table(errors.assign(mean=errors.mean(axis=1)) if errors.shape[1] > 1 else errors)
+    if errors.shape[1] > 1:
+        errors["mean"] = errors.mean(axis=1, skipna=False)
+    return error_table(errors)
 
 
 def means(
@@ -93,11 +99,7 @@ def means(
     if isinstance(columns, dict):
         looks, columns = {name: (heading, ".3f") for name, heading in columns.items()}, [*columns]
     scores = results.of(toy=False)
-    if missing := [column for column in columns if column not in scores]:
-        raise InputError(
-            f"scores.csv has no column {missing[0]!r}. It has: {', '.join(scores)}. "
-            "If the results are from an earlier version, run the study again."
-        )
+    _require(scores, columns)
     scores = scores.dropna(subset=columns, how="all")
     if first_classifier:
         scores = scores[scores.classifier == scores.groupby("method").classifier.transform("first")]
@@ -143,3 +145,11 @@ def choices(results: Results) -> ResultTable:
             [Cell(text) for text in (method, classifier_name(classifier), parameter, chosen)]
         )
     return ResultTable(["Method", "Classifier", "Parameter", "Values (runs)"], rows, 4, data)
+
+
+def _require(scores: pd.DataFrame, columns: list[str]) -> None:
+    if missing := [column for column in columns if column not in scores]:
+        raise InputError(
+            f"scores.csv has no column {missing[0]!r}. It has: {', '.join(scores)}. "
+            "If the results are from an earlier version, run the study again."
+        )

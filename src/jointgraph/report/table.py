@@ -66,7 +66,8 @@ def marks_note(results: Results, shown: pd.DataFrame) -> str:
 
 def lowest_in_bold(errors: pd.Series) -> list[Cell]:
     lowest = f"{errors.min():.3f}"
-    return [Cell(text, bold=text == lowest) for text in map("{:.3f}".format, errors)]
+    texts = ["–" if pd.isna(error) else f"{error:.3f}" for error in errors]
+    return [Cell(text, bold=text == lowest) for text in texts]
 
 
 def row_names(row: Any, columns: list[str]) -> list[Cell]:

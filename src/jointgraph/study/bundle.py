@@ -14,6 +14,7 @@ _PACKAGE = Path(jointgraph.__file__).parent
 ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
 """The folder with the Snakefile: inside a wheel, or else the checkout."""
 
+_SNAKEFILES = ("Snakefile", "snakefile", "workflow/Snakefile", "workflow/snakefile")
 # It names no path, so the folder and the installation may both move.
 _SNAKEFILE = '''\
 # The rules of the installed jointgraph. The study is config.yaml.
@@ -32,19 +33,26 @@ rule study:
 '''
 
 
-def start_project(folder: Path) -> None:
-    """Write a Snakefile and the files that a researcher edits: all or none, overwriting none."""
+def start_project(folder: Path) -> bool:
+    """Write the files that a researcher edits: all or none, overwriting none.
+
+    Return whether there is a new Snakefile. A folder's own workflow keeps its `snakemake`.
+    """
+    is_new = not any((folder / name).exists() for name in _SNAKEFILES)
     found = [ROOT / "config.yaml", *ROOT.glob("studies/**/[!.]*"), *ROOT.glob("profiles/*/*")]
     sources = [path for path in found if path.is_file() and path.suffix != ".pyc"]
+    sources = [path for path in sources if is_new or path.parent != ROOT / "profiles/default"]
     copies = {source: folder / source.relative_to(ROOT) for source in sources}
-    files = [*copies.values(), folder / "Snakefile"]
+    files = [*copies.values()]
     not_folders = [parent for file in files for parent in file.parents if not parent.is_dir()]
     if existing := [path for path in files + not_folders if os.path.lexists(path)]:
         raise InputError(f"{existing[0]} exists already. Choose another folder, or move it away.")
     with ExitStack() as stack:
         for source, copy in copies.items():
             shutil.copy(source, stack.enter_context(atomic(copy)))
-        write_text(folder / "Snakefile", _SNAKEFILE)
+        if is_new:
+            write_text(folder / "Snakefile", _SNAKEFILE)
+    return is_new
 
 
 def snakemake_arguments(arguments: list[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """End a process with all its children, when it ends or when whoever waits for it does."""
 
+import atexit
 import os
 import signal
 import sys
@@ -35,11 +36,13 @@ def guarded() -> Iterator[int]:
         "/bin/sh", ["sh", "-c", _GUARD], os.environ, file_actions=as_input, setpgroup=0
     )
     os.close(guards_end)
+    owner = os.getpid()
     try:
         yield pipe
     finally:
-        os.close(pipe)
-        os.waitpid(guard, 0)
+        if os.getpid() == owner:  # and not a fork on its way out
+            os.close(pipe)
+            os.waitpid(guard, 0)
 
 
 def lead_group(pipe: int) -> None:
@@ -53,12 +56,17 @@ def lead_group(pipe: int) -> None:
 def run_in_fork(arguments: list[str], pipe: int) -> int:
     """Return the exit status of a job that imports its libraries itself."""
     if (job := os.fork()) == 0:
-        try:
-            os._exit(become_job(arguments, pipe))  # Python's own exit would wait for the children
-        finally:
-            os._exit(1)
+        status = become_job(arguments, pipe)
+        atexit.register(_end_children)
+        sys.exit(status)  # Python's own exit closes a method's files, and runs its exit handlers
     status = os.waitstatus_to_exitcode(os.waitpid(job, 0)[1])
     return status if status >= 0 else killed()
+
+
+def _end_children() -> None:
+    """Python would wait for these at its exit."""
+    for child in import_module("multiprocessing").active_children():
+        child.kill()
 
 
 def become_job(arguments: list[str], pipe: int) -> int:

@@ -16,6 +16,7 @@ OFFERED = {
     "splits": {"labels", "classes", "seed", "domains", "official_splits"},
     "methods": _INPUTS,
     "classifiers": _INPUTS | {"scores"},
+    "loop": {"X", "truth", "classes", "seed"},
     "tables": {"results"},
     "figures": {"results", "snapshots"},
 }
@@ -78,6 +79,12 @@ class Catalog:
                 raise InputError(
                     f"catalog.{kind}.{name} reads {file}, but there is no such file{others}."
                 )
+        return entry
+
+    def checked_loop(self, entry: Entry) -> Entry:
+        settings = self._substituted(entry.get("settings", {}))
+        entry = entry | {"settings": {k: number_or_text(v) for k, v in settings.items()}}
+        _check_arguments("loop", entry, OFFERED["loop"])
         return entry
 
     def _substituted(self, value: Any) -> Any:

@@ -32,6 +32,9 @@ def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
                 pair = own["catalog"][kind][name], merged["catalog"][kind][name]
                 if stands_alone(*pair, may_inherit=name in inherited.get(kind, [])):
                     del entries[name]
+                    for dataset in built_in["catalog"]["datasets"].values():
+                        if kind in ("methods", "classifiers"):
+                            dataset.get(kind, {}).pop(name, None)
     return _merged(built_in, *configs)
 
 
@@ -50,6 +53,17 @@ def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any])
 
     config = restored(config, _merged(*map(read_config, files)), (None,))
     return restored(config, typed, NULL_WORDS)
+
+
+def with_guessed_nulls(config: dict[str, Any]) -> dict[str, Any]:
+    """For an importing workflow's config, of which nobody knows what stood in quotes."""
+
+    def guessed(key: str, value: Any) -> Any:
+        if isinstance(value, dict):
+            return with_guessed_nulls(value)
+        return None if value in NULL_WORDS and key not in NAMING_KEYS else value
+
+    return {key: guessed(key, value) for key, value in config.items()}
 
 
 def _merged(*layers: dict[str, Any]) -> dict[str, Any]:

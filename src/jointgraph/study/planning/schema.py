@@ -9,7 +9,7 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from jointgraph.errors import InputError, did_you_mean
-from jointgraph.study.planning.config_files import NULL_WORDS
+from jointgraph.study.planning.config_files import NAMING_KEYS, NULL_WORDS
 
 INTEGER = re.compile(r"[-+]?(0|[1-9]\d*)")
 DECIMAL = re.compile(r"[-+]?((\d+\.\d*|\.\d+)([eE][-+]?\d+)?|\d+[eE][-+]?\d+)")
@@ -46,7 +46,7 @@ def _typed(value: Any, schema: dict[str, Any]) -> Any:
         return {
             str(key): _typed(item, parts[key])
             for key, item in value.items()
-            if not _is_null(item, parts[key])
+            if not _is_null(key, item, parts[key])
         }
     if "array" in kinds:
         items = value if isinstance(value, list) else [value]
@@ -60,9 +60,9 @@ def _typed(value: Any, schema: dict[str, Any]) -> Any:
     return str(value) if kinds == "string" and type(value) is int else value
 
 
-def _is_null(value: Any, schema: dict[str, Any]) -> bool:
-    """The words for null are text wherever text can stand."""
-    return value is None or (value in NULL_WORDS and schema.get("type", "string") != "string")
+def _is_null(key: str, value: Any, schema: dict[str, Any]) -> bool:
+    """The words for null are text in a function's settings, and where they name something."""
+    return value is None or (value in NULL_WORDS and "type" in schema and key not in NAMING_KEYS)
 
 
 def _explain(error: ValidationError) -> str:

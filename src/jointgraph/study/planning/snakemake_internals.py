@@ -29,7 +29,7 @@ def snakefile_folder(workflow: Any) -> Path | None:
 
 
 def given_config_files(workflow: Any) -> list[Path]:
-    return [] if is_module(workflow) else list(map(Path, _read(workflow, "configfiles", [])))
+    return list(map(Path, _read(workflow, "configfiles", [])))
 
 
 def given_values(workflow: Any) -> dict[str, Any]:

@@ -41,7 +41,9 @@ class Study:
                 self.catalog.look_up(kind, name)
         if "showcase" in config:
             self.catalog.look_up("datasets", config["showcase"]["dataset"])
-        self.loop = _loop_entry(config["loop"]) if "loop" in config else None
+        self.loop = (
+            self.catalog.checked_loop(_as_entry(config["loop"])) if "loop" in config else None
+        )
         self.datasets = {
             name: self.catalog.checked("datasets", name) for name in config["datasets"]
         }
@@ -222,10 +224,11 @@ class Study:
         }
 
 
-def _loop_entry(loop: Entry) -> Entry:
-    entry = loop if "function" in loop else {"function": LABELING_LOOP, "settings": loop}
-    parameters(entry)  # refuses a function that does not exist
-    return entry
+def _as_entry(loop: Entry) -> Entry:
+    as_entry = loop.keys() & {"function", "settings"}
+    if as_entry and as_entry != loop.keys():
+        raise InputError("loop has `rows`, `batch` and `rounds`, or a `function` and `settings`.")
+    return loop if as_entry else {"function": LABELING_LOOP, "settings": loop}
 
 
 def _has_validation(split: Entry) -> bool:
