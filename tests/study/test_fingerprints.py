@@ -1,12 +1,13 @@
 """A job's fingerprint covers all the code that it runs, however that is imported."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from jointgraph.study.planning.source_code import module_file, with_imports
+from jointgraph.study.planning.source_code import fingerprint, module_file, with_imports
 
 FIT = """
 import sys
@@ -45,3 +46,20 @@ def test_a_module_that_is_named_in_a_string_is_covered(tmp_path, monkeypatch, li
     for name, code in {"outer": f"{line}; print('other')", "inner": "", "other": ""}.items():
         (tmp_path / f"{name}.py").write_text(code)
     assert {file.stem for file in with_imports(tmp_path / "outer.py")} == {"outer", "inner"}
+
+
+def test_compiling_the_loops_changes_no_fingerprint_and_a_data_file_does(root, tmp_path):
+    library = tmp_path / "jointgraph"
+    shutil.copytree(root / "src/jointgraph", library, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def run(code):
+        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
+
+    show = f"from {fingerprint.__module__} import *; "
+    show += "print(fingerprint(module_file('jointgraph.graphs.knn')))"
+    before = run(show)
+    run("import numpy, jointgraph.graphs.knn as knn; knn.knn_graph(numpy.eye(9), 2)")
+    assert any(library.glob("graphs/__pycache__/*.nbc"))
+    assert run(show) == before
+    (library / "graphs/table.csv").write_text("1")
+    assert run(show) != before

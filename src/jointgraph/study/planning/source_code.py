@@ -68,8 +68,9 @@ def stamp(path: Path) -> str:
 
 @cache
 def _data_digest(folder: Path) -> str:
-    files = (file for file in sorted(folder.rglob("[!.]*")) if file.is_file())
-    return "".join(stamp(file) for file in files if ".py" not in file.name)
+    """The compiled loops in __pycache__ appear as jobs run, and must not make them stale."""
+    paths = (path for path in sorted(folder.rglob("[!.]*")) if "__pycache__" not in path.parts)
+    return "".join(stamp(path) for path in paths if path.is_file() and ".py" not in path.name)
 
 
 def signature(file: Path, function: str) -> Signature | None:
