@@ -3,7 +3,8 @@
     python benchmarks/against_release.py ROW [ROW ...]
 
 The row `first` always runs, so that the others find the loops compiled. Both commits are checked
-out in a temporary folder, and each measurement is a fresh process.
+out in a temporary folder, and each measurement is a fresh process. For `clinc`, the release needs
+faiss-cpu.
 """
 
 import argparse

@@ -62,7 +62,7 @@ def across_sizes() -> None:
             rivals["exact"] = partial(learn_graph, X, degree=10, exact=True)
         if n > 10_000:
             rivals["approximate"] = partial(learn_graph, X, degree=10, exact=False)
-        for builder, seconds in best_times(rivals, 3 if n <= 10_000 else 1).items():
+        for builder, seconds in best_times(rivals, 3 if n <= 40_000 else 1).items():
             table.add(n=n, builder=builder, seconds=seconds)
     table.save()
     with styled():
