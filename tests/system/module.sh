@@ -18,6 +18,9 @@ module jointgraph:
 
 use rule * from jointgraph exclude gcn as graph_*
 
+use rule gcn from jointgraph as own_gcn with:
+    retries: 1
+
 onstart:
     jointgraph.onstart()
 
