@@ -31,11 +31,16 @@ def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
             with suppress(LookupError, TypeError, AttributeError, SyntaxError):
                 pair = own["catalog"][kind][name], merged["catalog"][kind][name]
                 if stands_alone(*pair, may_inherit=name in inherited.get(kind, [])):
-                    del entries[name]
-                    for dataset in built_in["catalog"]["datasets"].values():
-                        if kind in ("methods", "classifiers"):
-                            dataset.get(kind, {}).pop(name, None)
+                    _drop_entry(built_in["catalog"], kind, name)
     return _merged(built_in, *configs)
+
+
+def _drop_entry(catalog: dict[str, Any], kind: str, name: str) -> None:
+    """The data sets' changes to a method or a classifier go with it."""
+    del catalog[kind][name]
+    if kind in ("methods", "classifiers"):
+        for dataset in catalog["datasets"].values():
+            dataset.get(kind, {}).pop(name, None)
 
 
 def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any]) -> dict[str, Any]:
