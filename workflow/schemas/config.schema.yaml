@@ -73,8 +73,8 @@ properties:
           type: object
           additionalProperties: false
           required: [file, url]
-          if: { anyOf: [required: [folder], required: [checksums]] }
-          then: { required: [folder, checksums] }
+          if: { required: [checksums] }
+          then: { required: [folder] }
           else: { required: [checksum] }
           properties:
             file: *name
@@ -128,6 +128,15 @@ properties:
           properties:
             <<: *call
             toy: *switch
+            graph: *switch
+            measure: { enum: [accuracy, roc_auc], description: accuracy or roc_auc }
+            attacks:
+              type: object
+              additionalProperties:
+                type: object
+                description: a mapping of levels to files
+                propertyNames: { pattern: '^(0?\.\d+|1(\.0)?)$', description: "a level, such as 0.25" }
+                additionalProperties: *text
             features: *some_names
             unlabeled: *ratios
             splits: *names

@@ -17,8 +17,13 @@ def roles(splits: Sequence[Split], n: int) -> Indices:
     return codes
 
 
-def official(official_splits: Mapping[str, Indices], seed: int, name: str) -> Split:
-    """Return the data set's own split of that name. Where it has several, the seed picks one."""
+def official(
+    official_splits: Mapping[str, Indices], seed: int, name: str, validation: bool = True
+) -> Split:
+    """Return the data set's own split of that name. Where it has several, the seed picks one.
+
+    Without `validation`, its validation rows stay unlabeled.
+    """
     if name not in official_splits:
         known = ", ".join(official_splits) or "none"
         raise InputError(
@@ -30,4 +35,5 @@ def official(official_splits: Mapping[str, Indices], seed: int, name: str) -> Sp
             f"This data set has {len(codes)} splits called {name}, so the seed must be from 0 to "
             f"{len(codes) - 1}, but is {seed}."
         )
-    return Split(*(np.flatnonzero(codes[seed % len(codes)] == role) for role in (1, 2, 3)))
+    train, held, test = (np.flatnonzero(codes[seed % len(codes)] == role) for role in (1, 2, 3))
+    return Split(train, held if validation else held[:0], test)

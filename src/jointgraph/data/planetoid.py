@@ -1,4 +1,4 @@
-"""The citation networks Cora and Citeseer, as Yang, Cohen and Salakhutdinov (2016) split them."""
+"""Cora, Citeseer and Pubmed, as Yang, Cohen and Salakhutdinov (2016) split them."""
 
 import hashlib
 import io
@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph
+from jointgraph.arrays import UNLABELED
 from jointgraph.data.dataset import Dataset
+from jointgraph.data.networks import simple_graph
 from jointgraph.data.official_splits import roles
 from jointgraph.data.splits import Split
 from jointgraph.errors import InputError
@@ -24,6 +25,7 @@ _PICKLES = ("allx", "ally", "tx", "ty", "graph")
 _SHA256 = {
     "cora": "7754f691d847adc09ee94f6abac821c65485fb81bcf9cfa6ae6870fce86fef9f",
     "citeseer": "50ec42587200c79b88a810a523b5718e70a633de8cac1e8d11f02821cc51744c",
+    "pubmed": "9eec5edc07df38be720aeda94c661f8ab1390ab02c28ae19c3973dc15cb4f971",
 }
 _ADMITTED = {
     ("numpy", "ndarray"): np.ndarray,
@@ -51,10 +53,10 @@ def planetoid(archive: Path, name: str) -> Dataset:
         test = np.array(files.read(f"ind.{name}.test.index").split(), dtype=int)
     if hashlib.sha256(b"".join(pickles)).hexdigest() != _SHA256.get(name):
         raise InputError(
-            f"{archive} does not hold the public files of cora or citeseer, and no other pickle is "
-            "read. Give your own data as a table, with `features` and a `graph`."
+            f"{archive} does not hold the public files of cora, citeseer or pubmed, and no other "
+            "pickle is read. Give your own data as a table, with `features` and a `graph`."
         )
-    allx, ally, tx, ty, cited = (
+    allx, ally, tx, ty, citations = (
         ArrayUnpickler(io.BytesIO(data), encoding="latin1").load() for data in pickles
     )
     n, rows = test.max() + 1, np.concatenate([np.arange(len(ally)), test])
@@ -65,10 +67,5 @@ def planetoid(archive: Path, name: str) -> Dataset:
     labeled = LABELS_PER_CLASS * len(classes)
     split = Split(np.arange(labeled), labeled + np.arange(VALIDATION), test)
     splits = {"planetoid": roles([split], n)}
-    return Dataset(labels, classes, X, _citations(cited, n), official_splits=splits)
-
-
-def _citations(cited: dict[int, list[int]], n: int) -> Graph:
-    i, j = np.array([(i, j) for i in cited for j in cited[i] if i != j]).T
-    counts = sparse.csr_array((np.ones(len(i)), (i, j)), shape=(n, n))
-    return (counts + counts.T > 0).astype(float)
+    citing, cited = np.array([(i, j) for i in citations for j in citations[i]]).T
+    return Dataset(labels, classes, X, simple_graph(citing, cited, n), official_splits=splits)

@@ -34,10 +34,17 @@ def copy_source(
     if "folder" not in entry:
         shutil.copyfile(fetch(Source(**entry), data_dir, cache_dir), copy)
         return
+
+    def member(name: str, checksum: str) -> Path:
+        source = Source(f"{entry['folder']}/{name}", f"{entry['url']}/{name}", checksum)
+        return fetch(source, data_dir, cache_dir)
+
+    if "checksums" not in entry:
+        shutil.copyfile(member(entry["file"], entry["checksum"]), copy)
+        return
     with zipfile.ZipFile(copy, "w") as archive:
         for name, checksum in entry["checksums"].items():
-            member = Source(f"{entry['folder']}/{name}", f"{entry['url']}/{name}", checksum)
-            content = fetch(member, data_dir, cache_dir).read_bytes()
+            content = member(name, checksum).read_bytes()
             archive.writestr(zipfile.ZipInfo(name), content)  # undated, so always the same bytes
 
 
