@@ -62,10 +62,18 @@ def choose_columns(
     category: Sequence[str] = (),
     vector: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    id: str | None = None,
+    has_links: bool = False,
 ) -> ColumnKinds:
-    """Give each column but `label` a kind or a reason to ignore it. Named columns are as told."""
+    """Give each column but `label` a kind or a reason to ignore it. Named columns are as told.
+
+    Some column must be used, unless the table `has_links`.
+    """
     told = {table.find(label): "label"} if label else {}
     roles = {TEXT: text, NUMERIC: numeric, CATEGORY: category, VECTOR: vector, "ignore": ignore}
+    if id is not None:
+        roles["ignore"] = [name for name in ignore if table.find(name) != table.find(id)]
+        roles["id"] = [id]
     for role, names in roles.items():
         for name in map(table.find, names):
             if told.setdefault(name, role) != role:
@@ -94,7 +102,7 @@ def choose_columns(
             used[name] = verdict
         elif verdict != "label":
             ignored[name] = "as asked" if verdict == "ignore" else verdict
-    if not used:
+    if not (used or has_links):
         reasons = listing([f"{name} ({reason})" for name, reason in ignored.items()], 20)
         raise InputError(
             f"{table.source} has no column to learn from. Ignored: {reasons or 'none'}. "

@@ -29,7 +29,7 @@ class Features(NamedTuple):
 @dataclass(frozen=True)
 class TableFeaturizer:
     blocks: list[Block]
-    """Any text comes first."""
+    """Any text comes first. A table that has only ids and links has none."""
     weight: float
     """What the other blocks are multiplied by: the text's spread along its widest direction.
     With more, a few columns would drown a text of unit length."""
@@ -47,6 +47,8 @@ class TableFeaturizer:
                 f"{table.source} has no text column for {option} to work on. Name one with --text."
             )
         order = [kind for kind in dict.fromkeys([*KINDS, *sorted(BLOCKS)]) if kinds.of_kind(kind)]
+        if not order:
+            return cls([], 1.0), cls([], 1.0).transform(table)
         # Text is slow, so it goes last, after any other column's fault has shown.
         fits = [BLOCKS[kind].fit(table, kinds.of_kind(kind), settings) for kind in order[::-1]]
         blocks, parts = map(list, zip(*fits[::-1], strict=True))
@@ -59,9 +61,11 @@ class TableFeaturizer:
 
     @property
     def text(self) -> Text | None:
-        return self.blocks[0] if isinstance(self.blocks[0], Text) else None
+        return next((block for block in self.blocks if isinstance(block, Text)), None)
 
     def transform(self, table: Table) -> Features:
+        if not self.blocks:
+            return Features(np.empty((len(table), 0)), *np.zeros((2, len(table)), dtype=bool))
         return self._joined(table, [block.transform(table) for block in self.blocks[::-1]][::-1])
 
     def _joined(self, table: Table, parts: list[Matrix]) -> Features:
@@ -85,8 +89,10 @@ def featurize_table(
     text: Sequence[str] = (),
     ignore: Sequence[str] = (),
     n_classes: int | None = None,
+    id: str | None = None,
+    has_links: bool = False,
 ) -> Matrix:
     """Return the features that `jointgraph label` uses by default, of all columns but `label`."""
-    kinds = choose_columns(table, label, text=text, ignore=ignore)
+    kinds = choose_columns(table, label, text=text, ignore=ignore, id=id, has_links=has_links)
     log.info("%s: using %s, ignoring %s", table.source, kinds.used, kinds.ignored)
     return TableFeaturizer.fit(table, kinds, Settings(n_classes))[1].matrix

@@ -17,16 +17,19 @@ from jointgraph.tables.table import MAX_BYTES, Table
 
 
 def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
-    csv.field_size_limit(MAX_BYTES)
-    if hint := re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=[\r\n])', text):  # Excel's own notation
-        delimiter, text = hint[1], text[hint.end() :]
-    else:
-        delimiter = max("\t;,|", key=lambda choice: _fit(text[:2_000_000], choice, expected))
-    table = table_from_rows(_rows(text, delimiter, source), source, expected, unit="line")
+    delimiter, text = stated_delimiter(text)
+    delimiter = delimiter or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected))
+    table = table_from_rows(split_rows(text, delimiter, source), source, expected, unit="line")
     # Where the decimal mark is a comma, spreadsheets do not separate with commas.
     return replace(
         table, likely_decimal="." if delimiter == "," and len(table.columns) > 1 else None
     )
+
+
+def stated_delimiter(text: str) -> tuple[str | None, str]:
+    """Return the delimiter that a first line names in Excel's notation, and the text after it."""
+    hint = re.match(r'(?i)"?sep=(.)"?[,;\t]*(?=[\r\n])', text)
+    return (hint[1], text[hint.end() :]) if hint else (None, text)
 
 
 def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, float, bool, bool]:
@@ -34,7 +37,7 @@ def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, flo
     rows: list[list[str]] = []
     with suppress(InputError):
         rows.extend(
-            row.cells for row in islice(_rows(sample, delimiter, ""), 200) if any(row.cells)
+            row.cells for row in islice(split_rows(sample, delimiter, ""), 200) if any(row.cells)
         )
     found = max((names_found(cells, expected) for cells in rows[:30]), default=0)
     # A table of one column is believable only if that column is the expected one.
@@ -44,7 +47,8 @@ def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, flo
     return found, 0, False, delimiter == ","
 
 
-def _rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
+def split_rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
+    csv.field_size_limit(MAX_BYTES)
     # Many programs write TSV without quoting: there a quotation mark never joins two lines.
     counts = (line.count("\t") for line in io.StringIO(text, newline="") if line.strip())
     unquoted = delimiter == "\t" and len(tabs := set(counts)) == 1 and tabs != {0}

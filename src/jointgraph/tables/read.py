@@ -4,14 +4,25 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from jointgraph.errors import InputError
 from jointgraph.tables.delimited import read_delimited
 from jointgraph.tables.stored import read_json, read_parquet
-from jointgraph.tables.table import MAX_BYTES, Table, check_size
+from jointgraph.tables.table import MAX_BYTES, SizeCheck, Table, check_size
 from jointgraph.tables.text import decode
 from jointgraph.tables.unpacking import unpacked
 from jointgraph.tables.workbook import read_workbook
+
+
+class File(NamedTuple):
+    """It has `content` if its format is binary, and else `text` and an `encoding`."""
+
+    source: str
+    format: Literal["workbook", "parquet", "json", "delimited"]
+    content: bytes = b""
+    text: str = ""
+    encoding: str | None = None
 
 
 def read_table(
@@ -27,15 +38,29 @@ def read_table(
     The `expected` column names help to find the separator, the header and the sheet.
     `decimal` is "." or ",", for files whose numbers can be read in both ways.
     """
-    with unpacked(Path(path)) as file:
-        content, source = file.read(MAX_BYTES + 1), Path(path).name
-    check_size(source, size=len(content))
+    file = read_file(Path(path), encoding)
+    match file.format:
+        case "workbook":
+            table = read_workbook(file.content, file.source, sheet, expected)
+        case _ if sheet is not None:
+            raise InputError(f"{file.source} is not a workbook, so it has no sheet {sheet!r}.")
+        case "parquet":
+            table = read_parquet(file.content, file.source)
+        case "json":
+            table = read_json(file.text, file.source)
+        case "delimited":
+            table = read_delimited(file.text, file.source, expected)
+    return replace(table, decimal=decimal, encoding=file.encoding)
+
+
+def read_file(path: Path, encoding: str | None, check: SizeCheck = check_size) -> File:
+    with unpacked(path) as file:
+        content, source = file.read(MAX_BYTES + 1), path.name
+    check(source, size=len(content))
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return replace(read_workbook(content, source, sheet, expected), decimal=decimal)
-    if sheet is not None:
-        raise InputError(f"{source} is not a workbook, so it has no sheet {sheet!r}.")
+        return File(source, "workbook", content)
     if content.startswith(b"PAR1\x15"):
-        return replace(read_parquet(content, source), decimal=decimal)
+        return File(source, "parquet", content)
     if re.match(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|\?xml|table))", content):
         raise InputError(f"{source} is a PDF, or an HTML or XML page. Save it as CSV or xlsx.")
 
@@ -43,6 +68,5 @@ def read_table(
     text = text.replace("\0", "").rstrip("\x1a")  # padding that old exports leave
     if fenced := re.fullmatch(r"\s*```\w*([\r\n].*)```\s*", text, re.DOTALL):  # pasted Markdown
         text = fenced[1]
-    if re.search(r"(?i)\.(nd)?jsonl?$", source) or re.match(r'[\s\[]*\{\s*"', text):
-        return replace(read_json(text, source), decimal=decimal, encoding=encoding)
-    return replace(read_delimited(text, source, expected), decimal=decimal, encoding=encoding)
+    is_json = re.search(r"(?i)\.(nd)?jsonl?$", source) or re.match(r'[\s\[]*\{\s*"', text)
+    return File(source, "json" if is_json else "delimited", text=text, encoding=encoding)

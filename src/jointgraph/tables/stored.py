@@ -10,7 +10,15 @@ from typing import Any
 import numpy as np
 
 from jointgraph.errors import InputError
-from jointgraph.tables.table import StoredNumber, Table, check_size, name_key, shorten, tidy
+from jointgraph.tables.table import (
+    SizeCheck,
+    StoredNumber,
+    Table,
+    check_size,
+    name_key,
+    shorten,
+    tidy,
+)
 
 Column = tuple[str, list[Any]]
 
@@ -18,17 +26,19 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")  # JSON can hold one, and UTF-8 cannot
 
 
-def table_from_frame(frame: Any, source: str = "The data frame") -> Table:
+def table_from_frame(
+    frame: Any, source: str = "The data frame", check: SizeCheck = check_size
+) -> Table:
     """Read a pandas data frame. Its index is not a column; messages count its rows from 0."""
-    check_size(source, rows=len(frame), columns=len(frame.columns))
+    check(source, rows=len(frame), columns=len(frame.columns))
     columns = (
         (str(name), [None if gap else v for v, gap in zip(cells.array, cells.isna(), strict=True)])
         for name, cells in frame.items()
     )
-    return _table(source, columns, range(len(frame)), "row")
+    return _table(source, columns, range(len(frame)), "row", check)
 
 
-def read_parquet(content: bytes, source: str) -> Table:
+def read_parquet(content: bytes, source: str, check: SizeCheck = check_size) -> Table:
     import pyarrow.parquet
 
     def values(name: str, column: Any) -> Column:
@@ -46,15 +56,15 @@ def read_parquet(content: bytes, source: str) -> Table:
         parquet = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
         about = parquet.metadata
         size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        check_size(source, rows=about.num_rows, columns=about.num_columns, size=size)
+        check(source, rows=about.num_rows, columns=about.num_columns, size=size)
         stored = parquet.read().flatten()
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{source} is cut off or damaged ({error}). Export it again.") from None
     columns = map(values, stored.column_names, stored.columns)
-    return _table(source, columns, range(1, len(stored) + 1), "row")
+    return _table(source, columns, range(1, len(stored) + 1), "row", check)
 
 
-def read_json(text: str, source: str) -> Table:
+def read_json(text: str, source: str, check: SizeCheck = check_size) -> Table:
     """Read JSON Lines, or one list of objects."""
     text = re.sub(r"\A(\s*)\[(.*)\]\s*\Z", r"\1\2", text, flags=re.DOTALL)
     decoder, records, lines = json.JSONDecoder(strict=False), [], []
@@ -75,10 +85,12 @@ def read_json(text: str, source: str) -> Table:
             )
         records.append(record)
         lines.append(line)
-        check_size(source, rows=len(records))
+        check(source, rows=len(records))
     if len(set(lines)) < len(lines):
-        return _table(source, _by_key(records, source), range(1, len(lines) + 1), "record")
-    return _table(source, _by_key(records, source), lines, "line")
+        return _table(
+            source, _by_key(records, source, check), range(1, len(lines) + 1), "record", check
+        )
+    return _table(source, _by_key(records, source, check), lines, "line", check)
 
 
 def as_cell(value: Any) -> str:
@@ -109,29 +121,36 @@ def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def _table(source: str, columns: Iterable[Column], lines: Iterable[int], unit: str) -> Table:
+def _table(
+    source: str, columns: Iterable[Column], lines: Iterable[int], unit: str, check: SizeCheck
+) -> Table:
     table = Table(source, {}, list(lines), unit)
-    for name, values in _flattened(columns, source):
+    for name, values in _flattened(columns, source, check):
         if (name := tidy(as_cell(name))) in table.columns:
             raise InputError(f"{source} has two columns named {name!r}. Rename one.")
         table.columns[name] = [as_cell(value) for value in values]
-        check_size(source, rows=len(table), columns=len(table.columns))
+        check(source, rows=len(table), columns=len(table.columns))
     if not (table.lines and table.columns):
         raise InputError(f"{source} is empty: it has no rows.")
     return table
 
 
-def _flattened(columns: Iterable[Column], source: str) -> Iterator[Column]:
+def _flattened(columns: Iterable[Column], source: str, check: SizeCheck) -> Iterator[Column]:
     """Give each field of a nested object a column of its own, `outer.inner`."""
     for name, values in columns:
+        if not any(isinstance(value, dict) for value in values):
+            yield name, values
+            continue
         plain = [None if isinstance(value, dict) else value for value in values]
-        fields = _by_key([value if isinstance(value, dict) else {} for value in values], source)
+        fields = _by_key(
+            [value if isinstance(value, dict) else {} for value in values], source, check
+        )
         if not fields or any(value is not None for value in plain):
             yield name, plain
-        yield from _flattened(((f"{name}.{key}", inner) for key, inner in fields), source)
+        yield from _flattened(((f"{name}.{key}", inner) for key, inner in fields), source, check)
 
 
-def _by_key(records: list[dict[Any, Any]], source: str) -> list[Column]:
+def _by_key(records: list[dict[Any, Any]], source: str, check: SizeCheck) -> list[Column]:
     columns: dict[str, list[Any]] = {}
     spellings: dict[str, str] = {}
     for row, record in enumerate(records):
@@ -139,7 +158,7 @@ def _by_key(records: list[dict[Any, Any]], source: str) -> list[Column]:
             # Keys that differ only in case are one column, unless a record has both.
             name = key if key in columns else spellings.setdefault(name_key(str(key)), key)
             if (name := key if name in record else name) not in columns:
-                check_size(source, rows=len(records), columns=len(columns) + 1)
+                check(source, rows=len(records), columns=len(columns) + 1)
                 columns[name] = [None] * len(records)
             columns[name][row] = value
     return list(columns.items())

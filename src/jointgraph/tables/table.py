@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,9 @@ MAX_BYTES = 500_000_000
 MAX_ROWS = 200_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
+
+SizeCheck = Callable[..., None]
+"""Like `check_size`, for a file that has other limits than a table."""
 
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 

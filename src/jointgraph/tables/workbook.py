@@ -21,12 +21,15 @@ from jointgraph.tables.table import Table, check_size, fold, listing
 log = logging.getLogger(__name__)
 
 
-def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequence[str]) -> Table:
+def read_sheets(
+    content: bytes, source: str, sheet: str | None = None
+) -> dict[str, list[list[str]]]:
+    """Return the cells of the named sheet, or else of each visible one, by its title."""
     try:
         archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
         check_size(source, size=sum(part.file_size for part in archive.filelist) if archive else 0)
         book = CalamineWorkbook.from_filelike(BytesIO(content))
-        grids = {
+        return {
             title: _grid(book, archive, title, source) for title in _titles(book, sheet, source)
         }
     except (CalamineError, BadZipFile, zlib.error, SyntaxError, LookupError, OSError) as error:
@@ -34,6 +37,10 @@ def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequ
             f"{source} is cut off, damaged, locked by a password or not a workbook ({error}). "
             "Save it again as xlsx or CSV."
         ) from None
+
+
+def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequence[str]) -> Table:
+    grids = read_sheets(content, source, sheet)
     found = {t: names_found(chain(*g[:TITLE_ROWS]), expected) for t, g in grids.items() if g}
     fitting = [title for title in found if found[title] == max(found.values())]
     if len(fitting) > 1:

@@ -1,0 +1,157 @@
+"""Links between a table's rows: an edge list, matched with the rows' ids."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from jointgraph.arrays import Graph, Indices, Vector
+from jointgraph.errors import InputError
+from jointgraph.tables.edge_list import SOURCE, TARGET, WEIGHT, read_edge_list
+from jointgraph.tables.numbers import read_numbers
+from jointgraph.tables.table import StoredNumber, Table, fold, listing, shorten, tidy
+
+log = logging.getLogger(__name__)
+
+_UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Links:
+    """The links between known ids, as they were given: with direction, repeats and loops."""
+
+    source: str
+    """The file's name, for messages."""
+    ids: Sequence[str]
+    ends: Indices
+    """2 × links: positions in `ids`."""
+    weights: Vector | None
+    unknown: int
+    """How many more links name an id that is not known."""
+
+    def matrix(self) -> Graph:
+        from scipy import sparse  # slow to import, and a slip in a name is reported before it
+
+        weights = np.ones(self.ends.shape[1]) if self.weights is None else self.weights
+        return sparse.csr_array((weights, tuple(self.ends)), shape=(len(self.ids),) * 2)
+
+    def columns(self) -> dict[str, list[str]]:
+        """Return the cells of an edge list that reads back as these links."""
+        source, target = np.array(self.ids, dtype=object)[self.ends].tolist()
+        if self.weights is None:
+            return {SOURCE: source, TARGET: target}
+        return {
+            SOURCE: source,
+            TARGET: target,
+            WEIGHT: [f"{w:.15g}" for w in self.weights.tolist()],
+        }
+
+
+def table_links(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Links:
+    """Read the links among a table's rows. `column` holds their ids."""
+    if column is None:
+        raise InputError(
+            f"Links need --id, the column of {table.source} whose ids they name. "
+            f"Its columns are: {listing([*table.columns], 30)}."
+        )
+    links = read_links(given, row_ids(table, column), table, encoding)
+    if not np.any((links.ends[0] != links.ends[1]) & (links.weights is None or links.weights > 0)):
+        raise InputError(
+            f"{links.source}: every link has the weight 0, or leads from a row to itself. "
+            "Give links between different rows."
+        )
+    return links
+
+
+def row_ids(table: Table, column: str) -> list[str]:
+    """Return each row's id, or "" if it has none. No two rows may share one."""
+    ids = [*map(_as_id, table.columns[column := table.find(column)])]
+    first: dict[str, int] = {}
+    if again := [
+        row for row, name in enumerate(ids) if first.setdefault(name, row) != row and name
+    ]:
+        name, count = ids[again[0]], len({ids[row] for row in again})
+        lines = [str(line) for line, other in zip(table.lines, ids, strict=True) if other == name]
+        raise InputError(
+            f"{table.source}, {table.unit}s {listing(lines)} have the same id "
+            f"{shorten(name, 40)!r} in the column {column!r} (repeated ids: {count:,}). "
+            "Give each row an id of its own, or name another column with --id."
+        )
+    if "" in first:
+        message = "%s has no id in the column %r, so it has no links (such rows: %d)"
+        log.warning(message, table.where(first[""]), column, ids.count(""))
+    return ids
+
+
+def read_links(given: Any, ids: Sequence[str], table: Table, encoding: str | None = None) -> Links:
+    """Read the links between `ids`. The `table` has the decimal mark, and hints if none match."""
+    places = {name: place for place, name in enumerate(ids) if name}
+    edges = replace(read_edge_list(given, places, encoding), decimal=table.decimal)
+    cells = [edges.columns[SOURCE], edges.columns[TARGET]]
+    place_of = {cell: places.get(_as_id(cell), _UNKNOWN) for cell in {*cells[0], *cells[1]}}
+    ends = np.array([np.fromiter(map(place_of.get, end), np.int32, len(edges)) for end in cells])
+    known = (ends != _UNKNOWN).all(axis=0)
+    if not known.all():
+        rows, sides = np.nonzero(ends.T == _UNKNOWN)
+        strangers = [
+            *dict.fromkeys(_as_id(cells[s][r]) for s, r in zip(sides, rows[:1000], strict=False))
+        ]
+        shown = listing([repr(shorten(name, 30)) for name in strangers[:5]])
+        if not known.any():
+            raise InputError(
+                f"No link of {edges.source} joins two known ids. It names {shown}. "
+                + (_respelling(strangers, places) or _other_cause(strangers, places, table))
+            )
+        log.warning(
+            "%s of the %s links name an unknown id and are left out: %s. The first is in %s. %s",
+            f"{np.count_nonzero(~known):,}",
+            f"{len(edges):,}",
+            shown,
+            edges.where(rows[0]),
+            _respelling(strangers, places) or "Add those rows to the table if they matter.",
+        )
+    weights = _weights(edges, np.flatnonzero(known))
+    return Links(edges.source, ids, ends[:, known], weights, int(np.count_nonzero(~known)))
+
+
+def _as_id(cell: str) -> str:
+    return re.sub(r"\.0+$", "", cell) if isinstance(cell, StoredNumber) else tidy(cell)
+
+
+def _weights(edges: Table, rows: Indices) -> Vector | None:
+    cells = edges.columns.get(WEIGHT, [])
+    if not any(map(str.strip, cells)):
+        return None
+    weights = read_numbers(edges, WEIGHT, quiet=True)[rows]
+    if len(bad := rows[~(weights >= 0)]):
+        raise InputError(
+            f"{edges.where(bad[0])}: {shorten(cells[bad[0]], 40)!r} is not a weight, which is a "
+            f"number from 0 up (such links: {len(bad):,}). Correct it. If the column holds no "
+            "weights, give it another name than weight, in a first row that starts source, target."
+        )
+    return weights
+
+
+def _respelling(strangers: list[str], ids: Mapping[str, int]) -> str | None:
+    def loose(name: str) -> str:
+        return re.sub(r"^0+(?=\d)|[.,]0+$", "", fold(name))
+
+    spelled = {loose(name): name for name in ids}
+    for name in strangers:
+        if other := spelled.get(loose(name)):
+            return (
+                f"Ids are text, so {shorten(name, 40)!r} is not {shorten(other, 40)!r}: write "
+                "them alike in both."
+            )
+    return None
+
+
+def _other_cause(strangers: list[str], ids: Mapping[str, int], table: Table) -> str:
+    for column, cells in table.columns.items():
+        if len({*strangers}.intersection(map(_as_id, cells))) > max(1, len(strangers) / 2):
+            return f"Those are in the column {column!r}: did you mean --id {column!r}?"
+    known = listing([repr(shorten(name, 30)) for name in [*ids][:3]])
+    return f"The known ids are like {known}. Are these the links of another table?"
