@@ -32,11 +32,12 @@ def test_its_predictions_feed_back(label, root):
     assert [*run.rows[0]][:8] == [*stored(path)[0]]
 
 
-@pytest.mark.parametrize("name", ["all-kinds", "names", "no-text", "word-vectors"])
-def test_a_model_of_format_2_predicts_as_it_did(command, root, name):
-    folder = root / "tests/cli/format_2"
-    path = folder / name / "new-rows.csv"
-    moved = ["--vectors", folder / "vectors.txt"] if name == "word-vectors" else []
+@pytest.mark.parametrize(
+    "name", [*(f"2/{name}" for name in ("all-kinds", "names", "no-text", "word-vectors")), "3"]
+)
+def test_a_model_of_format_2_or_3_predicts_as_it_did(command, root, name):
+    path = root / f"tests/cli/format_{name}/new-rows.csv"
+    moved = ["--vectors", path.parents[1] / "vectors.txt"] if "vectors" in name else []
     run = command("predict", path.parent, path, "--probabilities", *moved)
     for new, old in zip(run.rows, stored(path), strict=True):
         for column in [column for column in old if column.startswith(("conf", "probability"))]:

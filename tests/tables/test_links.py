@@ -135,6 +135,8 @@ def test_the_sheet_of_links_is_found_beside_the_table(tmp_path):
         ("a,b,c\n1,2,3\n", "do not show a link's two ends"),
         ("source,target\n", "holds no links"),
         ("0,0,1\n1,2,0\n", "every link has the weight 0, or leads from a row to itself"),
+        ("1.0e+00 2.0e+00\n", r"'1\.0e\+00' is not '1'"),
+        ("1->2\n", "Each line needs two ids"),
         ("p1,p2\np2,p3\n", "did you mean --id 'key'"),
         ("x1,x2\nx2,x3\n", "names 'x2', 'x3'.*known ids are like '0', '1', '2'"),
         (json.dumps({"nodes": [], "links": [], "graph": 1}), "do not show a link's two ends"),

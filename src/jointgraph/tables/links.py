@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -136,8 +137,10 @@ def _weights(edges: Table, rows: Indices) -> Vector | None:
 
 
 def _respelling(strangers: list[str], ids: Mapping[str, int]) -> str | None:
-    def loose(name: str) -> str:
-        return re.sub(r"^0+(?=\d)|[.,]0+$", "", fold(name))
+    def loose(name: str) -> float | str:
+        with suppress(ValueError):
+            return float(name)
+        return fold(name)
 
     spelled = {loose(name): name for name in ids}
     for name in strangers:
@@ -150,6 +153,8 @@ def _respelling(strangers: list[str], ids: Mapping[str, int]) -> str | None:
 
 
 def _other_cause(strangers: list[str], ids: Mapping[str, int], table: Table) -> str:
+    if "" in strangers:
+        return "Each line needs two ids, with a comma, semicolon, tab or space between them."
     for column, cells in table.columns.items():
         if len({*strangers}.intersection(map(_as_id, cells))) > max(1, len(strangers) / 2):
             return f"Those are in the column {column!r}: did you mean --id {column!r}?"
