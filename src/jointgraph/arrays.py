@@ -38,5 +38,5 @@ def from_tensor(values: Any) -> Any:
 
 def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Yield slices of rows that are small enough to copy in float64."""
-    step = max(1, _BLOCK_VALUES // width)
+    step = max(1, _BLOCK_VALUES // max(1, width))
     return (slice(start, start + step) for start in range(0, n_rows, step))

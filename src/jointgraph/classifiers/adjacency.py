@@ -1,33 +1,28 @@
 """Check a graph that comes from outside, and normalise a graph for propagation."""
 
-import sys
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, from_tensor
+from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
-from jointgraph.graphs.csr import canonical_copy
+from jointgraph.graphs.given import as_matrix, check_weights
 
 _STRIP = 64
 
 
 def checked_graph(W: Any) -> Graph:
     """Return W as float64 weights without self-loops, or say why it is no undirected graph."""
-    graph = _as_matrix(W)
+    graph = as_matrix(W)
     if graph.ndim != 2 or graph.shape[0] != graph.shape[1] or graph.shape[0] == 0:
         is_edge_list = graph.ndim == 2 and 2 in graph.shape
         raise InputError(
             f"A graph must be a square matrix, but this has the shape {graph.shape}."
             + is_edge_list * " For a list of edges, pass scipy.sparse.coo_array((weights, (i, j)))."
         )
-    lowest, highest = graph.min(), graph.max()
-    if not np.isfinite([lowest, highest]).all():
-        raise InputError("The graph has weights that are NaN or infinite.")
-    if lowest < 0:
-        raise InputError(f"The graph has a negative weight, {lowest:g}.")
-    if (gap := _asymmetry(graph)) > 1e-6 * highest:
+    check_weights(graph)
+    if (gap := _asymmetry(graph)) > 1e-6 * graph.max():
         raise InputError(
             f"The graph is not symmetric: W and its transpose differ by up to {gap:g}. "
             "Use (W + W.T) / 2, or to_undirected() in networkx."
@@ -45,23 +40,6 @@ def _asymmetry(graph: Graph) -> float:
         return (graph - graph.T).max()  # antisymmetric, so this is also the largest in magnitude
     strips = (slice(first, first + _STRIP) for first in range(0, len(graph), _STRIP))
     return max(np.abs(graph[s.start :, s] - graph[s, s.start :].T).max() for s in strips)
-
-
-def _as_matrix(W: Any) -> Graph:
-    """Return the weights of an array, a sparse matrix, a tensor or a networkx graph."""
-    networkx = sys.modules.get("networkx")  # loaded already, if W is one of its graphs
-    try:
-        if networkx and isinstance(W, networkx.Graph):
-            W = networkx.to_scipy_sparse_array(W, dtype=float) if len(W) else np.empty((0, 0))
-        W = from_tensor(W)
-        if np.iscomplexobj(W):
-            raise TypeError("its weights are complex")
-        return canonical_copy(W, float) if sparse.issparse(W) else np.asarray(W, float)
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            "A graph must be an n × n matrix of real weights (NumPy, SciPy or torch) or a networkx "
-            f"graph, and this {type(W).__name__} is neither: {error}."
-        ) from error
 
 
 def normalised(W: Graph, self_loops: float = 0.0) -> Graph:

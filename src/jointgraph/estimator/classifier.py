@@ -25,10 +25,14 @@ from jointgraph.estimator.validation import (
     checked_domains,
     checked_features,
     has_layers,
+    is_featureless,
     side_by_side,
 )
+from jointgraph.graphs.given import given_edges, links_to_fitted
 from jointgraph.graphs.threads import limit_threads
-from jointgraph.methods.committee.fitting import fit_committee
+from jointgraph.methods.committee.fitting import Fit, fit_committee
+from jointgraph.methods.committee.linking import fit_with_graph
+from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.inputs import Inputs
 
 
@@ -38,7 +42,8 @@ class JointGraphClassifier(
     """Learn a representation and a sparse graph from a few labels, then label the other rows.
 
     Several experts label the rows: joint learning of Θ and the graph, and plainer graphs and
-    linear models. Cross-validation inside `fit` weighs and calibrates their votes.
+    linear models. If the rows come with a graph, four more experts learn from it.
+    Cross-validation inside `fit` weighs and calibrates their votes.
 
     Parameters
     ----------
@@ -46,7 +51,7 @@ class JointGraphClassifier(
         "joint-plus" and "joint-feedback" extend it. "mix" and "mix-linear" weigh the layers of an
         n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
         `domains` given to `fit`. "knn", "radial", "kalo" and "nca-knn" are the baseline graphs.
-        "module:function" is a method of your own.
+        "refined" needs a graph. "module:function" is a method of your own.
     classifier : "ls" for Label Spreading or "poisson", on every expert's graph. "auto" is each
         expert's own way.
     degree : the mean number of neighbours in the learned graph, roughly.
@@ -68,7 +73,10 @@ class JointGraphClassifier(
     held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
         `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more,
         with copies of a row counted once, and for "bridge".
-    graph_ : (n, n) symmetric sparse weights, of the heaviest expert that has a graph.
+    graph_ : (n, n) symmetric sparse weights, of the heaviest expert that has a graph. After a fit
+        with a graph, it is the refined one.
+    edge_scores_ : (n, n) symmetric and sparse: how far each given edge is believed, from 0 to 1.
+        None without a graph.
     embedding_ : (n, k) the learned representation of the rows.
     components_ : (k, d) Θ, in the units of X. Θx is then centred, and may be made unit length.
     n_iter_ : the rounds of joint learning, and 1 if the input representation was kept.
@@ -106,9 +114,11 @@ class JointGraphClassifier(
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, domains: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, domains: Any = None, *, graph: Any = None) -> Self:
         """Fit to all rows of X: an array, a data frame or a sparse matrix.
 
+        `graph` holds edges between the rows: an n × n matrix of weights, a networkx graph in the
+        order of its nodes, or a 2 × m `edge_index`. Their direction is ignored. X may then be None.
         `domains`, for the method "bridge", is 0 in the source's rows and 1 in the target's.
         """
         experts = find_experts(self.method)
@@ -117,9 +127,14 @@ class JointGraphClassifier(
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        X, layers = side_by_side(X, self.method, needs(experts, "layers", has_layers(X)))
-        X = checked_features(self, X, reset=True)
+        if graph is not None and is_featureless(X):
+            X, layers, self.n_features_in_ = np.empty((len(as_column(y)), 0)), 1, 0
+        else:
+            X, layers = side_by_side(X, self.method, needs(experts, "layers", has_layers(X)))
+            X = checked_features(self, X, reset=True)
         adapts = needs(experts, "domains", domains is not None)
+        if adapts and graph is not None:
+            raise InputError("No method takes both domains and a graph. Leave one of them out.")
         domains = checked_domains(domains, adapts, X.shape[0])
         classes, codes = encode(y, self.unlabeled)
         check_sizes(X.shape[0], len(codes), len(classes))
@@ -127,10 +142,12 @@ class JointGraphClassifier(
         counts = np.bincount(codes[labeled]).astype(float)
         weights = class_weights(self.class_weight, classes, counts)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
-        inputs = Inputs(X, codes, layers=stacked, domains=domains, degree=self.degree)
+        edges = None if graph is None else given_edges(graph, len(codes))
+        inputs = Inputs(X, codes, graph=edges, layers=stacked, domains=domains, degree=self.degree)
         rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose):
-            fit = fit_committee(inputs, experts, weights, rng, self.classifier)
+            fitter = fit_committee if edges is None else fit_with_graph
+            fit: Fit[Any] = fitter(inputs, experts, weights, rng, self.classifier)
             STAGES.debug("done: %s", fit.held_out or "not cross-validated")
 
         self.label_distributions_ = fit.probabilities
@@ -139,6 +156,7 @@ class JointGraphClassifier(
         self.transduction_ = classes[self.label_distributions_.argmax(axis=1)]
         self.graph_, self.embedding_, self.unreached_ = fit.graph, fit.embedding, fit.unreached
         self.held_out_, self.settings_ = fit.held_out, fit.settings
+        self.edge_scores_ = fit.edge_scores
         self.n_iter_ = max(1, fit.settings["rounds"])
         self._predictor, self.classes_ = fit.predictor, classes
         if count := int(fit.unreached.sum()):
@@ -150,14 +168,26 @@ class JointGraphClassifier(
             )
         return self
 
-    def predict_proba(self, X: Any) -> Matrix:
-        """Return the class probabilities of any rows, from their nearest fitted rows."""
-        X = self._checked(X)
-        with limit_threads(self.n_jobs):
-            return self._predictor.probabilities(X)
+    def predict_proba(self, X: Any, *, graph: Any = None) -> Matrix:
+        """Return the class probabilities of any rows, from their nearest fitted rows.
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        best = self.predict_proba(X).argmax(axis=1)
+        After a fit with a graph, `graph` may hold the weights of their links, as new rows × fitted
+        rows. Without it, the features alone decide.
+        """
+        check_is_fitted(self)
+        if graph is None:
+            given = [self._checked(X)]
+        elif not isinstance(self._predictor, NodePredictor):
+            raise InputError("This model was fitted without a graph, so it cannot use links.")
+        else:
+            X = None if is_featureless(X) and not self.n_features_in_ else self._checked(X)
+            n_new = None if X is None else X.shape[0]
+            given = [X, links_to_fitted(graph, n_new, self._predictor.n_nodes)]
+        with limit_threads(self.n_jobs):
+            return self._predictor.probabilities(*given)
+
+    def predict(self, X: Any, *, graph: Any = None) -> NDArray[Any]:
+        best = self.predict_proba(X, graph=graph).argmax(axis=1)
         return self.classes_[best]
 
     def transform(self, X: Any) -> Matrix:
@@ -166,9 +196,9 @@ class JointGraphClassifier(
         with limit_threads(self.n_jobs):
             return self._predictor.transform(X)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+    def score(self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None) -> float:
         """Return the accuracy on the labeled rows of X."""
-        predicted, values = self.predict(X), as_column(y)
+        predicted, values = self.predict(X, graph=graph), as_column(y)
         check_consistent_length(predicted, values, sample_weight)
         labeled = labeled_rows(values, self.unlabeled, self.classes_)
         if not labeled.any():
@@ -187,14 +217,20 @@ class JointGraphClassifier(
     @property
     def components_(self) -> Matrix:
         check_is_fitted(self)
-        return self._predictor.in_input_units(self.n_features_in_).theta
+        projection = self._predictor.in_input_units(self.n_features_in_)
+        return projection.theta if projection else np.zeros((0, self.n_features_in_))
 
     @property
     def _n_features_out(self) -> int:
-        return len(self._predictor.projection.theta)
+        return len(self.components_)
 
     def _checked(self, X: Any) -> Any:
         check_is_fitted(self)
+        if not self.n_features_in_:
+            raise InputError(
+                "This model was fitted without features, so only links can place a row: call "
+                "predict(None, graph=B), with B as new rows × fitted rows."
+            )
         fitted = self.settings_.get("layers", 1)
         X, layers = side_by_side(X, self.method, fitted > 1)
         if layers != fitted:

@@ -14,11 +14,14 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.preparation import Preparation, Reduction
+from jointgraph.files import pack_fields, unpack_fields
 from jointgraph.joint.projection import Projection
+from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.extending import LinearModel
+from jointgraph.methods.committee.placing import Neighborhoods, NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 
-VERSION = 2
+VERSION = 3
 
 _SHAPES = {
     "centre": ("width",),
@@ -34,12 +37,21 @@ _SHAPES = {
     "powers": ("opinions",),
 }
 _REDUCTION_SHAPES = {"reduction_columns": ("columns",), "reduction_basis": ("width", "columns")}
+_PROJECTION_SHAPES = {"projection/theta": ("k", "width"), "projection/offset": ("k",)}
+_NODE_SHAPES = {
+    "nodes/embedding": ("nodes", "k"),
+    "nodes/probabilities": ("nodes", "classes"),
+    "nodes/traits": ("nodes", "traits"),
+    "nodes/scales": ("three",),
+    "linked/weights": ("classes", "linked"),
+    "linked/intercepts": ("classes",),
+    "alone/weights": ("classes", "alone"),
+    "alone/intercepts": ("classes",),
+}
 
 
 def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
     check_is_fitted(model)
-    predictor = model._predictor
-    preparation, reduction = predictor.preparation, predictor.preparation.reduction
     parameters = model.get_params()
     if isinstance(model.class_weight, Mapping):  # JSON would turn its keys into strings
         parameters["class_weight"] = list(model.class_weight.items())
@@ -51,10 +63,18 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "feature_names": getattr(model, "feature_names_in_", None),
         "object_classes": model.classes_ if model.classes_.dtype == object else None,
     }
-    arrays = {
+    is_linked = isinstance(model._predictor, NodePredictor)
+    return {
         "version": np.array(VERSION),
         "header": np.array(json.dumps(header, default=_plain)),
         "classes": model.classes_.astype(str) if model.classes_.dtype == object else model.classes_,
+        **(_of_nodes if is_linked else _of_features)(model._predictor),
+    }
+
+
+def _of_features(predictor: Predictor) -> dict[str, np.ndarray]:
+    preparation, reduction = predictor.preparation, predictor.preparation.reduction
+    arrays = {
         "centre": preparation.centre,
         "scale": preparation.scale,
         "theta": predictor.projection.theta,
@@ -73,6 +93,20 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         arrays["reduction_basis"] = reduction.basis
         arrays["reduction_keeps_length"] = np.array(reduction.keeps_length)
     return arrays
+
+
+def _of_nodes(predictor: NodePredictor) -> dict[str, np.ndarray]:
+    around, belief = predictor.neighborhoods, predictor.neighborhoods.belief
+    arrays = {
+        "nodes/embedding": belief.embedding,
+        "nodes/probabilities": around.probabilities,
+        "nodes/traits": around.traits,
+        "nodes/scales": np.array([belief.chance, belief.width, around.unit]),
+    }
+    for name in ("projection", "linked", "alone"):
+        arrays |= pack_fields(name, getattr(predictor, name))
+    features = _of_features(predictor.features) if predictor.features else {}
+    return features | {name: np.asarray(value) for name, value in arrays.items()}
 
 
 def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
@@ -109,7 +143,8 @@ def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
     if isinstance(parameters["class_weight"], list):
         parameters["class_weight"] = dict(parameters["class_weight"])
     model = JointGraphClassifier(**parameters)
-    model._predictor = _predictor(arrays, header["n_features"])
+    read = _node_predictor if "nodes/embedding" in arrays else _predictor
+    model._predictor = read(arrays, header["n_features"])
     model.classes_ = arrays["classes"]
     if header["object_classes"] is not None:
         model.classes_ = np.array(header["object_classes"], dtype=object)
@@ -141,6 +176,24 @@ def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
         LinearModel(arrays["linear_weights"], arrays["linear_intercepts"]),
         *(arrays[name] for name in ("powers", "floor", "offsets")),
     )
+
+
+def _node_predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> NodePredictor:
+    sizes, features, projection = {"classes": len(arrays["classes"]), "three": 3}, None, None
+    if "projection/theta" in arrays:
+        features = _predictor(arrays, n_features)
+        sizes["width"] = len(features.preparation.centre)
+        _check(arrays, _PROJECTION_SHAPES, sizes)
+        theta, offset = (arrays[name] for name in _PROJECTION_SHAPES)
+        projection = Projection(theta, offset, bool(int(arrays["projection/unit_length"])))
+    _check(arrays, _NODE_SHAPES, sizes)
+    chance, width, unit = arrays["nodes/scales"].tolist()
+    if min(width, unit) <= 0 or arrays["nodes/probabilities"].min() < 0:
+        raise ValueError("a scale or a probability is out of range")
+    belief = Belief(arrays["nodes/embedding"], chance, width)
+    models = (unpack_fields(name, arrays, LinearModel) for name in ("linked", "alone"))
+    around = Neighborhoods(belief, arrays["nodes/probabilities"], arrays["nodes/traits"], unit)
+    return NodePredictor(features, projection, around, *models)
 
 
 def _check(

@@ -22,6 +22,10 @@ def has_layers(X: Any) -> bool:
     return (np.ndim(X[:1]) if isinstance(X, list) else getattr(X, "ndim", 2)) == 3
 
 
+def is_featureless(X: Any) -> bool:
+    return X is None or getattr(X, "shape", ())[1:] == (0,)
+
+
 def side_by_side(X: Any, method: str, layered: bool) -> tuple[Any, int]:
     """Return X with its layers, if the method mixes any, in one row; and their number."""
     X = from_tensor(X)
@@ -54,7 +58,8 @@ def checked_domains(domains: Any, needed: bool, n_rows: int) -> Indices | None:
 
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
     """Return X as finite floats, dense or CSR. With `reset`, remember its columns."""
-    X = from_tensor(X)
+    if (X := from_tensor(X)) is None:
+        raise InputError("X is None. Only a fit with a graph, and its model, need no features.")
     for name, dtype in getattr(getattr(X, "dtypes", None), "items", tuple)():
         if dtype.kind in "mM" or str(dtype).startswith("period"):
             raise InputError(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Vector, blocks
+from jointgraph.arrays import Graph, Indices, Vector, blocks
 from jointgraph.graphs.csr import canonical_copy
 from jointgraph.graphs.distances import Points
 
@@ -22,16 +22,29 @@ def content_order(X: Points, *ties: Any) -> Indices:
     return np.lexsort((*ties[::-1], row_hashes(X), _projections(X)))
 
 
+def node_order(X: Points, A: Graph, *ties: Any) -> Indices:
+    """Do as `content_order`, and sort equal nodes by all that lies within three edges of them."""
+    rows = canonical_copy(X, float) if sparse.issparse(X) else X
+    colours, weights = row_hashes(np.column_stack([row_hashes(rows), *ties])), _bits(A.data)
+    for _ in range(3):  # Weisfeiler and Leman's refinement, in whole numbers so that no sum rounds
+        around = _row_sums(A, (colours[A.indices] | np.uint64(1)) * weights)
+        colours = row_hashes(np.column_stack([colours, around]))
+    return content_order(X, *ties, colours)
+
+
 def row_hashes(X: Points) -> Indices:
     """Return a 64-bit hash of each row's values, whatever their type or storage."""
     factors = np.random.default_rng(0).integers(2**64, size=X.shape[1], dtype=np.uint64)
     if sparse.issparse(X):
-        totals = np.cumsum(_bits(X.data) * factors[X.indices])
-        return np.diff(np.append(np.uint64(0), totals)[X.indptr])
+        return _row_sums(X, _bits(X.data) * factors[X.indices])
     hashes = np.empty(len(X), np.uint64)
-    for block in blocks(len(X), max(1, X.shape[1])):
+    for block in blocks(*X.shape):
         hashes[block] = _bits(X[block]) @ factors
     return hashes
+
+
+def _row_sums(matrix: Graph, values: Indices) -> Indices:
+    return np.diff(np.append(np.uint64(0), np.cumsum(values))[matrix.indptr])
 
 
 def _bits(values: Any) -> Indices:
@@ -47,6 +60,6 @@ def _projections(X: Points) -> Vector:
     if sparse.issparse(X):
         return X @ direction
     keys = np.empty(n)
-    for block in blocks(n, max(1, width)):  # BLAS would round a row by its place in the block
+    for block in blocks(n, width):  # BLAS would round a row by its place in the block
         keys[block] = np.multiply(X[block], direction, order="C").sum(axis=1)
     return keys

@@ -1,13 +1,20 @@
 """The default: a committee of the joint methods and of plain ones, weighed on held-out labels."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
 from jointgraph.classifiers.labels import class_weights
 from jointgraph.errors import InputError
+from jointgraph.graphs.given import undirected
 from jointgraph.methods import experts
-from jointgraph.methods.candidate import Candidate
-from jointgraph.methods.committee.fitting import fit_committee
+from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.committee.fitting import Fit, fit_committee
+from jointgraph.methods.committee.linking import fit_with_graph
+from jointgraph.methods.given import given_graph
 from jointgraph.methods.inputs import Inputs
 
 EXPERTS = experts.EXPERTS["auto"]
@@ -20,18 +27,48 @@ def auto(
 
     `without` names an expert to leave out, for the ablation.
     """
-    asked = {expert.name: expert for expert in EXPERTS}
+    return _candidate(fit_committee, Inputs(X, y, validation), _but(EXPERTS, without), seed)
+
+
+def auto_given(
+    X: Matrix,
+    y: Labels,
+    seed: int,
+    graph: Graph | None,
+    validation: Labels | None = None,
+    without: str | None = None,
+) -> Candidate:
+    """Do as `auto`, with the data set's graph. `without` names an expert that reads the graph."""
+    inputs = Inputs(X, y, validation, graph=undirected(given_graph(graph)))
+    asked = [*EXPERTS, *_but(experts.ON_GIVEN_GRAPH, without)]
+    return _candidate(fit_with_graph, inputs, asked, seed)
+
+
+def _but(listed: list[Expert], without: str | None) -> list[Expert]:
+    asked = {expert.name: expert for expert in listed}
     if without is not None and not asked.pop(without, None):
         raise InputError(f"There is no expert {without!r}. Choose from: {', '.join(asked)}.")
-    counts = np.bincount(y[y != UNLABELED]).astype(float)
+    return [*asked.values()]
+
+
+def _candidate(
+    fitter: Callable[..., Fit[Any]], inputs: Inputs, asked: list[Expert], seed: int
+) -> Candidate:
+    counts = np.bincount(inputs.y[inputs.y != UNLABELED]).astype(float)
     counts[counts == 0] = counts.max()  # a class that no expert sees is not to be lifted
     weights = class_weights("auto", np.arange(len(counts)), counts)
-    if validation is not None:
-        validation = np.where(validation < len(counts), validation, UNLABELED)
-    inputs, rng = Inputs(X, y, validation), np.random.RandomState(seed)
-    fit = fit_committee(inputs, [*asked.values()], weights, rng)
+    validation = np.where(inputs.validation < len(counts), inputs.validation, UNLABELED)
+    fit = fitter(
+        replace(inputs, validation=validation), asked, weights, np.random.RandomState(seed)
+    )
     trace = {f"weight: {name}": share for name, share in fit.settings["weights"].items()}
     if fit.held_out:
         trace["held_out_error"] = 1 - fit.held_out.accuracy
-    projection = fit.predictor.in_input_units(X.shape[1])
-    return Candidate(fit.graph, fit.embedding, fit.probabilities, trace, projection=projection)
+    return Candidate(
+        fit.graph,
+        fit.embedding,
+        fit.probabilities,
+        trace,
+        projection=fit.predictor.in_input_units(inputs.X.shape[1]),
+        edge_scores=fit.edge_scores,
+    )

@@ -38,6 +38,8 @@ class Candidate:
     """The map from rows of the input to their embedding, which holds Θ."""
     notes: dict[str, Any] = field(default_factory=dict)
     """For the estimator's `settings_`, where what ran is not one Θ a round and own scores."""
+    edge_scores: Graph | None = None
+    """From 0 to 1, at each edge of the data set's graph: how far the method believes it."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,9 @@ from jointgraph.graphs.log_degree import learn_graph
 from jointgraph.graphs.radial import radial_graph
 from jointgraph.methods.bridge import bridge
 from jointgraph.methods.candidate import Expert
+from jointgraph.methods.context import context_trees
 from jointgraph.methods.end_to_end import end_to_end
+from jointgraph.methods.given import given_graph
 from jointgraph.methods.joint import joint
 from jointgraph.methods.joint_feedback import joint_feedback
 from jointgraph.methods.joint_plus import joint_plus
@@ -17,6 +19,7 @@ from jointgraph.methods.mix import mix
 from jointgraph.methods.mix_linear import mix_linear
 from jointgraph.methods.nca import nca_knn
 from jointgraph.methods.plain import plain_graph, plain_ridge
+from jointgraph.methods.refined import refined
 
 _JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)
 _PLUS = dict(k=64, smoothness=3, rounds=5, pooled=True)
@@ -32,6 +35,17 @@ SELF_TRAINING = Expert("joint graph with self-training", joint_plus, _PLUS)
 JOINT = Expert("joint graph", joint, _JOINT, trade_off=0.9)
 INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_off=0.97)
 LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
+REFINED = Expert("smoothed over the refined links", refined)
+
+FEATURES_ALONE = "features alone"
+"""Beside a given graph, the experts that ignore it vote as one, under this name."""
+ON_GIVEN_GRAPH = [
+    REFINED,
+    Expert("smoothed over the links", refined, dict(believe=False, add=False)),
+    Expert("labels spread over the links", given_graph, trust=0.3, trade_off=0.9),
+    Expert("trees on the neighbours", context_trees, trust=0.2),
+]
+"""These join a committee that has no expert of its own for a given graph."""
 
 EXPERTS = {
     "auto": [
@@ -58,6 +72,7 @@ EXPERTS = {
     "mix-linear": [Expert("mixed layers, joint graph", mix_linear, _MIX_LINEAR), LINEAR],
     "end-to-end": [Expert("end to end", end_to_end, _END_TO_END, degree_factor=2), LINEAR],
     "bridge": [Expert("bridge", bridge, _BRIDGE, trade_off=0.99, degree_factor=2)],
+    "refined": [REFINED, LINEAR],
     "knn": [Expert("knn", knn_graph, dict(k=5)), LINEAR],
     # γ is the median of those that validation chose in the paper study.
     "radial": [Expert("radial", radial_graph, dict(gamma=24)), LINEAR],

@@ -41,7 +41,7 @@ class Inputs:
     def __post_init__(self) -> None:
         if self.validation is None:
             object.__setattr__(self, "validation", np.full(self.X.shape[0], UNLABELED))
-        object.__setattr__(self, "memo", Memo(arrays=(self.X, self.layers)))
+        object.__setattr__(self, "memo", Memo(arrays=(self.X, self.layers, self.graph)))
 
     @property
     def n_layers(self) -> int:

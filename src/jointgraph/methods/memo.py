@@ -17,7 +17,7 @@ class Memo:
         self.label_free: Memo = label_free or self
         """For what does not depend on the labels, and so serves every fold of them."""
         self._arrays = arrays
-        """The owner's features. Nothing edits them, so they are known without a hash."""
+        """The owner's features and graph. Nothing edits them, so they are known without a hash."""
         self._slots: dict[Hashable, tuple[object, Any]] = {}
         self._locks: dict[Hashable, RLock] = {}
 
@@ -32,6 +32,10 @@ class Memo:
         if y is None:
             return shared
         return self.latest("labels", (shared, _digest(y)), lambda: Memo(shared))
+
+    def of_graph(self, X: Any, graph: Any) -> "Memo":
+        """Return the memo for work on these features and edges. Other edges get a fresh one."""
+        return self.of(X) if any(graph is own for own in self.label_free._arrays) else Memo()
 
     def once(self, key: Hashable, compute: Callable[[], T]) -> T:
         return self.latest(key, key, compute)

@@ -79,10 +79,12 @@ class Votes:
         }
 
 
-def ask(experts: Sequence[Expert], sample: Sample, classifier: str) -> Votes:
+def ask(
+    experts: Sequence[Expert], sample: Sample, classifier: str, folds: Folds | None = None
+) -> Votes:
     """`classifier` is "ls" or "poisson" for every expert with a graph, or "auto" for its own."""
     y, n_classes = sample.inputs.y, len(sample.prior)
-    folds, answers = Folds.of(sample.inputs), []
+    folds, answers = folds or Folds.of(sample.inputs), []
     evidence = np.empty((len(experts), len(y), n_classes), np.float32)
     held_out = np.zeros((len(experts), len(folds.points), n_classes), np.float32)
 
@@ -125,7 +127,7 @@ def _answers(
             ran |= {"classifier": "ls", "trade_off": expert.trade_off}
             probabilities = _spread_roughly(candidate.graph, inputs.y, expert.trade_off)
         votes = np.zeros((len(y), len(sample.prior)), np.float32)
-        votes[:, present] = _evidence(probabilities)
+        votes[:, present] = as_evidence(probabilities)
         yield Answer(expert, candidate, ran), votes
 
 
@@ -150,7 +152,7 @@ def _spread_roughly(graph: Graph, y: Labels, trade_off: float) -> Matrix:
     return F / F.sum(axis=1, keepdims=True)
 
 
-def _evidence(probabilities: Matrix) -> Matrix:
+def as_evidence(probabilities: Matrix) -> Matrix:
     """Return log probabilities on one scale for all experts, with no leaning to any class."""
     logs = np.log(probabilities.astype(np.float32) + SMOOTHING / probabilities.shape[1])
     return standardised(logs - logs.mean(axis=1, keepdims=True))

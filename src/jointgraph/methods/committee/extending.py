@@ -40,7 +40,9 @@ class LinearModel:
         """Return the ridge regression of these logits."""
         mean, level = points.mean(axis=0, dtype=float), logits.mean(axis=0, dtype=float)
         centred = points - mean
-        weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
+        weights = np.zeros((len(level), len(mean)))
+        if centred.any():
+            weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
         return cls(weights, level - weights @ mean)
 
     def logits(self, points: Matrix) -> Matrix:
@@ -84,12 +86,17 @@ def extend(inputs: Inputs, sample: Sample, leader: Candidate, logits: Matrix) ->
         missed = logits - trend.logits(sample.merged.points)
         logits = _spread(graph, trend.logits(merged.points), sampled, missed, merged.labels(y))
 
-    _, component = connected_components(graph, directed=False)
-    unreached = ~np.isin(component, component[merged.point[y != UNLABELED]])
-    # Lower the confidence of unreached points, of which held-out labels say nothing.
-    logits[unreached] = np.log(softmax(logits[unreached], axis=1) + 1 / logits.shape[1])
+    unreached = doubt_unreached(logits, graph, merged.point[y != UNLABELED])
     _follow_copies(logits, merged, y)
     return Extension(merged, projection, embedding, graph, trend, logits, unreached)
+
+
+def doubt_unreached(logits: Matrix, graph: Graph, labeled: Indices) -> Mask:
+    """Mark the points that no label reaches, and lower their confidence. It edits `logits`."""
+    _, component = connected_components(graph, directed=False)
+    unreached = ~np.isin(component, component[labeled])
+    logits[unreached] = np.log(softmax(logits[unreached], axis=1) + 1 / logits.shape[1])
+    return unreached
 
 
 def _spread(graph: Graph, trend: Matrix, sampled: Indices, missed: Matrix, y: Labels) -> Matrix:

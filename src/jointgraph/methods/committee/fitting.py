@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
@@ -20,18 +20,21 @@ from jointgraph.methods.committee.weighing import weigh_votes
 from jointgraph.methods.experts import INPUT_GRAPH, LINEAR
 from jointgraph.methods.inputs import Inputs
 
+P = TypeVar("P")
+
 
 @dataclass(frozen=True)
-class Fit:
+class Fit(Generic[P]):
     """What a fit leaves. The arrays have an entry for each row of X."""
 
-    predictor: Predictor
+    predictor: P
     graph: Graph
     embedding: Matrix
     probabilities: Matrix
     unreached: Mask
     held_out: HeldOut | None
     settings: dict[str, Any]
+    edge_scores: Graph | None = None
 
 
 @serial_blas()  # so that the result is the same on any number of threads
@@ -41,7 +44,7 @@ def fit_committee(
     class_weights: Vector,
     rng: np.random.RandomState,
     classifier: str = "auto",
-) -> Fit:
+) -> Fit[Predictor]:
     """X is dense or sparse, with any layers side by side. No expert sees the validation labels."""
 
     def quick_loss(sample: Sample) -> float:

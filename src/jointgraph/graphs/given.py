@@ -1,0 +1,110 @@
+"""Read a graph that a caller brings: SciPy, NumPy, torch, networkx, or an `edge_index`."""
+
+import sys
+import warnings
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from jointgraph.arrays import Graph, from_tensor
+from jointgraph.errors import InputError
+from jointgraph.graphs.csr import canonical_copy
+
+_IN_A_SEARCH = (
+    "A search or a cross-validation takes rows out of X but not their nodes out of the graph: "
+    "compare fits on all the rows by `held_out_.accuracy` instead."
+)
+_AS_MATRIX = "scipy.sparse.coo_array((weights, (i, j)), shape=(n, n))"
+
+
+def given_edges(graph: Any, n: int) -> Graph:
+    """Return the `undirected` edges among n nodes, from a matrix or a 2 × m `edge_index`."""
+    if isinstance(graph, list) and graph and hasattr(graph[0], "keys"):  # a search indexed networkx
+        raise InputError(f"graph is a list of {len(graph):,} nodes' neighbours. {_IN_A_SEARCH}")
+    if _is_networkx(graph):
+        _warn_of_node_order(list(graph))
+    weights = as_matrix(graph)
+    if weights.shape != (n, n):
+        weights = _from_edge_index(weights, n)
+    check_weights(weights)
+    return undirected(weights)
+
+
+def links_to_fitted(graph: Any, n_new: int | None, n_fitted: int) -> Graph:
+    """Return the weights of new rows' links, new rows × fitted rows."""
+    weights = None if _is_networkx(graph) else as_matrix(graph)
+    if weights is None or weights.shape[1:] != (n_fitted,) or n_new not in (None, weights.shape[0]):
+        found = "is a networkx graph" if weights is None else f"has the shape {weights.shape}"
+        raise InputError(
+            f"graph must be a matrix of new rows × fitted rows, here {n_new or 'm'} × {n_fitted}, "
+            f"but {found}. Take A[new][:, fitted] of the whole graph's matrix A."
+        )
+    check_weights(weights)
+    return sparse.csr_array(weights)
+
+
+def undirected(weights: Graph) -> Graph:
+    """Return symmetric CSR weights with no loops. Repeats add up; the heavier direction counts."""
+    directed = canonical_copy(weights, float)
+    upper = sparse.triu(directed, 1, "csr").maximum(sparse.triu(directed.T, 1, "csr"))
+    return upper + upper.T
+
+
+def as_matrix(graph: Any) -> Graph:
+    """Return the weights of an array, a sparse matrix, a tensor or a networkx graph."""
+    try:
+        if _is_networkx(graph):
+            convert = sys.modules["networkx"].to_scipy_sparse_array
+            graph = convert(graph, dtype=float) if len(graph) else np.empty((0, 0))
+        graph = from_tensor(graph)
+        if np.iscomplexobj(graph):
+            raise TypeError("its weights are complex")
+        return canonical_copy(graph, float) if sparse.issparse(graph) else np.asarray(graph, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(
+            "A graph must be an n × n matrix of real weights (NumPy, SciPy or torch) or a networkx "
+            f"graph, and this {type(graph).__name__} is neither: {error}."
+        ) from error
+
+
+def check_weights(weights: Graph) -> None:
+    values = weights.data if sparse.issparse(weights) else weights
+    lowest, highest = values.min(initial=0), values.max(initial=0)
+    if not np.isfinite([lowest, highest]).all():
+        raise InputError("The graph has weights that are NaN or infinite.")
+    if lowest < 0:
+        raise InputError(f"The graph has a negative weight, {lowest:g}.")
+
+
+def _from_edge_index(ends: Graph, n: int) -> Graph:
+    if sparse.issparse(ends) or ends.ndim != 2 or len(ends) != 2:
+        is_list = ends.ndim == 2 and ends.shape[1] in (2, 3)
+        way_out = f"For a list of edges, pass its two columns as rows, or {_AS_MATRIX}."
+        raise InputError(
+            f"There are {n:,} rows, so graph must be {n} × {n} or a 2 × m edge_index, but it has "
+            f"the shape {ends.shape}. {way_out if is_list else _IN_A_SEARCH}"
+        )
+    if len(odd := ends[(ends != np.round(ends)) | (ends < 0) | (ends >= n)]):
+        raise InputError(
+            f"edge_index names the node {odd[0]:.15g}, but the rows are numbered 0 to {n - 1}. "
+            f"{_IN_A_SEARCH}"
+        )
+    return sparse.csr_array((np.ones(ends.shape[1]), tuple(ends.astype(np.int32))), shape=(n, n))
+
+
+def _is_networkx(graph: Any) -> bool:
+    networkx = sys.modules.get("networkx")  # loaded already, if this is one of its graphs
+    return networkx is not None and isinstance(graph, networkx.Graph)
+
+
+def _warn_of_node_order(nodes: list[Any]) -> None:
+    """A graph that was built from its edges lists its nodes as they first occur there."""
+    if all(isinstance(node, Integral) for node in nodes) and nodes != sorted(nodes):
+        warnings.warn(
+            f"The rows are taken in the order of graph.nodes, which starts {nodes[:5]}. If they "
+            "are in the order of the nodes' numbers, pass "
+            "networkx.to_scipy_sparse_array(graph, sorted(graph)).",
+            stacklevel=5,
+        )

@@ -1,0 +1,138 @@
+"""A fit with a given graph.
+
+Sampling rows would cut edges, and merging equal rows would fuse nodes. So the experts that ignore
+the graph make a whole fit of their own, which then votes as one beside those that see every node.
+"""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import RandomState
+from scipy import sparse
+from scipy.special import softmax
+
+from jointgraph.arrays import UNLABELED, Matrix, Vector
+from jointgraph.calling import is_user_defined, takes
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.features.preparation import Preparation
+from jointgraph.graphs.duplicates import Merged
+from jointgraph.graphs.ordering import node_order
+from jointgraph.graphs.threads import serial_blas
+from jointgraph.joint.refinement import edge_scores
+from jointgraph.methods.candidate import Candidate, Expert
+from jointgraph.methods.committee.asking import Answer, Votes, as_evidence, ask
+from jointgraph.methods.committee.extending import doubt_unreached
+from jointgraph.methods.committee.fitting import Fit, fit_committee
+from jointgraph.methods.committee.folds import Folds
+from jointgraph.methods.committee.held_out import MIN_LABELS, graded
+from jointgraph.methods.committee.placing import NodePredictor
+from jointgraph.methods.committee.prediction import Predictor
+from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
+from jointgraph.methods.committee.weighing import weigh_votes
+from jointgraph.methods.experts import FEATURES_ALONE, LINEAR, ON_GIVEN_GRAPH
+from jointgraph.methods.inputs import DEGREE, Inputs
+from jointgraph.methods.nodes import Nodes, varies
+
+logger = logging.getLogger(__name__)
+
+
+@serial_blas()
+def fit_with_graph(
+    inputs: Inputs,
+    experts: Sequence[Expert],
+    class_weights: Vector,
+    rng: RandomState,
+    classifier: str = "auto",
+) -> Fit[NodePredictor]:
+    """Do as `fit_committee`. `inputs.graph` is undirected, and X may have no columns."""
+    is_own = any(is_user_defined(expert.method) for expert in experts)
+    ties = inputs.y, inputs.validation
+    order = np.arange(len(inputs.y)) if is_own else node_order(inputs.X, inputs.graph, *ties)
+    inputs, back = inputs.rows(order), np.argsort(order)
+    y, features = inputs.y, None
+    if varies(inputs.X):
+        others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
+        ones = np.ones(len(class_weights))
+        features = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier)
+
+    logger.debug("refining the graph")
+    sample = _all_nodes(inputs, features, rng)
+    nodes = Nodes.of(sample.inputs.X, inputs.graph, sample.inputs.memo)
+    on_graph = [expert for expert in experts if takes(expert.method, "graph")] or ON_GIVEN_GRAPH
+    votes = ask(on_graph, sample, classifier, _folds(sample, nodes))
+    graphs = (answer.candidate.graph for answer in votes.answers)
+    graph = sparse.csr_array(next((g for g in graphs if g is not None), nodes.A), dtype=float)
+    by_features = _without_own_labels(features) if features else np.zeros((len(y), 0))
+    # Rows that are nearly all copies cannot be held out by their features, nor can their vote be.
+    if features and (features.held_out or votes.folds.n_informative < MIN_LABELS):
+        votes = _with_features(votes, by_features)
+    weighing = weigh_votes(votes)
+    logits = weighing.logits(votes.evidence, votes.n_labels)
+    if votes.folds.count:
+        logits[votes.folds.points] = weighing.logits(votes.held_out, votes.n_labels)
+    unreached = doubt_unreached(logits, graph, np.flatnonzero(y != UNLABELED))
+    logits += np.log(class_weights)
+
+    probabilities = softmax(logits, axis=1)
+    known = np.where(y[:, None] == UNLABELED, probabilities, one_hot(y, len(class_weights)))
+    fair = np.flatnonzero((y == UNLABELED) | (sample.labels != UNLABELED))
+    predictor = NodePredictor.imitating(
+        features.predictor if features else None, nodes, known, fair, by_features, logits
+    )
+    settings = features.settings if features else {"standardised": False, "layers": 1}
+    return Fit(
+        predictor.reordered(back),
+        graph[back][:, back].sorted_indices(),
+        nodes.belief.embedding[back],
+        probabilities[back],
+        unreached[back],
+        graded(votes, weighing, class_weights, order),
+        settings | votes.settings(weighing.weights),
+        edge_scores(nodes.beliefs, known)[back][:, back].sorted_indices(),
+    )
+
+
+def _all_nodes(inputs: Inputs, features: Fit[Predictor] | None, rng: RandomState) -> Sample:
+    """Return every node. Its `labels` are those to hold out: the same as in the features' fit."""
+    y, every = inputs.y, np.arange(len(inputs.y))
+    preparation, X = Preparation(None, np.zeros(0), np.ones(0)), np.zeros((len(y), 0), np.float32)
+    if features:
+        preparation = features.predictor.preparation
+        X = preparation(inputs.X)
+    held_out = features.held_out if features else None
+    judged = held_out.rows if held_out else labeled_sample(y, MAX_LABELED, rng)
+    labels = np.where(np.isin(every, judged), y, UNLABELED)
+    counts = np.bincount(y[y != UNLABELED]) + 1
+    seed, degree = rng.randint(2**31), inputs.degree or DEGREE
+    prepared = replace(inputs, X=X, layers=None, seed=seed, degree=degree)
+    unmerged = Merged(X, every, every)
+    return Sample(every, labels, preparation, unmerged, prepared, counts / counts.sum())
+
+
+def _folds(sample: Sample, nodes: Nodes) -> Folds:
+    """Two nodes are near-copies, and share a fold, only if their neighbours are alike too."""
+    some = sample.rows[:: 1 + len(sample.rows) // MIN_ROWS]
+    rows = np.union1d(some, np.flatnonzero(sample.labels != UNLABELED))
+    X = np.hstack([nodes.points[rows], nodes.walk[rows] @ nodes.points])
+    folds = Folds.of(Inputs(X, sample.labels[rows], seed=sample.inputs.seed))
+    return replace(folds, points=rows[folds.points])
+
+
+def _without_own_labels(fit: Fit[Predictor]) -> Matrix:
+    probabilities = fit.probabilities.copy()
+    if fit.held_out:
+        probabilities[fit.held_out.rows] = fit.held_out.probabilities
+    return probabilities
+
+
+def _with_features(votes: Votes, probabilities: Matrix) -> Votes:
+    evidence = as_evidence(probabilities)[None]
+    answer = Answer(Expert(FEATURES_ALONE, fit_committee), Candidate(None), {"rounds": 1})
+    return replace(
+        votes,
+        answers=[*votes.answers, answer],
+        evidence=np.concatenate([votes.evidence, evidence]),
+        held_out=np.concatenate([votes.held_out, evidence[:, votes.folds.points]]),
+    )

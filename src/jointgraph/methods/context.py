@@ -1,0 +1,63 @@
+"""Trees that read a node's neighbours as context, and so can use edges that join unlike nodes."""
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+
+from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix, blocks
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.graphs.product import product
+from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.memo import Memo
+from jointgraph.methods.nodes import Nodes
+
+# These were chosen on validation labels of the twelve graphs of studies/graphs.yaml.
+TREES, FEATURE_SHARE = 100, 0.3
+BOOSTED_LABELS = 1000
+"""Two classes with more labels than this get boosted trees."""
+MAX_LABELS, MAX_LEAF_VALUES = 20_000, 100_000
+"""These bound the time, and a tree's leaves × classes."""
+
+
+def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: int) -> Candidate:
+    """Return the scores of trees on the features and labels within two edges of each node."""
+    nodes = Nodes.of(X, graph, memo)
+    around = nodes.memo.once("context", lambda: _traits_around(nodes))
+    labels = labels_around(nodes, y)
+    rows = np.flatnonzero(y != UNLABELED)
+    rows = np.random.default_rng(seed).permutation(rows)[:MAX_LABELS]
+    n_classes = y.max() + 1
+    if n_classes == 2 and len(rows) > BOOSTED_LABELS:
+        trees = HistGradientBoostingClassifier(
+            learning_rate=0.08, max_iter=TREES, max_leaf_nodes=15, early_stopping=False
+        )
+    else:
+        leaf = max(2, len(rows) * n_classes // MAX_LEAF_VALUES)
+        trees = ExtraTreesClassifier(TREES, min_samples_leaf=leaf)
+    trees.set_params(max_features=FEATURE_SHARE, random_state=seed)
+    trees.fit(np.hstack([around[rows], labels[rows]]), y[rows])
+    scores = np.zeros((len(y), n_classes), np.float32)
+    for block in blocks(len(y), 32):
+        scores[block, trees.classes_] = trees.predict_proba(
+            np.hstack([around[block], labels[block]])
+        )
+    return Candidate(None, scores=scores)
+
+
+def labels_around(nodes: Nodes, y: Labels) -> Matrix:
+    """Return the classes' shares one and two steps from each node, and their counts at one.
+
+    A walk that returns to its start is left out, so no node's own label is among its features.
+    """
+    Y = one_hot(y).astype(np.float32)
+    prior, near = Y.sum(axis=0) / Y.sum(), product(nodes.walk, Y)
+    returning = nodes.memo.once("returning", lambda: (nodes.walk * nodes.walk.T).sum(axis=1))
+    far = product(nodes.walk.astype(float), near.astype(float)) - returning[:, None] * Y
+    # Rounded, since trees would find the own label in what the subtraction leaves.
+    shares = [(Z + 1e-3 * prior) / (Z.sum(axis=1, keepdims=True) + 1e-3) for Z in (near, far)]
+    return np.hstack([*np.round(shares, 3), near * nodes.degrees], dtype=np.float32)
+
+
+def _traits_around(nodes: Nodes) -> Matrix:
+    near = product(nodes.walk, nodes.traits)
+    sums = [near * nodes.degrees] if nodes.is_narrow else []
+    return np.hstack([nodes.traits, near, product(nodes.walk, near), *sums])
