@@ -11,6 +11,8 @@ features: [word2vec] # how texts become numbers; also: ngrams, tfidf
 unlabeled: [0.9, 0.75, 0.4] # shares of hidden labels, half for validation and half for test
 splits: [] # other ways to split, by name
 seeds: [0, 1]
+# Repeat every run with spoiled inputs, such as { label-noise: [0.1, 0.3] }.
+perturbations: {} # also: feature-noise, add-edges, drop-edges, metattack
 methods: [radial, knn, kalo, joint-1alt, joint]
 classifiers: [ls, gcn, logreg]
 

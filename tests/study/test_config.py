@@ -108,7 +108,7 @@ def test_numbers_are_numbers_however_they_arrive(study):
         "{seeds: '3', unlabeled: ['5e-1'], catalog: {methods: {kalo: {grid: {beta: [1e-5, '1']}},"
         " joint: {settings: {steps: '5', margin: 1e-1}}}}}"
     )
-    assert plan.runs[-1] == ("digits", "raw", "unlabeled-0.5", 3)
+    assert plan.runs[-1][:4] == ("digits", "raw", "unlabeled-0.5", 3)
     assert plan.method("digits", "kalo")["grid"] == {"beta": [0.00001, 1]}
     assert plan.method("digits", "joint")["settings"] == {"margin": 0.1, "steps": 5, "rounds": 10}
 
@@ -123,7 +123,12 @@ def test_the_paper_study_has_the_papers_cells_and_grid(study):
     assert len(plan.runs) == (16 + 1) * 5
     grid = {"k": [16, 32, 64], "beta": [1e-5, 1e-3, 0.1, 1], "alpha": [0.001, 0.01, 1]}
     assert plan.method("rel", "joint")["grid"] == grid
-    assert plan.pictured_run(plan.config["showcase"]) == ("rel", "word2vec", "unlabeled-0.75", 0)
+    assert plan.pictured_run(plan.config["showcase"])[:4] == (
+        "rel",
+        "word2vec",
+        "unlabeled-0.75",
+        0,
+    )
 
 
 def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):

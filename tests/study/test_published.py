@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from jointgraph.report.formats import write_table
-from jointgraph.report.results import CELL, Results, read_frame
+from jointgraph.report.results import MODEL, Results, read_frame
 from jointgraph.report.style import styled
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import call
@@ -26,14 +26,15 @@ def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(stud
     plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
     results = Results.read(
         *(folder / Path(file).name for file in Layout(plan).results),
-        toys=[dataset for dataset, entry in plan.datasets.items() if entry["toy"]],
-        baselines=[model.method for model in plan.models if plan.is_baseline(model.method)],
+        **plan.roles(),
     )
-    rows = results.scores[[*CELL, "seed", "method", "classifier"]].itertuples(index=False)
+    scores = results.perturbed if plan.perturbations else results.scores
+    rows = scores[[*plan.columns(plan.runs[0]), *MODEL]].itertuples(index=False)
     if plan.loop:  # an overlay may have added data sets
         assert {(r.dataset, r.seed) for r in rows} >= {(r.dataset, r.seed) for r in plan.runs}
     else:
-        assert sorted(rows) == sorted(run + model for run in plan.runs for model in plan.models)
+        runs = [tuple(plan.columns(run).values()) for run in plan.runs]
+        assert sorted(rows) == sorted(run + model for run in runs for model in plan.models)
 
     for table, entry in plan.exhibits["tables"].items():
         path = tmp_path / f"{table}.md"

@@ -24,7 +24,7 @@ catalog:
       function: jointgraph.data.networks:photo
       <<: *network
       splits: [tunedgnn]
-      files: { file: photo, split: photo-split }
+      files: { file: amazon-photo, split: amazon-photo-split }
 
     prognn-cora: &prognn
       function: jointgraph.data.networks:prognn
@@ -63,12 +63,12 @@ catalog:
     squirrel: { <<: *heterophilous, file: squirrel_filtered.npz, checksum: "sha256:f06370ffb3116c5de8b7a600005400b2293c025e0ce2f6916d8201a825505ac7" }
     minesweeper: { <<: *heterophilous, file: minesweeper.npz, checksum: "sha256:e664c8dacf1e8ac466c2c09ed4b237bd2c5541f47a6eae9c6092cb87f16412b3" }
     tolokers: { <<: *heterophilous, file: tolokers.npz, checksum: "sha256:dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667" }
-    photo:
+    amazon-photo:
       folder: photo
       url: https://raw.githubusercontent.com/shchur/gnn-benchmark/1e72912a0810cdf27ae54fd589a3b43358a2b161/data/npz
       file: amazon_electronics_photo.npz
       checksum: sha256:bdb1feb8e6ff42ee44024b04479145029c563fd42fc31bff80af20887ba0439a
-    photo-split:
+    amazon-photo-split:
       folder: photo
       url: https://raw.githubusercontent.com/LUOyk1999/tunedGNN/23f9604e8b13a9a6d3faa2f691cd844006979153/medium_graph/data
       file: amazon-photo_split.npz

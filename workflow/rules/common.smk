@@ -52,6 +52,7 @@ wildcard_constraints:
     dataset="[^/]+",
     features="[^/]+",
     split="[^/]+",
+    perturbation="(/[^/]+=[^/]+)?",
     seed=r"\d+",
     method="[^/]+",
     classifier="[^/]+",

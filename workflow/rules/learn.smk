@@ -24,7 +24,7 @@ rule alternate:
     """Run Label Spreading on each round of a method, until it stops gaining on validation."""
     input:
         features=paths.features,
-        known=paths.known,
+        known=paths.seen,
     output:
         paths.alternated,
     log:
@@ -50,7 +50,7 @@ rule propagate:
     """Run Label Spreading on a batch of graphs that use no labels."""
     input:
         features=paths.features,
-        known=paths.known,
+        known=paths.seen,
         graphs=paths.stored_graphs,
     output:
         paths.screened,
@@ -99,7 +99,7 @@ rule gcn:
     """Train the graph convolutional network on a method's shortlist."""
     input:
         features=paths.features,
-        known=paths.known,
+        known=paths.seen,
         graphs=paths.stored_graphs,
         shortlist=paths.shortlist,
     output:
@@ -124,7 +124,7 @@ rule classify:
     """Train another classifier on a method's shortlist or, if it needs no graph, on the features."""
     input:
         features=paths.features,
-        known=paths.known,
+        known=paths.seen,
         graphs=paths.stored_graphs,
         shortlist=paths.shortlist_if_any,
     output:
@@ -173,7 +173,7 @@ rule snapshot:
     """Keep the graphs and embeddings of a selected model, for the figures."""
     input:
         features=paths.features,
-        known=paths.known,
+        known=paths.seen,
         graphs=paths.stored_graphs,
         selected=paths.selected,
     output:

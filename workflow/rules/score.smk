@@ -3,6 +3,7 @@ rule score:
     input:
         features=paths.features,
         known=paths.known,
+        seen=paths.seen,
         test=paths.test,
         selected=paths.selected,
         graphs=paths.all_stored_graphs,
@@ -26,7 +27,7 @@ rule score:
         "run_script score --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --known {input.known:q} --test {input.test:q}"
         " --selected {input.selected:q} --graded {output.graded:q}"
-        " --predictions {output.predictions:q}"
+        " --seen {input.seen:q} --predictions {output.predictions:q}"
 
 
 rule significance:
@@ -58,6 +59,7 @@ rule export_run:
     input:
         features=paths.features,
         known=paths.known,
+        seen=paths.seen,
         test=paths.test,
         selected=paths.selected,
         graphs=paths.all_stored_graphs,
@@ -76,7 +78,8 @@ rule export_run:
     shell:
         "run_script export_run --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --known {input.known:q} --test {input.test:q}"
-        " --seed {wildcards.seed} --selected {input.selected:q} --folder {output:q}"
+        " --seen {input.seen:q} --seed {wildcards.seed} --selected {input.selected:q}"
+        " --folder {output:q}"
 
 
 rule export:

@@ -32,6 +32,14 @@ properties:
     uniqueItems: true
     description: a list of one or more seeds, without repeats
     items: { type: integer, minimum: 0, maximum: 4294967295, description: a whole number from 0 to 4294967295 }
+  perturbations: &levels
+    type: object
+    description: "a mapping of names to levels, such as {add-edges: [0.25, 0.5]}"
+    additionalProperties:
+      type: array
+      uniqueItems: true
+      description: a list of levels, without repeats
+      items: { type: number, minimum: 0, maximum: 1, description: "a fraction from 0 to 1, such as 0.25 for 25%" }
   methods: *names
   classifiers: *some_names
   gcn_shortlist: &shortlist
@@ -64,7 +72,7 @@ properties:
   catalog:
     type: object
     additionalProperties: false
-    required: [sources, datasets, features, splits, methods, classifiers, tables, figures]
+    required: [sources, datasets, features, splits, perturbations, methods, classifiers, tables, figures]
     properties:
       sources: &entries
         type: object
@@ -95,6 +103,7 @@ properties:
             function: *function
             files: { type: object, additionalProperties: *text }
             settings: *settings
+      perturbations: { <<: *entries, additionalProperties: *entry }
       splits:
         <<: *entries
         additionalProperties: { <<: *entry, properties: { <<: *call, validation: *switch } }
@@ -141,6 +150,7 @@ properties:
             unlabeled: *ratios
             splits: *names
             seeds: *seeds
+            perturbations: *levels
             methods: &changes
               type: object
               additionalProperties:
@@ -173,6 +183,7 @@ properties:
               properties:
                 toy: *switch
                 loop: *switch
+                perturbations: *switch
                 method: *name
                 classifier: *name
                 datasets: *some_names

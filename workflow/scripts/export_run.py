@@ -8,13 +8,20 @@ from jointgraph.study.jobs.task import Task
 
 
 def main(
-    spec: Spec, features: Path, known: Path, test: Path, seed: int, selected: Path, folder: Path
+    spec: Spec,
+    features: Path,
+    known: Path,
+    seen: Path,
+    test: Path,
+    seed: int,
+    selected: Path,
+    folder: Path,
 ) -> None:
     labels = read_labels(known, test)
     folder.mkdir(exist_ok=True)
     for model, choice in zip(spec["models"], read_json(selected), strict=True):
         if model["maker"]:
-            task = Task(features, known, seed)
+            task = Task(features, seen, seed)
             _, candidate = next(task.rounds(model["maker"], choice["point"], [choice["round"]]))
             name = f"{model['method']}+{model['classifier']}"
             points = points_table([choice], labels, spreadsheet=False)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from jointgraph.files import read_json, write_json, write_text
 from jointgraph.study.entries import Spec
-from jointgraph.study.jobs.scoring import grade_run, points_table, read_labels
+from jointgraph.study.jobs.scoring import added_edges, grade_run, points_table, read_labels
 from jointgraph.study.jobs.task import Task
 
 
@@ -11,11 +11,12 @@ def main(
     features: Path,
     selected: Path,
     known: Path,
+    seen: Path,
     test: Path,
     graded: Path,
     predictions: Path,
 ) -> None:
-    task = Task(features, known, spec["run"]["seed"])
+    task = Task(features, seen, spec["run"]["seed"])
     models, labels = read_json(selected), read_labels(known, test)
-    write_json(graded, grade_run(spec, task, models, labels))
+    write_json(graded, grade_run(spec, task, models, labels, added_edges(features, seen)))
     write_text(predictions, points_table(models, labels).to_csv(index=False, lineterminator="\n"))

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import Graph, Indices, Labels
+from jointgraph.arrays import Graph, Labels
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.official_splits import roles
 from jointgraph.data.splits import Split
@@ -21,7 +22,7 @@ def heterophilous(file: Path, split: str) -> Dataset:
         X, labels, edges = (arrays[name] for name in ("node_features", "node_labels", "edges"))
         masks = zip(*(arrays[f"{role}_masks"] for role in ("train", "val", "test")), strict=True)
     splits = {split: roles([Split(*map(np.flatnonzero, rows)) for rows in masks], len(X))}
-    graph = simple_graph(edges[:, 0], edges[:, 1], len(X))
+    graph = simple_graph(edges.T, len(X))
     return Dataset(labels, _numbered(labels), X, graph, official_splits=splits)
 
 
@@ -29,7 +30,7 @@ def photo(file: Path, split: Path) -> Dataset:
     """Return Amazon Photo with binary bags of words, and the split of Luo et al. (2024)."""
     with np.load(file) as arrays, np.load(split) as rows:
         X = (_matrix(arrays, "attr") > 0).astype(np.float32).toarray()
-        graph = simple_graph(*_matrix(arrays, "adj").nonzero(), n=len(X))
+        graph = simple_graph(_matrix(arrays, "adj").nonzero(), len(X))
         splits = {"tunedgnn": roles([Split(rows["train"], rows["valid"], rows["test"])], len(X))}
         classes = arrays["class_names"].tolist()
         return Dataset(arrays["labels"], classes, X, graph, official_splits=splits)
@@ -39,7 +40,7 @@ def prognn(file: Path, split: Path) -> Dataset:
     """Return a graph's largest component, as Jin et al. (2020) split it. PolBlogs has n × 0."""
     with np.load(file) as arrays:
         n = len(labels := arrays["labels"].astype(int))
-        graph = simple_graph(*_matrix(arrays, "adj").nonzero(), n=n)
+        graph = simple_graph(_matrix(arrays, "adj").nonzero(), n)
         X = _matrix(arrays, "attr").toarray() if "attr_data" in arrays else np.zeros((n, 0))
     component = connected_components(graph)[1]
     kept = np.flatnonzero(component == np.bincount(component).argmax())
@@ -54,8 +55,9 @@ def prognn(file: Path, split: Path) -> Dataset:
     )
 
 
-def simple_graph(i: Indices, j: Indices, n: int) -> Graph:
-    """Return the undirected, unweighted graph of these edges, without loops."""
+def simple_graph(edges: ArrayLike, n: int) -> Graph:
+    """Return the undirected, unweighted graph of 2 × m edges, without loops."""
+    i, j = np.asarray(edges)
     i, j = i[i != j], j[i != j]
     counts = sparse.csr_array((np.ones(len(i)), (i, j)), shape=(n, n))
     return (counts + counts.T > 0).astype(float)

@@ -67,5 +67,5 @@ def planetoid(archive: Path, name: str) -> Dataset:
     labeled = LABELS_PER_CLASS * len(classes)
     split = Split(np.arange(labeled), labeled + np.arange(VALIDATION), test)
     splits = {"planetoid": roles([split], n)}
-    citing, cited = np.array([(i, j) for i in citations for j in citations[i]]).T
-    return Dataset(labels, classes, X, simple_graph(citing, cited, n), official_splits=splits)
+    edges = np.array([(i, j) for i in citations for j in citations[i]]).T
+    return Dataset(labels, classes, X, simple_graph(edges, n), official_splits=splits)

@@ -15,10 +15,13 @@ RUN = [*CELL, "seed"]
 MODEL = ["method", "classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
 LEVEL = 0.05
+PERTURBATION = ["perturbation", "level"]
 
 
 @dataclass(frozen=True)
 class Results:
+    """Only `perturbed` holds perturbed runs, so that no table takes a level for a data set."""
+
     scores: pd.DataFrame
     significance: pd.DataFrame
     rounds: pd.DataFrame
@@ -27,6 +30,10 @@ class Results:
     baselines: list[str]
     candidates: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Empty for a folder that has no candidates.csv. A loop has only `scores`."""
+    perturbed: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The scores of all runs, if the study has perturbations."""
+    by_roc_auc: list[str] = field(default_factory=list)
+    """The data sets that are measured by it."""
 
     @classmethod
     def read(
@@ -38,6 +45,7 @@ class Results:
         *,
         toys: list[str],
         baselines: list[str],
+        by_roc_auc: list[str] | None = None,
     ) -> Self:
         graded = read_frame(scores)
         tests, traces = (read_frame(p) if p else pd.DataFrame() for p in (significance, rounds))
@@ -47,7 +55,19 @@ class Results:
             raise _damaged(scores, "rows are missing")
         if not tried.empty and _models(graded) - _models(tried):
             raise _damaged(candidates, "rows are missing")
-        return cls(graded, tests, traces, toys, list(dict.fromkeys(baselines)), tried)
+        perturbed = pd.DataFrame()
+        if significance and "perturbation" in graded:  # a loop names its own columns
+            perturbed = graded
+            graded, tests, traces, tried = map(_unperturbed, (graded, tests, traces, tried))
+        baselines = list(dict.fromkeys(baselines))
+        return cls(graded, tests, traces, toys, baselines, tried, perturbed, by_roc_auc or [])
+
+    def measured(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Add each row's `measure`, accuracy or ROC AUC, and its `score` by that, in percent."""
+        by_auc = scores.dataset.isin(self.by_roc_auc)
+        score = (1 - scores.test_error).mask(by_auc, scores.get("roc_auc", float("nan")))
+        measure = by_auc.map({False: "accuracy", True: "roc_auc"})
+        return scores.assign(measure=measure, score=100 * score)
 
     def of(self, toy: bool) -> pd.DataFrame:
         """Return the scores on the toy data sets, or on the real ones."""
@@ -81,7 +101,7 @@ class Results:
 
 def read_frame(path: Path) -> pd.DataFrame:
     """Read names as typed: a data set may be called `NA` or `2020`."""
-    names = dict.fromkeys([*CELL, *MODEL, "rival_method", "rival_classifier"], str)
+    names = dict.fromkeys([*CELL, *MODEL, "rival_method", "rival_classifier", "perturbation"], str)
     if not (content := path.read_bytes()).endswith(b"\n"):
         raise _damaged(path, "its last line is cut off")
     try:
@@ -116,6 +136,13 @@ def dataset_names(frame: pd.DataFrame, separator: str = "\n") -> pd.Series:
     return frame.dataset.mask(several, frame.dataset + separator + frame.features)
 
 
+def cell_names(frame: pd.DataFrame) -> pd.Series:
+    """Add the features and the split to the name of each data set that has several."""
+    names = dataset_names(frame, ", ")
+    several = frame.groupby("dataset").split.transform("nunique") > 1
+    return names.mask(several, names + ", " + frame.split.map(split_name))
+
+
 def classifier_name(classifier: str) -> str:
     return CLASSIFIER_NAMES.get(classifier, classifier)
 
@@ -137,8 +164,15 @@ def distinct_model_names(scores: pd.DataFrame) -> pd.Series:
     return names.where(~on_graphs, names + ", " + scores.classifier.map(classifier_name))
 
 
+def _unperturbed(frame: pd.DataFrame) -> pd.DataFrame:
+    if frame.empty:
+        return frame
+    return frame[frame.level == 0].drop(columns=PERTURBATION).reset_index(drop=True)
+
+
 def _models(frame: pd.DataFrame) -> set[tuple[object, ...]]:
-    return set() if frame.empty else set(frame[RUN + MODEL].itertuples(index=False, name=None))
+    keys = RUN + MODEL + PERTURBATION * ("perturbation" in frame and "level" in frame)
+    return set() if frame.empty else set(frame[keys].itertuples(index=False, name=None))
 
 
 def _damaged(path: Path | None, cause: str) -> InputError:

@@ -60,7 +60,8 @@ def error_by_round(results: Results, method: str, control: str) -> ResultTable:
 def expert_weights(results: Results, method: str = "auto") -> ResultTable:
     """A row for each expert, and a column for each data set."""
     runs = results.rounds[results.rounds.method == method]
-    shares = 100 * runs.groupby("dataset", sort=False).mean(numeric_only=True).filter(like=WEIGHT).T
+    weights = runs.filter(like=WEIGHT).dropna(axis=1, how="all").fillna(0)  # not asked in a run
+    shares = 100 * weights.groupby(runs.dataset, sort=False).mean().T
     shares.index = shares.index.str.removeprefix(WEIGHT)
     shares = shares.loc[shares.mean(axis=1).sort_values(ascending=False, kind="stable").index]
     rows = [

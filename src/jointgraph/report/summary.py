@@ -22,6 +22,7 @@ MEASURES = {
     "test_error": ("Test error", ".3f"),
     "balanced_accuracy": ("Balanced accuracy", ".3f"),
     "macro_f1": ("Macro-F1", ".3f"),
+    "roc_auc": ("ROC AUC", ".3f"),
     "mean_degree": ("Mean degree", ",.1f"),
     "within_class": ("Edges within a class", ".1%"),
     "within_class_weight": ("Weight within a class", ".1%"),

@@ -1,5 +1,6 @@
 """A table before it takes a format."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -68,6 +69,18 @@ def lowest_in_bold(errors: pd.Series) -> list[Cell]:
     lowest = f"{errors.min():.3f}"
     texts = ["–" if pd.isna(error) else f"{error:.3f}" for error in errors]
     return [Cell(text, bold=text == lowest) for text in texts]
+
+
+def highest_in_bold(scores: pd.Series, texts: Iterable[str], decimals: int = 1) -> list[Cell]:
+    highest = f"{scores.max():.{decimals}f}"
+    return [
+        Cell("–") if pd.isna(score) else Cell(text, bold=f"{score:.{decimals}f}" == highest)
+        for score, text in zip(scores, texts, strict=True)
+    ]
+
+
+def perturbation_name(perturbation: str, level: float) -> str:
+    return f"{perturbation} {100 * level:g}%" if level else perturbation
 
 
 def row_names(row: Any, columns: list[str]) -> list[Cell]:

@@ -11,6 +11,8 @@ from jointgraph.files import read_json, write_text
 
 CELL = ("dataset", "features", "split", "unlabeled", "seed")
 """The columns that say which run a row belongs to."""
+LAST = ("roc_auc", "perturbation", "level", "edge_auroc")
+"""These follow all others, so that the released columns keep their places."""
 
 
 def write_rows(path: Path, rows: Iterable[Mapping[str, Any]], columns: Iterable[str] = ()) -> None:
@@ -20,6 +22,7 @@ def write_rows(path: Path, rows: Iterable[Mapping[str, Any]], columns: Iterable[
         for row in rows
     ]
     names = list(dict.fromkeys([*columns, *(name for row in rounded for name in row)]))
+    names.sort(key=lambda name: LAST.index(name) if name in LAST else -1)
     frame = pd.DataFrame(rounded, columns=names, dtype=object)
     write_text(path, frame.to_csv(index=False, lineterminator="\n"))
 

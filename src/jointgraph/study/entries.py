@@ -13,6 +13,9 @@ Entry: TypeAlias = dict[str, Any]
 Spec: TypeAlias = dict[str, Any]
 """A job's slice of the config."""
 
+UNPERTURBED = "none"
+"""The `perturbation` of a run whose inputs are the true ones."""
+
 _import_seconds: list[float] = []
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Labels
+from jointgraph.arrays import Graph, Labels, Vector
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.study.grid import Point
@@ -32,6 +32,17 @@ class Record:
     """CPU time to make the candidate and to classify it."""
     graph: Graph | None = field(default=None, repr=False)
     """Kept for a job's best records, so that scoring need not train again."""
+    val_roc_auc: float | None = None
+    """Only where the data set is measured by it."""
+    margins: Vector | None = field(default=None, repr=False)
+    """How far the second class leads at each point, if there are two."""
+    edge_scores: Vector | None = field(default=None, repr=False)
+    """How far the method believes each given edge, as `roc.at_edges` orders them."""
+
+    @property
+    def risk(self) -> float | None:
+        """What selection minimises."""
+        return self.val_error if self.val_roc_auc is None else 1 - self.val_roc_auc
 
     @property
     def params(self) -> dict[str, Any]:
@@ -47,7 +58,7 @@ def ranked(records: Iterable[Record]) -> list[Record]:
     if records[0].val_error is None:
         _refuse_a_choice([record.point | record.tuned for record in records])
         return sorted(records, key=lambda r: -r.round)
-    return sorted(records, key=lambda r: (r.val_error, r.val_loss))
+    return sorted(records, key=lambda r: (r.risk, r.val_loss))
 
 
 def _refuse_a_choice(points: list[Point]) -> None:
@@ -71,12 +82,21 @@ def write_records(path: Path, records: list[Record]) -> None:
     }
     for index, record in enumerate(records):
         arrays |= pack_graph(str(index), record.graph)
+        vectors = {f"{index}/margins": record.margins, f"{index}/edge_scores": record.edge_scores}
+        arrays |= {name: vector for name, vector in vectors.items() if vector is not None}
     write_arrays(path, arrays, compress=True)
 
 
 def read_records(paths: Iterable[Path], graphs: bool = False) -> list[Record]:
+    """Read the records, and with `graphs` also the arrays that only scoring needs."""
     return [
-        Record(**row, predictions=stored["predictions"][i], graph=unpack_graph(str(i), stored))
+        Record(
+            **row,
+            predictions=stored["predictions"][i],
+            graph=unpack_graph(str(i), stored),
+            margins=stored.get(f"{i}/margins"),
+            edge_scores=stored.get(f"{i}/edge_scores"),
+        )
         for stored in (read_arrays(p, () if graphs else ("records", "predictions")) for p in paths)
         for i, row in enumerate(json.loads(stored["records"].item()))
     ]

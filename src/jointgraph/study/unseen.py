@@ -1,10 +1,13 @@
-"""The estimator's `predict`, as a classifier of a study."""
+"""The estimator's `predict`, as a classifier or a method of a study."""
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
+from jointgraph.checks import check_count
+from jointgraph.classifiers.inputs import one_hot
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.methods.candidate import Candidate
 
 
 def predict_unseen(X: Matrix, y: Labels, unseen: Mask | None, seed: int) -> Matrix:
@@ -16,3 +19,25 @@ def predict_unseen(X: Matrix, y: Labels, unseen: Mask | None, seed: int) -> Matr
     scores[np.ix_(~unseen, model.classes_)] = model.label_distributions_
     scores[np.ix_(unseen, model.classes_)] = model.predict_proba(X[unseen])
     return scores
+
+
+def predict_nodes(
+    X: Matrix, y: Labels, graph: Graph | None, seed: int, links: bool = True, folds: int = 5
+) -> Candidate:
+    """Predict each fold of the unlabeled nodes by a fit on the graph without that fold.
+
+    With `links`, `predict` gets the fold's edges to the fitted nodes. It never gets those within.
+    """
+    if graph is None:
+        raise InputError("This method needs a data set with a graph, like cora.")
+    check_count("folds", folds, least=1)
+    scores = one_hot(y)
+    unlabeled = np.random.default_rng(seed).permutation(np.flatnonzero(y == UNLABELED))
+    for new in np.array_split(unlabeled, min(folds, len(unlabeled))):
+        fitted = np.setdiff1d(np.arange(len(y)), new)
+        fitted_X, new_X = (X[rows] if X.size else None for rows in (fitted, new))
+        model = JointGraphClassifier(unlabeled=UNLABELED, random_state=seed)
+        model.fit(fitted_X, y[fitted], graph=graph[fitted][:, fitted])
+        edges = graph[new][:, fitted] if links else None
+        scores[np.ix_(new, model.classes_)] = model.predict_proba(new_X, graph=edges)
+    return Candidate(graph, scores=scores)

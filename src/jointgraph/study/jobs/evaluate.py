@@ -11,7 +11,7 @@ from scipy import sparse
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.checking import checked_rows
-from jointgraph.study import grid
+from jointgraph.study import grid, roc
 from jointgraph.study.entries import Entry, load, settings, working_seconds
 from jointgraph.study.grid import Point
 from jointgraph.study.jobs.task import Task, blaming, building_seconds
@@ -20,7 +20,7 @@ from jointgraph.study.records import Record, ranked
 logger = logging.getLogger(__name__)
 
 LARGEST_KEPT_DEGREE = 100
-"""A denser graph is made again for scoring, and not kept on disk."""
+"""A graph with more edges than that beyond the given ones is not kept, but made again to score."""
 TIE = 1e-6
 """Scores this near a row's best are tied, and the first class wins, whatever a solver rounds."""
 
@@ -35,12 +35,12 @@ def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) ->
             for identity, candidate in task.candidates(method, point):
                 if (name := grid.point_name(identity)) not in seen:
                     seen[name] = _tune(task, method, classifier, identity, candidate)
-                record = _of(seen[name], method, point, candidate)
+                record = _of(task, seen[name], method, point, candidate)
                 yield replace(
                     record, trace=_trace(candidate), seconds=building_seconds(method, point)
                 )
-                if record.val_error is None or record.val_error < lowest:
-                    lowest, lowest_round = record.val_error or 0.0, record.round
+                if record.risk is None or record.risk < lowest:
+                    lowest, lowest_round = record.risk or 0.0, record.round
                 elif record.round - lowest_round >= method["patience"]:
                     break
 
@@ -53,7 +53,7 @@ def classify(
     """Classify the shortlisted candidates."""
     points = {grid.point_name(item["point"]): item["point"] for item in shortlist}
     return _collect(
-        _of(_tune(task, method, classifier, identity, candidate), method, point, candidate)
+        _of(task, _tune(task, method, classifier, identity, candidate), method, point, candidate)
         for point in points.values()
         for identity, candidate in task.rounds(
             method, point, [item["round"] for item in shortlist if item["point"] == point]
@@ -79,10 +79,14 @@ def _collect(records: Iterable[Record]) -> list[Record]:
     return done
 
 
-def _of(record: Record, method: Entry, point: Point, candidate: Candidate) -> Record:
-    """Add the grid point, and the graph if it is small and no other file holds it."""
-    W = candidate.graph
-    small = sparse.issparse(W) and W.nnz <= LARGEST_KEPT_DEGREE * W.shape[0]
+def _of(task: Task, record: Record, method: Entry, point: Point, candidate: Candidate) -> Record:
+    """Add the grid point, edge scores, and the graph if it is small and no other file holds it."""
+    W, given = candidate.graph, task.inputs.graph
+    if given is not None and candidate.edge_scores is not None:
+        beliefs = roc.at_edges(candidate.edge_scores, given).astype(np.float32)
+        record = replace(record, edge_scores=beliefs)
+    free = 0 if given is None else given.nnz
+    small = sparse.issparse(W) and W.nnz - free <= LARGEST_KEPT_DEGREE * W.shape[0]
     return replace(record, point=point, graph=W.copy() if small and not method["graphs"] else None)
 
 
@@ -112,7 +116,10 @@ def _classified(
         for tuned, scores in zip(points, results, strict=True):
             scores = checked_rows("Class scores", scores, len(X), int(inputs.y.max()) + 1)
             judgement = _judge(scores, inputs.validation)
-            yield Record({}, identity.get("round", 1), identity, tuned, *judgement)
+            record = Record({}, identity.get("round", 1), identity, tuned, *judgement)
+            margins, by_auc = roc.margins(scores), classifier.get("measure") == "roc_auc"
+            auc = roc.class_auc(margins, inputs.validation) if by_auc else None
+            yield replace(record, margins=margins, val_roc_auc=auc)
 
 
 def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | None, Labels]:

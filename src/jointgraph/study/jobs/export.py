@@ -32,7 +32,7 @@ def take_snapshot(task: Task, method: Entry, model: dict[str, Any], path: Path) 
 
 
 def export(task: Task, candidate: Candidate, points: list[dict[str, Any]], folder: Path) -> None:
-    """Write a candidate's embedding, Θ and graph. `points` become the nodes' attributes."""
+    """Write a candidate's embedding, Θ, edge scores and graph. `points` describe the nodes."""
     import networkx
 
     folder.mkdir(parents=True)
@@ -40,6 +40,8 @@ def export(task: Task, candidate: Candidate, points: list[dict[str, Any]], folde
     np.save(folder / "embedding.npy", task.inputs.X if learned is None else learned)
     if candidate.projection is not None:
         np.save(folder / "theta.npy", candidate.projection.theta)
+    if candidate.edge_scores is not None:
+        sparse.save_npz(folder / "edge_scores.npz", sparse.csr_array(candidate.edge_scores))
     if candidate.graph is None:
         return
     W = sparse.csr_array(candidate.graph)

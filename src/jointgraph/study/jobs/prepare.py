@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.calling import takes
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split, only
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, write_arrays, write_json
-from jointgraph.study.entries import Entry, call
+from jointgraph.study.entries import Entry, call, load
 
 _OFFICIAL = "official/"
 
@@ -22,6 +23,10 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         raise InputError(f"A study needs two classes or more, but found only {dataset.classes}.")
     if len(dataset.inputs) != len(dataset.labels):
         raise InputError(f"There are {len(dataset.inputs)} rows but {len(dataset.labels)} labels.")
+    if entry.get("measure") == "roc_auc" and len(dataset.classes) != 2:
+        raise InputError(
+            f"`measure: roc_auc` needs two classes, but this data set has {len(dataset.classes)}."
+        )
     write_json(size, {"points": len(dataset.labels), "classes": len(dataset.classes)})
     domains = {} if dataset.domains is None else {"domains": dataset.domains}
     content: dict[str, np.ndarray]
@@ -68,7 +73,7 @@ def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> Non
         key.removeprefix(_OFFICIAL): stored[key] for key in stored if key.startswith(_OFFICIAL)
     }
     parts: Split = call(entry, offered)
-    _check(parts, y, classes)
+    _check(parts, y, classes, is_official=takes(load(entry["function"]), "official_splits"))
     train = only(y, parts.train)
     unlabeled = entry.get("settings", {}).get(
         "unlabeled", round(float(np.mean(train == UNLABELED)), 4)
@@ -77,7 +82,7 @@ def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> Non
     write_arrays(test, {"test": only(y, parts.test), "classes": classes, "unlabeled": unlabeled})
 
 
-def _check(parts: Split, y: np.ndarray, classes: list[str]) -> None:
+def _check(parts: Split, y: np.ndarray, classes: list[str], is_official: bool) -> None:
     rows = np.concatenate([parts.train, parts.validation, parts.test]).astype(int)
     if len(np.unique(rows)) < len(rows):
         raise InputError("The split puts a row in more than one of train, validation and test.")
@@ -87,5 +92,7 @@ def _check(parts: Split, y: np.ndarray, classes: list[str]) -> None:
         )
     if len(parts.test) == 0:
         raise InputError("The split has no test rows.")
-    if missing := [name for c, name in enumerate(classes) if c not in y[parts.train]]:
+    # Texas has a class of one row. Learners need the last class, by which they count the others.
+    needed = range(len(classes) - 1 if is_official else 0, len(classes))
+    if missing := [classes[c] for c in needed if c not in y[parts.train]]:
         raise InputError(f"The split has no training row of class {missing[0]!r}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jointgraph.errors import InputError
 from jointgraph.study.csv_files import loop_scores, read_rows
+from jointgraph.study.entries import UNPERTURBED
 
 KEY = ("dataset", "features", "split", "seed", "method", "classifier")
 
@@ -40,8 +41,7 @@ def verify(scores: Path, published: Path, tolerance: float) -> str:
             f"No cell of this run is in {published}. Run one of its seeds and data sets."
         )
     differing = [
-        f"  {' '.join(f'{name}={value}' for name, value in zip(KEY, cell, strict=True))}: "
-        f"{ours[cell]:.4f} here, {theirs[cell]:.4f} published"
+        f"  {cell}: {ours[cell]:.4f} here, {theirs[cell]:.4f} published"
         for cell in shared
         if not round(abs(ours[cell] - theirs[cell]), 9) <= tolerance
     ]
@@ -56,11 +56,16 @@ def verify(scores: Path, published: Path, tolerance: float) -> str:
     )
 
 
-def _test_errors(path: Path) -> dict[tuple[str, ...], float]:
+def _test_errors(path: Path) -> dict[str, float]:
     try:
         rows = loop_scores(read_rows(path)) if path.name == "loop.csv" else read_rows(path)
-        return {tuple(row[key] for key in KEY): float(row["test_error"] or "nan") for row in rows}
+        return {_cell(row): float(row["test_error"] or "nan") for row in rows}
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(
             f"{path} is not a scores.csv as the workflow writes it ({error})."
         ) from error
+
+
+def _cell(row: dict[str, str]) -> str:
+    is_perturbed = row.get("perturbation", UNPERTURBED) != UNPERTURBED and "level" in row
+    return " ".join(f"{key}={row[key]}" for key in KEY + ("perturbation", "level") * is_perturbed)

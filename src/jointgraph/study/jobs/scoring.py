@@ -9,9 +9,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import UNLABELED, Graph, Labels
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask
 from jointgraph.classifiers.inputs import one_hot
-from jointgraph.files import read_arrays
+from jointgraph.files import read_arrays, unpack_graph
+from jointgraph.study import roc
 from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.selection import candidates
 from jointgraph.study.jobs.task import Task
@@ -23,7 +24,9 @@ ROLES = ("train", "validation", "test")
 GRAPH_COLUMNS = ("mean_degree", "within_class", "within_class_weight", "components")
 
 
-def grade_run(spec: Spec, task: Task, selected: list[Row], labels: Row) -> dict[str, Any]:
+def grade_run(
+    spec: Spec, task: Task, selected: list[Row], labels: Row, added: Mask | None
+) -> dict[str, Any]:
     """Return the run's rows of each table, and the commits that computed its records."""
     tables: dict[str, list[Row]] = {"scores": [], "rounds": [], "candidates": []}
     run = spec["run"] | {"unlabeled": float(labels["unlabeled"])}
@@ -32,6 +35,8 @@ def grade_run(spec: Spec, task: Task, selected: list[Row], labels: Row) -> dict[
         name = run | {"method": model["method"], "classifier": model["classifier"]}
         for record in candidates(model, graphs=True):
             row = name | _graded(record, labels["test"]) | dict.fromkeys(GRAPH_COLUMNS)
+            if "perturbation" in run:
+                row["edge_auroc"] = _edge_auroc(record, added)
             chosen = record.point == choice["point"] and record.params == choice["params"]
             if chosen and model["maker"]:
                 key = f"{model['maker']['name']} {record.candidate}"
@@ -88,6 +93,12 @@ def graph_quality(W: Graph | None, y: Labels) -> Row:
     return dict(zip(GRAPH_COLUMNS, values, strict=True))
 
 
+def added_edges(features: Path, seen: Path) -> Mask | None:
+    """Mark the edges of a perturbed graph that the true one lacks."""
+    true, perturbed = (unpack_graph("graph", read_arrays(p, ("graph/",))) for p in (features, seen))
+    return None if perturbed is None else roc.at_edges(true, perturbed) == 0
+
+
 def truth(labels: Row) -> Labels:
     return np.max([labels[role] for role in ROLES], axis=0)
 
@@ -109,7 +120,14 @@ def points_table(selected: list[Row], labels: Row, *, spreadsheet: bool = True) 
 
 def _graded(record: Record, test: Labels) -> Row:
     params = json.dumps(record.point | record.params)
-    return {"params": params, "val_error": record.val_error, **grades(record.predictions, test)}
+    graded = grades(record.predictions, test) | {"roc_auc": roc.class_auc(record.margins, test)}
+    return {"params": params, "val_error": record.val_error, **graded}
+
+
+def _edge_auroc(record: Record, added: Mask | None) -> float | None:
+    if added is None or record.edge_scores is None:
+        return None
+    return roc.roc_auc(-record.edge_scores, added)
 
 
 def _graph(task: Task, model: Spec, record: Record) -> Graph | None:

@@ -14,16 +14,18 @@ from jointgraph.study.grid import Point, point_name
 
 
 class Task:
-    """Features, and training and validation labels. It has no way to the test labels."""
+    """Features, and training and validation labels. It has no way to the test labels.
+
+    In a perturbed run, `known` also holds the inputs that replace the true ones.
+    """
 
     def __init__(self, features: Path, known: Path | None = None, seed: int = 0) -> None:
-        arrays = read_arrays(features)
+        arrays = read_arrays(features) | (read_arrays(known) if known else {})
         layers = arrays["X"] if arrays["X"].ndim == 3 else arrays["X"][:, None]
-        labels = read_arrays(known) if known else {}
         self.inputs = Inputs(
             layers[:, -1].astype(float),
-            labels.get("train"),
-            labels.get("validation"),
+            arrays.get("train"),
+            arrays.get("validation"),
             seed,
             graph=unpack_graph("graph", arrays),
             layers=layers,

@@ -14,6 +14,7 @@ OFFERED = {
     "datasets": set(),
     "features": {"texts", "X", "n_classes", "unseen"},
     "splits": {"labels", "classes", "seed", "domains", "official_splits"},
+    "perturbations": {"X", "graph", "y", "validation", "level", "rng"},
     "methods": _INPUTS,
     "classifiers": _INPUTS | {"scores"},
     "loop": {"X", "truth", "classes", "seed"},
@@ -56,9 +57,11 @@ class Catalog:
             )
         return {**DEFAULTS.get(kind, {}), **self._substituted(table[name])}
 
-    def checked(self, kind: str, name: str, changes: Entry | None = None) -> Entry:
+    def checked(self, kind: str, name: str, changes: Entry | None = None, **files: str) -> Entry:
         """Return an entry that its function accepts, with `changes` to its grid and settings."""
         entry = self.look_up(kind, name)
+        if files:
+            entry["files"] = entry.get("files", {}) | files
         if both := sorted(set(entry.get("grid", {})) & set(entry.get("settings", {}))):
             raise InputError(
                 f"catalog.{kind}.{name} has {both[0]!r} in its `grid` and in its `settings`. "
@@ -72,7 +75,9 @@ class Catalog:
         if kind != "datasets" and "settings" in entry:
             entry["settings"] = {k: number_or_text(v) for k, v in entry["settings"].items()}
         _check_arguments(f"catalog.{kind}.{name}", entry, OFFERED[kind])
-        sources = self.sources if kind in ("datasets", "features", "splits") else {}
+        sources = (
+            self.sources if kind in ("datasets", "features", "splits", "perturbations") else {}
+        )
         for file in entry.get("files", {}).values():
             if file not in sources and not Path(file).expanduser().exists():
                 others = f", and it is none of the sources: {', '.join(sources)}" if sources else ""

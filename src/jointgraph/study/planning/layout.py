@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from jointgraph.files import write_json
 from jointgraph.study import grid
 from jointgraph.study.bundle import ROOT
-from jointgraph.study.entries import Entry
+from jointgraph.study.entries import UNPERTURBED, Entry
 from jointgraph.study.planning.study import NO_METHOD, Pairing, Run, Study
 
 Wildcards: TypeAlias = Any
@@ -32,7 +32,10 @@ class Layout:
         self.known = root + "/splits/{dataset}/{split}/seed={seed}/known.npz"
         self.test = root + "/splits/{dataset}/{split}/seed={seed}/test.npz"
         self.graphs = root + "/graphs/{dataset}/{features}/{method}/{batch}.npz"
-        run = root + "/runs/{dataset}/{features}/{split}/seed={seed}"
+        # Empty for an unperturbed run, and like /add-edges=0.5 for the others.
+        perturbation = "{perturbation}" if study.perturbations else ""
+        run = root + "/runs/{dataset}/{features}/{split}" + perturbation + "/seed={seed}"
+        self.perturbed = run + "/perturbed.npz"
         self.screened = run + "/{method}/screened/{batch}.npz"
         self.alternated = run + "/{method}/alternated/{batch}.npz"
         self.shortlist = run + "/{method}/{classifier}.shortlist.json"
@@ -102,21 +105,31 @@ class Layout:
     def split_files(self, w: Wildcards) -> list[str]:
         return list(self.files(self.study.splits[w.split]).values())
 
+    def perturbation(self, w: Wildcards) -> Entry:
+        run = run_of(w)
+        return self.study.perturbations[run.dataset, run.perturbation, run.level]
+
+    def perturbation_files(self, w: Wildcards) -> list[str]:
+        return list(self.files(self.perturbation(w)).values())
+
     def all_files(self) -> list[str]:
-        tables = (self.study.datasets, self.study.features, self.study.splits)
-        return sorted(
-            {
-                path
-                for table in tables
-                for entry in table.values()
-                for path in self.files(entry).values()
-            }
-        )
+        return sorted({path for entry in self._readers() for path in self.files(entry).values()})
+
+    def source_of(self, w: Wildcards) -> Entry:
+        """Return the source of a fetched file. One that is not in use may have the same name."""
+        used = {file for entry in self._readers() for file in entry.get("files", {}).values()}
+        sources = self.study.catalog.sources
+        named = [name for name in sources if sources[name]["file"] == w.file]
+        return sources[max(named, key=used.__contains__)]
+
+    def seen(self, w: Wildcards) -> str:
+        """The labels that a run's learners see, with any inputs that a perturbation changed."""
+        return _fill(self.perturbed if _is_perturbed(w) else self.known, w)
 
     def stored_graphs(self, w: Wildcards, method: str | None = None) -> list[str]:
         """The job's own batch of graphs, or all of the method's. None if it builds them itself."""
         source = self.study.source(method or w.method)
-        if source == NO_METHOD or not self.study.is_stored(w.dataset, source):
+        if source == NO_METHOD or _is_perturbed(w) or not self.study.is_stored(w.dataset, source):
             return []
         batches = [w.batch] if hasattr(w, "batch") else self.batches[w.dataset, source]
         return [_fill(self.graphs, w, method=source, batch=batch) for batch in batches]
@@ -146,7 +159,7 @@ class Layout:
         return list(dict.fromkeys(paths))
 
     def of_all_runs(self, pattern: str) -> list[str]:
-        return [pattern.format(**run._asdict()) for run in self.study.runs]
+        return [pattern.format(**_wildcards(run)) for run in self.study.runs]
 
     def pictured(self, figure: str) -> tuple[Run | None, list[str]]:
         snapshots = self.study.exhibits["figures"][figure].get("snapshots")
@@ -156,7 +169,7 @@ class Layout:
 
     def snapshots(self, w: Wildcards) -> list[str]:
         run, methods = self.pictured(w.name)
-        return [self.snapshot.format(**run._asdict(), method=m) for m in methods] if run else []
+        return [self.snapshot.format(**_wildcards(run), method=m) for m in methods] if run else []
 
     def pictured_labels(self, w: Wildcards) -> list[str]:
         run, _ = self.pictured(w.name)
@@ -173,12 +186,34 @@ class Layout:
             files.setdefault(Path(file).stem, []).append(file)
         return files
 
+    def _readers(self) -> list[Entry]:
+        study = self.study
+        tables = (study.datasets, study.features, study.splits, study.perturbations)
+        return [entry for table in tables for entry in table.values()]
+
     def _cut(self, dataset: str, method: str) -> str:
         return f"{dataset}/{method}/{self.study.config['points_per_job']}"
 
     def _beside(self, folder: str, output: str) -> str:
         path = output.replace(self.root, f"{self.root}/{folder}", 1)
         return path.removesuffix(".npz").removesuffix(".json")
+
+
+def run_of(w: Wildcards) -> Run:
+    run = Run(w.dataset, w.features, w.split, int(w.seed))
+    if not _is_perturbed(w):
+        return run
+    name, level = w.perturbation.removeprefix("/").split("=")
+    return run._replace(perturbation=name, level=float(level))
+
+
+def _wildcards(run: Run) -> dict[str, Any]:
+    folder = "" if run.perturbation == UNPERTURBED else f"/{run.perturbation}={run.level}"
+    return run._asdict() | {"perturbation": folder}
+
+
+def _is_perturbed(w: Wildcards) -> bool:
+    return bool(getattr(w, "perturbation", ""))
 
 
 def _fill(pattern: str, w: Wildcards, **changes: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from jointgraph.study.entries import Entry, Spec
 from jointgraph.study.planning.catalog import function_file, parameters
-from jointgraph.study.planning.layout import Layout, Wildcards
+from jointgraph.study.planning.layout import Layout, Wildcards, run_of
 from jointgraph.study.planning.source_code import fingerprint, stamp
 from jointgraph.study.planning.study import NO_METHOD, Pairing
 
@@ -26,11 +26,11 @@ class Specs:
         self.layout, self.study, self.scripts = layout, layout.study, scripts
 
     def fetch(self, w: Wildcards) -> str:
-        source = next(s for s in self.study.catalog.sources.values() if s["file"] == w.file)
-        return json.dumps(source)  # the checksum fixes the result, whatever the code
+        return json.dumps(self.layout.source_of(w))  # the checksum fixes the result, not the code
 
     def load(self, w: Wildcards) -> str:
-        return self._spec("load", dataset=self._call(self.study.datasets[w.dataset]))
+        entry = self._call(self.study.datasets[w.dataset])
+        return self._spec("load", dataset=entry | self._measure(w))
 
     def featurize(self, w: Wildcards) -> str:
         entry = self.study.features[w.features]
@@ -39,6 +39,11 @@ class Specs:
 
     def split(self, w: Wildcards) -> str:
         return self._spec("split", split=self._call(self.study.splits[w.split]))
+
+    def perturb(self, w: Wildcards) -> str:
+        entry = self.layout.perturbation(w)
+        planned = {key: entry[key] for key in ("level", "needs_graph")}
+        return self._spec("perturb", perturbation=self._call(entry) | planned)
 
     def build_graph(self, w: Wildcards) -> str:
         points = self.layout.batches[w.dataset, w.method][w.batch]
@@ -70,17 +75,16 @@ class Specs:
         return self._spec("select", models=models)
 
     def score(self, w: Wildcards) -> str:
-        run = {"dataset": w.dataset, "features": w.features, "split": w.split, "seed": int(w.seed)}
-        return self._spec("score", run=run, models=self._models(w))
+        return self._spec("score", run=self.study.columns(run_of(w)), models=self._models(w))
 
     def export_run(self, w: Wildcards) -> str:
         return self._spec("export_run", models=self._models(w))
 
     def significance(self, w: Wildcards) -> str:
-        return self._spec("significance", runs=[run._asdict() for run in self.study.runs])
+        return self._spec("significance", runs=[*map(self.study.columns, self.study.runs)])
 
     def merge(self, w: Wildcards) -> str:
-        return self._spec("merge", runs=[run._asdict() for run in self.study.runs])
+        return self._spec("merge", runs=[*map(self.study.columns, self.study.runs)])
 
     def snapshot(self, w: Wildcards) -> str:
         return self._spec("snapshot", method=self._method(w), name=w.method)
@@ -88,14 +92,14 @@ class Specs:
     def table(self, w: Wildcards) -> str:
         entry = self.study.exhibits["tables"][w.name]
         text = {key: entry[key] for key in ("title", "caption")}
-        return self._spec("table", table=self._call(entry) | text, roles=self._roles())
+        return self._spec("table", table=self._call(entry) | text, roles=self.study.roles())
 
     def figure(self, w: Wildcards) -> str:
         run, methods = self.layout.pictured(w.name)
         return self._spec(
             "figure",
             figure=self._call(self.study.exhibits["figures"][w.name]),
-            roles=self._roles(),
+            roles=self.study.roles(),
             run=run and run._asdict(),
             methods=methods,
         )
@@ -119,6 +123,10 @@ class Specs:
             "datasets": study.datasets,
             "features": study.features,
             "splits": study.splits,
+            "perturbations": {
+                name: study.catalog.look_up("perturbations", name)
+                for _, name, _ in study.perturbations
+            },
             "methods": {
                 m: study.catalog.look_up("methods", m) for m in sorted(methods - {NO_METHOD})
             },
@@ -143,12 +151,8 @@ class Specs:
         run = {"dataset": w.dataset, "features": w.features, "seed": int(w.seed)}
         return self._spec("label_loop", run=run, loop=self.study.loop)
 
-    def _roles(self) -> dict[str, list[str]]:
-        methods = dict.fromkeys(model.method for model in self.study.models)
-        return {
-            "toys": [name for name, entry in self.study.datasets.items() if entry["toy"]],
-            "baselines": [method for method in methods if self.study.is_baseline(method)],
-        }
+    def _measure(self, w: Wildcards) -> Entry:
+        return {"measure": self.study.datasets[w.dataset].get("measure", "accuracy")}
 
     def _candidates(self, w: Wildcards, model: Pairing) -> Spec:
         """Say which records a model is chosen from."""
@@ -185,7 +189,8 @@ class Specs:
 
     def _classifier(self, w: Wildcards, name: str) -> Entry:
         entry = self.study.classifiers[w.dataset, name]
-        return self._call(entry) | {"name": name} | {k: entry[k] for k in ("grid", "whole_grid")}
+        tuning = {key: entry[key] for key in ("grid", "whole_grid")} | self._measure(w)
+        return self._call(entry) | {"name": name} | tuning
 
     def _spec(self, script: str, **parts: Any) -> str:
         called = [part for part in parts.values() if isinstance(part, dict) and "function" in part]

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jointgraph.errors import InputError
-from jointgraph.study.entries import Entry
+from jointgraph.study.entries import UNPERTURBED, Entry
 from jointgraph.study.planning.catalog import Catalog, parameters
+from jointgraph.study.planning.perturbations import planned_perturbations
 
 NO_METHOD = "none"
 BY_RATIO = "unlabeled-"
@@ -19,6 +20,8 @@ class Run(NamedTuple):
     features: str
     split: str
     seed: int
+    perturbation: str = UNPERTURBED
+    level: float = 0.0
 
 
 class Pairing(NamedTuple):
@@ -47,6 +50,7 @@ class Study:
         self.datasets = {
             name: self.catalog.checked("datasets", name) for name in config["datasets"]
         }
+        self.perturbations = planned_perturbations(self.catalog, config, self.datasets)
         self.runs = [run for name in self.datasets for run in self._runs(name)]
         self.features = {
             run.features: self.catalog.checked("features", run.features) for run in self.runs
@@ -108,6 +112,20 @@ class Study:
         entries = self.config["catalog"]["classifiers"].values()
         return any(entry.get("own_job") for entry in entries if entry["function"] == function)
 
+    def columns(self, run: Run) -> dict[str, Any]:
+        """Name a run in the CSV files. Only a study with perturbations has columns for them."""
+        names = Run._fields if self.perturbations else Run._fields[:-2]
+        return {name: getattr(run, name) for name in names}
+
+    def roles(self) -> dict[str, list[str]]:
+        """Return what the tables and figures need to know of the catalog."""
+        methods, datasets = dict.fromkeys(m.method for m in self.models), self.datasets.items()
+        return {
+            "toys": [name for name, entry in datasets if entry["toy"]],
+            "baselines": [method for method in methods if self.is_baseline(method)],
+            "by_roc_auc": [name for name, entry in datasets if entry.get("measure") == "roc_auc"],
+        }
+
     def pictured_run(self, wanted: Entry | str) -> Run | None:
         """Return the run that a figure asks for. The showcase falls back on any real data set."""
         wanted = wanted if isinstance(wanted, dict) else {}
@@ -127,8 +145,10 @@ class Study:
             splits = [""]  # a loop picks its own labels
         if not splits:
             raise InputError(f"{dataset} has no split: `unlabeled` and `splits` are both empty.")
+        perturbations = [key[1:] for key in self.perturbations if key[0] == dataset]
         return [
-            Run(dataset, features, split, seed)
+            Run(dataset, features, split, seed, *perturbation)
+            for perturbation in [(UNPERTURBED, 0.0), *perturbations]
             for features in chosen["features"]
             for split in splits
             for seed in chosen["seeds"]
@@ -173,12 +193,23 @@ class Study:
     def _exhibits(self, kind: str) -> dict[str, Entry]:
         entries = {name: self.catalog.checked(kind, name) for name in self.config[kind]}
         shown = {name: entry for name, entry in entries.items() if self._can_show(entry)}
+        if self.perturbations:
+            return self._with_perturbations(kind, shown)
         if shown or not self.loop or self.loop["function"] != LABELING_LOOP:
             return shown
         # The default lists are for methods, so the loop falls back on all that was made for it.
         catalog = self.config["catalog"][kind]
         names = [name for name in catalog if catalog[name].get("needs", {}).get("loop")]
         return {name: self.catalog.checked(kind, name) for name in names}
+
+    def _with_perturbations(self, kind: str, shown: dict[str, Entry]) -> dict[str, Entry]:
+        """Say which exhibits leave the perturbed runs out, and see that one shows them."""
+        catalog = self.config["catalog"][kind]
+        showing = [name for name in catalog if catalog[name].get("needs", {}).get("perturbations")]
+        for name in shown.keys() - showing:
+            shown[name]["caption"] += " Only the unperturbed runs count."
+        added = [] if shown.keys() & showing else showing[:1]
+        return shown | {name: self.catalog.checked(kind, name) for name in added}
 
     def _can_show(self, exhibit: Entry) -> bool:
         # A method's rounds are recorded under the classifier that screens them, and no other.
@@ -191,6 +222,7 @@ class Study:
             if needs.get("toy") in (None, self.datasets[run.dataset]["toy"])
             and run.dataset in needs.get("datasets", [run.dataset])
             and run.split in needs.get("splits", [run.split])
+            and (run.perturbation != UNPERTURBED or not needs.get("perturbations"))
         ]
         if (
             not runs

@@ -1,0 +1,85 @@
+"""Our scores on given graphs, beside the published ones of `published_graphs.csv`.
+
+Those methods may use the edges. The ones that may not are in `published.csv`.
+"""
+
+from pathlib import Path
+
+import pandas as pd
+
+from jointgraph.report.results import PERTURBATION, Results, cell_names, distinct_model_names
+from jointgraph.report.table import Cell, ResultTable, highest_in_bold, perturbation_name
+
+BEST = "Best published"
+KEY = ["dataset", "split", *PERTURBATION, "measure"]
+CLEAN = {"perturbation": "none", "level": 0.0}
+
+
+def beside_published(
+    results: Results, splits: list[str], quoted: list[str] | None = None, attack: str = ""
+) -> ResultTable:
+    """A row for each data set on one of these `splits`, and a column for each of our models.
+
+    The `quoted` methods get a column too. With an `attack`, each of its levels is a block of rows.
+    """
+    ours = _ours(results, splits, attack)
+    records = pd.read_csv(Path(__file__).with_name("published_graphs.csv"))
+    theirs = records.merge(ours[[*KEY, "name"]].drop_duplicates())
+    theirs = theirs.sort_values("score", ascending=False, kind="stable")
+    named = theirs[theirs.model.isin(quoted or [])]
+    shown = pd.concat([named.assign(column=named.model), theirs.assign(column=BEST)])
+    shown = shown.drop_duplicates(["name", "level", "column"])
+    sources = sorted(set(zip(shown.source, shown.same_split, strict=True)))
+    shown["text"] = [
+        f"{row.model} " * (row.column == BEST)
+        + f"[{sources.index((row.source, row.same_split)) + 1}] {row.score:.1f}"
+        for row in shown.itertuples()
+    ]
+    columns = [*ours.model.unique(), *(c for c in [*(quoted or []), BEST] if c in {*shown.column})]
+    cells = pd.concat([ours.assign(column=ours.model), shown])
+    rows = [
+        [Cell(perturbation_name(*perturbation))] * bool(attack) + row
+        for perturbation, block in cells.groupby(PERTURBATION, sort=False)
+        for row in _rows(block, columns)
+    ]
+    header = ["Attack"] * bool(attack) + ["Data", *columns]
+    data = pd.concat([ours, theirs])[[*KEY, "model", "score", "source", "same_split"]]
+    return ResultTable(header, rows, 1 + bool(attack), data, _note(sources))
+
+
+def _ours(results: Results, splits: list[str], attack: str) -> pd.DataFrame:
+    scores = results.scores.assign(**CLEAN)
+    if attack and not results.perturbed.empty:
+        scores = results.perturbed.query("level == 0 or perturbation == @attack")
+    scores = results.measured(scores[scores.split.isin(splits)])
+    names = cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
+    scores = scores.assign(name=names, model=distinct_model_names(scores))
+    means = scores.groupby([*KEY, "name", "model"], sort=False).score.mean().reset_index()
+    return means.assign(text=means.score.map("{:.1f}".format)).sort_values("level", kind="stable")
+
+
+def _rows(block: pd.DataFrame, columns: list[str]) -> list[list[Cell]]:
+    scores, texts = (
+        block.pivot(index="name", columns="column", values=values).reindex(
+            index=block.name.unique(), columns=columns
+        )
+        for values in ("score", "text")
+    )
+    # A mean over other data sets than the published ones would not be comparable with theirs.
+    compared = scores[scores[BEST].notna()] if BEST in {*block.column} else scores
+    if len(compared) > 1 and block.name.nunique() == block.dataset.nunique():
+        name = f"mean of {len(compared)}"
+        scores.loc[name] = compared.mean(skipna=False)
+        texts.loc[name] = scores.loc[name].map("{:.1f}".format)
+    return [
+        [Cell(name), *highest_in_bold(scores.loc[name], texts.loc[name])] for name in scores.index
+    ]
+
+
+def _note(sources: list[tuple[str, str]]) -> str:
+    doubt = ", which probably has the same splits"
+    named = [
+        f"[{number}] {source}{doubt * (same_split == 'probably')}"
+        for number, (source, same_split) in enumerate(sources, 1)
+    ]
+    return f"The published figures were read from: {'; '.join(named)}." if named else ""

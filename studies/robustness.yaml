@@ -1,0 +1,22 @@
+# Given graphs under attack and under noise. The attacks were made against a GCN, not against us.
+study: robustness
+datasets: [prognn-cora, prognn-citeseer, polblogs, chameleon]
+seeds: [0, 1, 2]
+perturbations: &attacked
+  metattack: [0.05, 0.15, 0.25]
+methods: [auto-given, refined, unrefined]
+classifiers: [own]
+tables: [published-attacks, added-edges, by-level]
+figures: [level-curves]
+
+# Cora's edges mostly join nodes of one class, and Chameleon's do not.
+catalog:
+  datasets:
+    chameleon:
+      perturbations: &drawn
+        add-edges: [0.25, 0.5, 1]
+        drop-edges: [0.25, 0.5, 0.9]
+        feature-noise: [0.25, 0.5, 0.9]
+        label-noise: [0.1, 0.2, 0.4]
+    prognn-cora:
+      perturbations: { <<: [*attacked, *drawn] }
