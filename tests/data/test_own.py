@@ -24,3 +24,15 @@ def test_the_label_is_never_the_text(tmp_path):
     (tmp_path / "t.csv").write_text("text,label\nup,a\ndown,b\n")
     with pytest.raises(InputError, match="is the label"):
         table(tmp_path / "t.csv", "label", text="Label")
+
+
+def test_an_edge_list_is_the_graph_and_its_ids_are_no_feature(tmp_path):
+    (tmp_path / "t.csv").write_text("2024,label\n30,a\n10,b\n20,\n")
+    (links := tmp_path / "e.txt").write_text("10 30 2\n30 10 5\n20 10 1\n20 10 1\n20 20 9\n")
+    data = table(tmp_path / "t.csv", "label", links=links, id=2024)
+    assert data.graph.toarray().tolist() == [[0, 5, 0], [5, 0, 2], [0, 2, 0]]
+    assert data.inputs.shape == (3, 0)
+    with pytest.raises(InputError, match="needs the setting `id`"):
+        table(tmp_path / "t.csv", "label", links=links)
+    with pytest.raises(InputError, match="either as `graph` or as `links`"):
+        table(tmp_path / "t.csv", "label", links=links, id=2024, graph=links)

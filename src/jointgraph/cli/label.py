@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_encoder_settings, add_input, add_text_source
+from jointgraph.cli.options import add_encoder_settings, add_input, add_links, add_text_source
 
 _COLUMN_OPTIONS = {
     "text": "a column of free text",
@@ -15,6 +15,7 @@ _COLUMN_OPTIONS = {
 _PASSED_ON = (
     *("classes", "vectors", "encoder", "unlabeled_marker", "probabilities", "seed"),
     *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision", "forget"),
+    *("links", "id"),
 )
 
 
@@ -35,7 +36,7 @@ def add_command(subparsers: Any) -> None:
         required=True,
         type=Path,
         metavar="DIR",
-        help="the folder for predictions.csv, report.html, model.npz and summary.json",
+        help="the folder for predictions.csv, report.html, model.npz, summary.json and links.csv",
     )
     parser.add_argument(
         "--unlabeled-marker", metavar="TEXT", help="a label that also means unlabeled, such as ?"
@@ -46,6 +47,11 @@ def add_command(subparsers: Any) -> None:
         metavar="FILE",
         help="class names, one a line, as `name` or `name: description`; with --encoder they "
         "label rows without any example",
+    )
+    add_links(
+        parser,
+        links="links between the rows: a table with two ids and perhaps a weight on each line",
+        id="the column of the ids that --links names; it is never a feature",
     )
     add_input(parser)
     add_text_source(
@@ -73,12 +79,13 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import FILES, check_outputs
+    from jointgraph.labeling.folder import check_outputs, files
     from jointgraph.labeling.label import label_table
 
-    check_outputs(args.out, [args.file, args.vectors, args.classes])
+    check_outputs(args.out, [args.file, args.vectors, args.classes, args.links], bool(args.links))
     options = {name: getattr(args, name) for name in (*_COLUMN_OPTIONS, *_PASSED_ON)}
     result = label_table(args.file, args.label, **options, verbose=True)
     result.save(args.out)
-    print(f"{result}\nWrote {', '.join(FILES)} to {args.out}")
+    written = files(bool(result.summary["links"]))
+    print(f"{result}\nWrote {', '.join(written)} to {args.out}")
     return 0

@@ -28,6 +28,11 @@ def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")
 
 
+def add_links(parser: argparse.ArgumentParser, links: str, id: str) -> None:
+    parser.add_argument("--links", type=Path, metavar="FILE", help=links)
+    parser.add_argument("--id", metavar="COL", help=id)
+
+
 def add_text_source(parser: argparse.ArgumentParser, vectors: str, encoder: str) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("--vectors", type=Path, metavar="FILE", help=vectors)

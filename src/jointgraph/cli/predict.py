@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_input, add_text_source
+from jointgraph.cli.options import add_input, add_links, add_text_source
 from jointgraph.errors import InputError
 
 _NOT_CSV = {".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".npz", ".html"}
@@ -21,6 +21,11 @@ def add_command(subparsers: Any) -> None:
     parser.add_argument(
         "--out", required=True, type=Path, metavar="FILE.csv", help="the file to write"
     )
+    add_links(
+        parser,
+        links="links between the new rows and the fitted ones, by id",
+        id="the column of the new rows' ids, if it has another name than in the fitted table",
+    )
     add_input(parser)
     add_text_source(
         parser,
@@ -31,16 +36,20 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import FILES, check_output
+    from jointgraph.labeling.folder import check_output, files
     from jointgraph.labeling.storage import load
 
     folder = args.model.parent if args.model.is_file() else args.model
-    check_output(args.out, [args.file, args.vectors, *(folder / name for name in FILES)])
+    saved = [folder / name for name in files(has_links=True)]
+    check_output(args.out, [args.file, args.vectors, args.links, *saved])
     if args.out.suffix.lower() in _NOT_CSV:
         name = args.out.with_suffix(".csv")
         raise InputError(f"The predictions are CSV, so name the file {name}.")
     model = load(args.model, vectors=args.vectors, encoder=args.encoder)
-    table = model.read(args.file, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding)
-    model.predict_table(table).write(args.out, table, bool(args.probabilities))
+    table = model.read(
+        args.file, args.id, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding
+    )
+    predictions = model.predict_table(table, args.links, args.id, args.encoding)
+    predictions.write(args.out, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
     return 0

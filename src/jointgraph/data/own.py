@@ -11,7 +11,9 @@ from jointgraph.data.splits import Split
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.table_features import featurize_table
+from jointgraph.graphs.given import undirected
 from jointgraph.tables.labels import read_labeled_table
+from jointgraph.tables.links import table_links
 from jointgraph.tables.read import read_table
 
 ROLES = {
@@ -36,9 +38,18 @@ def table(
     features: Path | None = None,
     graph: Path | None = None,
     encoding: str | None = None,
+    links: Path | None = None,
+    id: str | None = None,
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
-    study's featurisers, or else all columns, encoded as `jointgraph label` does."""
+    study's featurisers, or else all columns, encoded as `jointgraph label` does.
+    The graph is the matrix `graph`, or the edge list `links` between the ids in the column `id`."""
+    if graph and links:
+        raise InputError("Give the edges either as `graph` or as `links`, not both.")
+    if links and id is None:
+        raise InputError(
+            f"`links` needs the setting `id`: the column of {file} that holds the ids."
+        )
     if features and text:
         raise InputError("Give the inputs either as `features` or as `text`, not both.")
     labeled = read_labeled_table(
@@ -50,6 +61,9 @@ def table(
         encoding=_text(encoding),
     )
     labeled.require_two_classes()
+    edges = graph and read_graph(graph, len(labeled.y))
+    if links:
+        edges = undirected(table_links(links, labeled.table, _text(id), _text(encoding)).matrix())
     inputs: np.ndarray | list[str]
     if features:
         inputs = read_features(features)
@@ -58,12 +72,19 @@ def table(
         columns = [labeled.table.find(name) for name in _names(text)]
         if labeled.label in columns:
             raise InputError(f"{labeled.label!r} is the label, so it cannot be a `text` column.")
+        if id is not None and labeled.table.find(str(id)) in columns:
+            raise InputError(f"{id!r} is the id, so it cannot be a `text` column.")
         inputs = joined_text(labeled.table, columns)
     else:
         inputs = featurize_table(
-            labeled.table, labeled.label, ignore=_names(ignore), n_classes=len(labeled.classes)
+            labeled.table,
+            labeled.label,
+            ignore=_names(ignore),
+            n_classes=len(labeled.classes),
+            id=_text(id),
+            has_links=bool(links),
         )
-    return Dataset(labeled.y, labeled.classes, inputs, graph and read_graph(graph, len(labeled.y)))
+    return Dataset(labeled.y, labeled.classes, inputs, edges)
 
 
 def fixed_split(

@@ -4,19 +4,24 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import Indices, Mask, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
+from jointgraph.classifiers.adjacency import normalised
 from jointgraph.features.vocabulary import outlier_fence
 from jointgraph.graphs.neighbors import nearest
-from jointgraph.labeling.landmarks import Landmarks, Surroundings
+from jointgraph.labeling.landmarks import Landmarks, Surroundings, spread
 from jointgraph.methods.committee.folds import FOLDS
 from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.methods.nodes import averaging
 
 # These were set on development seeds. studies/labeling/unfamiliar.yaml measures them.
 TRADE_OFF = 0.9
 """Of the spreading that carries the label mass."""
 FALSE_ALARMS = 0.05
 """The share of held-out labeled rows that have too little mass."""
+WELL_LINKED = 0.25
+"""The share of held-out labeled rows whose links are too thin to make up for their features."""
 FAR_TRUST, THIN_TRUST = 0.5, 0.85
 """The share of its probabilities that such a row keeps. Most thin rows are of a labeled class."""
 
@@ -47,10 +52,7 @@ class Familiarity:
         by_fold = landmarks.spread(sources, TRADE_OFF)
         least = close = 0.0
         if held_out is not None and sources.sum() > 1:
-            received, own = around.mean(by_fold)[held_out.rows], fold[held_out.rows]
-            from_others = received.sum(axis=1) - received[np.arange(len(own)), own]
-            share_of_others = 1 - sources.sum(axis=0)[own] / sources.sum()
-            scaled = from_others / np.maximum(share_of_others, 1 / FOLDS)
+            scaled = _from_other_folds(around.mean(by_fold)[held_out.rows], held_out.folds, sources)
             least = float(np.quantile(scaled, FALSE_ALARMS, method="lower"))
             close = float(np.median(nearest(landmarks.points[landmarks.labeled], 1)[1]))
         return cls(
@@ -65,3 +67,38 @@ class Familiarity:
         is_far = unfamiliar | (np.minimum(around.gap, around.to_label) > self.widest_gap)
         is_thin = (self.of(around) < self.least_mass) & (around.to_label > self.close)
         return np.select([is_far, is_thin], [FAR_TRUST, THIN_TRUST], 1.0)
+
+
+@dataclass(frozen=True)
+class LinkFamiliarity:
+    """A row is familiar by its links if enough label mass has spread to the rows it links to."""
+
+    mass: Matrix
+    """Fitted rows × 1: the labels of all classes together, spread over the links."""
+    reached: Mask
+    """The fitted rows from which links lead to a label."""
+    least_mass: float
+
+    @classmethod
+    def fit(cls, links: Graph, labeled: Indices, has_features: bool) -> Self:
+        sources, folds = np.zeros((links.shape[0], FOLDS)), np.arange(len(labeled)) % FOLDS
+        sources[labeled, folds] = 1
+        by_fold = spread(normalised(links), sources, TRADE_OFF)
+        scaled = _from_other_folds(averaging(links[labeled]) @ by_fold, folds, sources)
+        share, scaled = WELL_LINKED if has_features else FALSE_ALARMS, scaled[scaled > 0]
+        least = float(np.quantile(scaled, share, method="lower")) if len(scaled) else 0.0
+        component = connected_components(links, directed=False)[1]
+        return cls(
+            by_fold.sum(axis=1, keepdims=True), np.isin(component, component[labeled]), least
+        )
+
+    def is_familiar(self, links: Graph) -> Mask:
+        """`links` is any rows × the fitted rows."""
+        return averaging(links) @ self.mass[:, 0] > self.least_mass
+
+
+def _from_other_folds(received: Matrix, own: Indices, sources: Matrix) -> Vector:
+    """Return the mass that labeled rows get from outside their `own` fold, scaled up to all."""
+    from_others = received.sum(axis=1) - received[np.arange(len(own)), own]
+    share_of_others = 1 - sources.sum(axis=0)[own] / sources.sum()
+    return from_others / np.maximum(share_of_others, 1 / FOLDS)

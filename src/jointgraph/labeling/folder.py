@@ -13,10 +13,16 @@ log = logging.getLogger(__name__)
 
 FILES = ("predictions.csv", "report.html", "model.npz", "summary.json")
 PREDICTIONS, REPORT, MODEL, SUMMARY = FILES
+LINKS = "links.csv"
+"""Only a run with links writes it."""
 
 
-def check_outputs(folder: Path, inputs: Sequence[Path | None]) -> None:
-    for name in FILES:
+def files(has_links: bool) -> tuple[str, ...]:
+    return (*FILES, LINKS) if has_links else FILES
+
+
+def check_outputs(folder: Path, inputs: Sequence[Path | None], has_links: bool) -> None:
+    for name in files(has_links):
         check_output(folder / name, inputs)
 
 
@@ -49,4 +55,5 @@ def set_aside_if_edited(path: Path, written: str | None) -> None:
     if path.exists() and digest(path) != written:
         names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
         kept = path.rename(next(name for name in names if not name.exists()))
-        log.warning("%s was edited, so it is kept as %s", path, kept.name)
+        cause = "was edited" if written else "was edited or is not from jointgraph"
+        log.warning("%s %s, so it is kept as %s", path, cause, kept.name)

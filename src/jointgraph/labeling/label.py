@@ -1,5 +1,6 @@
 """`label_table`: what `jointgraph label` does, for a data frame or a file."""
 
+import json
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,10 +12,11 @@ from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.labeling import summary
 from jointgraph.labeling.class_file import described_classes, with_named_classes
-from jointgraph.labeling.folder import SUMMARY
+from jointgraph.labeling.folder import LINKS, SUMMARY
 from jointgraph.labeling.notices import collected_warnings
 from jointgraph.labeling.options import ATTRIBUTE, ROLES, Earlier, Job, Options
 from jointgraph.tables.labels import with_labels
+from jointgraph.tables.links import table_links
 from jointgraph.tables.own_columns import is_fed_back
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import table_from_frame
@@ -37,6 +39,8 @@ def label_table(
     category: Columns = (),
     ignore: Columns = (),
     classes: str | PathLike[str] | Iterable[Any] | None = None,
+    links: "Rows | None" = None,
+    id: str | None = None,
     vectors: str | PathLike[str] | None = None,
     encoder: str | None = None,
     encoder_prompt: str | None = None,
@@ -61,6 +65,8 @@ def label_table(
     text, numeric, category, ignore : columns whose kind is not to be told from their cells.
     classes : names, a mapping from names to descriptions, or a file of them. With `encoder`,
         they label the rows without any example.
+    links : links between the rows, as a data frame or a file: two ids and perhaps a weight each.
+    id : the column of the ids that `links` names. It is never a feature.
     vectors, encoder : a word2vec or GloVe file, or a sentence-transformers model, for the text.
     encoder_prompt, encoder_revision : what goes before each text; the model's commit on the hub.
     probabilities : whether the predictions get a column for each class.
@@ -97,10 +103,12 @@ def label_table(
             decimal=decimal,
             seed=None if seed is None else int(seed),
             probabilities=probabilities,
+            links=_name_of(links),
+            id=None if id is None else str(id),
         )
-        job = _job(frame, options, sheet, encoding, forget)
+        job = _job(frame, links, options, sheet, encoding, forget)
         if verbose:
-            print(summary.of_input(job.data, job.kinds))
+            print(summary.of_input(job))
         # scikit-learn loads only now, so that a slip in a name is reported at once.
         from jointgraph.labeling.result import Result
 
@@ -112,8 +120,14 @@ def _listed(columns: Any) -> list[str]:
     return [*map(str, columns)] if is_many else [str(columns)]
 
 
+def _name_of(links: Any) -> str | None:
+    if isinstance(links, str | PathLike):
+        return str(Path(links).absolute())
+    return None if links is None else LINKS
+
+
 def _job(
-    source: Any, options: Options, sheet: str | None, encoding: str | None, forget: bool
+    source: Any, links: Any, options: Options, sheet: str | None, encoding: str | None, forget: bool
 ) -> Job:
     if isinstance(source, str | PathLike):
         source = Path(source).absolute()
@@ -140,10 +154,26 @@ def _job(
     data, name_texts = with_labels(table, options.label, options.unlabeled_marker), None
     if options.classes:
         data, name_texts = with_named_classes(data, options.classes)
-    kinds = choose_columns(data.table, data.label, **{r: getattr(options, r) for r in ROLES})
+    roles = {role: getattr(options, role) for role in ROLES}
+    kinds = choose_columns(
+        data.table, data.label, **roles, id=options.id, has_links=bool(options.links)
+    )
+    if options.links:
+        given = _kept_links(source, options.links) if links is None else links
+        links = table_links(given, data.table, options.id, encoding)
     # The next round's table may be sorted, and must ignore the same columns.
     options = replace(options, ignore=options.ignore + kinds.counting_up)
-    return Job(source, data, kinds, name_texts, options, earlier, guesses)
+    return Job(source, data, kinds, name_texts, options, earlier, guesses, links)
+
+
+def _kept_links(source: Any, name: str) -> Any:
+    if name != LINKS:
+        return Path(name)
+    if isinstance(source, Path):
+        return source.parent / LINKS
+    import pandas as pd
+
+    return pd.DataFrame(json.loads(source.attrs[ATTRIBUTE]["links"]))
 
 
 def _earlier(source: Any, name: str) -> Earlier | None:

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import UnreachedWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.graphs.ordering import content_order
 from jointgraph.labeling.class_names import NameModel, combined, labels_weight
-from jointgraph.labeling.familiarity import Familiarity
+from jointgraph.labeling.familiarity import THIN_TRUST, Familiarity, LinkFamiliarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
+from jointgraph.labeling.linked import differ_in_links, telling_positions
 from jointgraph.labeling.review import Structure, doubt_of, labeling_order
 from jointgraph.methods.committee.held_out import Estimate, HeldOut
 
@@ -30,18 +31,43 @@ class Labeler:
     """Each class's labels."""
     estimator: JointGraphClassifier | None
     names: NameModel | None
-    landmarks: Landmarks
-    familiarity: Familiarity
+    landmarks: Landmarks | None
+    """None without features, and so is `familiarity`."""
+    familiarity: Familiarity | None
+    linked: LinkFamiliarity | None = None
+    """None without links, or if they tell nothing."""
 
-    def __call__(self, X: Matrix, unfamiliar: Mask) -> tuple[Matrix, Mask]:
-        """Return any rows' probabilities, and which are unfamiliar: at least those given."""
-        around = self.landmarks.around(X)
-        by_labels = None if self.estimator is None else self.estimator.predict_proba(X)
-        trust = self.familiarity.trust(around, unfamiliar)
+    def __call__(
+        self, X: Matrix, unfamiliar: Mask, links: Graph | None = None
+    ) -> tuple[Matrix, Mask]:
+        """Return any rows' probabilities, and which are unfamiliar. `links` go to fitted rows."""
+        around, by_labels = self.landmarks.around(X) if self.landmarks else None, None
+        if self.estimator is not None:
+            by_labels = self.estimator.predict_proba(X if X.shape[1] else None, graph=links)
+        trust = self.trust(around, unfamiliar, links)
+        if links is not None:
+            trust[self.unreached(links)] = UNREACHED_TRUST
         return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
 
-    def probabilities(self, X: Matrix, around: Surroundings, by_labels: Matrix | None) -> Matrix:
-        if self.names is None:
+    def trust(self, around: Surroundings | None, unfamiliar: Mask, links: Graph | None) -> Vector:
+        """Return under 1 for the rows that neither their features nor their links make familiar."""
+        trust = np.full(len(unfamiliar), THIN_TRUST)
+        if self.familiarity and around:
+            trust = self.familiarity.trust(around, unfamiliar)
+        if self.linked and links is not None:
+            trust[self.linked.is_familiar(links)] = 1
+        return trust
+
+    def unreached(self, links: Graph) -> Mask:
+        """Mark the rows that have no features, and no link to a row that a label reaches."""
+        if self.landmarks or self.linked is None:
+            return np.zeros(links.shape[0], dtype=bool)
+        return links @ self.linked.reached == 0
+
+    def probabilities(
+        self, X: Matrix, around: Surroundings | None, by_labels: Matrix | None
+    ) -> Matrix:
+        if self.names is None or around is None:
             assert by_labels is not None
             return by_labels
         if by_labels is None:
@@ -75,9 +101,22 @@ class LabelingRound:
     """In the table's classes, and with any class names."""
 
     @property
+    def estimator(self) -> JointGraphClassifier | None:
+        return self.labeler.estimator if self.labeler else None
+
+    @property
     def estimate(self) -> Estimate | None:
         unlabeled = self.probabilities[self.y == UNLABELED]
         return self.held_out.estimate(unlabeled) if self.held_out else None
+
+    def link_scores(self, ends: Indices) -> Vector:
+        """Return how far the fit believes links, or NaN for those that it did not see."""
+        if self.estimator is None or self.estimator.edge_scores_ is None:
+            return np.full(ends.shape[1], np.nan)
+        shifted = self.estimator.edge_scores_.astype(float)
+        shifted.data += 1  # which tells a score of 0 from none
+        scores = shifted[ends[0], ends[1]] - 1
+        return np.where(scores < 0, np.nan, scores)
 
     @property
     def is_useless(self) -> bool:
@@ -94,23 +133,36 @@ def label_rows(
     empty: Mask | None = None,
     unfamiliar: Mask | None = None,
     ranks: Indices | None = None,
+    links: Graph | None = None,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
+    `links` are symmetric weights. With them, X may have no columns.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
     empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
     counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
     by_content = content_order(X, y, *([] if ranks is None else [ranks]))
-    # An empty text is near every other, and labeling it teaches little.
-    skipped = repeats(X, labeled, by_content)
-    if np.count_nonzero(~skipped & ~empty) > np.count_nonzero(~skipped & empty) + 1:
-        skipped |= empty
-    landmarks, rows = choose_landmarks(
-        X, labeled, by_content[~skipped[by_content]], len(counts), seed
-    )
-    structure = Structure.of(landmarks.points, rows)
+    skipped = _not_worth_labeling(X, labeled, empty, by_content)
+    landmarks, around, familiarity, linked = None, None, None, None
+    if has_features := X.shape[1] > 0:
+        usable = by_content[~skipped[by_content]]
+        landmarks, rows = choose_landmarks(X, labeled, usable, len(counts), seed)
+    estimator = _fitted(X, y, links, seed) if np.count_nonzero(counts) > 1 else None
+    held_out = None if estimator is None else estimator.held_out_
+
+    positions = None
+    if links is not None:
+        positions = telling_positions(X, links, held_out, by_content, seed)
+        skipped &= ~differ_in_links(X, links, labeled, by_content)
+    if positions is not None:
+        usable = by_content[~skipped[by_content]]
+        placed, placed_rows = choose_landmarks(positions, labeled, usable, len(counts), seed)
+        structure = Structure.of(placed.points, placed_rows)
+    else:
+        assert landmarks
+        structure = Structure.of(landmarks.points, rows)
 
     def order(doubt: Vector) -> Indices:
         return labeling_order(structure, doubt, labeled, skipped, by_content, seed)
@@ -119,19 +171,19 @@ def label_rows(
         unknown = np.full((len(y), len(counts)), np.nan)
         return LabelingRound(y, structure, order(np.ones(len(y))), unknown, nothing, nothing)
 
-    estimator = _fitted(X, y, seed) if np.count_nonzero(counts) > 1 else None
-    held_out = None if estimator is None else estimator.held_out_
-    around = landmarks.around(X)
-    # A class that has a name needs no label, so then neither mass nor a path is missed.
-    labeler = Labeler(
-        counts.tolist(),
-        estimator,
-        None if names is None else NameModel.fit(names, landmarks, y[rows]),
-        landmarks,
-        Familiarity.fit(landmarks, rows, around, held_out if names is None else None),
-    )
+    named = None
+    if landmarks:
+        around = landmarks.around(X)
+        named = None if names is None else NameModel.fit(names, landmarks, y[rows])
+        # A class that has a name needs no label, so then neither mass nor a path is missed.
+        familiarity = Familiarity.fit(landmarks, rows, around, None if named else held_out)
+    if positions is not None and estimator is not None:
+        linked = LinkFamiliarity.fit(links, by_content[labeled[by_content]], has_features)
+    labeler = Labeler(counts.tolist(), estimator, named, landmarks, familiarity, linked)
     unreached = estimator.unreached_ if estimator is not None and names is None else nothing
-    trust = np.where(unreached, UNREACHED_TRUST, labeler.familiarity.trust(around, unfamiliar))
+    if links is not None:
+        unreached = unreached | (labeler.unreached(links) & ~labeled)
+    trust = np.where(unreached, UNREACHED_TRUST, labeler.trust(around, unfamiliar, links))
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
     probabilities = _discounted(labeler.probabilities(X, around, by_labels), trust)
@@ -142,11 +194,19 @@ def label_rows(
     )
 
 
-def _fitted(X: Matrix, y: Labels, seed: int) -> JointGraphClassifier:
+def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -> Mask:
+    """Mark repeats and, unless they are most rows, empty texts: those are near every other."""
+    skipped = repeats(X, labeled, order)
+    if np.count_nonzero(~skipped & ~empty) > np.count_nonzero(~skipped & empty) + 1:
+        skipped |= empty
+    return skipped
+
+
+def _fitted(X: Matrix, y: Labels, links: Graph | None, seed: int) -> JointGraphClassifier:
     # With class weights, the top probability would not be the chance of being right.
     estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
     with warnings.catch_warnings(action="ignore", category=UnreachedWarning):
-        return estimator.fit(X, y)
+        return estimator.fit(X if X.shape[1] else None, y, graph=links)
 
 
 def _discounted(probabilities: Matrix, trust: Vector) -> Matrix:
@@ -163,7 +223,7 @@ def _with_names(held_out: HeldOut, labeler: Labeler, X: Matrix, names: Matrix | 
         probabilities=labeler.widened(held_out.probabilities),
         experts={name: classes[each] for name, each in held_out.experts.items()},
     )
-    if names is None:
+    if names is None or labeler.landmarks is None:
         return held_out
     landmarks, points = labeler.landmarks, X[held_out.rows]
     unseen = NameModel.fit(names, landmarks, np.full(len(landmarks.points), UNLABELED))

@@ -47,13 +47,17 @@ class Landmarks:
         return Surroundings(neighbors, gap, to_label.min(axis=1, initial=np.inf))
 
     def spread(self, signals: Matrix, trade_off: float) -> Matrix:
-        """Return (1 − a)(I − aS)⁻¹ signals, where a is the trade-off."""
-        (spread,), _ = solve_shifted(self._graph, signals, [trade_off], 1e-4)
-        return (1 - trade_off) * np.maximum(spread, 0)
+        return spread(self._graph, signals, trade_off)
 
     @cached_property
     def _graph(self) -> Graph:
         return normalised(knn_graph(self.points, self.k))
+
+
+def spread(S: Graph, signals: Matrix, trade_off: float) -> Matrix:
+    """Return (1 − a)(I − aS)⁻¹ signals, where a is the trade-off."""
+    (solution,), _ = solve_shifted(S, signals, [trade_off], 1e-4)
+    return (1 - trade_off) * np.maximum(solution, 0)
 
 
 def choose_landmarks(

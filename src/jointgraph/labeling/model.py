@@ -1,5 +1,6 @@
 """A fitted model of a table's columns, which labels new rows."""
 
+import logging
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -7,13 +8,15 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
+from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.text import Text
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.labeler import Labeler
-from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, Predictions
+from jointgraph.labeling.new_links import read_new_links
+from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, UNREACHED, Predictions
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import table_from_frame
@@ -21,6 +24,8 @@ from jointgraph.tables.table import Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+log = logging.getLogger(__name__)
 
 Rows: TypeAlias = "DataFrame | str | PathLike[str]"
 
@@ -33,40 +38,87 @@ class Model:
     featurizer: TableFeaturizer
     labeler: Labeler | Format1 | None
     """None until two classes have labels or names."""
+    id_column: str | None = None
+    ids: list[str] | None = None
+    """The fitted rows' ids, if the model learned from links."""
 
-    def predict(self, rows: Rows, *, probabilities: bool = False) -> "DataFrame":
-        """Return a data frame, or a file's table, with the columns of predictions.csv added."""
+    def predict(
+        self,
+        rows: Rows,
+        *,
+        probabilities: bool = False,
+        links: "Rows | None" = None,
+        id: str | None = None,
+    ) -> "DataFrame":
+        """Return a data frame, or a file's table, with the columns of predictions.csv added.
+
+        `links` join these rows to the fitted ones. `id` names their id column, if that differs.
+        """
         if isinstance(rows, str | PathLike):
-            source = table = self.read(Path(rows))
+            source = table = self.read(Path(rows), id)
         else:
             source, table = rows, without_own_columns(table_from_frame(rows))
-        return self.predict_table(table).frame(source, self.values, probabilities)
+        return self.predict_table(table, links, id).frame(source, self.values, probabilities)
 
-    def read(self, file: Path, **options: Any) -> Table:
-        return without_own_columns(read_table(file, expected=self.featurizer.columns, **options))
+    def read(self, file: Path, id: str | None = None, **options: Any) -> Table:
+        expected = self.featurizer.columns or [str(id or self.id_column)]
+        return without_own_columns(read_table(file, expected=expected, **options))
 
-    def predict_table(self, table: Table) -> Predictions:
+    def predict_table(
+        self,
+        table: Table,
+        links: "Rows | None" = None,
+        id: str | None = None,
+        encoding: str | None = None,
+    ) -> Predictions:
         if self.labeler is None:
             raise InputError(
                 "This model was made before two classes had labels, so it cannot predict. Label "
                 "the first rows by review_priority, and run `jointgraph label` on that file."
             )
+        weights = self._linked(table, links, str(id or self.id_column), encoding)
         X, empty, unfamiliar = self.featurizer.transform(table)
+        unreached = np.zeros(len(table), dtype=bool)
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
         else:
-            probabilities, unfamiliar = self.labeler(X, unfamiliar)
+            probabilities, unfamiliar = self.labeler(X, unfamiliar, weights)
             labels = probabilities.argmax(axis=1)
+            unreached = unreached if weights is None else self.labeler.unreached(weights)
         confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
         order = np.lexsort((table.ranks(), confidence, ~unfamiliar, empty))
-        flags = {UNFAMILIAR: unfamiliar & ~empty, EMPTY_TEXT: empty}
+        flags = {
+            UNREACHED: unreached,
+            UNFAMILIAR: unfamiliar & ~(empty | unreached),
+            EMPTY_TEXT: empty,
+        }
         return Predictions(self.classes, labels, probabilities, order, flags)
+
+    def _linked(self, table: Table, links: Any, column: str, encoding: str | None) -> Graph | None:
+        if links is not None and self.ids is not None:
+            return read_new_links(links, table, column, self.ids, encoding)
+        if links is not None:
+            raise InputError(
+                "The model did not learn from links, so leave --links out. To use them, run "
+                "`jointgraph label` with --links, --id and labels of two classes or more."
+            )
+        if not self.featurizer.blocks:
+            raise InputError(
+                "The model learned from links alone. Give the new rows' links to the fitted rows "
+                "with --links."
+            )
+        if self.ids is not None:
+            log.warning(
+                "The model learned from links, and without --links the features alone decide. "
+                "Give the new rows' links to the fitted rows, if they have any"
+            )
+        return None
 
     def relocated(self, vectors: str | PathLike[str] | None, encoder: str | None) -> Self:
         if vectors is None and encoder is None:
             return self
-        text, *others = self.featurizer.blocks
-        embedder = getattr(text, "embedder", None)
+        text = self.featurizer.text
+        embedder = text.embedder if text else None
         if isinstance(embedder, WordVectors) and vectors:
             embedder = replace(embedder, source=str(vectors))
         elif isinstance(embedder, Encoder) and encoder:
@@ -74,7 +126,7 @@ class Model:
         else:
             option = "--vectors" if vectors else "--encoder"
             raise InputError(f"The model was not made with {option}, so leave that option out.")
-        blocks = [Text(text.columns, embedder), *others]
+        blocks = [Text(self.featurizer.blocks[0].columns, embedder), *self.featurizer.blocks[1:]]
         return replace(self, featurizer=replace(self.featurizer, blocks=blocks))
 
     def __repr__(self) -> str:

@@ -9,8 +9,9 @@ from typing import Any, Self
 from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.files import read_json
-from jointgraph.labeling.folder import SUMMARY
+from jointgraph.labeling.folder import LINKS, SUMMARY
 from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.links import Links
 from jointgraph.tables.table import Table, name_key
 
 log = logging.getLogger(__name__)
@@ -20,7 +21,7 @@ ATTRIBUTE = "jointgraph"
 """The key in a data frame's `attrs` that stands in for summary.json."""
 ROLES = ("text", "numeric", "category", "ignore")
 _OF_TEXT = ("vectors", "encoder", "encoder_prompt", "encoder_revision")
-_OF_FEATURES = (*ROLES, *_OF_TEXT, "label", "classes")
+_OF_FEATURES = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Options:
     decimal: str | None = None
     seed: int | None = None
     probabilities: bool | None = None
+    links: str | None = None
+    """An absolute path. For a data frame it is `LINKS`, which stands for the run's own copy."""
+    id: str | None = None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -51,7 +55,11 @@ class Options:
         kept = {name: value for name, value in earlier.given.items() if name not in self.given}
         if self.vectors or self.encoder not in (None, earlier.encoder):
             kept = {name: kept[name] for name in kept if name not in _OF_TEXT}
-        named = [self.label, *(name for role in ROLES for name in getattr(self, role))]
+        named = [
+            self.label,
+            self.id or self.label,
+            *(name for role in ROLES for name in getattr(self, role)),
+        ]
         free = {*map(name_key, table.columns)} - {*map(name_key, named)}
         for role in ROLES:
             kept[role] = [name for name in getattr(earlier, role) if name_key(name) in free]
@@ -113,3 +121,10 @@ class Job:
     earlier: Earlier | None
     earlier_guesses: list[str]
     """The cells of a predicted_label column that was fed back."""
+    links: Links | None
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that no output may overwrite."""
+        paths, links = [self.source] if isinstance(self.source, Path) else [], self.options.links
+        return [*paths, Path(links)] if links and links != LINKS else paths

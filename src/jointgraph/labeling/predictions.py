@@ -1,5 +1,6 @@
 """What is known of each row, and the columns that say it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,6 +19,12 @@ if TYPE_CHECKING:
 
 SUSPECT, UNREACHED, EMPTY_TEXT = "suspect label", "unreached", "empty text"
 UNFAMILIAR = "unfamiliar"
+
+
+def as_written(value: Any) -> str:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value:.4f}"
+    return "" if value is None else str(value)
 
 
 @dataclass(frozen=True)
@@ -49,13 +56,9 @@ class Predictions:
         return "; ".join(flag for flag, rows in self.flags.items() if rows[row])
 
     def write(self, path: Path, table: Table, probabilities: bool) -> None:
-        def cell(value: Any) -> str:
-            if isinstance(value, float):
-                return "" if np.isnan(value) else f"{value:.4f}"
-            return "" if value is None else str(value)
-
         own = self._columns(self.classes, probabilities)
-        write_csv(path, with_own_columns(table, {name: [*map(cell, own[name])] for name in own}))
+        cells = {name: [*map(as_written, own[name])] for name in own}
+        write_csv(path, with_own_columns(table, cells))
 
     def frame(
         self, source: "Table | DataFrame", values: Sequence[Any], probabilities: bool

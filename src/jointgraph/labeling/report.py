@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels
 from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.column_kinds import TEXT
+from jointgraph.graphs.given import undirected
 from jointgraph.labeling.labeler import LabelingRound
 from jointgraph.labeling.options import Job
 from jointgraph.labeling.picture import draw
 from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
-from jointgraph.tables.table import shorten
+from jointgraph.labeling.summary import of_links
+from jointgraph.tables.table import listing, shorten
 
 MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
 COLORS = [
@@ -35,6 +38,7 @@ def render_report(job: Job, done: LabelingRound, rows: Predictions, summary: dic
     environment.filters["percent"] = _percent
     environment.filters["thousands"] = "{:,}".format
     environment.filters["shorten"] = shorten
+    environment.filters["verdict"] = of_links
     page = _Page(job, done, rows, summary)
     return environment.get_template("report.html").render(summary, page=page)
 
@@ -54,6 +58,8 @@ class _Page:
 
     @cached_property
     def id_column(self) -> str | None:
+        if self.job.options.id:
+            return self.job.data.table.find(self.job.options.id)
         return next((name for name, why in self.job.kinds.ignored.items() if why == "id"), None)
 
     @cached_property
@@ -68,12 +74,35 @@ class _Page:
         return {
             "line": table.lines[row],
             "id": table.columns[self.id_column][row] if self.id_column else "",
-            "content": (self._texts and self._texts[row]) or "; ".join(cells),
+            "content": (self._texts and self._texts[row])
+            or "; ".join(cells)
+            or self._linked_to(row),
             "label": names[self.rows.labels[row]],
             "runner_up": names[self.rows.runner_up[row]],
             "confidence": self.rows.confidence[row],
+            "given": self.done.y[row] != UNLABELED,
             "flags": self.rows.flags_of(row),
         }
+
+    @cached_property
+    def _link_weights(self) -> Graph:
+        assert self.job.links
+        return undirected(self.job.links.matrix())
+
+    def _linked_to(self, row: int) -> str:
+        assert self.job.links
+        ids = [self.job.links.ids[other] for other in self._link_weights[[row]].indices]
+        return f"linked to {listing(ids, 5)}" if ids else "no links"
+
+    @cached_property
+    def doubtful_links(self) -> list[dict[str, Any]]:
+        if self.job.links is None or self.done.estimator is None:
+            return []
+        scores = sparse.triu(self.done.estimator.edge_scores_, format="coo")
+        return [
+            {"score": scores.data[at], "ends": [self.describe(end[at]) for end in scores.coords]}
+            for at in np.argsort(scores.data, kind="stable")[:MOST_ROWS]
+        ]
 
     @cached_property
     def to_label(self) -> list[dict[str, Any]]:
@@ -148,9 +177,9 @@ class _Page:
     @cached_property
     def picture(self) -> dict[str, Any]:
         labeler, structure = self.done.labeler, self.done.structure
-        if labeler and labeler.estimator is not None:
+        if (estimator := self.done.estimator) is not None:
             rows: Indices = np.arange(len(self.done.y))
-            points, graph = labeler.estimator.embedding_, labeler.estimator.graph_
+            points, graph = estimator.embedding_, estimator.graph_
         else:
             rows, points, graph = structure.rows, structure.positions, structure.graph
         if labeler:
@@ -162,7 +191,7 @@ class _Page:
         drawn = draw(points, graph, labeled)
         places = np.rint(15 + drawn.positions * [870, 530]).astype(int).tolist()
         nodes = [
-            self.describe(rows[at]) | {"x": x, "y": y, "color": colors[at], "given": labeled[at]}
+            self.describe(rows[at]) | {"x": x, "y": y, "color": colors[at]}
             for at, (x, y) in zip(drawn.rows, places, strict=True)
         ]
         return {

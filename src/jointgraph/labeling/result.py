@@ -1,5 +1,6 @@
 """Label a table that has been read, and offer the result: as a data frame, a model and files."""
 
+import json
 import logging
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -15,25 +16,36 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import atomic, write_json, write_text
+from jointgraph.graphs.given import undirected
 from jointgraph.labeling import advice, summary
 from jointgraph.labeling.folder import (
-    FILES,
+    LINKS,
     MODEL,
     PREDICTIONS,
+    REPORT,
     SUMMARY,
     check_outputs,
     digest,
+    files,
     set_aside_if_edited,
 )
 from jointgraph.labeling.labeler import LabelingRound, label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
 from jointgraph.labeling.model import Model, Rows
 from jointgraph.labeling.options import ATTRIBUTE, Job
-from jointgraph.labeling.predictions import EMPTY_TEXT, SUSPECT, UNFAMILIAR, UNREACHED, Predictions
+from jointgraph.labeling.predictions import (
+    EMPTY_TEXT,
+    SUSPECT,
+    UNFAMILIAR,
+    UNREACHED,
+    Predictions,
+    as_written,
+)
 from jointgraph.labeling.report import render_report
 from jointgraph.labeling.review import looks_wrong
 from jointgraph.labeling.storage import save_model, stored_digests
 from jointgraph.tables.labels import class_key
+from jointgraph.tables.spreadsheet import write_csv
 from jointgraph.tables.stored import as_cell
 from jointgraph.tables.table import listing
 
@@ -61,7 +73,10 @@ class Result:
         encoder = options.encoder, options.encoder_prompt, options.encoder_revision
         settings = Settings(len(data.classes), vectors, *encoder)
         featurizer, (X, empty, unfamiliar) = TableFeaturizer.fit(data.table, job.kinds, settings)
-        if not np.ptp(X, axis=0).any():
+        if job.links and not np.ptp(X, axis=0).any():
+            featurizer = TableFeaturizer([], 1.0)
+            X, empty, unfamiliar = featurizer.transform(data.table)
+        elif not np.ptp(X, axis=0).any():
             raise InputError(
                 f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
                 "so there is nothing to learn from. Add a column that tells them apart."
@@ -78,9 +93,11 @@ class Result:
             empty=empty,
             unfamiliar=unfamiliar,
             ranks=data.table.ranks(),
+            links=job.links and undirected(job.links.matrix()),
         )
         advice.warn(job, done)
-        model = Model(data.classes, _class_values(job), featurizer, done.labeler)
+        ids = [*job.links.ids] if job.links and done.estimator is not None else None
+        model = Model(data.classes, _class_values(job), featurizer, done.labeler, options.id, ids)
         rows = _predictions(data.classes, done, empty)
         return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
 
@@ -92,6 +109,8 @@ class Result:
         frame = self._rows.frame(source, self.model.values, bool(job.options.probabilities))
         remembered = ("format", "jointgraph", "options", "history")
         frame.attrs[ATTRIBUTE] = {key: self.summary[key] for key in remembered}
+        if job.links and job.options.links == LINKS:  # as text, which pandas need not copy
+            frame.attrs[ATTRIBUTE]["links"] = json.dumps(job.links.columns())
         return frame
 
     @property
@@ -103,28 +122,38 @@ class Result:
     def interval(self) -> tuple[float, float] | None:
         return self.summary["interval"] and tuple(self.summary["interval"])
 
-    def predict(self, rows: Rows, *, probabilities: bool = False) -> "DataFrame":
-        """Return new rows with the columns of predictions.csv added."""
-        return self.model.predict(rows, probabilities=probabilities)
+    def predict(
+        self,
+        rows: Rows,
+        *,
+        probabilities: bool = False,
+        links: "Rows | None" = None,
+        id: str | None = None,
+    ) -> "DataFrame":
+        """Return new rows with the columns of predictions.csv added. See `Model.predict`."""
+        return self.model.predict(rows, probabilities=probabilities, links=links, id=id)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write predictions.csv, report.html, model.npz and summary.json: all of them or none."""
+        """Write the predictions, the report, the model, the summary and any links: all or none."""
         job, folder = self._job, Path(folder)
-        check_outputs(folder, [job.source if isinstance(job.source, Path) else None])
+        check_outputs(folder, job.inputs, bool(job.links))
         log.info("[3/3] Drawing the graph and writing the files")
         page = render_report(job, self._round, self._rows, self.summary)
         with ExitStack() as stack:
-            predictions, report, model, facts = (
-                stack.enter_context(atomic(folder / name)) for name in FILES
-            )
-            self._rows.write(predictions, job.data.table, bool(job.options.probabilities))
-            write_text(report, page)
-            write_json(facts, self.summary)
-            save_model(
-                model, self.model, {PREDICTIONS: digest(predictions), SUMMARY: digest(facts)}
-            )
+            new = {n: stack.enter_context(atomic(folder / n)) for n in files(bool(job.links))}
+            self._rows.write(new[PREDICTIONS], job.data.table, bool(job.options.probabilities))
+            write_text(new[REPORT], page)
+            write_json(new[SUMMARY], self.summary)
+            if job.links:
+                scores = self._round.link_scores(job.links.ends).tolist()
+                write_csv(new[LINKS], job.links.columns() | {"score": [*map(as_written, scores)]})
+            digests = {name: digest(new[name]) for name in new if name not in (MODEL, REPORT)}
+            save_model(new[MODEL], self.model, digests)
             for name, written in stored_digests(folder / MODEL).items():
-                set_aside_if_edited(folder / name, written)
+                if name in new or written:
+                    set_aside_if_edited(folder / name, written)
+                if name not in new and written:  # an earlier run's must not pass for this one's
+                    (folder / name).unlink(missing_ok=True)
 
     def __repr__(self) -> str:
         return summary.of_result(self.summary)

@@ -17,8 +17,8 @@ from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import pack_fields, unpack_fields, write_arrays
 from jointgraph.labeling.class_names import NameModel
-from jointgraph.labeling.familiarity import Familiarity
-from jointgraph.labeling.folder import MODEL, PREDICTIONS, SUMMARY
+from jointgraph.labeling.familiarity import Familiarity, LinkFamiliarity
+from jointgraph.labeling.folder import LINKS, MODEL, PREDICTIONS, SUMMARY
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.format_2 import with_blocks
 from jointgraph.labeling.labeler import Labeler
@@ -27,9 +27,9 @@ from jointgraph.labeling.model import Model
 from jointgraph.methods.committee.extending import LinearModel
 from jointgraph.tables.table import shorten
 
-FORMAT = 3
+FORMAT = 4
 
-_DIGEST_KEYS = {PREDICTIONS: "predictions_sha256", SUMMARY: "summary_sha256"}
+_DIGEST_KEYS = {PREDICTIONS: "predictions_sha256", SUMMARY: "summary_sha256", LINKS: "links_sha256"}
 
 
 def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
@@ -39,18 +39,22 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
     parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
     if labeler:
         parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
-        parts |= {name: getattr(labeler, name) for name in ("names", "landmarks", "familiarity")}
+        parts |= {
+            name: getattr(labeler, name) for name in ("names", "landmarks", "familiarity", "linked")
+        }
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
     manifest = {
         "format": FORMAT,
         "written_by": __version__,
-        **{key: digests[name] for name, key in _DIGEST_KEYS.items()},
+        **{key: digests.get(name) for name, key in _DIGEST_KEYS.items()},
         "classes": model.classes,
         "values": model.values,
         "counts": labeler.counts if labeler else None,
         "blocks": [block.kind for block in featurizer.blocks],
         "weight": featurizer.weight,
+        "id_column": model.id_column,
+        "ids": model.ids,
         "arrays": [*arrays],
         "fields": {key: value for key, value in values.items() if key not in arrays},
     }
@@ -103,10 +107,12 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         manifest["counts"],
         part("estimator") and from_arrays(part("estimator")),
         part("names", kind=NameModel),
-        Landmarks(**part("landmarks")),
-        Familiarity(**part("familiarity")),
+        Landmarks(**part("landmarks")) if blocks else None,
+        Familiarity(**part("familiarity")) if blocks else None,
+        part("linked", kind=LinkFamiliarity),
     )
-    return Model(classes, manifest["values"], featurizer, labeler)
+    linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
+    return Model(classes, manifest["values"], featurizer, labeler, *linking)
 
 
 def stored_digests(path: Path) -> dict[str, str | None]:

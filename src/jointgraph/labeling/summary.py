@@ -8,9 +8,9 @@ import numpy as np
 
 from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
-from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.options import SUMMARY_FORMAT, Job
 from jointgraph.tables.labels import LabeledTable, class_key
+from jointgraph.tables.links import Links
 from jointgraph.tables.table import shorten
 
 if TYPE_CHECKING:
@@ -52,6 +52,22 @@ def of(job: Job, done: "LabelingRound", rows: "Predictions", warnings: list[str]
         "history": history,
         "no_gain_since": no_gain_since(history),
         "warnings": list(warnings),
+        "links": job.links and _links(job.links, done, bool(job.kinds.used)),
+    }
+
+
+def _links(links: Links, done: "LabelingRound", has_features: bool) -> dict[str, Any]:
+    from jointgraph.labeling.linked import LinkGain  # slow, and `of_input` must not wait for it
+
+    gain = None if done.estimator is None else LinkGain.of(done.estimator.held_out_)
+    return {
+        "source": links.source,
+        "used": links.ends.shape[1],
+        "unknown": links.unknown,
+        "linked_rows": links.linked_rows,
+        "alone": not has_features,
+        "helped": gain and gain.helped,
+        "held_out": gain and gain._asdict(),
     }
 
 
@@ -124,19 +140,24 @@ def _classes(
     ]
 
 
-def of_input(data: LabeledTable, kinds: ColumnKinds) -> str:
+def of_input(job: Job) -> str:
+    data, kinds = job.data, job.kinds
     counts = np.bincount(data.y[data.y != UNLABELED], minlength=len(data.classes))
     rows, labeled = len(data.y), counts.sum()
     classes = dict(zip(data.classes, map(str, counts), strict=True))
     source = data.table.source + (f" ({data.table.encoding})" if data.table.encoding else "")
-    return "\n".join(
-        [
-            f"{source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
-            f"  classes: {_with_remarks(classes) or 'none yet'}",
-            f"  used:    {_with_remarks(kinds.used)}",
-            f"  ignored: {_with_remarks(kinds.ignored) or 'none'}",
-        ]
-    )
+    lines = [
+        f"{source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
+        f"  classes: {_with_remarks(classes) or 'none yet'}",
+        f"  used:    {_with_remarks(kinds.used) or 'the links alone'}",
+        f"  ignored: {_with_remarks(kinds.ignored) or 'none'}",
+    ]
+    if links := job.links:
+        kind = "without" if links.weights is None else "with"
+        lines.append(
+            f"  links:   {links.ends.shape[1]:,} {kind} weights, among {links.linked_rows:,} rows"
+        )
+    return "\n".join(lines)
 
 
 def of_result(summary: dict[str, Any]) -> str:
@@ -156,6 +177,8 @@ def of_result(summary: dict[str, Any]) -> str:
             "review_priority, label the first rows (two or more for each class that you expect), "
             "and run again on them."
         ]
+    if summary["links"] and len(summary["classes"]) > 1:
+        lines.append(of_links(summary["links"]))
     if since := summary["no_gain_since"]:
         lines.append(
             f"More labels have stopped helping: under half a point gained since {since:,}."
@@ -163,6 +186,26 @@ def of_result(summary: dict[str, Any]) -> str:
     if counts := {flag: f"{count:,}" for flag, count in summary["flagged"].items() if count}:
         lines.append(f"Flagged: {_with_remarks(counts)}")
     return "\n".join(lines)
+
+
+def of_links(links: dict[str, Any]) -> str:
+    """Say whether the links helped."""
+    if links["alone"]:
+        return "The predictions rest on the links alone."
+    if not (held_out := links["held_out"]):
+        return (
+            "Whether the links help is not known: too few rows with different features have labels."
+        )
+    verdict = {
+        True: "The links helped",
+        False: "The links did harm, so try without them",
+        None: "The links made no difference that these labels can tell from chance",
+    }[links["helped"]]
+    return (
+        f"{verdict}: the held-out accuracy is {held_out['accuracy']:.1%} with them and "
+        f"{held_out['features_alone']:.1%} by the features alone (labels that they put right: "
+        f"{held_out['mended']:,}; wrong: {held_out['spoiled']:,})."
+    )
 
 
 def _of_held_out(held_out: dict[str, Any]) -> list[str]:

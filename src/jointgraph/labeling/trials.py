@@ -37,6 +37,8 @@ def missing_classes(X: Matrix, truth: Labels, seed: int, missing: int, per_class
         y[members[each][:per_class]] = number
     done, new, rows = label_rows(X, y, seed), ~np.isin(truth, taught), y == UNLABELED
     assert done.labeler
+    assert done.labeler.familiarity
+    assert done.labeler.landmarks
     mass = done.labeler.familiarity.of(done.labeler.landmarks.around(X))
     yield {
         "strategy": "unfamiliar",

@@ -128,8 +128,9 @@ def _weight_among_attributes(attributes: re.Match[str]) -> str:
 def _of_rows(rows: Iterable[Row], ids: Collection[str], source: str, unit: str) -> Table:
     rows = (row for row in rows if any(map(str.strip, row.cells)))
     top = list(islice(rows, 200))
+    header: list[str] = []
     if (position := _header_position(top[:TITLE_ROWS], ids)) is None:
-        header, places = [], dict(zip(ROLES, range(3), strict=True))
+        places = dict(zip(ROLES, range(3), strict=True))
         width = len(places)
     else:
         (line, header, _), *top = top[position:]

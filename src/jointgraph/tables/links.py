@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Indices, Vector
+from jointgraph.arrays import Graph, Indices, Mask, Vector
 from jointgraph.errors import InputError
 from jointgraph.tables.edge_list import SOURCE, TARGET, WEIGHT, read_edge_list
 from jointgraph.tables.numbers import read_numbers
@@ -32,6 +32,15 @@ class Links:
     weights: Vector | None
     unknown: int
     """How many more links name an id that is not known."""
+
+    @property
+    def joining(self) -> Mask:
+        """Mark the links that count: those between two rows, with a weight above 0."""
+        return (self.ends[0] != self.ends[1]) & (self.weights is None or self.weights > 0)
+
+    @property
+    def linked_rows(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.ends[:, self.joining].ravel())))
 
     def matrix(self) -> Graph:
         from scipy import sparse  # slow to import, and a slip in a name is reported before it
@@ -59,7 +68,7 @@ def table_links(given: Any, table: Table, column: str | None, encoding: str | No
             f"Its columns are: {listing([*table.columns], 30)}."
         )
     links = read_links(given, row_ids(table, column), table, encoding)
-    if not np.any((links.ends[0] != links.ends[1]) & (links.weights is None or links.weights > 0)):
+    if not links.joining.any():
         raise InputError(
             f"{links.source}: every link has the weight 0, or leads from a row to itself. "
             "Give links between different rows."
