@@ -13,12 +13,13 @@ from numpy.random import RandomState
 from scipy import sparse
 from scipy.special import softmax
 
-from jointgraph.arrays import UNLABELED, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Matrix, Vector
 from jointgraph.calling import is_user_defined, takes
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.ordering import node_order
+from jointgraph.graphs.product import product
 from jointgraph.graphs.threads import serial_blas
 from jointgraph.joint.refinement import edge_scores
 from jointgraph.methods.candidate import Candidate, Expert
@@ -36,6 +37,11 @@ from jointgraph.methods.inputs import DEGREE, Inputs
 from jointgraph.methods.nodes import Nodes, varies
 
 logger = logging.getLogger(__name__)
+
+# These were chosen with 2 to 20 labels a class, on citation graphs and on random ones.
+FEATURES_TRUST = 0.2
+FULL_HOMOPHILY = 0.3
+"""From this `homophily` on, the experts that read the graph start with all of their trust."""
 
 
 @serial_blas()
@@ -67,7 +73,7 @@ def fit_with_graph(
     by_features = _without_own_labels(features) if features else np.zeros((len(y), 0))
     # Rows that are nearly all copies cannot be held out by their features, nor can their vote be.
     if features and (features.held_out or votes.folds.n_informative < MIN_LABELS):
-        votes = _with_features(votes, by_features)
+        votes = _with_features(votes, by_features, nodes.A)
     weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)
     if votes.folds.count:
@@ -127,12 +133,30 @@ def _without_own_labels(fit: Fit[Predictor]) -> Matrix:
     return probabilities
 
 
-def _with_features(votes: Votes, probabilities: Matrix) -> Votes:
+def _with_features(votes: Votes, probabilities: Matrix, A: Graph) -> Votes:
+    """Add the features' vote, and trust the others as far as the edges join rows that it likens.
+
+    That takes no labels, so a useless graph starts with no weight however few there are.
+    """
     evidence = as_evidence(probabilities)[None]
-    answer = Answer(Expert(FEATURES_ALONE, fit_committee), Candidate(None), {"rounds": 1})
+    factor = min(1, max(homophily(A, probabilities) / FULL_HOMOPHILY, 0))
+    answers = [
+        a._replace(expert=replace(a.expert, trust=factor * a.expert.trust)) for a in votes.answers
+    ]
+    alone = Expert(FEATURES_ALONE, fit_committee, trust=FEATURES_TRUST)
     return replace(
         votes,
-        answers=[*votes.answers, answer],
+        answers=[*answers, Answer(alone, Candidate(None), {"rounds": 1})],
         evidence=np.concatenate([votes.evidence, evidence]),
         held_out=np.concatenate([votes.held_out, evidence[:, votes.folds.points]]),
     )
+
+
+def homophily(A: Graph, probabilities: Matrix) -> float:
+    """Return the correlation of the classes at an edge's ends, less three standard errors."""
+    P = probabilities - probabilities.mean(axis=0)
+    covariance = P.T @ P / len(P)
+    if not (A.nnz and covariance.any()):
+        return 0
+    by_chance = np.sqrt(2 * np.sum(A.data**2) * np.sum(covariance**2))
+    return float((np.sum(P * product(A, P)) - 3 * by_chance) / (A.sum() * covariance.trace()))
