@@ -4,7 +4,7 @@
 
 The row `first` always runs, so that the others find the loops compiled. Both commits are checked
 out in a temporary folder, and each measurement is a fresh process. For `clinc`, the release needs
-faiss-cpu.
+faiss-cpu, and `gcn` needs torch_geometric.
 """
 
 import argparse
@@ -22,8 +22,6 @@ import workloads
 from measure import Table
 from workloads import ROOT
 
-from jointgraph.arrays import Labels, Matrix
-
 COMMITS = {"release": "d32f02a", "current": "HEAD"}
 CORES = 2
 Row = dict[str, Any]
@@ -37,18 +35,18 @@ def check_out(name: str) -> str:
 
 
 def measure(
-    data: tuple[Matrix, Labels, Labels],
+    data: tuple[np.ndarray, ...],
     checkout: str = "current",
     model: str = "default",
     threads: int = CORES,
 ) -> Row:
-    """`data` is the features, the classes to score against, and the known labels."""
-    X, y, known = data
-    np.savez("data.npz", X=X, y=y, known=known)
+    """`data` is the features, the classes to score against, the known labels, and any edges."""
+    arrays: Row = dict(zip(("X", "y", "known", "graph"), data, strict=False))
+    np.savez("data.npz", **arrays)
     limits = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "OPENBLAS", "MKL")}
     command = [sys.executable, str(ROOT / "benchmarks/fit_once.py"), model, str(threads)]
     output = check_output(command, env=os.environ | limits | {"PYTHONPATH": f"{checkout}/src"})
-    about = {"checkout": checkout, "model": model, "n": len(X), "threads": threads}
+    about = {"checkout": checkout, "model": model, "n": len(data[0]), "threads": threads}
     return about | json.loads(output.splitlines()[-1])
 
 
@@ -95,7 +93,24 @@ def million() -> Iterator[Row]:
         yield measure((X, y, workloads.with_few_labels(y, 0.01)))
 
 
-ROWS = {row.__name__: row for row in (first, fit, clinc, fashion, threads, million)}
+def gcn() -> Iterator[Row]:
+    """A default fit with the graph of Pubmed and of Photo, against PyTorch Geometric's GCN."""
+    for name in "pubmed", "photo":
+        data = workloads.network(name)
+        for model in ("gcn", "default") * 3:
+            yield {"data": name} | measure(data, model=model)
+
+
+def edges() -> Iterator[Row]:
+    """As `million`, with ten given edges a row."""
+    for n in 100_000, 1_000_000:
+        X, y = workloads.clusters(n, 64)
+        yield measure(
+            (X, y, workloads.with_few_labels(y, 0.01), workloads.planted_edges(y, 10 * n))
+        )
+
+
+ROWS = {row.__name__: row for row in (first, fit, clinc, fashion, threads, million, gcn, edges)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(

@@ -1,6 +1,6 @@
 """Fit one model in a fresh process, for against_release.py, and print its figures as JSON.
 
-    python benchmarks/fit_once.py default|poisson THREADS    # on ./data.npz
+    python benchmarks/fit_once.py default|poisson|gcn THREADS    # on ./data.npz
 
 It runs under the release too, so it uses only the public interface.
 """
@@ -15,14 +15,14 @@ from pathlib import Path
 
 import numpy as np
 
-Fit = Callable[[np.ndarray, np.ndarray], np.ndarray]
+Fit = Callable[..., np.ndarray]
 
 
 def default(threads: int) -> Fit:
     from jointgraph import JointGraphClassifier
 
     model = JointGraphClassifier(random_state=0, n_jobs=threads)
-    return lambda X, known: model.fit(X, known).transduction_
+    return lambda X, known, **graph: model.fit(X, known, **graph).transduction_
 
 
 def poisson(threads: int) -> Fit:
@@ -42,6 +42,32 @@ def poisson(threads: int) -> Fit:
     return fit
 
 
+def gcn(threads: int) -> Fit:
+    """PyTorch Geometric's GCN of width 64, for 200 epochs, with its normalised graph cached."""
+    import torch
+    from torch.nn.functional import cross_entropy, dropout
+    from torch_geometric.nn import GCNConv
+
+    torch.set_num_threads(threads)
+    torch.manual_seed(0)
+
+    def fit(X: np.ndarray, known: np.ndarray, graph: np.ndarray) -> np.ndarray:
+        x, y, edges = torch.tensor(X), torch.tensor(known).long(), torch.tensor(graph).long()
+        first = GCNConv(X.shape[1], 64, cached=True)
+        second = GCNConv(64, known.max() + 1, cached=True)
+        adam = torch.optim.Adam(
+            [*first.parameters(), *second.parameters()], 0.01, weight_decay=5e-4
+        )
+        for _ in range(200):
+            adam.zero_grad()
+            logits = second(dropout(first(x, edges).relu()), edges)
+            cross_entropy(logits, y, ignore_index=-1).backward()
+            adam.step()
+        return second(first(x, edges).relu(), edges).argmax(dim=1).numpy()
+
+    return fit
+
+
 def peak_gib() -> float:
     """Read from Linux, since getrusage would count the peak of the parent process."""
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 2**20
@@ -49,11 +75,12 @@ def peak_gib() -> float:
 
 if __name__ == "__main__":
     name, threads = sys.argv[1:]
-    fit = {"default": default, "poisson": poisson}[name](int(threads))
+    fit = {"default": default, "poisson": poisson, "gcn": gcn}[name](int(threads))
     with np.load("data.npz") as data:
         X, y, known = data["X"], data["y"], data["known"]
+        graph = {"graph": data["graph"]} if "graph" in data else {}
     wall, cpu = time.perf_counter(), time.process_time()
-    predicted = fit(X, known)
+    predicted = fit(X, known, **graph)
     figures = {
         "seconds": time.perf_counter() - wall,
         "cpu_seconds": time.process_time() - cpu,

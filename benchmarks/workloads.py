@@ -9,10 +9,12 @@ import numpy as np
 from joblib import Memory
 from sklearn.datasets import load_digits
 
-from jointgraph.arrays import Labels, Matrix
+from jointgraph.arrays import Indices, Labels, Matrix
 from jointgraph.data import corpora
 from jointgraph.data.intents import intents
+from jointgraph.data.networks import photo
 from jointgraph.data.official_splits import official
+from jointgraph.data.planetoid import planetoid
 from jointgraph.data.sources import copy_source
 from jointgraph.data.splits import only, per_class
 from jointgraph.features.encoders import sentence_embeddings
@@ -66,6 +68,27 @@ def clinc150() -> tuple[Matrix, Labels, Labels]:
     encoder = CATALOG["features"]["minilm-sentence"]["settings"] | {"device": None}
     X = sentence_embeddings(list(data.inputs), **encoder)
     return X, only(data.labels, split.test), only(data.labels, split.train)
+
+
+def network(name: str) -> tuple[Matrix, Labels, Labels, Indices]:
+    """Return the same of Pubmed or Photo, with the training labels, and its `edge_index`."""
+    if name == "photo":
+        data = photo(_source("amazon-photo"), _source("amazon-photo-split"))
+    else:
+        data = planetoid(_source(name), name)
+    assert data.graph is not None
+    split = official(data.official_splits, 0, next(iter(data.official_splits)))
+    scored, known = only(data.labels, split.test), only(data.labels, split.train)
+    return np.asarray(data.inputs), scored, known, np.array(data.graph.nonzero())
+
+
+def planted_edges(y: Labels, count: int, seed: int = 0) -> Indices:
+    """Return an `edge_index`. Half of the edges stay within a class, and half lead anywhere."""
+    rng, by_class, sizes = np.random.default_rng(seed), np.argsort(y), np.bincount(y)
+    edges = rng.integers(len(y), size=(2, count))
+    classes = y[edges[0, ::2]]
+    edges[1, ::2] = by_class[np.cumsum(sizes)[classes] - 1 - rng.integers(sizes[classes])]
+    return edges
 
 
 def _source(name: str) -> Path:
