@@ -2,7 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 ROOT = Path(__file__).parent.parent
 
@@ -11,6 +11,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     max_examples=25,
+    phases=[Phase.explicit, Phase.generate, Phase.shrink],  # explaining a failed fit takes hours
     database=None,
     suppress_health_check=[HealthCheck.too_slow],
 )

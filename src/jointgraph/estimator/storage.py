@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.errors import InputError
@@ -193,6 +194,10 @@ def _node_predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> NodePr
     belief = Belief(arrays["nodes/embedding"], chance, width)
     models = (unpack_fields(name, arrays, LinearModel) for name in ("linked", "alone"))
     around = Neighborhoods(belief, arrays["nodes/probabilities"], arrays["nodes/traits"], unit)
+    point = belief.embedding[:1] if features else None
+    unlinked = around(point, sparse.csr_array((1, sizes["nodes"])))
+    own = sizes["classes"] + sizes["k"] if features else 0
+    _check(arrays, _NODE_SHAPES, sizes | {"alone": own, "linked": own + unlinked.shape[1]})
     return NodePredictor(features, projection, around, *models)
 
 

@@ -25,7 +25,8 @@ def content_order(X: Points, *ties: Any) -> Indices:
 def node_order(X: Points, A: Graph, *ties: Any) -> Indices:
     """Do as `content_order`, and sort equal nodes by all that lies within three edges of them."""
     rows = canonical_copy(X, float) if sparse.issparse(X) else X
-    colours, weights = row_hashes(np.column_stack([row_hashes(rows), *ties])), _bits(A.data)
+    colours = row_hashes(np.column_stack([row_hashes(rows), *ties]))
+    weights = _bits(np.float32(A.data / A.data.max(initial=0)))  # whatever their unit
     for _ in range(3):  # Weisfeiler and Leman's refinement, in whole numbers so that no sum rounds
         around = _row_sums(A, (colours[A.indices] | np.uint64(1)) * weights)
         colours = row_hashes(np.column_stack([colours, around]))

@@ -19,7 +19,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, Matrix
+from jointgraph.arrays import Graph, Matrix, Vector
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.graphs.distances import paired_distances
 from jointgraph.graphs.duplicates import Merged
@@ -62,7 +62,7 @@ class Belief:
         rows = np.repeat(np.arange(len(starts), dtype=np.int32), np.diff(edges.indptr))
         Z = paired_distances(starts, rows, self.embedding, edges.indices)
         B = np.clip((self.chance - Z) / self.width, 0, 1)
-        return sparse.csr_array((B, edges.indices, edges.indptr), shape=edges.shape)
+        return _with_values(edges, B)
 
 
 def taught_by_edges(points: Matrix, A: Graph) -> tuple[Projection, Belief]:
@@ -95,4 +95,9 @@ def edge_scores(B: Graph, probabilities: Matrix) -> Graph:
     squares = np.einsum("nc,nc->n", probabilities, probabilities, dtype=float)
     shared = (squares[i] + squares[j] - paired_distances(probabilities, i, probabilities, j)) / 2
     # Never 0, which SciPy would drop.
-    return sparse.csr_array((np.clip((B.data + shared) / 2, 1e-9, 1), j, B.indptr), shape=B.shape)
+    return _with_values(B, np.clip((B.data + shared) / 2, 1e-9, 1))
+
+
+def _with_values(edges: Graph, values: Vector) -> Graph:
+    """The indices are copied, since SciPy may sort them in place."""
+    return sparse.csr_array((values, edges.indices.copy(), edges.indptr), shape=edges.shape)

@@ -58,7 +58,7 @@ class Inputs:
         arrays = {k: v for k, v in vars(self).items() if getattr(v, "ndim", 0)}
         taken = {name: array[rows] for name, array in arrays.items()}
         if self.graph is not None:
-            taken["graph"] = taken["graph"][:, rows]
+            taken["graph"] = taken["graph"][:, rows].sorted_indices()
         return replace(self, **taken)
 
     def call(self, function: Callable[..., Any], settings: Mapping[str, Any], **more: Any) -> Any:

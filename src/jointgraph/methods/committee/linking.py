@@ -78,7 +78,8 @@ def fit_with_graph(
     logits = weighing.logits(votes.evidence, votes.n_labels)
     if votes.folds.count:
         logits[votes.folds.points] = weighing.logits(votes.held_out, votes.n_labels)
-    unreached = doubt_unreached(logits, graph, np.flatnonzero(y != UNLABELED))
+    paths = graph if features else nodes.A  # without features, an added edge brings nothing new
+    unreached = doubt_unreached(logits, paths, np.flatnonzero(y != UNLABELED))
     logits += np.log(class_weights)
 
     probabilities = softmax(logits, axis=1)
