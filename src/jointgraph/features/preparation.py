@@ -69,7 +69,7 @@ class Preparation:
     def fit(cls, table: Matrix, spread: Vector, reduction: Reduction | None) -> Self:
         """Keep the ratios of `spread`, and choose the unit that makes the 95th percentile 1."""
         centre = np.quantile(table, 0.5, axis=0, method="lower")
-        lengths = np.hypot.reduce((table - centre) / spread, axis=1, initial=0)
+        lengths = _lengths((table - centre) / spread)
         unit = np.quantile(lengths[lengths > 0], 0.95, method="lower") if lengths.any() else 1.0
         return cls(reduction, centre, unit * spread)
 
@@ -108,12 +108,20 @@ def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Prep
     spread = np.where(high > low, high - low, np.ptp(table, axis=0))
     varying = spread[spread > 0]
     # Whoever gave the rows one length meant their columns' scales as they are.
-    lengths = np.hypot.reduce(table[table.any(axis=1)], axis=1, initial=0)
+    lengths = _lengths(table)[table.any(axis=1)]
     if reduction or layered or not len(varying) or lengths.min() > 0.999 * lengths.max():
         return [as_given]
     if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
         return [as_given]
     return [Preparation.fit(table, np.where(spread > 0, spread, varying.max()), None), as_given]
+
+
+def _lengths(rows: Matrix) -> Vector:
+    """`hypot` is far slower, so it gets only the rows whose squares leave the range."""
+    lengths = np.sqrt(np.einsum("nd,nd->n", rows, rows))
+    extreme = (lengths < 1 / _HUGE) | (lengths > _HUGE)
+    lengths[extreme] = np.hypot.reduce(rows[extreme], axis=1, initial=0)
+    return lengths
 
 
 def _dense(X: Any, reduction: Reduction | None) -> Matrix:

@@ -9,7 +9,7 @@ import numpy as np
 from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
 from jointgraph.calling import is_user_defined
 from jointgraph.graphs.ordering import content_order
-from jointgraph.graphs.threads import serial_blas
+from jointgraph.graphs.threads import in_parallel, serial_blas
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.committee.asking import ask
 from jointgraph.methods.committee.extending import extend
@@ -44,17 +44,22 @@ def fit_committee(
     class_weights: Vector,
     rng: np.random.RandomState,
     classifier: str = "auto",
+    share: float = 1,
 ) -> Fit[Predictor]:
-    """X is dense or sparse, with any layers side by side. No expert sees the validation labels."""
+    """X is dense or sparse, with any layers side by side. No expert sees the validation labels.
+
+    `share` is that of `working_sample`.
+    """
 
     def quick_loss(sample: Sample) -> float:
         return weigh_votes(ask([INPUT_GRAPH, LINEAR], sample, classifier)).loss
 
     order = _row_order(inputs, experts)
     inputs = inputs.rows(order)
-    sample, *others = prepare(inputs, rng)
+    sample, *others = prepare(inputs, rng, share)
     if others:
-        sample = min([sample, *others], key=quick_loss)
+        losses = in_parallel(quick_loss, [sample, *others], "Choosing the columns' scales")
+        sample = [sample, *others][np.argmin(losses)]
     votes = ask(experts, sample, classifier)
     weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)

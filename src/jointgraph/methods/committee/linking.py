@@ -32,7 +32,7 @@ from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
 from jointgraph.methods.committee.weighing import weigh_votes
-from jointgraph.methods.experts import FEATURES_ALONE, LINEAR, ON_GIVEN_GRAPH
+from jointgraph.methods.experts import EXPERTS, FEATURES_ALONE, JOINT, LINEAR, ON_GIVEN_GRAPH
 from jointgraph.methods.inputs import DEGREE, Inputs
 from jointgraph.methods.nodes import Nodes, varies
 
@@ -42,6 +42,8 @@ logger = logging.getLogger(__name__)
 FEATURES_TRUST = 0.2
 FULL_HOMOPHILY = 0.3
 """From this `homophily` on, the experts that read the graph start with all of their trust."""
+SAMPLE_SHARE = 0.5
+"""Of the usual sample, for the features' fit. Its searches for neighbours then take a quarter."""
 
 
 @serial_blas()
@@ -57,11 +59,7 @@ def fit_with_graph(
     ties = inputs.y, inputs.validation
     order = np.arange(len(inputs.y)) if is_own else node_order(inputs.X, inputs.graph, *ties)
     inputs, back = inputs.rows(order), np.argsort(order)
-    y, features = inputs.y, None
-    if varies(inputs.X):
-        others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
-        ones = np.ones(len(class_weights))
-        features = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier)
+    y, features = inputs.y, _features_alone(inputs, experts, rng, classifier)
 
     logger.debug("refining the graph")
     sample = _all_nodes(inputs, features, rng)
@@ -99,6 +97,18 @@ def fit_with_graph(
         settings | votes.settings(weighing.weights),
         edge_scores(nodes.beliefs, known)[back][:, back].sorted_indices(),
     )
+
+
+def _features_alone(
+    inputs: Inputs, experts: Sequence[Expert], rng: RandomState, classifier: str
+) -> Fit[Predictor] | None:
+    if not varies(inputs.X):
+        return None
+    others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
+    if others == EXPERTS["auto"]:
+        others.remove(JOINT)  # it takes up to half of the time, and is hardly missed
+    ones = np.ones(inputs.y.max() + 1)
+    return fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
 
 
 def _all_nodes(inputs: Inputs, features: Fit[Predictor] | None, rng: RandomState) -> Sample:

@@ -34,11 +34,11 @@ class Sample:
     """Each class's share of the labels, those outside the sample included."""
 
 
-def prepare(inputs: Inputs, rng: np.random.RandomState) -> list[Sample]:
+def prepare(inputs: Inputs, rng: np.random.RandomState, share: float) -> list[Sample]:
     """Return the same rows in each scaling that is worth trying."""
     logger.debug("preparing the features")
     y, validation = inputs.y, inputs.validation
-    rows, seed = working_sample(y, validation, rng), rng.randint(2**31)
+    rows, seed = working_sample(y, validation, rng, share), rng.randint(2**31)
     counts = np.bincount(y[y != UNLABELED]) + 1
     taken = inputs if len(rows) == len(y) else inputs.rows(rows)
 
@@ -58,12 +58,18 @@ def prepare(inputs: Inputs, rng: np.random.RandomState) -> list[Sample]:
     return [*map(scaled, preparations(inputs.X, rng, inputs.n_layers > 1))]
 
 
-def working_sample(y: Labels, validation: Labels, rng: np.random.RandomState) -> Indices:
-    """Return rows in order, more for more classes, with labeled and then validation rows first."""
+def working_sample(
+    y: Labels, validation: Labels, rng: np.random.RandomState, share: float = 1
+) -> Indices:
+    """Return rows in order, more for more classes, with labeled and then validation rows first.
+
+    The other rows take at most that `share` of the sample's size.
+    """
     size = int(np.clip(ROWS_PER_CLASS * (y.max() + 1), MIN_ROWS, MAX_ROWS))
-    if len(y) <= size:
+    unlabeled = np.flatnonzero((y == UNLABELED) & (validation == UNLABELED))
+    if len(y) <= size and len(unlabeled) <= share * size:
         return np.arange(len(y))
-    unlabeled = rng.permutation(np.flatnonzero((y == UNLABELED) & (validation == UNLABELED)))
+    unlabeled = rng.permutation(unlabeled)[: int(share * size)]
     room = max(MAX_LABELED, MIN_ROWS - len(unlabeled))
     labeled = labeled_sample(y, room, rng)
     known = np.union1d(labeled, labeled_sample(validation, room - len(labeled), rng))
