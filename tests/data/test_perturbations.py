@@ -6,7 +6,13 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from jointgraph.data.perturbations import add_edges, drop_edges, feature_noise, label_noise
+from jointgraph.data.perturbations import (
+    add_edges,
+    drop_edges,
+    feature_noise,
+    label_noise,
+    shuffle_nodes,
+)
 from jointgraph.errors import InputError
 
 KARATE = nx.to_scipy_sparse_array(nx.karate_club_graph(), dtype=float)  # 78 weighted edges
@@ -30,6 +36,15 @@ def test_edges_are_added_and_dropped_in_the_stated_number(rng, level, count):
     assert len(more) - 78 == 78 - len(fewer) == count
     assert all(i != j and weight in KARATE.data for i, j, weight in more)
     assert count == 0 or len({weight for *_, weight in more - true}) > 3
+
+
+@pytest.mark.parametrize("level", [0.1, 0.5, 1])
+def test_shuffled_nodes_keep_the_shape_and_only_that_share_moves(rng, level):
+    own_weights = sparse.diags_array([np.arange(1.0, 200) ** 2], offsets=[1], shape=(200, 200))
+    path = sparse.csr_array(own_weights + own_weights.T)
+    shuffled = shuffle_nodes(path, level, rng)["graph"]
+    assert nx.is_isomorphic(nx.Graph(shuffled), nx.Graph(path))
+    assert 200 * level - 5 <= np.sum(shuffled.sum(axis=1) != path.sum(axis=1)) <= 200 * level
 
 
 def test_every_unjoined_pair_is_as_likely_to_be_added(rng):

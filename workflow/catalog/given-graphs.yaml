@@ -17,6 +17,7 @@ catalog:
   perturbations:
     add-edges: { function: "jointgraph.data.perturbations:add_edges" }
     drop-edges: { function: "jointgraph.data.perturbations:drop_edges" }
+    shuffle-nodes: { function: "jointgraph.data.perturbations:shuffle_nodes" }
     feature-noise: { function: "jointgraph.data.perturbations:feature_noise" }
     label-noise: { function: "jointgraph.data.perturbations:label_noise" }
     metattack: { function: "jointgraph.data.perturbations:stored_attack" }

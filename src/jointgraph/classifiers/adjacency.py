@@ -56,3 +56,13 @@ def normalised(W: Graph, self_loops: float = 0.0) -> Graph:
     if self_loops:
         S[np.diag_indices_from(S)] += self_loops * scale**2
     return S
+
+
+def regularised(W: Graph) -> Graph:
+    """Normalise W for its spectrum, in float32, with the mean degree added to each degree.
+
+    Otherwise small components and dangling paths take the leading vectors (Qin and Rohe, 2013).
+    """
+    degrees = W.sum(axis=1)
+    scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)
+    return (scale @ W @ scale).astype(np.float32)

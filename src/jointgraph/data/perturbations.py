@@ -42,6 +42,14 @@ def drop_edges(graph: Graph, level: float, rng: Generator) -> dict[str, Graph]:
     }
 
 
+def shuffle_nodes(graph: Graph, level: float, rng: Generator) -> dict[str, Graph]:
+    """Let that share of the nodes trade their edges. The graph keeps its shape."""
+    order = np.arange(graph.shape[0])
+    moved = rng.choice(order, round(level * len(order)), replace=False)
+    order[np.sort(moved)] = moved
+    return {"graph": graph[order][:, order]}
+
+
 def feature_noise(X: Matrix, level: float, rng: Generator) -> dict[str, Matrix]:
     """Give each entry, with that probability, its column's value in a random row.
 

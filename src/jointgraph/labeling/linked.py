@@ -8,7 +8,7 @@ from scipy.special import bdtrc
 from sklearn.utils.extmath import randomized_svd
 
 from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
-from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.adjacency import normalised, regularised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.ordering import row_hashes
 from jointgraph.joint.smooth import unit_rows
@@ -87,16 +87,13 @@ def telling_positions(
 
 
 def _spectrum(links: Graph, seed: int) -> tuple[Vector, Matrix]:
-    """Return the leading eigenvalues and eigenvectors of the normalised links, but the first.
+    """Return the leading eigenvalues and eigenvectors of the regularised links, but the first.
 
-    The mean degree is added to each degree, or else small components would lead (Qin and Rohe,
-    2013). The identity makes all eigenvalues positive, so that an SVD finds the largest.
+    The identity makes all eigenvalues positive, so that an SVD finds the largest.
     """
-    degrees = links.sum(axis=1)
-    scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)
-    shifted = (2 * scale @ links @ scale + sparse.eye_array(len(degrees))).astype(np.float32)
+    shifted = 2 * regularised(links) + sparse.eye_array(links.shape[0], dtype=np.float32)
     vectors, values, _ = randomized_svd(shifted, LINK_DIMENSIONS + 1, n_iter=8, random_state=seed)
-    return values[1:] - 1, vectors[:, 1:] * (degrees > 0)[:, None]
+    return values[1:] - 1, vectors[:, 1:] * (links.sum(axis=1) > 0)[:, None]
 
 
 def _shuffled(links: Graph, seed: int) -> Graph:

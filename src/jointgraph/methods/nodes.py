@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.utils.extmath import randomized_svd
 
 from jointgraph.arrays import Graph, Matrix
+from jointgraph.classifiers.adjacency import regularised
 from jointgraph.errors import InputError
 from jointgraph.joint.plus import NARROW
 from jointgraph.joint.projection import Projection
@@ -79,15 +80,8 @@ def varies(X: Matrix) -> bool:
 
 
 def positions(A: Graph) -> Matrix:
-    """Return the graph's leading singular vectors, which stand in for features.
-
-    Adding the mean degree to each degree keeps small components and dangling paths from taking
-    them all (Qin and Rohe, 2013).
-    """
+    """Return the graph's leading singular vectors, which stand in for features."""
     if not A.nnz:
         raise InputError("No feature varies and the graph has no edge, so no row differs.")
-    degrees = A.sum(axis=1)
-    scale = sparse.diags_array((degrees + degrees.mean()) ** -0.5)
-    S = (scale @ A @ scale).astype(np.float32)
-    vectors, values, _ = randomized_svd(S, min(POSITIONS, len(degrees)), random_state=0)
+    vectors, values, _ = randomized_svd(regularised(A), min(POSITIONS, A.shape[0]), random_state=0)
     return vectors * values**2

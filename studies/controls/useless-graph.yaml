@@ -1,0 +1,14 @@
+# What does a graph cost that says nothing of the classes?
+study: control-useless-graph
+datasets: [cora, citeseer, pubmed, chameleon, actor]
+seeds: [0, 1, 2]
+perturbations: { shuffle-nodes: [1] }
+methods: [auto, auto-given]
+classifiers: [own]
+tables: [by-level]
+
+catalog:
+  datasets:
+    cora: &planetoid { splits: [planetoid-train] }
+    citeseer: *planetoid
+    pubmed: *planetoid
