@@ -9,6 +9,6 @@ tables: [by-level]
 
 catalog:
   datasets:
-    cora: &planetoid { splits: [planetoid-train] }
+    cora: &planetoid { splits: [planetoid-train, per-class-20] }
     citeseer: *planetoid
     pubmed: *planetoid
