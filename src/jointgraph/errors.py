@@ -20,6 +20,10 @@ class UnreachedWarning(UserWarning):
     """Some rows have no path to a label, so their classes are guesses."""
 
 
+class UnusedGraphWarning(UserWarning):
+    """A given graph had no part in a result, though it may be a good one."""
+
+
 def did_you_mean(typed: str, choices: Iterable[str]) -> str:
     """Return " Did you mean 'x'?" for the choice closest to `typed`, or "" if none is close."""
     by_lower_case = {choice.lower(): choice for choice in choices}

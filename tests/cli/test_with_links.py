@@ -70,7 +70,7 @@ def test_links_help_and_are_scored_remembered_and_used_by_predict(linked, label,
     turned.loc[len(turned)] = ["P301", "P302"]
     pd.concat([turned, scored[["source", "target"]]]).to_csv(wiki / "all.csv", index=False)
     again = predict("--links", wiki / "all.csv")
-    assert "1 links join two new rows, and are not used" in again.printed
+    assert "two new rows are not used (such links: 1)" in again.printed
     assert again.predictions == placed.predictions
 
     fitted = command("predict", run.out, wiki / "pages.csv", "--links", wiki / "links.csv")

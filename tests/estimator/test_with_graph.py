@@ -14,9 +14,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from jointgraph import JointGraphClassifier, LabeledKFold
-from jointgraph.errors import InputError, UnreachedWarning
+from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.files import read_arrays, write_arrays
+from jointgraph.methods.committee.linking import homophily
 
 pytestmark = pytest.mark.filterwarnings("ignore::jointgraph.errors.UnreachedWarning")
 
@@ -62,6 +63,22 @@ def test_random_edges_cost_under_a_point(hide, error, share):
         y = hide(truth, share, seed)
         costs.append(error(fitted(X, y, A), y, truth) - error(fitted(X, y), y, truth))
     assert np.mean(costs) < 0.01
+
+
+def test_a_good_graph_counts_beside_useless_features_or_the_fit_says_that_it_did_not(error):
+    X, truth, A = planted(signal=0)
+    y = np.where(np.arange(600) < 9, truth, -1)
+    assert error(fitted(X, y, A), y, truth) < 0.15
+    with pytest.warns(UnusedGraphWarning, match="leave X out"):
+        fitted(X, np.where(np.arange(600) < 3, truth, -1), A)
+
+
+def test_one_heavy_edge_does_not_speak_for_the_graph():
+    _, truth, A = planted()
+    heavy = sparse.triu(A, format="csr")
+    heavy.data[5] = 1000
+    classes = np.eye(3)[truth]
+    assert homophily(heavy + heavy.T, classes) == homophily(A, classes) > 0.8
 
 
 def test_each_given_edge_has_a_score_and_those_across_classes_a_low_one(hide):
@@ -125,7 +142,8 @@ def test_new_nodes_are_placed_by_their_links_also_after_saving(hide, tmp_path, h
             loaded.predict_proba(new, graph=graph), model.predict_proba(new, graph=graph)
         )
     if has_features:
-        assert 0.55 < model.score(new, truth[600:]) < 0.8
+        with pytest.warns(UnusedGraphWarning, match="Pipeline"):
+            assert 0.55 < model.score(new, truth[600:]) < 0.8
         np.testing.assert_allclose(model.transform(old), model.embedding_, atol=1e-4)
     else:
         with pytest.raises(InputError, match=r"predict\(None, graph=B\)"):
@@ -167,6 +185,8 @@ def test_what_needs_a_graph_or_cannot_use_one_says_so(blobs):
         fitted(X, y, method="refined")
     with pytest.raises(InputError, match="fitted without a graph"):
         fitted(X, y).predict(X, graph=np.eye(120))
+    with pytest.raises(InputError, match="as graph="):
+        JointGraphClassifier().fit(X, y, sparse.eye_array(120))
     with pytest.raises(InputError, match="no edge"):
         fitted(None, y, np.eye(120))
 

@@ -51,7 +51,8 @@ def test_repeats_add_up_the_heavier_direction_counts_and_loops_go(edges):
         (np.full((N, N), np.nan), "NaN"),
         (1j * np.eye(N), "complex"),
         ("edges.csv", "this str is neither"),
-        (nx.path_graph(5), r"\(5, 5\)"),
+        (nx.path_graph(5), "5 nodes.*add_nodes_from"),
+        ([[1, 2], [2, 6]], "subtract 1"),
     ],
 )
 def test_a_graph_that_does_not_fit_is_refused(graph, message):
@@ -59,9 +60,18 @@ def test_a_graph_that_does_not_fit_is_refused(graph, message):
         given_edges(graph, N)
 
 
-def test_numbered_nodes_out_of_order_get_a_warning():
-    with pytest.warns(UserWarning, match=r"starts \[2, 0, 1\]"):
-        assert given_edges(nx.Graph([(2, 0), (0, 1)]), 3)[0, 1] == 1
+@pytest.mark.parametrize(
+    ("nodes", "index", "order"),
+    [([2, 0, 1], [], "sorted"), (["10", "2", "3"], [0, 1, 2], "sorted"), ("cab", "abc", "X.index")],
+)
+def test_nodes_out_of_the_rows_order_get_a_warning(nodes, index, order):
+    with pytest.warns(UserWarning, match=order):
+        assert given_edges(nx.path_graph(nodes), 3, index)[0, 1] == 1
+
+
+@pytest.mark.filterwarnings("error")
+def test_nodes_in_the_order_of_a_frames_index_get_none():
+    assert given_edges(nx.path_graph([2, 0, 1]), 3, [2, 0, 1])[0, 1] == 1
 
 
 @pytest.mark.parametrize("graph", [np.ones((5, 5)), np.ones((3, 4)), nx.path_graph(5)])

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy import sparse
 from scipy.optimize import minimize
@@ -50,7 +50,8 @@ def test_a_nodes_own_label_is_not_among_its_features(seed):
     nodes, swapped = Nodes(X, A), y.copy()
     # The other node is out of reach, and the swap keeps the classes' shares.
     far = np.flatnonzero(((A @ A + A)[[0]].toarray()[0] == 0) & (y > 0))[:1]
-    swapped[[0] * len(far)], swapped[far] = y[far], 0
+    assume(len(far))
+    swapped[[0]], swapped[far] = y[far], 0
     np.testing.assert_array_equal(labels_around(nodes, swapped)[0], labels_around(nodes, y)[0])
 
 

@@ -56,6 +56,13 @@ def test_a_well_linked_row_is_not_unfamiliar_for_its_features():
     assert unfamiliar.tolist() == [False, True]
 
 
+def test_a_community_without_a_label_is_unfamiliar_though_its_features_are_not():
+    y = only(TRUTH, np.flatnonzero(TRUTH[:80] < 3))
+    unfamiliar = label_rows(features(1), y, links=links(0.95)).unfamiliar
+    assert unfamiliar[TRUTH == 3].mean() > 0.7
+    assert unfamiliar[TRUTH < 3].mean() < 0.05
+
+
 @pytest.mark.parametrize(
     ("mended", "spoiled", "helped"),
     [(0, 0, None), (5, 0, None), (6, 0, True), (30, 20, None), (1, 8, False)],

@@ -171,3 +171,13 @@ def test_the_limit(tmp_path, monkeypatch, kind):
         monkeypatch.setattr(edge_list, "MAX_LINKS", limit)
         with pytest.raises(LimitError, match=f"limit of {limit} links"):
             read(tmp_path / "e")
+
+
+@pytest.mark.parametrize("header", ["# source target time", "#source,target,time"])
+def test_column_names_in_a_comment_count(file, header):
+    assert listed(read(file(f"# from 0 to 3\n{header}\n0,1,2024\n2,3,2025\n"))) == ["0 1", "2 3"]
+
+
+def test_unnamed_row_numbers_are_not_taken_for_sources(file):
+    with pytest.raises(InputError, match="index=False"):
+        read(file("0,1,3\n1,2,3\n2,0,1\n3,0,2\n"))

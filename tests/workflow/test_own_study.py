@@ -62,3 +62,24 @@ def test_own_features_graph_and_fixed_split(project):
     np.save(project.folder / "X.npy", np.zeros((8, 3)))
     os.utime(project.folder / "X.npy", (0, 0))  # as `cp -p` leaves an older file
     assert {"load", "propagate", "merge"} <= set(project.pending_rules("results/tiny/scores.csv"))
+
+
+def test_own_edge_list_and_what_it_lost(project):
+    rows = pd.DataFrame({"id": [f"0{n}" for n in range(40)], "kind": [*"a" * 20, *"b" * 20]})
+    rows.to_csv(project.folder / "rows.csv", index=False)
+    links = [f"0{i} 0{j}" for i in range(40) for j in range(i) if i // 20 == j // 20]
+    (project.folder / "links.txt").write_text("\n".join([*links, "07 7"]))
+    printed = project.configure("""
+        datasets: [mine]
+        unlabeled: [0.5]
+        methods: [auto-given]
+        classifiers: [own]
+        catalog:
+          datasets:
+            mine:
+              function: jointgraph.data.own:table
+              files: {file: rows.csv, links: links.txt}
+              settings: {label: kind, id: id}
+    """).run("results/tiny/scores.csv")
+    assert "Warning: 1 of the 381 links name an unknown id" in printed
+    assert pd.read_csv(project.results / "scores.csv").test_error.tolist() == [0]

@@ -30,16 +30,14 @@ def add_edges(graph: Graph, level: float, rng: Generator) -> dict[str, Graph]:
     drawn += np.searchsorted(taken - np.arange(len(taken)), drawn, side="right")
     i = np.searchsorted(starts, drawn, side="right") - 1
     j = drawn - starts[i] + i + 1
-    return {"graph": graph + _undirected(rng.choice(edges.data, count), i, j, n)}
+    return {"graph": graph + _symmetric(rng.choice(edges.data, count), i, j, n)}
 
 
 def drop_edges(graph: Graph, level: float, rng: Generator) -> dict[str, Graph]:
     """Remove that share of the edges."""
     edges = sparse.triu(graph, k=1, format="coo")
     kept = rng.permutation(edges.nnz)[round(level * edges.nnz) :]
-    return {
-        "graph": _undirected(edges.data[kept], edges.row[kept], edges.col[kept], graph.shape[0])
-    }
+    return {"graph": _symmetric(edges.data[kept], edges.row[kept], edges.col[kept], graph.shape[0])}
 
 
 def shuffle_nodes(graph: Graph, level: float, rng: Generator) -> dict[str, Graph]:
@@ -93,6 +91,6 @@ def stored_attack(graph: Graph, attacked: Path) -> dict[str, Graph]:
     return {"graph": read_graph(attacked, graph.shape[0])}
 
 
-def _undirected(weights: np.ndarray, i: Indices, j: Indices, n: int) -> Graph:
+def _symmetric(weights: np.ndarray, i: Indices, j: Indices, n: int) -> Graph:
     upper = sparse.csr_array((weights, (i, j)), shape=(n, n))
     return upper + upper.T

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
-from jointgraph.errors import InputError, UnreachedWarning
+from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.experts import check_classifier, find_experts, needs
 from jointgraph.estimator.progress import STAGES, progress
 from jointgraph.estimator.validation import (
@@ -31,7 +31,7 @@ from jointgraph.estimator.validation import (
 from jointgraph.graphs.given import given_edges, links_to_fitted
 from jointgraph.graphs.threads import limit_threads
 from jointgraph.methods.committee.fitting import Fit, fit_committee
-from jointgraph.methods.committee.linking import fit_with_graph
+from jointgraph.methods.committee.linking import fit_with_graph, is_graph_untested
 from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.inputs import Inputs
 
@@ -124,9 +124,12 @@ class JointGraphClassifier(
         experts = find_experts(self.method)
         check_classifier(self.classifier)
         check_degree(self.degree)
+        if hasattr(domains, "nodes") or np.shape(domains)[1:] > (1,):
+            raise InputError("The third argument of fit is domains. Pass a graph as graph=...")
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
+        index = X.index.tolist() if graph is not None and hasattr(X, "iloc") else []
         if graph is not None and is_featureless(X):
             X, layers, self.n_features_in_ = np.empty((len(as_column(y)), 0)), 1, 0
         else:
@@ -142,7 +145,7 @@ class JointGraphClassifier(
         counts = np.bincount(codes[labeled]).astype(float)
         weights = class_weights(self.class_weight, classes, counts)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
-        edges = None if graph is None else given_edges(graph, len(codes))
+        edges = None if graph is None else given_edges(graph, len(codes), index)
         inputs = Inputs(X, codes, graph=edges, layers=stacked, domains=domains, degree=self.degree)
         rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose):
@@ -164,6 +167,13 @@ class JointGraphClassifier(
                 f"No label reaches {count:,} of the {len(codes):,} rows through the graph, so "
                 "their classes are guesses. unreached_ marks them: label a few of them.",
                 UnreachedWarning,
+                stacklevel=2,
+            )
+        if is_graph_untested(fit.settings, fit.held_out):
+            warnings.warn(
+                "The graph was hardly used: it does not join rows with like features, and there "
+                "are too few labels to test it. Label more rows, or leave X out to follow it.",
+                UnusedGraphWarning,
                 stacklevel=2,
             )
         return self
@@ -199,6 +209,13 @@ class JointGraphClassifier(
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None) -> float:
         """Return the accuracy on the labeled rows of X."""
         predicted, values = self.predict(X, graph=graph), as_column(y)
+        if graph is None and isinstance(self._predictor, NodePredictor):
+            warnings.warn(
+                "No graph was given, so this scores the features alone. A Pipeline's score drops "
+                "its graph=...: compare the result of its predict(X, graph=...) with y instead.",
+                UnusedGraphWarning,
+                stacklevel=2,
+            )
         check_consistent_length(predicted, values, sample_weight)
         labeled = labeled_rows(values, self.unlabeled, self.classes_)
         if not labeled.any():

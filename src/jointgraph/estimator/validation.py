@@ -59,7 +59,10 @@ def checked_domains(domains: Any, needed: bool, n_rows: int) -> Indices | None:
 def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
     """Return X as finite floats, dense or CSR. With `reset`, remember its columns."""
     if (X := from_tensor(X)) is None:
-        raise InputError("X is None. Only a fit with a graph, and its model, need no features.")
+        raise InputError(
+            "X is None. Only a fit with graph=... can do without features, and a model that was "
+            "fitted with features needs them."
+        )
     for name, dtype in getattr(getattr(X, "dtypes", None), "items", tuple)():
         if dtype.kind in "mM" or str(dtype).startswith("period"):
             raise InputError(

@@ -2,7 +2,7 @@
 
 import sys
 import warnings
-from numbers import Integral
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -19,12 +19,12 @@ _IN_A_SEARCH = (
 _AS_MATRIX = "scipy.sparse.coo_array((weights, (i, j)), shape=(n, n))"
 
 
-def given_edges(graph: Any, n: int) -> Graph:
-    """Return the `undirected` edges among n nodes, from a matrix or a 2 × m `edge_index`."""
+def given_edges(graph: Any, n: int, index: Sequence[Any] = ()) -> Graph:
+    """Return the `undirected` edges among n nodes. `index` names the rows, if anything does."""
     if isinstance(graph, list) and graph and hasattr(graph[0], "keys"):  # a search indexed networkx
         raise InputError(f"graph is a list of {len(graph):,} nodes' neighbours. {_IN_A_SEARCH}")
     if _is_networkx(graph):
-        _warn_of_node_order(list(graph))
+        _check_nodes(list(graph), n, index)
     weights = as_matrix(graph)
     if weights.shape != (n, n):
         weights = _from_edge_index(weights, n)
@@ -39,7 +39,7 @@ def links_to_fitted(graph: Any, n_new: int | None, n_fitted: int) -> Graph:
         found = "is a networkx graph" if weights is None else f"has the shape {weights.shape}"
         raise InputError(
             f"graph must be a matrix of new rows × fitted rows, here {n_new or 'm'} × {n_fitted}, "
-            f"but {found}. Take A[new][:, fitted] of the whole graph's matrix A."
+            f"but {found}. Take A[new][:, fitted] of the whole graph's A, with two lists of rows."
         )
     check_weights(weights)
     return sparse.csr_array(weights)
@@ -87,9 +87,10 @@ def _from_edge_index(ends: Graph, n: int) -> Graph:
             f"the shape {ends.shape}. {way_out if is_list else _IN_A_SEARCH}"
         )
     if len(odd := ends[(ends != np.round(ends)) | (ends < 0) | (ends >= n)]):
+        from_one = ends.min() >= 1 and ends.max() == n
         raise InputError(
             f"edge_index names the node {odd[0]:.15g}, but the rows are numbered 0 to {n - 1}. "
-            f"{_IN_A_SEARCH}"
+            + ("If it counts from 1, subtract 1." if from_one else _IN_A_SEARCH)
         )
     return sparse.csr_array((np.ones(ends.shape[1]), tuple(ends.astype(np.int32))), shape=(n, n))
 
@@ -99,12 +100,23 @@ def _is_networkx(graph: Any) -> bool:
     return networkx is not None and isinstance(graph, networkx.Graph)
 
 
-def _warn_of_node_order(nodes: list[Any]) -> None:
+def _check_nodes(nodes: list[Any], n: int, index: Sequence[Any]) -> None:
     """A graph that was built from its edges lists its nodes as they first occur there."""
-    if all(isinstance(node, Integral) for node in nodes) and nodes != sorted(nodes):
+    if len(nodes) != n:
+        cause = "Add the rows that have no edge, with add_nodes_from." if len(nodes) < n else ""
+        raise InputError(
+            f"There are {n:,} rows, but graph has {len(nodes):,} nodes. {cause or _IN_A_SEARCH}"
+        )
+    if set(index) == set(nodes):
+        expected, order = list(index), "list(X.index)"
+    elif all(str(node).isdecimal() for node in nodes):
+        expected, order = sorted(nodes, key=int), "sorted(graph, key=int)"
+    else:
+        return
+    if nodes != expected:
         warnings.warn(
             f"The rows are taken in the order of graph.nodes, which starts {nodes[:5]}. If they "
-            "are in the order of the nodes' numbers, pass "
-            "networkx.to_scipy_sparse_array(graph, sorted(graph)).",
-            stacklevel=5,
+            f"are in the order {expected[:5]}, pass "
+            f"networkx.to_scipy_sparse_array(graph, {order}).",
+            stacklevel=4,
         )

@@ -9,6 +9,7 @@ from jointgraph.features.column_kinds import TEXT
 from jointgraph.labeling.labeler import BY_LABELS, LabelingRound
 from jointgraph.labeling.options import Job
 from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.methods.committee.linking import is_graph_untested
 from jointgraph.tables.table import listing
 
 log = logging.getLogger(__name__)
@@ -42,13 +43,19 @@ def warn(job: Job, done: LabelingRound) -> None:
             "The predictions rest on the classes' names: their accuracy is unknown and "
             "`confidence` is not calibrated. Label the first rows by review_priority to measure it"
         )
+    if done.estimator and is_graph_untested(done.estimator.settings_, done.held_out):
+        log.warning(
+            "The links were hardly used: they do not join rows with like columns, and there are "
+            "too few labels to test them. Label more rows, or --ignore the columns to follow them"
+        )
     if done.unreached.any():
         log.warning(
             "No label reaches %d of %d rows through the graph; the first is in %s. They are "
-            "flagged unreached and their labels are guesses: label a few of them",
+            "flagged unreached and their labels are guesses: %s",
             done.unreached.sum(),
             len(done.y),
             job.data.table.where(int(done.unreached.argmax())),
+            "label a few of them" if done.labeler.landmarks else "each needs a path to a label",
         )
     is_weak = done.is_useless or (done.estimate and done.estimate.accuracy < WEAK)
     if job.kinds.of_kind(TEXT) and not job.options.encoder and (is_weak or job.name_texts):

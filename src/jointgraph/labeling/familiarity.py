@@ -22,6 +22,8 @@ FALSE_ALARMS = 0.05
 """The share of held-out labeled rows that have too little mass."""
 WELL_LINKED = 0.25
 """The share of held-out labeled rows whose links are too thin to make up for their features."""
+ILL_LINKED = 0.02
+"""The share whose links are so thin that their features do not make up for them."""
 FAR_TRUST, THIN_TRUST = 0.5, 0.85
 """The share of its probabilities that such a row keeps. Most thin rows are of a labeled class."""
 
@@ -53,7 +55,7 @@ class Familiarity:
         least = close = 0.0
         if held_out is not None and sources.sum() > 1:
             scaled = _from_other_folds(around.mean(by_fold)[held_out.rows], held_out.folds, sources)
-            least = float(np.quantile(scaled, FALSE_ALARMS, method="lower"))
+            least = _quantile(scaled, FALSE_ALARMS)
             close = float(np.median(nearest(landmarks.points[landmarks.labeled], 1)[1]))
         return cls(
             by_fold.sum(axis=1, keepdims=True), least, close, outlier_fence(around.gap[rows])
@@ -78,6 +80,8 @@ class LinkFamiliarity:
     reached: Mask
     """The fitted rows from which links lead to a label."""
     least_mass: float
+    thin_mass: float
+    """With less, a linked row is unfamiliar whatever its features."""
 
     @classmethod
     def fit(cls, links: Graph, labeled: Indices, has_features: bool) -> Self:
@@ -85,16 +89,22 @@ class LinkFamiliarity:
         sources[labeled, folds] = 1
         by_fold = spread(normalised(links), sources, TRADE_OFF)
         scaled = _from_other_folds(averaging(links[labeled]) @ by_fold, folds, sources)
-        share, scaled = WELL_LINKED if has_features else FALSE_ALARMS, scaled[scaled > 0]
-        least = float(np.quantile(scaled, share, method="lower")) if len(scaled) else 0.0
+        least = _quantile(scaled[scaled > 0], WELL_LINKED if has_features else FALSE_ALARMS)
+        thin = _quantile(scaled[links[labeled].sum(axis=1) > 0], ILL_LINKED)
         component = connected_components(links, directed=False)[1]
-        return cls(
-            by_fold.sum(axis=1, keepdims=True), np.isin(component, component[labeled]), least
-        )
+        reached = np.isin(component, component[labeled])
+        return cls(by_fold.sum(axis=1, keepdims=True), reached, least, thin)
 
-    def is_familiar(self, links: Graph) -> Mask:
-        """`links` is any rows × the fitted rows."""
-        return averaging(links) @ self.mass[:, 0] > self.least_mass
+    def revised(self, trust: Vector, links: Graph) -> Vector:
+        """Revise the trust that any rows' features earn. `links` go to the fitted rows."""
+        mass = averaging(links) @ self.mass[:, 0]
+        is_thin = (mass < self.thin_mass) & (links.sum(axis=1) > 0)
+        thinned = np.minimum(trust, THIN_TRUST)
+        return np.select([mass > self.least_mass, is_thin], [1.0, thinned], trust)
+
+
+def _quantile(masses: Vector, share: float) -> float:
+    return float(np.quantile(masses, share, method="lower")) if len(masses) else 0.0
 
 
 def _from_other_folds(received: Matrix, own: Indices, sources: Matrix) -> Vector:

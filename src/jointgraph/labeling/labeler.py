@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
-from jointgraph.errors import UnreachedWarning
+from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.graphs.ordering import content_order
 from jointgraph.labeling.class_names import NameModel, combined, labels_weight
@@ -50,12 +50,12 @@ class Labeler:
         return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
 
     def trust(self, around: Surroundings | None, unfamiliar: Mask, links: Graph | None) -> Vector:
-        """Return under 1 for the rows that neither their features nor their links make familiar."""
+        """Return under 1 for the rows that are unfamiliar. Clear links overrule the features."""
         trust = np.full(len(unfamiliar), THIN_TRUST)
         if self.familiarity and around:
             trust = self.familiarity.trust(around, unfamiliar)
         if self.linked and links is not None:
-            trust[self.linked.is_familiar(links)] = 1
+            trust = self.linked.revised(trust, links)
         return trust
 
     def unreached(self, links: Graph) -> Mask:
@@ -205,7 +205,9 @@ def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -
 def _fitted(X: Matrix, y: Labels, links: Graph | None, seed: int) -> JointGraphClassifier:
     # With class weights, the top probability would not be the chance of being right.
     estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=UnreachedWarning):
+    with warnings.catch_warnings():  # advice.py says both in the command's own words
+        for category in UnreachedWarning, UnusedGraphWarning:
+            warnings.simplefilter("ignore", category)
         return estimator.fit(X if X.shape[1] else None, y, graph=links)
 
 

@@ -31,8 +31,8 @@ def read_new_links(
         )
     if among_new := np.count_nonzero((links.ends >= len(fitted)).all(axis=0) & links.joining):
         log.warning(
-            "%d links join two new rows, and are not used. To use them, run `jointgraph label` "
-            "on the fitted and the new rows together",
+            "Links that join two new rows are not used (such links: %d). To use them, run "
+            "`jointgraph label` on the fitted and the new rows together",
             among_new,
         )
     weights = undirected(links.matrix())[rows][:, : len(fitted)]

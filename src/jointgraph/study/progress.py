@@ -37,6 +37,8 @@ def run_briefly(command: list[str]) -> int:
                 if line not in failures:
                     bar.write(line, file=sys.stderr)
                 failures.add(line)
+            elif line.startswith("Warning: "):
+                bar.write(line, file=sys.stderr)
             elif line.startswith(RESULTS):
                 folder = Path(line.removeprefix(RESULTS))
             elif steps := re.match(r"(\d+) of (\d+) steps", line):

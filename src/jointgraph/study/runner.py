@@ -29,6 +29,7 @@ def run(script: str, *words: str) -> int:
         logging.captureWarnings(True)
         logging.raiseExceptions = False  # a full disk should give one message, not one a line
         logger.setLevel(logging.INFO)
+        _show_readers_warnings()
         main(**arguments)
     except Exception as error:
         foreseen = isinstance(error, InputError | NotConvergedError)
@@ -41,6 +42,14 @@ def run(script: str, *words: str) -> int:
     mib = peak >> (20 if sys.platform == "darwin" else 10)
     logger.info("Worked for %.3f s of CPU time, in %d MiB.", working_seconds() - started, mib)
     return 0
+
+
+def _show_readers_warnings() -> None:
+    """Nobody opens the log of a job that succeeded, and these say what a file lost."""
+    console = logging.StreamHandler()
+    console.setLevel(logging.WARNING)
+    console.setFormatter(logging.Formatter("Warning: %(message)s"))
+    logging.getLogger("jointgraph.tables").addHandler(console)
 
 
 def _parse(main: Callable[..., None], words: tuple[str, ...]) -> dict[str, Any]:

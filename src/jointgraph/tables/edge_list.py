@@ -85,7 +85,7 @@ def _sheet(file: File) -> list[list[str]]:
 
 def _of_text(text: str, ids: Collection[str], source: str) -> Table:
     delimiter, text = stated_delimiter(text)
-    text = _without_comments(text, ids)
+    header, text = _commented_header(text), _without_comments(text, ids)
     if max(map(text.count, "\r\n")) > MAX_LINKS:  # refuse it before any line is split
         filled = islice(re.finditer(r"\w[^\r\n]*", text), MAX_LINKS + TITLE_ROWS + 1)
         _check_size(source, rows=sum(1 for _ in filled) - TITLE_ROWS)
@@ -105,8 +105,15 @@ def _of_text(text: str, ids: Collection[str], source: str) -> Table:
         return sum(min(2, sum(tidy(cell) in ids for cell in cells)) for cells in split), len(split)
 
     delimiter = delimiter or max("\t;,| ", key=fit)
-    table = _of_rows(rows(text, delimiter), ids, source, "line")
+    table = _of_rows(chain(header, rows(text, delimiter)), ids, source, "line")
     return replace(table, likely_decimal="." if delimiter in ", " else None)
+
+
+def _commented_header(text: str) -> list[Row]:
+    """NumPy's savetxt and SNAP put the column names in a comment."""
+    lines = enumerate(text[:10_000].splitlines(), 1)
+    rows = (Row(n, re.findall(r"[^\s,;|]+", line[1:])) for n, line in lines if _COMMENT.match(line))
+    return [row for row in rows if _names_ends(row.cells[:2])][:1]
 
 
 def _without_comments(text: str, ids: Collection[str]) -> str:
@@ -132,6 +139,7 @@ def _of_rows(rows: Iterable[Row], ids: Collection[str], source: str, unit: str) 
     if (position := _header_position(top[:TITLE_ROWS], ids)) is None:
         places = dict(zip(ROLES, range(3), strict=True))
         width = len(places)
+        _refuse_row_numbers([row.cells for row in top], ids, source)
     else:
         (line, header, _), *top = top[position:]
         log.info("%s: the column names are in %s %d", source, unit, line)
@@ -155,6 +163,17 @@ def _of_rows(rows: Iterable[Row], ids: Collection[str], source: str, unit: str) 
     if not len(table):
         raise InputError(f"{source} holds no links. It needs a line with two ids for each.")
     return table
+
+
+def _refuse_row_numbers(top: list[list[str]], ids: Collection[str], source: str) -> None:
+    """Three unnamed columns may be two ends and a weight, or a row number and two ends."""
+    firsts = [cells[0].strip() for cells in top]
+    counts = any(firsts == [*map(str, range(start, start + len(top)))] for start in (0, 1))
+    if counts and len(top) > 3 and all(tidy("".join(cells[2:])) in ids for cells in top):
+        raise InputError(
+            f"{source}: the first column counts the lines, so it may be row numbers and not the "
+            f"links' sources. Leave row numbers out, as with pandas' index=False. {_NAME_THEM}"
+        )
 
 
 def _header_position(top: list[Row], ids: Collection[str]) -> int | None:

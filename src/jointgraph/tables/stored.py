@@ -81,7 +81,8 @@ def read_json(text: str, source: str, check: SizeCheck = check_size) -> Table:
         if not isinstance(record, dict):
             raise InputError(
                 f"{source}, line {line} holds {shorten(text[start:end], 40)}. "
-                'Each line needs an object, such as {"text": "...", "label": "..."}.'
+                'Each line needs an object, such as {"text": "...", "label": "..."}, or for a '
+                'link {"source": "...", "target": "..."}.'
             )
         records.append(record)
         lines.append(line)

@@ -7,11 +7,12 @@ the graph make a whole fit of their own, which then votes as one beside those th
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.random import RandomState
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import bdtrc, softmax
 
 from jointgraph.arrays import UNLABELED, Graph, Matrix, Vector
 from jointgraph.calling import is_user_defined, takes
@@ -27,7 +28,7 @@ from jointgraph.methods.committee.asking import Answer, Votes, as_evidence, ask
 from jointgraph.methods.committee.extending import doubt_unreached
 from jointgraph.methods.committee.fitting import Fit, fit_committee
 from jointgraph.methods.committee.folds import Folds
-from jointgraph.methods.committee.held_out import MIN_LABELS, graded
+from jointgraph.methods.committee.held_out import MIN_LABELS, HeldOut, graded
 from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
@@ -42,6 +43,10 @@ logger = logging.getLogger(__name__)
 FEATURES_TRUST = 0.2
 FULL_HOMOPHILY = 0.3
 """From this `homophily` on, the experts that read the graph start with all of their trust."""
+BY_CHANCE = 0.01
+"""They also do if the edges alone predict held-out labels that guessing gets this seldom."""
+HEAVIEST = 0.01
+"""This share of the edges counts no more than the next, lest one heavy edge speak for all."""
 SAMPLE_SHARE = 0.5
 """Of the usual sample, for the features' fit. Its searches for neighbours then take a quarter."""
 
@@ -99,6 +104,11 @@ def fit_with_graph(
     )
 
 
+def is_graph_untested(settings: dict[str, Any], held_out: HeldOut | None) -> bool:
+    """Tell whether a fit followed its features, with too few labels to give the graph a hearing."""
+    return held_out is None and settings["weights"].get(FEATURES_ALONE, 0) > 0.8
+
+
 def _features_alone(
     inputs: Inputs, experts: Sequence[Expert], rng: RandomState, classifier: str
 ) -> Fit[Predictor] | None:
@@ -147,10 +157,11 @@ def _without_own_labels(fit: Fit[Predictor]) -> Matrix:
 def _with_features(votes: Votes, probabilities: Matrix, A: Graph) -> Votes:
     """Add the features' vote, and trust the others as far as the edges join rows that it likens.
 
-    That takes no labels, so a useless graph starts with no weight however few there are.
+    That takes no labels, so a useless graph starts with no weight however few there are. Beside
+    useless features every graph looks useless, and only labels can clear it.
     """
     evidence = as_evidence(probabilities)[None]
-    factor = min(1, max(homophily(A, probabilities) / FULL_HOMOPHILY, 0))
+    factor = min(1, max(homophily(A, probabilities) / FULL_HOMOPHILY, _edges_beat_guessing(votes)))
     answers = [
         a._replace(expert=replace(a.expert, trust=factor * a.expert.trust)) for a in votes.answers
     ]
@@ -163,11 +174,22 @@ def _with_features(votes: Votes, probabilities: Matrix, A: Graph) -> Votes:
     )
 
 
+def _edges_beat_guessing(votes: Votes) -> bool:
+    """Tell whether an expert that reads no features is shown to beat the commonest class."""
+    used = votes.folds.informative
+    y = votes.sample.inputs.y[votes.folds.points[used]]
+    blind = [not takes(answer.expert.method, "X") for answer in votes.answers]
+    hits = np.sum(votes.held_out[blind][:, used].argmax(axis=2) == y, axis=1).max(initial=0)
+    return bool(hits and bdtrc(hits - 1, len(y), np.bincount(y).max() / len(y)) < BY_CHANCE)
+
+
 def homophily(A: Graph, probabilities: Matrix) -> float:
     """Return the correlation of the classes at an edge's ends, less three standard errors."""
     P = probabilities - probabilities.mean(axis=0)
     covariance = P.T @ P / len(P)
     if not (A.nnz and covariance.any()):
         return 0
+    capped = np.minimum(A.data, np.quantile(A.data, 1 - HEAVIEST, method="lower"))
+    A = sparse.csr_array((capped, A.indices, A.indptr), shape=A.shape)
     by_chance = np.sqrt(2 * np.sum(A.data**2) * np.sum(covariance**2))
     return float((np.sum(P * product(A, P)) - 3 * by_chance) / (A.sum() * covariance.trace()))
