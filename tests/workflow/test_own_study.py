@@ -80,6 +80,7 @@ def test_own_edge_list_and_what_it_lost(project):
               function: jointgraph.data.own:table
               files: {file: rows.csv, links: links.txt}
               settings: {label: kind, id: id}
+              features: [raw]
     """).run("results/tiny/scores.csv")
     assert "Warning: 1 of the 381 links name an unknown id" in printed
     assert pd.read_csv(project.results / "scores.csv").test_error.tolist() == [0]

@@ -44,7 +44,7 @@ def test_a_brief_run_shows_progress_and_the_page(finished):
 
 def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finished):
     scores, tried = (pd.read_csv(finished.results / f"{n}.csv") for n in ("scores", "candidates"))
-    assert list(tried) == [*scores, "round", "seconds", "selected"]
+    assert list(tried) == [*scores.columns[:-1], "round", "seconds", "selected", "roc_auc"]
     chosen = tried[tried.selected].reset_index()[scores.columns]
     pd.testing.assert_frame_equal(
         chosen.drop(columns="params"), scores.drop(columns="params"), check_dtype=False
