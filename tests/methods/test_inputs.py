@@ -68,7 +68,7 @@ def test_a_wrapper_that_passes_for_a_built_in_still_gets_copies():
 
 
 def outcome(expert, memo, X, y):
-    inputs = Inputs(X, y, layers=X.reshape(60, 2, -1), degree=5)
+    inputs = Inputs(X, y, graph=knn_graph(X, 3), layers=X.reshape(60, 2, -1), degree=5)
     _, last = next(run_method(expert.method, inputs, expert.settings, last_only=True, memo=memo))
     return last.scores if last.graph is None else last.graph.toarray()
 

@@ -68,12 +68,12 @@ class LeftOut:
 
     def __init__(self, whitened: Matrix) -> None:
         self.whitened = whitened
-        self.solver = whitened @ ridge_inverse(whitened).astype(whitened.dtype)
-        self.leverage = np.einsum("nd,nd->n", self.solver, whitened)[:, None]
+        self.inverse = ridge_inverse(whitened).astype(whitened.dtype)
+        self.leverage = np.einsum("nd,nd->n", whitened @ self.inverse, whitened)[:, None]
 
     def __call__(self, targets: Matrix) -> tuple[Matrix, Matrix]:
         """Return the weights of the fit to all points, and the left-out predictions G."""
-        weights = self.solver.T @ targets
+        weights = self.inverse @ (self.whitened.T @ targets)
         return weights, (self.whitened @ weights - self.leverage * targets) / (1 - self.leverage)
 
 

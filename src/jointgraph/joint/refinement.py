@@ -32,6 +32,8 @@ from jointgraph.joint.spreading_graph import spreading_graph
 # These were chosen on validation labels of the citation graphs, clean and attacked, and of Photo.
 DIMENSIONS, SMOOTHNESS, RIDGE = 128, 2, 1.0
 """Of `smooth_directions`."""
+NEGLIGIBLE = 1e-4
+"""A direction with less than this share of the first's variance would only slow the searches."""
 DEVIATIONS = 2
 """s, in standard deviations of the random pairs' Z."""
 ADDED_SHARE = 0.3
@@ -70,7 +72,9 @@ def taught_by_edges(points: Matrix, A: Graph) -> tuple[Projection, Belief]:
     linear, believed = Linear(points), A
     for rounds_left in reversed(range(ROUNDS)):
         theta = smooth_directions(linear, normalised(believed, 1), DIMENSIONS, SMOOTHNESS, RIDGE)
-        projection = Projection(theta, np.zeros(len(theta)), len(theta) > NARROW)
+        variances = np.sum(theta @ linear.covariance * theta, axis=1)
+        kept = theta[variances >= NEGLIGIBLE * variances.max()]
+        projection = Projection(kept, np.zeros(len(kept)), len(theta) > NARROW)
         belief = Belief.of(projection(points))
         if rounds_left:
             believed = A * belief(belief.embedding, A)

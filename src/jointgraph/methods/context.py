@@ -21,7 +21,7 @@ MAX_LABELS, MAX_LEAF_VALUES = 20_000, 100_000
 def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: int) -> Candidate:
     """Return the scores of trees on the features and labels within two edges of each node."""
     nodes = Nodes.of(X, graph, memo)
-    around = nodes.memo.once("context", lambda: _traits_around(nodes))
+    around = memo.of_graph(X, graph).once("context", lambda: _traits_around(nodes))
     labels = labels_around(nodes, y)
     rows = np.flatnonzero(y != UNLABELED)
     rows = np.random.default_rng(seed).permutation(rows)[:MAX_LABELS]
@@ -51,10 +51,15 @@ def labels_around(nodes: Nodes, y: Labels) -> Matrix:
     Y = one_hot(y).astype(np.float32)
     prior, near = Y.sum(axis=0) / Y.sum(), product(nodes.walk, Y)
     returning = nodes.memo.once("returning", lambda: (nodes.walk * nodes.walk.T).sum(axis=1))
-    far = product(nodes.walk.astype(float), near.astype(float)) - returning[:, None] * Y
-    # Rounded, since trees would find the own label in what the subtraction leaves.
-    shares = [(Z + 1e-3 * prior) / (Z.sum(axis=1, keepdims=True) + 1e-3) for Z in (near, far)]
-    return np.hstack([*np.round(shares, 3), near * nodes.degrees], dtype=np.float32)
+    far = product(nodes.walk, near.astype(float))
+    far -= returning[:, None] * Y
+    around = np.empty((len(y), 3 * len(prior)), np.float32)
+    for block in blocks(*around.shape):
+        both = np.array([near[block], far[block]])
+        shares = (both + 1e-3 * prior) / (both.sum(axis=2, keepdims=True) + 1e-3)
+        # Rounded, since trees would find the own label in what the subtraction leaves.
+        around[block] = np.hstack([*shares.round(3), near[block] * nodes.degrees[block]])
+    return around
 
 
 def _traits_around(nodes: Nodes) -> Matrix:

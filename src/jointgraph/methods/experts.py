@@ -11,7 +11,7 @@ from jointgraph.methods.bridge import bridge
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.context import context_trees
 from jointgraph.methods.end_to_end import end_to_end
-from jointgraph.methods.given import given_graph
+from jointgraph.methods.given import as_given
 from jointgraph.methods.joint import joint
 from jointgraph.methods.joint_feedback import joint_feedback
 from jointgraph.methods.joint_plus import joint_plus
@@ -42,7 +42,7 @@ FEATURES_ALONE = "features alone"
 ON_GIVEN_GRAPH = [
     REFINED,
     Expert("smoothed over the links", refined, dict(believe=False, add=False)),
-    Expert("labels spread over the links", given_graph, trust=0.3, trade_off=0.9),
+    Expert("labels spread over the links", as_given, trust=0.3, trade_off=0.9),
     Expert("trees on the neighbours", context_trees, trust=0.2),
 ]
 """These join a committee that has no expert of its own for a given graph."""

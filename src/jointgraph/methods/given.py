@@ -2,6 +2,7 @@
 
 from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
+from jointgraph.methods.candidate import Candidate
 
 
 def given_graph(graph: Graph | None) -> Graph:
@@ -11,3 +12,8 @@ def given_graph(graph: Graph | None) -> Graph:
             "in a study, or fit(X, y, graph=...)."
         )
     return graph
+
+
+def as_given(graph: Graph | None) -> Candidate:
+    """The same for a graph that is known to be sound. A bare one would be checked and copied."""
+    return Candidate(given_graph(graph))

@@ -50,7 +50,7 @@ class Inputs:
     def with_labels(self, y: Labels) -> Self:
         """Return the same rows with these labels alone. The label-free work is shared."""
         relabeled = replace(self, y=y, validation=None)
-        relabeled.memo.label_free = self.memo.label_free
+        relabeled.memo.shared = self.memo.label_free
         return relabeled
 
     def rows(self, rows: Indices) -> Self:

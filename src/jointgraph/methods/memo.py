@@ -14,12 +14,17 @@ class Memo:
     """A key must hold every setting that the value depends on, or batch sizes change results."""
 
     def __init__(self, label_free: "Memo | None" = None, arrays: tuple[Any, ...] = ()) -> None:
-        self.label_free: Memo = label_free or self
-        """For what does not depend on the labels, and so serves every fold of them."""
+        self.shared = label_free
+        """None for itself: a cycle would keep its arrays alive until Python next collects."""
         self._arrays = arrays
         """The owner's features and graph. Nothing edits them, so they are known without a hash."""
         self._slots: dict[Hashable, tuple[object, Any]] = {}
         self._locks: dict[Hashable, RLock] = {}
+
+    @property
+    def label_free(self) -> "Memo":
+        """For what does not depend on the labels, and so serves every fold of them."""
+        return self.shared or self
 
     def of(self, X: Any, y: Any = None) -> "Memo":
         """Return the memo for work on these features, and on these labels if any.

@@ -27,7 +27,8 @@ def refined(
     The switches are for controls. Without `believe` each given edge counts in full, and without
     `add` none is added. Without `given` there is only the learned graph of the features.
     """
-    nodes = Nodes.of(X, graph if given else sparse.csr_array((len(X), len(X))), memo)
+    graph = graph if given else sparse.csr_array((len(X), len(X)))
+    nodes = Nodes.of(X, graph, memo)
 
     def build() -> tuple[Graph, SmoothedRidge]:
         if not given:
@@ -38,7 +39,7 @@ def refined(
         M = M.astype(np.float32)
         return M, SmoothedRidge(M, nodes.points)
 
-    M, ridge = nodes.memo.once(("refined", degree, believe, add), build)
+    M, ridge = memo.of_graph(X, graph).once(("refined", degree, believe, add), build)
     return Candidate(
         lambda: sparse.csr_array(M - sparse.diags_array(M.diagonal())),
         nodes.belief.embedding,

@@ -65,15 +65,14 @@ def fit_with_graph(
     order = np.arange(len(inputs.y)) if is_own else node_order(inputs.X, inputs.graph, *ties)
     inputs, back = inputs.rows(order), np.argsort(order)
     y, features = inputs.y, _features_alone(inputs, experts, rng, classifier)
+    by_features = _without_own_labels(features) if features else np.zeros((len(y), 0))
 
     logger.debug("refining the graph")
     sample = _all_nodes(inputs, features, rng)
-    nodes = Nodes.of(sample.inputs.X, inputs.graph, sample.inputs.memo)
+    del inputs  # as below: a million nodes' arrays must not all be held at once
+    nodes = Nodes.of(sample.inputs.X, sample.inputs.graph, sample.inputs.memo)
     on_graph = [expert for expert in experts if takes(expert.method, "graph")] or ON_GIVEN_GRAPH
     votes = ask(on_graph, sample, classifier, _folds(sample, nodes))
-    graphs = (answer.candidate.graph for answer in votes.answers)
-    graph = sparse.csr_array(next((g for g in graphs if g is not None), nodes.A), dtype=float)
-    by_features = _without_own_labels(features) if features else np.zeros((len(y), 0))
     # Rows that are nearly all copies cannot be held out by their features, nor can their vote be.
     if features and (features.held_out or votes.folds.n_informative < MIN_LABELS):
         votes = _with_features(votes, by_features, nodes.A)
@@ -81,27 +80,30 @@ def fit_with_graph(
     logits = weighing.logits(votes.evidence, votes.n_labels)
     if votes.folds.count:
         logits[votes.folds.points] = weighing.logits(votes.held_out, votes.n_labels)
+    held_out = graded(votes, weighing, class_weights, order)
+    settings = features.settings if features else {"standardised": False, "layers": 1}
+    settings = settings | votes.settings(weighing.weights)
+    fair = np.flatnonzero((y == UNLABELED) | (sample.labels != UNLABELED))
+    candidates = [answer.candidate for answer in votes.answers]
+    del votes, sample
+    graph = sparse.csr_array(next((c.graph for c in candidates if c.graph is not None), nodes.A))
+    del candidates
+
     paths = graph if features else nodes.A  # without features, an added edge brings nothing new
     unreached = doubt_unreached(logits, paths, np.flatnonzero(y != UNLABELED))
     logits += np.log(class_weights)
 
     probabilities = softmax(logits, axis=1)
     known = np.where(y[:, None] == UNLABELED, probabilities, one_hot(y, len(class_weights)))
-    fair = np.flatnonzero((y == UNLABELED) | (sample.labels != UNLABELED))
     predictor = NodePredictor.imitating(
         features.predictor if features else None, nodes, known, fair, by_features, logits
-    )
-    settings = features.settings if features else {"standardised": False, "layers": 1}
-    return Fit(
-        predictor.reordered(back),
-        graph[back][:, back].sorted_indices(),
-        nodes.belief.embedding[back],
-        probabilities[back],
-        unreached[back],
-        graded(votes, weighing, class_weights, order),
-        settings | votes.settings(weighing.weights),
-        edge_scores(nodes.beliefs, known)[back][:, back].sorted_indices(),
-    )
+    ).reordered(back)
+    scores = edge_scores(nodes.beliefs, known)
+    del nodes, paths
+    graph, scores = (each[back][:, back].sorted_indices() for each in (graph, scores))
+    embedding = predictor.neighborhoods.belief.embedding.copy()
+    results = probabilities[back], unreached[back], held_out, settings, scores
+    return Fit(predictor, graph.astype(float), embedding, *results)
 
 
 def is_graph_untested(settings: dict[str, Any], held_out: HeldOut | None) -> bool:
@@ -118,7 +120,8 @@ def _features_alone(
     if others == EXPERTS["auto"]:
         others.remove(JOINT)  # it takes up to half of the time, and is hardly missed
     ones = np.ones(inputs.y.max() + 1)
-    return fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
+    fit = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
+    return replace(fit, graph=None, embedding=fit.embedding[:0].copy())  # large, and not needed
 
 
 def _all_nodes(inputs: Inputs, features: Fit[Predictor] | None, rng: RandomState) -> Sample:
