@@ -48,6 +48,11 @@ def wait_until(condition, seconds=90):
         time.sleep(0.05)
 
 
+def as_from_a_terminal():
+    os.setsid()
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests themselves may run under nohup
+
+
 @contextmanager
 def running(project, ending, *arguments, preload=True, before=()):
     """Start a study whose one method has children, and check that none is left afterwards."""
@@ -58,7 +63,7 @@ def running(project, ending, *arguments, preload=True, before=()):
     project.config |= {"preload": preload, "classifiers": ["ls"]}
     command = [*before, *project.command(*arguments, "--until", "build_graph")]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    study = subprocess.Popen(command, cwd=project.folder, start_new_session=True, **pipes)
+    study = subprocess.Popen(command, cwd=project.folder, preexec_fn=as_from_a_terminal, **pipes)
     try:
         wait_until((project.folder / "started").exists)
         yield study
