@@ -12,6 +12,7 @@ from jointgraph.report.comparisons import across_datasets, paired, ranks
 from jointgraph.report.curves import by_round, sensitivity
 from jointgraph.report.results import Results
 from jointgraph.report.summary import means, run_times
+from jointgraph.study.jobs.significance import comparisons
 
 RUN = {"features": "raw", "split": "few", "classifier": "ls"}
 
@@ -41,6 +42,30 @@ def test_an_interval_is_that_of_the_paired_t_test(results):
     assert paired(results, method="weak").data.gain.max() < 0
     with pytest.raises(InputError, match="no method 'nwe'"):
         paired(results, method="nwe")
+
+
+def test_on_a_fixed_split_the_interval_is_that_of_resampling_the_test_points():
+    point = np.arange(1000)
+    wrong = {"weak": point < 200, "new": (point >= 75) & (point < 256)}
+    models = [
+        {"method": name, "classifier": "ls", "baseline": False, "val_error": None}
+        | {"predictions": errs, "test_error": errs.mean()}
+        for name, errs in wrong.items()
+    ]
+    runs = pd.DataFrame(product("ab", [0, 1], ["raw"], ["fixed"]))
+    runs.columns = ["dataset", "seed", "features", "split"]
+    scores, tests = (
+        runs.merge(pd.DataFrame(rows), "cross") for rows in (models, comparisons(models, 0 * point))
+    )
+    table = paired(Results(scores, tests, pd.DataFrame(), [], []))
+    gains = 100 * (1.0 * wrong["weak"] - wrong["new"])
+    low, high = stats.bootstrap(
+        [gains], np.mean, method="basic", random_state=0
+    ).confidence_interval
+    first, _, mean = table.data.itertuples()
+    assert [first.low, first.high] == pytest.approx([low, high], abs=0.15)
+    assert mean.high - mean.low == pytest.approx((first.high - first.low) / 2**0.5)
+    assert (table.rows[0][-1].text, table.rows[0][-1].bold) == ("+1.9 ± 2.2", False)
 
 
 def test_seven_wins_of_seven_have_the_exact_p_value_times_the_rivals(results):

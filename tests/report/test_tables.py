@@ -14,6 +14,7 @@ from jointgraph.report.poster import beside_poster
 from jointgraph.report.results import Results
 from jointgraph.report.summary import by_split, mean_errors, summary
 from jointgraph.report.table import Cell, ResultTable
+from jointgraph.study.jobs.significance import comparisons
 
 AWKWARD = r"=1+1 <b>50%</b> & a_b|c #$ \input{x} ^~ é 語"
 
@@ -26,7 +27,9 @@ def results(p_values=(0.01, 0.01, 0.2), wins=9, rival=("knn", "ls")):
         ("none", "logreg"): [0.25] * 3,
     }
     scores = [
-        cell | {"seed": seed, "method": method, "classifier": classifier, "test_error": error}
+        cell
+        | {"seed": seed, "method": method, "classifier": classifier}
+        | {"val_error": 0.2, "test_error": error}
         for (method, classifier), values in errors.items()
         for seed, error in enumerate(values)
     ]
@@ -36,7 +39,7 @@ def results(p_values=(0.01, 0.01, 0.2), wins=9, rival=("knn", "ls")):
         "rival_classifier": rival[1],
         "best_baseline": "knn" in rival,
     }
-    tests = [cell | test | {"p_value": p} for p in p_values]
+    tests = [cell | test | {"seed": seed, "p_value": p} for seed, p in enumerate(p_values)]
     return Results(pd.DataFrame(scores), pd.DataFrame(tests), pd.DataFrame(), [], ["knn"])
 
 
@@ -57,6 +60,20 @@ def test_a_win_over_logistic_regression_has_its_own_mark():
     assert "logistic regression" in table.note
     assert "†" not in table.note
     assert "(knn)" in accuracy(results()).note
+
+
+def test_own_scores_earn_a_dagger_only_against_the_baseline_in_the_same_table():
+    truth, cell = np.zeros(100, int), {"dataset": "d", "features": "f", "split": "s", "seed": 0}
+    wrong = {("given", "ls"): 40, ("given", "gcn"): 5, ("mine", "own"): 20}
+    models = [
+        {"method": method, "classifier": classifier, "baseline": method == "given", "val_loss": 0}
+        | {"val_error": n / 100, "test_error": n / 100, "predictions": np.arange(100) < n}
+        for (method, classifier), n in wrong.items()
+    ]
+    scores, tests = (pd.DataFrame(r).assign(**cell) for r in (models, comparisons(models, truth)))
+    both = Results(scores, tests, pd.DataFrame(), [], ["given"])
+    assert [accuracy(both, [name]).rows[0][-1].dagger for name in ("ls", "gcn")] == [True, False]
+    assert summary(both).data.daggers.sum() == 0
 
 
 def test_marks_count_the_seeds_of_their_own_cell():

@@ -157,14 +157,14 @@ def test_a_data_set_brings_its_own_seeds_and_classifier_settings(study):
     assert "epochs" not in plan.classifiers["synthetic", "gcn"]["settings"]
 
 
-def test_a_method_that_sees_validation_is_neither_stored_nor_a_baseline(
+def test_a_method_that_sees_validation_is_not_stored_and_may_be_a_baseline(
     study, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "peek.py").write_text("def f(X, validation): ...")
     plan = study("{methods: [m], catalog: {methods: {m: {function: 'peek:f', baseline: true}}}}")
     assert not plan.is_stored("digits", "m")
-    assert not plan.is_baseline("m")
+    assert plan.roles()["baselines"] == ["m"]
 
 
 def test_a_domain_data_set_never_trains_on_its_target(study):

@@ -42,6 +42,11 @@ def test_a_brief_run_shows_progress_and_the_page(finished):
     assert len(finished.output.splitlines()) == 11
 
 
+def test_a_brief_run_that_leaves_the_report_alone_does_not_show_it(copy):
+    assert "Open results" in copy.run("--brief")
+    assert "Open results" not in copy.run("results/tiny/scores.csv", "--brief")
+
+
 def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finished):
     scores, tried = (pd.read_csv(finished.results / f"{n}.csv") for n in ("scores", "candidates"))
     assert list(tried) == [*scores.columns[:-1], "round", "seconds", "selected", "roc_auc"]

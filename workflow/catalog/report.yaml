@@ -48,8 +48,8 @@ catalog:
       title: Paired differences
       caption: >-
         The method's accuracy minus each rival's on the same test points, in percentage points:
-        the mean over the seeds ± the half-width of its 95% t interval, in bold if that excludes 0.
-        The seeds split the same points, so an interval covers other splits and not other data.
+        the mean over the seeds ± the half-width of its 95% interval, in bold if that excludes 0.
+        Where the seeds split the same points anew, it covers other splits and not other data.
       needs: { toy: false, several: [models, seeds] }
     across-datasets:
       function: jointgraph.report.comparisons:across_datasets

@@ -42,8 +42,7 @@ def _run(args: Namespace) -> int:
     from jointgraph.study.bundle import snakemake_arguments
     from jointgraph.study.progress import run_briefly
 
-    arguments = [word for word in args.snakemake_args if word != "--brief"]
-    command = [sys.executable, "-m", "snakemake", *snakemake_arguments(arguments)]
-    if "--brief" not in args.snakemake_args:
-        os.execv(sys.executable, command)  # Snakemake takes over, so that signals reach it
-    return run_briefly(command)
+    arguments = snakemake_arguments([word for word in args.snakemake_args if word != "--brief"])
+    if "--brief" not in args.snakemake_args:  # Snakemake takes over, so that signals reach it
+        os.execv(sys.executable, [sys.executable, "-m", "snakemake", *arguments])
+    return run_briefly(arguments)

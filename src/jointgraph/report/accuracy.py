@@ -43,17 +43,13 @@ def _summarised(results: Results, classifiers: list[str] | None, toy: bool) -> p
         CELL + MODEL, sort=False
     )
     data = percent.accuracy.agg(accuracy="mean", sd="std").reset_index()
-    data = data.join(results.marks, on=CELL + MODEL)
     data["model"] = model_names(data)
     on_graphs, alone = data[~stands_alone(data)], data[stands_alone(data)]
-    shown = classifiers or list(on_graphs.classifier.unique()) or [""]
     parts = [
-        part
-        for classifier in shown
-        for part in (
-            on_graphs[on_graphs.classifier == classifier],
-            alone.assign(classifier=classifier),
-        )
+        pd.concat([on_graphs[on_graphs.classifier == classifier], alone])
+        .join(results.marks_under(classifier), on=CELL + MODEL)
+        .assign(classifier=classifier)
+        for classifier in classifiers or list(on_graphs.classifier.unique()) or [""]
     ]
     columns = [*CELL, "classifier", "model", "accuracy", "sd", "seeds", *MARKS]
     return pd.concat(parts, ignore_index=True).reindex(columns=columns)

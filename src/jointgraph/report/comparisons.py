@@ -12,6 +12,7 @@ from jointgraph.report.results import (
     CELL,
     LEVEL,
     MODEL,
+    RIVAL,
     RUN,
     Results,
     classifier_name,
@@ -25,33 +26,62 @@ from jointgraph.report.table import ROW_HEADINGS, Cell, ResultTable, naming_colu
 
 DECIMALS = 5
 """Errors are stored with six digits, so closer means are tied."""
+MEAN = ("mean", "", "")
 
 
 def paired(results: Results, method: str = "", classifier: str = "") -> ResultTable:
     """A row for each cell, and in it each rival's error minus the method's, with an interval."""
-    gains, subject = _gains(results, method, classifier)
-    per_seed = gains.groupby("seed").mean()
-    parts = [
-        (dict(zip(CELL, cell, strict=True)), part) for cell, part in gains.groupby(CELL, sort=False)
-    ]
+    gains, subject, models = _gains(results, method, classifier)
+    fixed = _reach_over_test_points(results.significance, models).reindex(columns=gains.columns)
+    cells, per_seed = gains.groupby(CELL, sort=False), gains.groupby("seed").mean()
+    means, reaches = cells.mean(), cells.agg(_reach_over_seeds)
+    is_fixed = reaches.index.isin(fixed.index)
+    reaches[is_fixed] = fixed.reindex(reaches.index[is_fixed]).to_numpy()
     # A mean over the cells is paired only if they have the same seeds.
-    if len(parts) > 1 and len(gains) == len(parts) * len(per_seed):
-        parts.append(({"dataset": "mean", "features": "", "split": ""}, per_seed))
+    if len(means) > 1 and len(gains) == len(means) * len(per_seed):
+        reach = per_seed.agg(_reach_over_seeds)
+        if is_fixed.any():  # data sets are independent, but the cells of one are not
+            reach = np.sqrt((reaches.groupby("dataset").sum() ** 2).sum()) / len(means)
+            reach = reach.mask(reaches.isna().any())
+        means.loc[MEAN, :], reaches.loc[MEAN, :] = per_seed.mean(), reach
     naming = naming_columns(gains.index.to_frame())
     rows, records = [], []
-    for names, part in parts:
-        reach = part.sem() * stats.t.ppf(1 - LEVEL / 2, part.count() - 1)
-        gain = part.mean()
+    for (cell, gain), (_, reach) in zip(means.iterrows(), reaches.iterrows(), strict=True):
+        names = dict(zip(CELL, cell, strict=True))
         rows.append(row_names(names, naming) + list(map(_interval, gain, reach)))
-        columns = {"rival": part.columns, "gain": gain, "low": gain - reach, "high": gain + reach}
+        columns = {"rival": gain.index, "gain": gain, "low": gain - reach, "high": gain + reach}
         records.append(pd.DataFrame(names | columns))
-    header = [*(ROW_HEADINGS[key] for key in naming), *gains]
-    return ResultTable(header, rows, len(naming), pd.concat(records), f"The method is {subject}.")
+    header, note = [*(ROW_HEADINGS[key] for key in naming), *gains], f"The method is {subject}."
+    if is_fixed.any():
+        datasets = ", ".join(fixed.index.unique("dataset"))
+        note += f" All seeds of {datasets} test the same points, and the interval is over those."
+    return ResultTable(header, rows, len(naming), pd.concat(records), note)
+
+
+def _reach_over_seeds(gains: pd.Series) -> float:
+    return float(gains.sem() * stats.t.ppf(1 - LEVEL / 2, gains.count() - 1))
+
+
+def _reach_over_test_points(tests: pd.DataFrame, models: pd.DataFrame) -> pd.DataFrame:
+    """Return half-widths for the cells whose seeds share one test set. The first model is ours.
+
+    Resampling the points has this variance in closed form. Its mean over the seeds bounds that of
+    the seeds' mean, and equals it if they predict alike.
+    """
+    if "test_set" not in tests:
+        return pd.DataFrame(index=pd.MultiIndex.from_tuples([], names=CELL))
+    tests = tests[tests.groupby(CELL).test_set.transform("nunique") == 1]
+    cells = pd.MultiIndex.from_frame(tests[CELL]).unique()
+    tests = tests.merge(models[MODEL][:1]).merge(models.set_axis([*RIVAL, "rival"], axis=1))
+    n = tests.test_points
+    variance = ((tests.wins + tests.losses) / n - ((tests.wins - tests.losses) / n) ** 2) / n
+    variances = tests.assign(variance=variance).pivot_table("variance", CELL, "rival")
+    return 100 * stats.norm.ppf(1 - LEVEL / 2) * np.sqrt(variances.reindex(cells))
 
 
 def across_datasets(results: Results, method: str = "", classifier: str = "") -> ResultTable:
     """A row for each rival: Wilcoxon's signed-rank test over data sets, and over cells."""
-    gains, subject = _gains(results, method, classifier)
+    gains, subject, _ = _gains(results, method, classifier)
     cells = gains.groupby(CELL).mean()
     datasets = cells.groupby("dataset").mean()
     units = {"datasets": datasets} | ({"cells": cells} if len(cells) > len(datasets) else {})
@@ -60,7 +90,8 @@ def across_datasets(results: Results, method: str = "", classifier: str = "") ->
     for unit, means in units.items():
         tests = _signed_rank_tests(means.round(DECIMALS - 2))
         data = data.join(tests.add_prefix(f"{unit}_"))
-        header += [f"{'Data sets' if unit == 'datasets' else 'Cells'}: won, lost", "p", "Holm's p"]
+        name = "Data sets" if unit == "datasets" else "Cells"
+        header += [f"{name}: {column}" for column in ("won, lost", "p", "Holm's p")]
         for row, test in zip(rows, tests.itertuples(), strict=True):
             holm = Cell(_probability(test.holm_p), bold=test.holm_p < LEVEL)
             row += [Cell(f"{test.won}, {test.lost}"), Cell(_probability(test.p)), holm]
@@ -85,8 +116,12 @@ def ranks(results: Results) -> Figure:
     return figure
 
 
-def _gains(results: Results, method: str, classifier: str) -> tuple[pd.DataFrame, str]:
+def _gains(
+    results: Results, method: str, classifier: str
+) -> tuple[pd.DataFrame, str, pd.DataFrame]:
     """Return each rival's error minus the method's in each run, in points, and the method's name.
+
+    The third result names each model, the method's first.
 
     By default the method is the study's last that is no baseline, under its first classifier.
     """
@@ -109,7 +144,8 @@ def _gains(results: Results, method: str, classifier: str) -> tuple[pd.DataFrame
     scores = scores.assign(model=distinct_model_names(scores))
     errors = 100 * pivoted(scores, RUN, "model", "test_error")
     own_errors = errors.pop(scores.model[own.index[0]])
-    return errors.sub(own_errors, axis=0), subject
+    models = pd.concat([scores.loc[own.index], scores])[[*MODEL, "model"]].drop_duplicates()
+    return errors.sub(own_errors, axis=0), subject, models
 
 
 def _signed_rank_tests(gains: pd.DataFrame) -> pd.DataFrame:

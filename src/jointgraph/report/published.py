@@ -63,7 +63,7 @@ def _sources(theirs: pd.DataFrame) -> str:
     methods = theirs.drop_duplicates("model")
     settings = [f"{row.model} {row.setting}." for row in methods.itertuples()]
     sources = [
-        f"The figures of {', '.join(part.model)} were read from {source}."
-        for source, part in methods.groupby("source", sort=False)
+        f"The figures of {', '.join(part.model.unique())} were read from {source}."
+        for source, part in theirs.groupby("source", sort=False)
     ]
     return " ".join(settings + sources)

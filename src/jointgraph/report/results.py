@@ -13,6 +13,7 @@ from jointgraph.errors import InputError
 CELL = ["dataset", "features", "split"]
 RUN = [*CELL, "seed"]
 MODEL = ["method", "classifier"]
+RIVAL = ["rival_method", "rival_classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
 LEVEL = 0.05
 PERTURBATION = ["perturbation", "level"]
@@ -80,28 +81,42 @@ class Results:
 
     @cached_property
     def marks(self) -> pd.DataFrame:
-        """Say for each cell and model whether it earns † and ‡; missing where it is not tested.
+        """Do as `marks_under`, for all tables. A model in several needs its mark in each."""
+        shared = self.scores.classifier[~stands_alone(self.scores)].unique().tolist() or ["own"]
+        return pd.concat(map(self.marks_under, shared)).groupby(CELL + MODEL).min()
 
-        A mark is a significant win on more than half of the cell's seeds: † over the best baseline
-        graph, and ‡ over logistic regression.
+    def marks_under(self, classifier: str) -> pd.DataFrame:
+        """Say whether each cell's models earn † and ‡ in this classifier's table.
+
+        A mark is a significant win on more than half of the cell's seeds: † over the table's best
+        baseline, and ‡ over logistic regression. It is missing where it is not tested.
         """
-        marks = self.scores.groupby(CELL + MODEL).size().to_frame("seeds")
+        shown = self.scores[stands_alone(self.scores) | (self.scores.classifier == classifier)]
+        marks = shown.groupby(CELL + MODEL).size().to_frame("seeds")
         if (tests := self.significance).empty:
             return marks.assign(dagger=float("nan"), double_dagger=float("nan"))
         tests = tests.assign(won=(tests.p_value < LEVEL) & (tests.wins > tests.losses))
         rivals = {
-            "dagger": tests.best_baseline,
-            "double_dagger": (tests.rival_method == "none") & (tests.rival_classifier == "logreg"),
+            "dagger": tests.merge(self._best_baselines(shown), on=RUN + RIVAL),
+            "double_dagger": tests.query("rival_method == 'none' and rival_classifier == 'logreg'"),
         }
         for mark, against in rivals.items():
-            wins = tests[against].groupby(CELL + MODEL).won.sum().reindex(marks.index)
+            wins = against.groupby(CELL + MODEL).won.sum().reindex(marks.index)
             marks[mark] = (wins > marks.seeds / 2).astype(float).where(wins.notna())
         return marks
+
+    def _best_baselines(self, scores: pd.DataFrame) -> pd.DataFrame:
+        """Pick each run's on validation. The tests' `best_baseline` knows how a tie was broken."""
+        known = scores[scores.method.isin(self.baselines)].dropna(subset="val_error")
+        known = known[[*RUN, *MODEL, "val_error"]].set_axis([*RUN, *RIVAL, "val_error"], axis=1)
+        known = known.join(self.significance.groupby(RUN + RIVAL).best_baseline.any(), RUN + RIVAL)
+        ranked = known.sort_values(["val_error", "best_baseline"], ascending=[True, False])
+        return ranked.drop_duplicates(RUN)[RUN + RIVAL]
 
 
 def read_frame(path: Path) -> pd.DataFrame:
     """Read names as typed: a data set may be called `NA` or `2020`."""
-    names = dict.fromkeys([*CELL, *MODEL, "rival_method", "rival_classifier", "perturbation"], str)
+    names = dict.fromkeys([*CELL, *MODEL, *RIVAL, "perturbation", "test_set"], str)
     if not (content := path.read_bytes()).endswith(b"\n"):
         raise _damaged(path, "its last line is cut off")
     try:

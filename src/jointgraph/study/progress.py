@@ -17,8 +17,9 @@ RESULTS = "The results go to "
 """Starts the line by which the workflow names its folder."""
 
 
-def run_briefly(command: list[str]) -> int:
+def run_briefly(arguments: list[str]) -> int:
     """Return Snakemake's exit status. Its whole output stays in .snakemake/log/."""
+    command = [sys.executable, "-m", "snakemake", *arguments]
     folder, failures, latest = None, set[str](), deque[str](maxlen=20)
     with (
         guarded() as guard,
@@ -51,12 +52,21 @@ def run_briefly(command: list[str]) -> int:
         return 128 + interrupts[0]
     if snakemake.returncode and not failures:
         print("\n".join(latest), file=sys.stderr)
-    if snakemake.returncode == 0 and folder:
+    if snakemake.returncode == 0 and folder and _renews_the_report(arguments):
         if (summary := folder / "tables/summary.md").exists():
             print(summary.read_text(encoding="utf-8"))
         if (page := folder / "report/index.html").exists():
             print(f"Open {page}")
     return snakemake.returncode
+
+
+def _renews_the_report(arguments: list[str]) -> bool:
+    """Other targets may leave the summary of an earlier config in the folder."""
+    from snakemake.cli import get_argument_parser  # slow to import
+
+    asked, _ = get_argument_parser().parse_known_args(arguments)
+    is_partial = asked.dryrun or asked.until or asked.omit_from or asked.unlock
+    return not is_partial and bool({*(asked.targets or ["all"])} & {"all", "page", "publish"})
 
 
 def _pass_signals_on(group: int) -> list[int]:

@@ -1,5 +1,6 @@
 """McNemar's test: do two selected models err equally often on the same test points?"""
 
+import hashlib
 from itertools import permutations
 from typing import Any
 
@@ -19,6 +20,8 @@ def mcnemar(wins: int, losses: int) -> float:
 def comparisons(models: list[Row], test: Labels) -> list[Row]:
     """Test each model of a run against those that share a table with it."""
     right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
+    points = np.flatnonzero(test != UNLABELED).astype("<i8")
+    tested = {"test_points": len(points), "test_set": hashlib.sha256(points.data).hexdigest()[:8]}
     rows = []
     for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
         classifiers = {model["classifier"], rival["classifier"]}
@@ -34,6 +37,7 @@ def comparisons(models: list[Row], test: Labels) -> list[Row]:
                     "wins": wins,
                     "losses": losses,
                     "p_value": mcnemar(wins, losses),
+                    **tested,
                 }
             )
     return rows

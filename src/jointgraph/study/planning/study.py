@@ -87,11 +87,7 @@ class Study:
         return self.methods[dataset, self.source(name)]
 
     def is_baseline(self, method: str) -> bool:
-        """A method that sees the validation labels is none: they would flatter it as a rival."""
-        if method == NO_METHOD or not self.catalog.look_up("methods", method)["baseline"]:
-            return False
-        source = self.catalog.look_up("methods", self.source(method))
-        return "validation" not in parameters(source).names
+        return method != NO_METHOD and self.catalog.look_up("methods", method)["baseline"]
 
     def is_stored(self, dataset: str, name: str) -> bool:
         """Tell whether one set of graphs serves every split and seed."""
