@@ -30,14 +30,18 @@ cache_dir: null
 points_per_job: 12
 # Let local jobs share their imports. It changes no result.
 preload: true
-# Where torch computes.
+# Where torch computes. On a cluster, a job that is given cuda asks for a GPU.
 device: cpu
 
 # What the report shows. An item is left out if the study lacks its data or methods.
 tables:
-  [summary, table1, table2a, table2b, poster, paired, across-datasets, metrics, graph-quality,
-   run-times, choices]
-figures: [figure1, figure2, figure3, figure4, labeled-share, rounds, sensitivity, ranks]
+  [summary, results, table1, table2a, table2b, poster, paired, across-datasets, metrics,
+   graph-quality, run-times, choices]
+figures: [figure1, figure2, figure3, figure4, labeled-share, rounds, sensitivity, ranks, error-time]
+# Let the LaTeX tables use the package booktabs.
+booktabs: false
+# What a reader must know first. The study's page opens with it.
+protocol: null
 # The run that Figures 3 and 4 picture.
 showcase: { dataset: digits, unlabeled: 0.75 }
 

@@ -57,6 +57,23 @@ catalog:
         so its mean is no one method's. A mean is over the data sets that have such a figure.
       settings: { splits: &official [planetoid, tunedgnn, geom-gcn, platonov] }
       needs: { splits: *official }
+    published-rivals:
+      function: jointgraph.report.published_graphs:rivals_beside_their_own
+      title: Each rival beside its published figure
+      caption: >-
+        Test accuracy in percent, or ROC AUC on minesweeper and tolokers. The published means are
+        over all splits of a data set, and ours over the seeds that were run.
+      settings:
+        published_as:
+          given+pyg-gcn: &gcn [GCN, GCN (tuned)]
+          given+gcn: *gcn
+          given+sage: [GraphSAGE, SAGE, GraphSAGE (tuned)]
+          given+gat: [GAT, GAT (tuned)]
+          given+appnp: [APPNP]
+          jaccard+gcn: [GCN-Jaccard]
+          grcn+own: [GRCN]
+          none+mlp: [MLP]
+      needs: { splits: [planetoid, tunedgnn, geom-gcn, platonov, prognn] }
 
   figures:
     level-curves:

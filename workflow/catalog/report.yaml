@@ -8,6 +8,12 @@ catalog:
         Test error averaged over the cells (data set × split) and the seeds. The counts are of cells,
         and compare graphs under the same classifier.
       needs: { toy: false }
+    results:
+      function: jointgraph.report.overview:results_table
+      title: Results
+      caption: >-
+        Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
+        row in bold.
     by-split:
       function: jointgraph.report.summary:by_split
       title: Error by split
@@ -15,7 +21,7 @@ catalog:
       needs: { toy: false }
     table1:
       function: jointgraph.report.accuracy:accuracy
-      title: "Table 1: synthetic data"
+      title: Synthetic data
       caption: &accuracy >-
         Test accuracy in percent, mean ± standard deviation over the seeds, with the best of each
         row in bold.
@@ -23,13 +29,13 @@ catalog:
       needs: { toy: true }
     table2a:
       function: jointgraph.report.accuracy:accuracy
-      title: "Table 2a: Label Spreading"
+      title: Accuracy under Label Spreading
       caption: *accuracy
       settings: { classifiers: [ls] }
       needs: { toy: false, classifier: ls }
     table2b:
       function: jointgraph.report.accuracy:accuracy
-      title: "Table 2b: GCN"
+      title: Accuracy under the GCN
       caption: *accuracy
       settings: { classifiers: [gcn] }
       needs: { toy: false, classifier: gcn }
@@ -85,20 +91,22 @@ catalog:
     choices:
       function: jointgraph.report.summary:choices
       title: Chosen hyperparameters
-      caption: Each value that validation chose, with the number of runs that chose it.
+      caption: >-
+        Each value that validation chose, with the number of runs that chose it. A grid of three
+        values or more is flagged if one of its ends won in most runs: it may be too narrow.
       needs: { toy: false, several: [points] }
 
   figures:
     figure1:
       function: jointgraph.report.points:input_points
-      title: "Figure 1: the synthetic data"
+      title: The synthetic data
       caption: >-
         Our reconstruction of the paper's synthetic data, in true proportions. Hollow points are
         unlabeled.
       snapshots: { run: { dataset: synthetic }, methods: [joint] }
     figure2:
       function: jointgraph.report.points:graphs_by_round
-      title: "Figure 2: graphs on the synthetic data"
+      title: Graphs on the synthetic data
       caption: >-
         The selected kalo graph, and the selected joint run's graph after rounds 1, 2 and the last
         that was run, drawn on the input points from the side, in true proportions. Dashed edges
@@ -106,14 +114,14 @@ catalog:
       snapshots: { run: { dataset: synthetic }, methods: [kalo, joint] }
     figure3:
       function: jointgraph.report.points:before_and_after
-      title: "Figure 3: the representation"
+      title: The representation
       caption: >-
         The first three principal components of the input features and of the learned
         representation. Faint points are unlabeled.
       snapshots: { run: $showcase, methods: [joint] }
     figure4:
       function: jointgraph.report.points:subgraph
-      title: "Figure 4: the graph"
+      title: The graph
       caption: >-
         Spring layout of the learned graph among 50 nodes, sampled by short random walks. Hollow
         nodes are unlabeled, and dashed edges join two classes.
@@ -144,4 +152,12 @@ catalog:
       title: Ranks across data sets
       caption: >-
         A dot for the model's rank by mean test error on each data set, and a stroke at its mean rank.
+        A stroke beyond the grey band differs from the best one by Nemenyi's test at 0.05.
       needs: { toy: false, several: [models, datasets] }
+    error-time:
+      function: jointgraph.report.overview:error_against_time
+      title: Error against CPU time
+      caption: >-
+        Each model's mean test error, and the geometric mean of the seconds that all its candidates
+        took in a run, over the cells in which every model ran. Where a data set is measured by ROC
+        AUC, the error is what that lacks to 100%.

@@ -15,6 +15,20 @@ catalog:
       function: jointgraph.methods.nca:nca_knn
       baseline: true
       grid: { k: [64], spread: [10], iterations: [3, 10], neighbors: [20] }
+    jaccard:
+      function: jointgraph.methods.jaccard:jaccard
+      label: Jaccard
+      baseline: true
+      classifiers: [gcn]
+      grid: { threshold: [0.01, 0.05] }
+    grcn:
+      function: jointgraph.methods.grcn:grcn
+      label: GRCN
+      baseline: true
+      screen: own
+      classifiers: [own]
+      settings: { input_scaling: none, weight_decay: 5e-3, device: $device }
+      grid: { k: [5, 20] }
 
   classifiers:
     poisson:
@@ -22,6 +36,57 @@ catalog:
     self-training:
       function: jointgraph.classifiers.self_training:self_training
       grid: { C: [0.003, 0.03, 0.1], threshold: [0.75, 0.9] }
+
+    # On the labeled points alone. Without validation labels, the -cv entries choose among the same
+    # values by cross-validation.
+    forest:
+      function: &supervised jointgraph.classifiers.supervised:supervised
+      settings: { model: forest }
+      grid: &forest { max_features: [sqrt, 0.5], min_samples_leaf: [1, 3] }
+    boosting:
+      function: *supervised
+      settings: { model: boosting }
+      grid: &boosting { max_leaf_nodes: [4, 16], min_samples_leaf: [3, 15] }
+    svm:
+      function: *supervised
+      settings: { model: svm }
+      grid: &svm { C: [0.3, 1, 10, 100], gamma: [scale, 0.01, 0.3] }
+    forest-cv: { function: *supervised, settings: { model: forest, <<: *forest } }
+    boosting-cv: { function: *supervised, settings: { model: boosting, <<: *boosting } }
+    svm-cv: { function: *supervised, settings: { model: svm, <<: *svm } }
+    mlp:
+      function: jointgraph.classifiers.networks:mlp
+      label: MLP
+      settings: &device { device: $device }
+      grid: &scalings { input_scaling: [row-normalised, none] }
+
+    # These need the extra `rivals`. An entry like the first three can name any model of
+    # torch_geometric.nn.models.
+    pyg-gcn:
+      function: &network jointgraph.classifiers.geometric:network
+      label: GCN (PyG)
+      settings: { <<: *device, model: GCN, options: { cached: true } }
+      grid: &network_grid { <<: *scalings, skip: [false, true] }
+    sage:
+      function: *network
+      label: GraphSAGE
+      settings: { <<: *device, model: GraphSAGE }
+      grid: *network_grid
+    gat:
+      function: *network
+      label: GAT
+      settings: { <<: *device, model: GAT, options: { heads: 8 } }
+      grid: *network_grid
+    appnp:
+      function: jointgraph.classifiers.geometric:appnp
+      label: APPNP
+      settings: *device
+      grid: { <<: *scalings, alpha: [0.1, 0.5] }
+    correct-and-smooth:
+      function: jointgraph.classifiers.geometric:correct_and_smooth
+      label: C&S
+      settings: *device
+      grid: { <<: *scalings, smoothing: [0.3, 0.8] }
 
   tables:
     poisson:

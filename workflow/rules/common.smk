@@ -6,8 +6,9 @@ from jointgraph.study import bundle, preload, progress
 from jointgraph.study.planning import config_files
 from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning.config_files import layered, read_config
+from jointgraph.study.planning.exhibits import left_out_warnings
 from jointgraph.study.planning.layout import Layout
-from jointgraph.study.planning.resources import GraphResources, by_input
+from jointgraph.study.planning.resources import GraphResources, OwnResources, by_input
 from jointgraph.study.planning.schema import validated
 from jointgraph.study.planning.shell import shell_prefix
 from jointgraph.study.planning.specs import Specs
@@ -34,8 +35,14 @@ paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
 by_points = {"mem_mb": graph_jobs.mem_mb, "runtime": graph_jobs.runtime}
+asking = OwnResources(paths, internals.default_resources(workflow))
+DATA = asking.group("data", "datasets", "features")
+RUN = asking.group("run", "splits", "methods")
+REPORT = asking.group("report", "tables", "figures")
 
 logger.info(progress.RESULTS + paths.root)
+for line in left_out_warnings(study, read_config(WORKFLOW.parent / "config.yaml")):
+    logger.warning(line)
 internals.clear_stale_lock(workflow)
 shell.prefix(shell_prefix(study.config, WORKFLOW, conda=internals.uses_conda(workflow)))
 
@@ -57,4 +64,5 @@ wildcard_constraints:
     method="[^/]+",
     classifier="[^/]+",
     batch="[^/]+",
+    tuned="[^/]+",
     name="[^/]+",

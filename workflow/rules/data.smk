@@ -30,11 +30,11 @@ rule load:
     benchmark:
         paths.benchmark(paths.inputs)
     group:
-        "data"
+        DATA
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=600, minutes=5),
+        **asking("datasets", by_input(mem_mb=600, minutes=5)),
     params:
         spec=specs.load,
     shell:
@@ -54,11 +54,11 @@ rule featurize:
     benchmark:
         paths.benchmark(paths.features)
     group:
-        "data"
+        DATA
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=1800, per_input_mb=2, minutes=30),
+        **asking("features", by_input(mem_mb=1800, per_input_mb=2, minutes=30)),
     params:
         spec=specs.featurize,
     shell:
@@ -79,11 +79,11 @@ rule split:
     benchmark:
         paths.benchmark(paths.known)
     group:
-        "run"
+        RUN
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=300),
+        **asking("splits", by_input(mem_mb=300)),
     params:
         spec=specs.split,
     shell:

@@ -11,7 +11,7 @@ rule build_graph:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_points,
+        **asking("methods", by_points),
     params:
         spec=specs.build_graph,
     shell:
@@ -32,11 +32,11 @@ rule alternate:
     benchmark:
         paths.benchmark(paths.alternated)
     group:
-        "run"
+        RUN
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_points,
+        **asking("methods", by_points),
     params:
         spec=specs.screen,
     shell:
@@ -59,11 +59,11 @@ rule propagate:
     benchmark:
         paths.benchmark(paths.screened)
     group:
-        "run"
+        RUN
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_points,
+        **asking("methods", by_points),
     params:
         spec=specs.screen,
     shell:
@@ -83,7 +83,7 @@ rule shortlist:
     benchmark:
         paths.benchmark(paths.shortlist)
     group:
-        "run"
+        RUN
     conda:
         "../../envs/jointgraph.yaml"
     resources:
@@ -96,12 +96,12 @@ rule shortlist:
 
 # In no group, so that it can be given a partition and a GPU of its own.
 rule gcn:
-    """Train the graph convolutional network on a method's shortlist."""
+    """Train the graph convolutional network, or a classifier with resources of its own."""
     input:
         features=paths.features,
         known=paths.seen,
         graphs=paths.stored_graphs,
-        shortlist=paths.shortlist,
+        shortlist=paths.shortlist_if_any,
     output:
         paths.gcn,
     log:
@@ -111,7 +111,7 @@ rule gcn:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_points,
+        **asking("classifiers", by_points),
     params:
         spec=specs.classify,
     shell:
@@ -134,7 +134,7 @@ rule classify:
     benchmark:
         paths.benchmark(paths.classified)
     group:
-        "run"
+        RUN
     conda:
         "../../envs/jointgraph.yaml"
     resources:

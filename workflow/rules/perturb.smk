@@ -14,7 +14,7 @@ rule perturb:
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=500, per_input_mb=6),
+        **asking("perturbations", by_input(mem_mb=500, per_input_mb=6)),
     params:
         spec=specs.perturb,
     shell:

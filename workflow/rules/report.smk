@@ -11,7 +11,7 @@ rule merge:
     benchmark:
         paths.benchmark(f"{paths.root}/merge")
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:
@@ -40,11 +40,11 @@ rule table:
     benchmark:
         paths.benchmark(paths.table)
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=500),
+        **asking("tables", by_input(mem_mb=500)),
     params:
         spec=specs.table,
         caption=specs.caption("tables"),
@@ -72,11 +72,11 @@ rule figure:
     benchmark:
         paths.benchmark(paths.figure)
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:
-        **by_input(mem_mb=600, per_input_mb=5),
+        **asking("figures", by_input(mem_mb=600, per_input_mb=5)),
     params:
         spec=specs.figure,
         caption=specs.caption("figures"),
@@ -98,7 +98,7 @@ rule provenance:
     benchmark:
         paths.benchmark(f"{paths.root}/provenance")
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:
@@ -125,7 +125,7 @@ rule page:
     benchmark:
         paths.benchmark(f"{paths.root}/page")
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:

@@ -42,7 +42,7 @@ rule significance:
     benchmark:
         paths.benchmark(f"{paths.root}/significance")
     group:
-        "report"
+        REPORT
     conda:
         "../../envs/jointgraph.yaml"
     resources:

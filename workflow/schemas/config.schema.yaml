@@ -45,10 +45,12 @@ properties:
   gcn_shortlist: &shortlist
     { type: [integer, string], minimum: 1, pattern: '^(all|\$\w+)$', description: "a whole number from 1, or all" }
   vectors: &text { type: string, minLength: 1, description: a text }
+  protocol: *text
   data_dir: &folder { type: string, description: the path of a folder }
   cache_dir: *folder
   points_per_job: &count { type: integer, minimum: 1, description: a whole number from 1 }
   preload: &switch { type: boolean, description: true or false }
+  booktabs: *switch
   device: { type: string, pattern: '^[a-z]+(:[0-9]+)?$', description: "a torch device, such as cpu or cuda:0" }
   tables: *names
   figures: *names
@@ -103,6 +105,13 @@ properties:
             function: *function
             files: { type: object, additionalProperties: *text }
             settings: *settings
+            label: *text
+            resources:
+              type: object
+              description: "a mapping, such as {mem_mb: 8000, gpu: 1}"
+              propertyNames:
+                { pattern: '^(?!(mem|mem_mib|threads)$)[a-z]\w*$', description: "a resource, such as mem_mb, runtime or cpus_per_task" }
+              additionalProperties: { type: [integer, string], minimum: 0, description: a whole number or a text }
       perturbations: { <<: *entries, additionalProperties: *entry }
       splits:
         <<: *entries
@@ -150,6 +159,7 @@ properties:
             unlabeled: *ratios
             splits: *names
             seeds: *seeds
+            without: *names
             perturbations: *levels
             methods: &changes
               type: object

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from jointgraph.report.labels import labeled_figure
 from jointgraph.report.results import Results
 from jointgraph.report.snapshots import Snapshot
 from jointgraph.report.style import save, styled
@@ -15,4 +16,4 @@ def main(
     }
     offered = {"results": Results.read(*results, **spec["roles"]), "snapshots": pictured}
     with styled():
-        save(call(spec["figure"], offered), files)
+        save(labeled_figure(call(spec["figure"], offered), spec["roles"]["labels"]), files)

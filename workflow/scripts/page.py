@@ -6,5 +6,6 @@ from jointgraph.study.entries import Spec
 
 
 def main(spec: Spec, scores: Path, provenance: Path, page: Path, latex: Path) -> None:
-    write_page(page, scores, read_json(provenance), spec["tables"], spec["figures"])
+    exhibits = spec["tables"], spec["figures"]
+    write_page(page, scores, read_json(provenance), *exhibits, spec["protocol"], spec["labels"])
     write_latex_document(latex, scores.parent, spec["tables"])

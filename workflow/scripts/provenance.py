@@ -8,4 +8,4 @@ from jointgraph.study.jobs.provenance import describe
 
 def main(spec: Spec, data: list[Path], graded: list[Path], provenance: Path) -> None:
     commits = {commit for path in graded for commit in read_graded(path).get("commits", [])}
-    write_json(provenance, describe(spec["config"], data, commits))
+    write_json(provenance, describe(spec["config"], data, commits) | {"modules": spec["modules"]})

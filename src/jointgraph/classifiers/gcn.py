@@ -77,7 +77,7 @@ def gcn(
     train, held_out = network.rows(y), network.rows(validation)
     classes = int(max(y.max(), validation.max())) + 1
     H0, H1 = (
-        _to_torch(_glorot(rng, *shape), where).requires_grad_()
+        to_torch(_glorot(rng, *shape), where).requires_grad_()
         for shape in [(X.shape[1], width), (width, classes)]
     )
     optimiser, drop = Adam([H0, H1], learning_rate), Dropout(dropout, rng)
@@ -133,8 +133,7 @@ class Dropout:
     def product(self, X: Tensor, H: Tensor) -> Tensor:
         """Return XH, with a share of X's entries dropped and the others scaled up."""
         if X.is_sparse_csr:
-            values = X.values() * self._kept(X.values())
-            X = torch.sparse_csr_tensor(X.crow_indices(), X.col_indices(), values, X.shape)
+            X = with_values(X, X.values() * self._kept(X.values()))
         else:
             X = self._kept(X).mul_(X)
         return X @ (H / (1 - self.rate))
@@ -155,9 +154,9 @@ class Network:
         L = normalised(graph, SELF_LOOPS)
         if not sparse.issparse(L):
             L[L < NEGLIGIBLE] = 0
-        self._L, self._device = _packed(L), device
+        self._L, self._device = packed(L), device
         self.L = Constant(self._L, device, symmetric=True)
-        self.X = _to_torch(_packed(X), device)
+        self.X = to_torch(packed(X), device)
         # Without dropout, LX is the same in every epoch. It would fill a sparse X in.
         self.LX = None if self.X.is_sparse_csr else self.L.times(self.X).contiguous()
 
@@ -196,7 +195,7 @@ class Constant:
 def _multiplier(matrix: Graph, device: torch.device) -> Multiplier:
     """On the CPU, torch's own product takes twice as long."""
     if device.type != "cpu":
-        return _to_torch(matrix, device).__matmul__
+        return to_torch(matrix, device).__matmul__
     matrix = matrix.tocsr() if sparse.issparse(matrix) else np.ascontiguousarray(matrix)
     return lambda signals: torch.from_numpy(product(matrix, signals.detach().numpy()))
 
@@ -234,14 +233,14 @@ def _glorot(rng: np.random.Generator, inputs: int, outputs: int) -> Matrix:
     return rng.uniform(-limit, limit, (inputs, outputs))
 
 
-def _packed(matrix: Graph) -> Graph:
+def packed(matrix: Graph) -> Graph:
     """Return the matrix in float32, and sparse if few of its entries are not 0."""
     matrix = matrix.astype(np.float32)
     is_thin = sparse.issparse(matrix) or np.count_nonzero(matrix) < matrix.size / 5
     return sparse.csr_array(matrix) if is_thin else matrix
 
 
-def _to_torch(matrix: Graph, device: torch.device) -> Tensor:
+def to_torch(matrix: Graph, device: torch.device) -> Tensor:
     """Apple's GPUs have no float64 and no CSR."""
     if sparse.issparse(matrix) and device.type == "mps":
         matrix = matrix.toarray()
@@ -251,3 +250,9 @@ def _to_torch(matrix: Graph, device: torch.device) -> Tensor:
     with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
         parts = (matrix.indptr, matrix.indices, matrix.data)
         return torch.sparse_csr_tensor(*map(torch.from_numpy, parts), matrix.shape).to(device)
+
+
+def with_values(matrix: Tensor, values: Tensor) -> Tensor:
+    """Return a CSR matrix with other values in the same places."""
+    rows, columns = matrix.crow_indices(), matrix.col_indices()
+    return torch.sparse_csr_tensor(rows, columns, values, matrix.shape, check_invariants=False)

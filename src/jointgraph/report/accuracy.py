@@ -30,7 +30,8 @@ def accuracy(
         for _, row in data.groupby([*CELL, "classifier"], sort=False)
     ]
     if len(rows) > 1 and not toy and "features" not in naming and "classifier" not in naming:
-        mean = data.groupby("model")[["accuracy"]].mean()
+        groups = data.groupby("model")
+        mean = groups[["accuracy"]].mean()[groups.size() == len(rows)]  # of all rows, or none
         mean = mean.assign(sd=float("nan"), dagger=False, double_dagger=False)
         rows.append([Cell("mean"), Cell(""), *_cells(mean, widths)])
     header = [ROW_HEADINGS[key] for key in naming] + models

@@ -108,12 +108,23 @@ def ranks(results: Results) -> Figure:
     errors = pivoted(scores, CELL, "model", "test_error").groupby("dataset").mean()
     ranked = errors.dropna(axis=1).round(DECIMALS).rank(axis=1)
     order = list(ranked.mean().sort_values(kind="stable").index)
-    figure = Figure(figsize=(WIDTH * 0.7, 0.8 + 0.2 * len(order)))
+    figure = Figure(figsize=(WIDTH * 0.7, 1.0 + 0.2 * len(order)))
     axes = figure.add_subplot(xlabel=f"Rank on each of {len(ranked)} data sets (1 is best)")
     dots = ranked.melt(var_name="model")
     dot_lines(axes, dots.value, dots.model, order)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    if len(order) > 1:
+        best, reach = ranked.mean().min(), critical_difference(*ranked.shape)
+        label = f"within the critical difference, {reach:.1f}, of the best mean rank"
+        axes.axvspan(best, min(best + reach, len(order)), color="0.9", zorder=0, label=label)
+        figure.legend(loc="outside upper center")
     return figure
+
+
+def critical_difference(datasets: int, models: int) -> float:
+    """Return how far two mean ranks must differ, by Nemenyi's test (Demšar, 2006)."""
+    q = stats.studentized_range.ppf(1 - LEVEL, models, np.inf)
+    return float(q * np.sqrt(models * (models + 1) / (12 * datasets)))
 
 
 def _gains(

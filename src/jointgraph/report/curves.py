@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -55,6 +56,7 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
             shares = sorted(part.labeled.unique())
             axes.set_xticks(shares, [f"{share:.2g}" for share in shares], rotation=90 * log)
             axes.minorticks_off()
+            _in_percent(axes)
         row[0].set_ylabel("Test error")
     for axes in grid[-1]:
         axes.set_xlabel("Labeled (%)")
@@ -83,11 +85,15 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     for column, (panel, part) in zip(grid.T, rounds.groupby("panel", sort=False), strict=True):
         for split, run in part.groupby("split", sort=False):
             for axes, quantity in zip(column, quantities, strict=True):
-                axes.plot(run["round"], run[quantity], label=split_name(split), **looks[split])
+                style = looks[split] | {"clip_on": False}
+                axes.plot(run["round"], run[quantity], label=split_name(split), **style)
             chosen = run[run.selected]
-            star = {"markersize": 10, "color": looks[split]["color"]}
+            star = {"markersize": 10, "color": looks[split]["color"], "clip_on": False}
             column[0].plot(chosen["round"], chosen[next(iter(quantities))], "*", **star)
         column[0].set_title(panel)
+        if "val_error" in quantities:
+            column[0].set_ylim(0, max(0.01, 1.1 * part.val_error.max()))
+            _in_percent(column[0])
         column[-1].set_xlabel("Round")
         column[-1].xaxis.set_major_locator(MaxNLocator(4, integer=True))
     for axes, label in zip(grid[:, 0], quantities.values(), strict=True):
@@ -129,10 +135,15 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
         labels = [value if isinstance(value, str) else f"{value:g}" for value in values]
         column[1].set_xticks(range(len(values)), labels)
         column[1].set_xlabel(SYMBOLS.get(name, name))
+    _in_percent(grid[0, 0])
     grid[0, 0].set_ylabel("Test error,\nthe rest chosen on validation")
     grid[1, 0].set_ylabel(f"Test error in round {second},\nmean over the rest")
     shared_legend(figure, order=looks)
     return figure
+
+
+def _in_percent(axes: Axes) -> None:
+    axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
 
 
 def _scarcest_first(frame: pd.DataFrame) -> list[str]:

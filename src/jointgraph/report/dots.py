@@ -22,10 +22,10 @@ def every_seed(results: Results) -> Figure:
     figure = Figure(figsize=(WIDTH, 0.3 + rows * (0.5 + 0.18 * len(models))))
     grid = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
     for axes, (_, cell) in zip(grid.flat, cells, strict=False):
-        dot_lines(axes, cell.test_error, cell.model, models)
+        dot_lines(axes, 100 * cell.test_error, cell.model, models)
         axes.set_title(", ".join(name.text for name in row_names(cell.iloc[0], naming)))
     for axes in grid.flat[cells.ngroups :]:
         axes.set_visible(False)
     grid[0, 0].set_xlim(left=0)
-    figure.supxlabel("Test error", fontsize="medium")
+    figure.supxlabel("Test error (%)", fontsize="medium")
     return figure

@@ -1,7 +1,6 @@
 """A table as CSV, Markdown, LaTeX or HTML. Whatever its cells hold stays text.
 
-pandas writes the CSV and the HTML. Its LaTeX writer leaves <, >, | and Greek letters unescaped, so
-the escaping would stay here. Its Markdown writer needs another package, to replace three lines.
+pandas writes the CSV and the HTML. Its Markdown writer needs another package.
 """
 
 import html
@@ -13,34 +12,10 @@ from pathlib import Path
 import pandas as pd
 
 from jointgraph.files import write_text
+from jointgraph.report.latex import as_latex
 from jointgraph.report.table import Cell, ResultTable
 from jointgraph.tables.spreadsheet import spreadsheet_safe
 
-LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-    "[": "{[}",
-    "*": "{*}",
-    "\n": " ",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "†": r"$\dagger$",
-    "‡": r"$\ddagger$",
-    "−": "$-$",
-    "\N{FIGURE SPACE}": r"\phantom{0}",
-    "–": "--",
-    "α": r"$\alpha$",
-    "β": r"$\beta$",
-    "γ": r"$\gamma$",
-    "Θ": r"$\Theta$",
-}
-LONG_CELL = 45
-ROWS_ON_A_PAGE = 45
 HTML_STYLE = (
     "table{border-collapse:collapse;font:14px system-ui,sans-serif;margin:1em 1em 1em 0}"
     "th,td{padding:.25em .4em .25em 1.2em;text-align:right;white-space:nowrap}"
@@ -52,11 +27,13 @@ HTML_STYLE = (
 )
 
 
-def write_table(path: Path, table: ResultTable, title: str, caption: str) -> None:
+def write_table(
+    path: Path, table: ResultTable, title: str, caption: str, booktabs: bool = False
+) -> None:
     writers: dict[str, Callable[[ResultTable, str], str]] = {
         ".csv": as_csv,
         ".md": as_markdown,
-        ".tex": partial(as_latex, label=path.stem),
+        ".tex": partial(as_latex, label=path.stem, booktabs=booktabs),
         ".html": as_html,
     }
     write_text(path, writers[path.suffix](table, f"{title}. {caption} {table.note}".strip()))
@@ -82,54 +59,6 @@ def as_markdown(table: ResultTable, caption: str) -> str:
     body = [[*map(marked, row)] for row in table.rows]
     lines = [f"| {' | '.join(row)} |" for row in [[*map(escape, table.header)], alignment, *body]]
     return "\n".join([escape(caption), "", *lines, ""])
-
-
-def as_latex(table: ResultTable, caption: str, label: str = "") -> str:
-    """Return `table` environments that need no package, one for each page of rows."""
-
-    def column(i: int) -> str:
-        if i >= table.text_columns:
-            return "r"
-        return (
-            "p{0.55\\linewidth}" if any(len(row[i].text) > LONG_CELL for row in table.rows) else "l"
-        )
-
-    def marked(cell: Cell) -> str:
-        text = latex_text(cell.text)
-        if cell.bold:  # in the series whose digits are no wider
-            text = rf"{{\fontseries{{b}}\selectfont {text}}}"
-        return (
-            rf"{text}\rlap{{\textsuperscript{{{latex_text(cell.marks)}}}}}" if cell.marks else text
-        )
-
-    body = [" & ".join(map(marked, row)) + r" \\" for row in table.rows]
-    # LaTeX numbers the tables itself.
-    caption = latex_text(re.sub(r"^Table \w+: (.)", lambda match: match[1].upper(), caption))
-    heading = rf"\caption{{{caption}}}"
-    if label:
-        heading += rf"\label{{tab:{re.sub('[^A-Za-z0-9.-]', '-', label)}}}"
-    lines = []
-    for start in range(0, max(len(body), 1), ROWS_ON_A_PAGE):
-        lines += [
-            r"\begin{table}[htbp]",
-            r"\centering\footnotesize",
-            (r"\caption{Continued.}" if start else heading) + r"\smallskip",
-            rf"\begin{{tabular}}{{{''.join(map(column, range(len(table.header))))}}}",
-            r"\hline",
-            " & ".join(map(latex_text, table.header)) + r" \\ \hline",
-            *body[start : start + ROWS_ON_A_PAGE],
-            r"\hline",
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-    return "\n".join([*lines, ""])
-
-
-def latex_text(text: str) -> str:
-    """Escape text. A letter that pdfLaTeX has no glyph for is written as its code point."""
-    return "".join(
-        LATEX.get(c, c if c.isascii() or "À" <= c <= "ÿ" else f"U+{ord(c):04X}") for c in text
-    )
 
 
 def as_html(table: ResultTable, caption: str) -> str:

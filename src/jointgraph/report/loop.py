@@ -66,7 +66,7 @@ def error_curves(results: Results) -> Figure:
     figure = Figure()
     for axes, means in _panels(figure, results, "Error on the unlabeled rows (%)"):
         for number, name in enumerate(STRATEGIES):
-            axes.plot(means.loc[name].error, label=name, **look(number))
+            _with_spread(axes, means.loc[name].error, means.loc[name].sd, name, number)
     shared_legend(figure)
     return figure
 
@@ -75,7 +75,7 @@ def accuracy_curves(results: Results) -> Figure:
     figure = Figure()
     for axes, means in _panels(figure, results, "Accuracy, labeling by priority (%)"):
         ours = means.loc["priority"]
-        axes.plot(100 - ours.error, label="true", **look(6))
+        _with_spread(axes, 100 - ours.error, ours.sd, "true", 6)
         axes.plot(ours.reported, label="reported, with its interval", **look(0))
         axes.fill_between(ours.index, ours.low, ours.high, color=look(0)["color"], alpha=0.15, lw=0)
         axes.plot(ours.held_out, "--", label="held-out labels", **look(1))
@@ -101,7 +101,7 @@ def _table(columns: dict[str, pd.Series]) -> ResultTable:
 
 
 def _panels(figure: Figure, results: Results, what: str) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    """Yield each data set's axes, and its means over the seeds in percent."""
+    """Yield each data set's axes, and its means over the seeds and the error's `sd`, in percent."""
     groups = _named(results).query("round > 0").groupby("data", observed=True)
     columns = min(3, len(groups))
     lines = math.ceil(len(groups) / columns)
@@ -112,4 +112,9 @@ def _panels(figure: Figure, results: Results, what: str) -> Iterator[tuple[Axes,
         axes.set_xticks(rows.labels.unique())
         if place > len(groups) - columns:
             axes.set_xlabel("Labels")
-        yield axes, 100 * rows.groupby(["strategy", "labels"]).mean(numeric_only=True)
+        points = rows.groupby(["strategy", "labels"])
+        yield axes, 100 * points.mean(numeric_only=True).assign(sd=points.error.std().fillna(0))
+
+
+def _with_spread(axes: Axes, means: pd.Series, sd: pd.Series, name: str, number: int) -> None:
+    axes.errorbar(means.index, means, sd, label=name, elinewidth=0.6, capsize=1.5, **look(number))

@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,20 @@ import yaml
 
 from jointgraph.files import write_text
 from jointgraph.report.formats import HTML_STYLE
+from jointgraph.report.labels import labeled
 from jointgraph.report.results import read_frame
 
 Exhibits = list[dict[str, str]]
 
 
 def write_page(
-    path: Path, scores: Path, provenance: dict[str, Any], tables: Exhibits, figures: Exhibits
+    path: Path,
+    scores: Path,
+    provenance: dict[str, Any],
+    tables: Exhibits,
+    figures: Exhibits,
+    protocol: str | None = None,
+    labels: dict[str, str] | None = None,
 ) -> None:
     root = scores.parent
     for table in tables:
@@ -45,6 +53,8 @@ def write_page(
             models=models,
             style=HTML_STYLE,
             config_text=config,
+            protocol=protocol,
+            labeled=partial(labeled, labels=labels or {}),
             **provenance,
         ),
     )
@@ -56,7 +66,8 @@ def write_latex_document(path: Path, root: Path, tables: Exhibits) -> None:
     ]
     preamble = [
         r"\documentclass{article}",
-        r"\usepackage[paperwidth=297mm,paperheight=240mm,margin=12mm]{geometry}",
+        r"\usepackage[textwidth=5.5in,textheight=9in]{geometry}",
+        *[r"\usepackage{booktabs}"] * any(r"\toprule" in body for body in bodies),
         r"\begin{document}",
     ]
     write_text(

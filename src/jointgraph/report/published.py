@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from jointgraph.report.results import CELL, MODEL, Results, classifier_name, stands_alone
+from jointgraph.report.results import CELL, MODEL, Results, classifier_name, pivoted, stands_alone
 from jointgraph.report.table import Cell, ResultTable
 
 BEST = "best published"
@@ -18,6 +18,7 @@ def beside_published(results: Results) -> ResultTable:
     theirs["error"] = (100 - theirs.pop("accuracy")).round(2)
     best = theirs.groupby(["dataset", "split"], as_index=False).error.min().assign(model=BEST)
     data = pd.concat([ours, theirs, best], ignore_index=True).fillna({"setting": "", "source": ""})
+    data["origin"] = ["run here"] * len(ours) + ["quoted"] * (len(data) - len(ours))
 
     several_splits = bool(ours.groupby("dataset").split.nunique().max() > 1)
     blocks = data.groupby("split", sort=False) if several_splits else [("", data)]
@@ -25,10 +26,10 @@ def beside_published(results: Results) -> ResultTable:
     rows = [
         [Cell(str(split))] * several_splits + row
         for split, block in blocks
-        for row in _rows(block, datasets)
+        for row in _rows(block, datasets, with_origin=not theirs.empty)
     ]
-    header = ["Split"] * several_splits + ["Model", *datasets, "Mean"]
-    return ResultTable(header, rows, 1 + several_splits, data, _sources(theirs))
+    words = ["Split"] * several_splits + ["Origin"] * (not theirs.empty) + ["Model"]
+    return ResultTable([*words, *datasets, "Mean"], rows, len(words), data, _sources(theirs))
 
 
 def _ours(results: Results) -> pd.DataFrame:
@@ -41,21 +42,21 @@ def _ours(results: Results) -> pd.DataFrame:
     return ours.assign(model=names)[["dataset", "split", "model", "error"]]
 
 
-def _rows(block: pd.DataFrame, datasets: list[str]) -> list[list[Cell]]:
-    errors = block.pivot(index="model", columns="dataset", values="error")
-    errors = errors.reindex(index=block.model.unique(), columns=datasets)
+def _rows(block: pd.DataFrame, datasets: list[str], with_origin: bool) -> list[list[Cell]]:
+    errors = pivoted(block, ["origin", "model"], "dataset", "error").reindex(columns=datasets)
     # A mean over only some of the data sets would not be comparable with the others.
     errors = pd.concat([errors, errors.mean(axis=1, skipna=False)], axis=1)
-    lowest = [f"{error:.1f}" for error in errors.drop(BEST, errors="ignore").min()]
+    lowest = [f"{error:.1f}" for error in errors.min()]
     return [
-        [Cell(str(model))]
+        [Cell(origin)] * with_origin
+        + [Cell(str(model))]
         + [
             Cell("–")
             if pd.isna(error)
             else Cell(f"{error:.1f}", bold=f"{error:.1f}" == low and model != BEST)
             for error, low in zip(row, lowest, strict=True)
         ]
-        for model, row in errors.iterrows()
+        for (origin, model), row in errors.iterrows()
     ]
 
 

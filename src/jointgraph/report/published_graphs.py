@@ -23,8 +23,7 @@ def beside_published(
     The `quoted` methods get a column too. With an `attack`, each of its levels is a block of rows.
     """
     ours = _ours(results, splits, attack)
-    records = pd.read_csv(Path(__file__).with_name("published_graphs.csv"))
-    theirs = records.merge(ours[[*KEY, "name"]].drop_duplicates())
+    theirs = _records().merge(ours[[*KEY, "name"]].drop_duplicates())
     theirs = theirs.sort_values("score", ascending=False, kind="stable")
     named = theirs[theirs.model.isin(quoted or [])]
     shown = pd.concat([named.assign(column=named.model), theirs.assign(column=BEST)])
@@ -42,9 +41,48 @@ def beside_published(
         for perturbation, block in cells.groupby(PERTURBATION, sort=False)
         for row in _rows(block, columns)
     ]
-    header = ["Attack"] * bool(attack) + ["Data", *columns]
+    header = ["Attack"] * bool(attack) + ["Data"]
+    header += [column + " (quoted)" * (column in (quoted or [])) for column in columns]
     data = pd.concat([ours, theirs])[[*KEY, "model", "score", "source", "same_split"]]
     return ResultTable(header, rows, 1 + bool(attack), data, _note(sources))
+
+
+def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]) -> ResultTable:
+    """A row for each run rival that has a published figure, under one of the names that it maps to.
+
+    The keys are like `given+gat`. Of several figures, one on the same splits comes first.
+    """
+    scores = results.scores.assign(**CLEAN) if results.perturbed.empty else results.perturbed
+    scores = results.measured(scores).assign(rival=distinct_model_names(scores))
+    scores["model"] = (scores.method + "+" + scores.classifier).map(published_as)
+    keys = [*KEY, "rival", "model"]
+    ours = scores.explode("model").groupby(keys, sort=False).score.mean().reset_index(name="here")
+    data = ours.merge(_records().rename(columns={"score": "published"}))
+    data = data.loc[
+        (data.same_split == "yes").groupby([data[key] for key in keys[:-1]], sort=False).idxmax()
+    ]
+    data = data.iloc[data.groupby("rival", sort=False).ngroup().argsort(kind="stable")]
+    sources = sorted(set(zip(data.source, data.same_split, strict=True)))
+    rows = [
+        [
+            Cell(row.rival),
+            Cell(
+                row.dataset
+                + f", {perturbation_name(row.perturbation, row.level)}" * bool(row.level)
+            ),
+            Cell(f"{row.model} [{sources.index((row.source, row.same_split)) + 1}]"),
+            Cell(f"{row.published:.1f}"),
+            Cell(f"{row.here:.1f}"),
+            Cell(f"{row.here - row.published:+z.1f}".replace("-", "−")),
+        ]
+        for row in data.itertuples()
+    ]
+    header = ["Rival", "Data", "Published as", "Published", "Run here", "Difference"]
+    return ResultTable(header, rows, 3, data, _note(sources))
+
+
+def _records() -> pd.DataFrame:
+    return pd.read_csv(Path(__file__).with_name("published_graphs.csv"))
 
 
 def _ours(results: Results, splits: list[str], attack: str) -> pd.DataFrame:

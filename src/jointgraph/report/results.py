@@ -4,7 +4,7 @@ import io
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import pandas as pd
 
@@ -35,6 +35,10 @@ class Results:
     """The scores of all runs, if the study has perturbations."""
     by_roc_auc: list[str] = field(default_factory=list)
     """The data sets that are measured by it."""
+    labels: dict[str, str] = field(default_factory=dict)
+    """What the catalog's names are called in tables and figures, if not by themselves."""
+    grids: dict[tuple[str, ...], dict[str, list[Any]]] = field(default_factory=dict)
+    """The values that were tried, for each data set, method and classifier."""
 
     @classmethod
     def read(
@@ -47,6 +51,8 @@ class Results:
         toys: list[str],
         baselines: list[str],
         by_roc_auc: list[str] | None = None,
+        labels: dict[str, str] | None = None,
+        grids: list[list[Any]] | None = None,
     ) -> Self:
         graded = read_frame(scores)
         tests, traces = (read_frame(p) if p else pd.DataFrame() for p in (significance, rounds))
@@ -61,7 +67,8 @@ class Results:
             perturbed = graded
             graded, tests, traces, tried = map(_unperturbed, (graded, tests, traces, tried))
         baselines = list(dict.fromkeys(baselines))
-        return cls(graded, tests, traces, toys, baselines, tried, perturbed, by_roc_auc or [])
+        roles = by_roc_auc or [], labels or {}, {(*model,): grid for *model, grid in grids or []}
+        return cls(graded, tests, traces, toys, baselines, tried, perturbed, *roles)
 
     def measured(self, scores: pd.DataFrame) -> pd.DataFrame:
         """Add each row's `measure`, accuracy or ROC AUC, and its `score` by that, in percent."""

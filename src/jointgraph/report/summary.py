@@ -1,7 +1,6 @@
 """Tables that sum a study up: mean scores, run times and the chosen hyperparameters."""
 
 import json
-from collections import Counter
 
 import pandas as pd
 
@@ -19,10 +18,10 @@ from jointgraph.report.table import Cell, ResultTable, error_table, marks_note
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
-    "test_error": ("Test error", ".3f"),
-    "balanced_accuracy": ("Balanced accuracy", ".3f"),
-    "macro_f1": ("Macro-F1", ".3f"),
-    "roc_auc": ("ROC AUC", ".3f"),
+    "test_error": ("Test error", ".1%"),
+    "balanced_accuracy": ("Balanced accuracy", ".1%"),
+    "macro_f1": ("Macro-F1", ".1%"),
+    "roc_auc": ("ROC AUC", ".1%"),
     "mean_degree": ("Mean degree", ",.1f"),
     "within_class": ("Edges within a class", ".1%"),
     "within_class_weight": ("Weight within a class", ".1%"),
@@ -55,7 +54,7 @@ def summary(results: Results) -> ResultTable:
     rows = [
         [
             *(Cell(name) for name in (row.features, classifier_name(row.classifier), row.method)),
-            Cell(f"{row.test_error:.3f}", bold=round(row.test_error, 3) == best[index]),
+            Cell(f"{row.test_error:.1%}", bold=round(row.test_error, 3) == best[index]),
             *(Cell("–" if pd.isna(n) else f"{n:.0f} of {row.cells}") for n in row[counts]),
         ]
         for index, row in data.iterrows()
@@ -64,6 +63,8 @@ def summary(results: Results) -> ResultTable:
     note = marks_note(results, cells.assign(dagger=cells.daggers))
     if "below_baselines" in counts and "daggers" not in counts:
         note = f"The baseline graphs are {', '.join(results.baselines)}. {note}"
+    if data.groupby("features").cells.nunique().max() > 1:
+        note += " Some models were left out of some cells, so their means are not comparable."
     return ResultTable(header, rows, 3, data.fillna(dict.fromkeys(COUNTS, 0)), note)
 
 
@@ -130,22 +131,49 @@ def run_times(results: Results) -> ResultTable:
 
 
 def choices(results: Results) -> ResultTable:
-    """Show how often each value won, and so whether a grid is too narrow."""
-    counts = Counter(
-        (row.method, row.classifier, parameter, json.dumps(value))
-        for row in results.of(toy=False).itertuples()
-        for parameter, value in json.loads(row.params).items()
+    """Show how often each value won, and flag a grid whose end won in most runs."""
+    records = [
+        (
+            *row[1:3],
+            name,
+            json.dumps(value),
+            _edge(value, results.grids.get(row[:3], {}).get(name, [])),
+        )
+        for row in results.of(toy=False)[["dataset", *MODEL, "params"]].itertuples(
+            index=False, name=None
+        )
+        for name, value in json.loads(row[3]).items()
+    ]
+    keys = [*MODEL, "parameter", "value", "edge"]
+    data = (
+        pd.DataFrame(records, columns=keys)
+        .groupby(keys, sort=False)
+        .size()
+        .reset_index(name="runs")
     )
-    columns = [*MODEL, "parameter", "value", "runs"]
-    data = pd.DataFrame([(*key, runs) for key, runs in counts.items()], columns=columns)
     rows = []
-    for (method, classifier, parameter), part in data.groupby(columns[:3], sort=False):
-        ordered = part.sort_values("value", key=lambda v: pd.to_numeric(v, errors="coerce"))
-        chosen = ", ".join(f"{row.value} ({row.runs})" for row in ordered.itertuples())
+    for (method, classifier, parameter), part in data.groupby(keys[:3], sort=False):
+        runs = part.groupby("value", sort=False).runs.sum()
+        runs = runs.sort_index(
+            key=lambda values: pd.to_numeric(values, errors="coerce"), kind="stable"
+        )
+        chosen = ", ".join(f"{value} ({count})" for value, count in runs.items())
+        for edge, count in part.groupby("edge").runs.sum().items():
+            if edge and count > runs.sum() / 2:
+                chosen += f". At the grid's edge: its {edge} value won {count} of {runs.sum()} runs"
         rows.append(
             [Cell(text) for text in (method, classifier_name(classifier), parameter, chosen)]
         )
-    return ResultTable(["Method", "Classifier", "Parameter", "Values (runs)"], rows, 4, data)
+    header = ["Method", "Classifier", "Parameter", "Values (runs)"]
+    return ResultTable(header, rows, 4, data[[*keys[:-1], "runs", "edge"]])
+
+
+def _edge(value: object, tried: list[object]) -> str:
+    """Of two values each is an end, so that says nothing."""
+    numbers = [each for each in tried if isinstance(each, int | float)]
+    if len(numbers) < 3:
+        return ""
+    return "largest" if value == max(numbers) else "smallest" if value == min(numbers) else ""
 
 
 def _require(scores: pd.DataFrame, columns: list[str]) -> None:

@@ -66,8 +66,8 @@ def marks_note(results: Results, shown: pd.DataFrame) -> str:
 
 
 def lowest_in_bold(errors: pd.Series) -> list[Cell]:
-    lowest = f"{errors.min():.3f}"
-    texts = ["–" if pd.isna(error) else f"{error:.3f}" for error in errors]
+    lowest = f"{errors.min():.1%}"
+    texts = ["–" if pd.isna(error) else f"{error:.1%}" for error in errors]
     return [Cell(text, bold=text == lowest) for text in texts]
 
 

@@ -13,6 +13,8 @@ Entry: TypeAlias = dict[str, Any]
 Spec: TypeAlias = dict[str, Any]
 """A job's slice of the config."""
 
+NO_METHOD = "none"
+"""The `method` of a classifier that reads no graph."""
 UNPERTURBED = "none"
 """The `perturbation` of a run whose inputs are the true ones."""
 

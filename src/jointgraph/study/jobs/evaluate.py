@@ -105,14 +105,14 @@ def _classified(
 ) -> Iterator[Record]:
     X = task.inputs.X if candidate.embedding is None else candidate.embedding
     inputs = replace(task.inputs, X=X, graph=candidate.graph)
-    points = grid.points(classifier["grid"])
+    points, whole_grid = classifier["points"], classifier["whole_grid"]
 
     def run(point: Point) -> Any:
         function, arguments = load(classifier["function"]), settings(classifier, point)
         return inputs.call(function, arguments, scores=candidate.scores)
 
     with blaming(f"classifier {classifier['name']}", {}):
-        results = run(classifier["grid"]) if classifier["whole_grid"] else map(run, points)
+        results = map(run, points) if whole_grid is None else run(whole_grid)
         for tuned, scores in zip(points, results, strict=True):
             scores = checked_rows("Class scores", scores, len(X), int(inputs.y.max()) + 1)
             judgement = _judge(scores, inputs.validation)

@@ -1,9 +1,10 @@
 """Choose on validation: a method's shortlist, and each method's and classifier's one model."""
 
+from dataclasses import replace
 from typing import Any
 
 from jointgraph.study import grid
-from jointgraph.study.entries import Spec
+from jointgraph.study.entries import NO_METHOD, Spec
 from jointgraph.study.records import Record, ranked, read_records
 
 
@@ -11,8 +12,11 @@ def candidates(model: Spec, graphs: bool = False) -> list[Record]:
     """Return the records that a model is chosen from, in an order that no batching changes."""
     records = read_records(model["records"], graphs)
     if model["grid"]:
-        order = [grid.point_name(point) for point in grid.points(model["grid"])]
-        records.sort(key=lambda record: order.index(grid.point_name(record.point)))
+        records = _in_order(records, model["grid"], "point")
+    if model.get("tuned") and model["method"] == NO_METHOD:
+        records = _in_order(records, model["tuned"], "tuned")
+    elif model.get("tuned"):
+        records = _best_of_each_candidate(records, model["tuned"])
     return [r for r in records if model["last_round"] is None or r.round <= model["last_round"]]
 
 
@@ -39,3 +43,19 @@ def select(model: Spec) -> dict[str, Any]:
         ],
         "predictions": best.predictions.tolist(),
     }
+
+
+def _in_order(records: list[Record], values: dict[str, list[Any]], field: str) -> list[Record]:
+    order = [grid.point_name(point) for point in grid.points(values)]
+    return sorted(records, key=lambda record: order.index(grid.point_name(getattr(record, field))))
+
+
+def _best_of_each_candidate(records: list[Record], tuned: dict[str, list[Any]]) -> list[Record]:
+    """Join the jobs that shared a classifier's grid. A candidate took the time of them all."""
+    groups: dict[tuple[str, int], list[Record]] = {}
+    for record in records:
+        groups.setdefault((grid.point_name(record.point), record.round), []).append(record)
+    return [
+        replace(ranked(_in_order(group, tuned, "tuned"))[0], seconds=sum(r.seconds for r in group))
+        for group in groups.values()
+    ]

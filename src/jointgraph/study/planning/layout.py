@@ -39,8 +39,8 @@ class Layout:
         self.screened = run + "/{method}/screened/{batch}.npz"
         self.alternated = run + "/{method}/alternated/{batch}.npz"
         self.shortlist = run + "/{method}/{classifier}.shortlist.json"
-        self.classified = run + "/{method}/classified/{classifier}.npz"
-        self.gcn = run + "/{method}/gcn/{classifier}.npz"
+        self.classified = run + "/{method}/classified/{classifier}/{tuned}.npz"
+        self.gcn = run + "/{method}/gcn/{classifier}/{tuned}.npz"
         self.export = run + "/export"
         self.snapshot = run + "/{method}/snapshot.npz"
         self.selected = run + "/selected.json"
@@ -66,12 +66,19 @@ class Layout:
             )
             for key, method in study.methods.items()
         }
+        self.tuned = {
+            (dataset, *model): self._classifier_batches(dataset, model)
+            for dataset in study.datasets
+            for model in study.models_of(dataset)
+            if not study.is_screened(dataset, model)
+        }
+        """The batches of each classifier's grid, for each data set and method."""
 
     def remember_batches(self) -> None:
         """Note how the grids were cut, so that a later run with more values keeps these jobs."""
         cuts = {
             self._cut(*key): [list(map(grid.point_name, batch)) for batch in batches.values()]
-            for key, batches in sorted(self.batches.items())
+            for key, batches in sorted([*self.batches.items(), *self.tuned.items()])
         }
         write_json(self._cuts_file, self._cuts | cuts)
 
@@ -135,7 +142,9 @@ class Layout:
         return [_fill(self.graphs, w, method=source, batch=batch) for batch in batches]
 
     def all_stored_graphs(self, w: Wildcards) -> list[str]:
-        return sorted({p for m in self.study.models for p in self.stored_graphs(w, m.method)})
+        return sorted(
+            {p for m, _ in self.study.models_of(w.dataset) for p in self.stored_graphs(w, m)}
+        )
 
     def screened_batches(self, w: Wildcards, method: str | None = None) -> list[str]:
         source = self.study.source(method or w.method)
@@ -152,10 +161,15 @@ class Layout:
         if self.study.is_screened(w.dataset, model):
             return self.screened_batches(w, model.method)
         own_job = self.study.has_own_job(w.dataset, model.classifier)
-        return [_fill(self.gcn if own_job else self.classified, w, **model._asdict())]
+        return [
+            _fill(self.gcn if own_job else self.classified, w, **model._asdict(), tuned=batch)
+            for batch in self.tuned[w.dataset, *model]
+        ]
 
     def all_records(self, w: Wildcards) -> list[str]:
-        paths = (path for model in self.study.models for path in self.records(w, model))
+        paths = (
+            path for model in self.study.models_of(w.dataset) for path in self.records(w, model)
+        )
         return list(dict.fromkeys(paths))
 
     def of_all_runs(self, pattern: str) -> list[str]:
@@ -191,8 +205,19 @@ class Layout:
         tables = (study.datasets, study.features, study.splits, study.perturbations)
         return [entry for table in tables for entry in table.values()]
 
-    def _cut(self, dataset: str, method: str) -> str:
-        return f"{dataset}/{method}/{self.study.config['points_per_job']}"
+    def _classifier_batches(self, dataset: str, model: Pairing) -> dict[str, list[grid.Point]]:
+        """A job takes `points_per_job` pairs of a graph and a grid point, or else one point."""
+        entry, graphs = self.study.classifiers[dataset, model.classifier], 1
+        if entry["whole_grid"]:
+            return {"all": grid.points(entry["grid"])}
+        if model.method != NO_METHOD:
+            graphs = len(grid.points(self.study.method(dataset, model.method)["grid"]))
+            graphs = graphs if entry["shortlist"] == "all" else min(graphs, entry["shortlist"])
+        size = max(1, self.study.config["points_per_job"] // graphs)
+        return grid.batches(entry["grid"], size, self._cuts.get(self._cut(dataset, *model), []))
+
+    def _cut(self, *names: str) -> str:
+        return "/".join([*names, str(self.study.config["points_per_job"])])
 
     def _beside(self, folder: str, output: str) -> str:
         path = output.replace(self.root, f"{self.root}/{folder}", 1)

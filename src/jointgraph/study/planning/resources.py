@@ -10,7 +10,7 @@ from jointgraph.study import grid
 from jointgraph.study.planning.layout import Layout, Wildcards
 from jointgraph.study.planning.study import NO_METHOD
 
-Resource = Callable[[Wildcards, Any, int], int]
+Resource = Callable[[Wildcards, Any, int], Any]
 
 SPARSE_MB_PER_POINT = 0.15
 DENSE_COPIES = 4
@@ -42,6 +42,9 @@ class GraphResources:
         """Minutes. Exact neighbour search is quadratic in the number of points."""
         grids = [len(grid.points(method["grid"])) for method in self._methods(wildcards)]
         points = sum(grids) if hasattr(wildcards, "method") else len(self.study.models)
+        if hasattr(wildcards, "tuned"):
+            model = wildcards.dataset, wildcards.method, wildcards.classifier
+            points = max(points, 1) * len(self.layout.tuned[model][wildcards.tuned])
         if hasattr(wildcards, "batch"):
             points = min(points, self.study.config["points_per_job"])
         return _grown(5 + points * (0.1 + (self._points(wildcards) / 8000) ** 2), attempt)
@@ -56,6 +59,60 @@ class GraphResources:
             return read_json(self.layout.size.format(dataset=w.dataset))["points"]
         except (OSError, InputError):  # not loaded yet
             return 0
+
+
+class OwnResources:
+    """Lays the `resources` of each job's entry over those of its rule."""
+
+    def __init__(self, layout: Layout, defaults: dict[str, Any]) -> None:
+        self.layout, self.study, self.defaults = layout, layout.study, defaults
+        used = self.study.entries() | {k: [*v.items()] for k, v in self.study.exhibits.items()}
+        self.keys = {
+            kind: {key for _, entry in entries for key in self.study.resources(entry)}
+            for kind, entries in used.items()
+        }
+        for (dataset, _), method in self.study.methods.items():
+            self.keys["methods"] |= {*self._of_method(dataset, method)}
+
+    def __call__(self, kind: str, usual: dict[str, Resource]) -> dict[str, Resource]:
+        def resource(key: str) -> Resource:
+            def amount(wildcards: Wildcards, input: Any, attempt: int) -> Any:
+                value = self._asked(kind, wildcards).get(key)
+                if value is None and key in usual:
+                    return usual[key](wildcards, input, attempt)
+                if key in usual and not isinstance(value, str):
+                    return _grown(value, attempt)
+                return self.defaults.get(key) if value is None else value
+
+            return amount
+
+        return usual | {key: resource(key) for key in self.keys[kind]}
+
+    def group(self, name: str, *kinds: str) -> str | None:
+        """A group is one submission, so a job with needs of its own dissolves it."""
+        return None if any(self.keys[kind] for kind in kinds) else name
+
+    def _asked(self, kind: str, w: Wildcards) -> dict[str, Any]:
+        study = self.study
+        match kind:
+            case "methods":
+                return self._of_method(w.dataset, study.method(w.dataset, w.method))
+            case "classifiers":
+                entry = study.classifiers[w.dataset, w.classifier]
+            case "perturbations":
+                entry = self.layout.perturbation(w)
+            case "tables" | "figures":
+                entry = study.exhibits[kind][w.name]
+            case "datasets":
+                entry = study.datasets[w.dataset]
+            case _:
+                entry = study.splits[w.split] if kind == "splits" else study.features[w.features]
+        return study.resources(entry)
+
+    def _of_method(self, dataset: str, method: dict[str, Any]) -> dict[str, Any]:
+        """The classifier that screens a method runs in its jobs."""
+        screen = self.study.classifiers[dataset, method["screen"]]
+        return self.study.resources(screen) | self.study.resources(method)
 
 
 def _grown(amount: float, attempt: int) -> int:

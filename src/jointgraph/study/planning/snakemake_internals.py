@@ -41,6 +41,14 @@ def rule_names(workflow: Any) -> set[str]:
     return {rule.name for rule in _read(workflow, "rules", [])}
 
 
+def default_resources(workflow: Any) -> dict[str, Any]:
+    """Return those of the profile's that are plain values, such as a partition."""
+    with suppress(AttributeError):
+        defaults = workflow.resource_settings._parsed_default_resources
+        return {name: each.value for name, each in defaults.items() if not each.is_evaluable()}
+    return {}
+
+
 def uses_conda(workflow: Any) -> bool:
     methods = _read(workflow, "deployment_settings.deployment_method", [])
     return any("conda" in str(method).lower() for method in methods)

@@ -135,6 +135,12 @@ def module_file(module: str, *, installed: bool = True) -> Path | None:
     return _first_file(root.joinpath(*module.split(".")) for root in roots)
 
 
+def module_path(file: Path) -> str:
+    """Return a module's path from where it is imported, which is the same on every machine."""
+    roots = [root for root in (Path.cwd(), *map(Path, sys.path)) if root in file.parents]
+    return min((file.relative_to(root).as_posix() for root in roots), key=len, default=file.name)
+
+
 def _first_file(stems: Iterable[Path]) -> Path | None:
     files = (file for stem in stems for file in (stem / "__init__.py", Path(f"{stem}.py")))
     return next((file for file in files if file.is_file()), None)

@@ -4,15 +4,24 @@ A spec holds only what the job's result depends on, and a fingerprint of the cod
 Snakemake reruns a job when its spec changes, so an edit reruns the jobs that it affects.
 """
 
+import hashlib
 import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from jointgraph.study import grid
 from jointgraph.study.entries import Entry, Spec
+from jointgraph.study.grid import Point
 from jointgraph.study.planning.catalog import function_file, parameters
 from jointgraph.study.planning.layout import Layout, Wildcards, run_of
-from jointgraph.study.planning.source_code import fingerprint, stamp
+from jointgraph.study.planning.source_code import (
+    LIBRARY_PARENT,
+    fingerprint,
+    module_path,
+    stamp,
+    with_imports,
+)
 from jointgraph.study.planning.study import NO_METHOD, Pairing
 
 MACHINE_KEYS = ("data_dir", "cache_dir")
@@ -64,13 +73,16 @@ class Specs:
         return self._spec("shortlist", size=size, model=self._candidates(w, screened))
 
     def classify(self, w: Wildcards) -> str:
-        method = None if w.method == NO_METHOD else self._method(w)
-        return self._spec("classify", method=method, classifier=self._classifier(w, w.classifier))
+        method = None if w.method == NO_METHOD else self._remaker(w)
+        points = self.layout.tuned[w.dataset, w.method, w.classifier][w.tuned]
+        return self._spec(
+            "classify", method=method, classifier=self._classifier(w, w.classifier, points)
+        )
 
     def select(self, w: Wildcards) -> str:
         models = [
             self._candidates(w, model) | {"baseline": self.study.is_baseline(model.method)}
-            for model in self.study.models
+            for model in self.study.models_of(w.dataset)
         ]
         return self._spec("select", models=models)
 
@@ -87,12 +99,13 @@ class Specs:
         return self._spec("merge", runs=[*map(self.study.columns, self.study.runs)])
 
     def snapshot(self, w: Wildcards) -> str:
-        return self._spec("snapshot", method=self._method(w), name=w.method)
+        return self._spec("snapshot", method=self._remaker(w), name=w.method)
 
     def table(self, w: Wildcards) -> str:
         entry = self.study.exhibits["tables"][w.name]
         text = {key: entry[key] for key in ("title", "caption")}
-        return self._spec("table", table=self._call(entry) | text, roles=self.study.roles())
+        roles, booktabs = self.study.roles(), self.study.config.get("booktabs", False)
+        return self._spec("table", table=self._call(entry) | text, roles=roles, booktabs=booktabs)
 
     def figure(self, w: Wildcards) -> str:
         run, methods = self.layout.pictured(w.name)
@@ -135,7 +148,9 @@ class Specs:
                 for _, name in sorted(study.classifiers)
             },
         }
-        return self._spec("provenance", config=config | {"catalog": used})
+        return self._spec(
+            "provenance", config=config | {"catalog": used}, modules=self._own_modules()
+        )
 
     def page(self, w: Wildcards) -> str:
         exhibits = {
@@ -145,11 +160,24 @@ class Specs:
             ]
             for kind, entries in self.study.exhibits.items()
         }
-        return self._spec("page", **exhibits)
+        protocol, labels = self.study.config.get("protocol"), self.study.roles()["labels"]
+        return self._spec("page", **exhibits, protocol=protocol, labels=labels)
 
     def label_loop(self, w: Wildcards) -> str:
         run = {"dataset": w.dataset, "features": w.features, "seed": int(w.seed)}
         return self._spec("label_loop", run=run, loop=self.study.loop)
+
+    def _own_modules(self) -> dict[str, str]:
+        """Return the checksum of each of the user's modules that the study calls or imports."""
+        study = self.study
+        entries = [entry for pairs in study.entries().values() for _, entry in pairs]
+        entries += [entry for shown in study.exhibits.values() for entry in shown.values()]
+        files = with_imports(*map(function_file, entries + [study.loop] * bool(study.loop)))
+        return {
+            module_path(file): "sha256:" + hashlib.sha256(file.read_bytes()).hexdigest()
+            for file in sorted(files)
+            if LIBRARY_PARENT / "jointgraph" not in file.parents
+        }
 
     def _measure(self, w: Wildcards) -> Entry:
         return {"measure": self.study.datasets[w.dataset].get("measure", "accuracy")}
@@ -162,14 +190,17 @@ class Specs:
             "records": self.layout.records(w, model),
             "last_round": self.study.view(model.method)["last_round"],
             "grid": self.study.method(w.dataset, model.method)["grid"] if screened else None,
+            "tuned": None
+            if screened
+            else self.study.classifiers[w.dataset, model.classifier]["grid"],
         }
 
     def _models(self, w: Wildcards) -> list[Spec]:
         """Add how to make each model's candidates again."""
         return [
             self._candidates(w, model)
-            | {"maker": None if model.method == NO_METHOD else self._method(w, model.method)}
-            for model in self.study.models
+            | {"maker": None if model.method == NO_METHOD else self._remaker(w, model.method)}
+            for model in self.study.models_of(w.dataset)
         ]
 
     def _call(self, entry: Entry) -> Entry:
@@ -187,10 +218,17 @@ class Specs:
         graphs = self.layout.stored_graphs(w, source)
         return self._call(self.study.method(w.dataset, source)) | {"name": source, "graphs": graphs}
 
-    def _classifier(self, w: Wildcards, name: str) -> Entry:
+    def _remaker(self, w: Wildcards, name: str | None = None) -> Entry:
+        """A later job that makes a method's candidate again has not asked for its GPU."""
+        method, device = self._method(w, name), self.study.config["device"]
+        settings = {key: "cpu" if x == device else x for key, x in method["settings"].items()}
+        return method | {"settings": settings}
+
+    def _classifier(self, w: Wildcards, name: str, points: list[Point] | None = None) -> Entry:
         entry = self.study.classifiers[w.dataset, name]
-        tuning = {key: entry[key] for key in ("grid", "whole_grid")} | self._measure(w)
-        return self._call(entry) | {"name": name} | tuning
+        whole_grid = entry["grid"] if entry["whole_grid"] else None
+        tuning = {"points": points or grid.points(entry["grid"]), "whole_grid": whole_grid}
+        return self._call(entry) | {"name": name} | tuning | self._measure(w)
 
     def _spec(self, script: str, **parts: Any) -> str:
         called = [part for part in parts.values() if isinstance(part, dict) and "function" in part]

@@ -1,18 +1,16 @@
 """A checked config, unfolded into the runs, models and exhibits that it asks for."""
 
-import math
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from jointgraph.errors import InputError
-from jointgraph.study.entries import UNPERTURBED, Entry
+from jointgraph.errors import InputError, did_you_mean
+from jointgraph.study.entries import NO_METHOD, UNPERTURBED, Entry
 from jointgraph.study.planning.catalog import Catalog, parameters
+from jointgraph.study.planning.exhibits import LABELING_LOOP, Exhibits
 from jointgraph.study.planning.perturbations import planned_perturbations
 
-NO_METHOD = "none"
 BY_RATIO = "unlabeled-"
 LABELS = {"y", "validation"}
-LABELING_LOOP = "jointgraph.labeling.loop:simulate"
 
 
 class Run(NamedTuple):
@@ -62,6 +60,9 @@ class Study:
             for dataset, entry in self.datasets.items()
             for source in {self.source(model.method) for model in self.models} - {NO_METHOD}
         }
+        for name in self.datasets:
+            if self.models and not self.models_of(name):
+                raise InputError(f"catalog.datasets.{name}: `without` leaves it no model to run.")
         screens = {method["screen"] for method in self.methods.values()}
         self.classifiers = {
             (dataset, name): self.catalog.checked(
@@ -73,7 +74,12 @@ class Study:
         for dataset, split in dict.fromkeys((run.dataset, run.split) for run in self.runs):
             if split and not _has_validation(self.splits[split]):
                 self._refuse_grids(dataset, split)
-        self.exhibits = {kind: self._exhibits(kind) for kind in ("tables", "figures")}
+        exhibits = Exhibits(self)
+        self.exhibits, self.left_out = exhibits.shown, exhibits.left_out
+
+    def models_of(self, dataset: str) -> list[Pairing]:
+        without = self.datasets[dataset].get("without", [])
+        return [m for m in self.models if not {*m, self.source(m.method)}.intersection(without)]
 
     def view(self, method: str) -> Entry:
         """Say whose records a method reads, and up to which round: `joint-1alt` reads `joint`'s."""
@@ -104,22 +110,47 @@ class Study:
 
     def has_own_job(self, dataset: str, classifier: str) -> bool:
         """Tell whether the rule `gcn` trains it: any entry of its function may ask for that."""
-        function = self.classifiers[dataset, classifier]["function"]
-        entries = self.config["catalog"]["classifiers"].values()
-        return any(entry.get("own_job") for entry in entries if entry["function"] == function)
+        own, entries = self.classifiers[dataset, classifier], self.config["catalog"]["classifiers"]
+        asking = (entry["function"] for entry in entries.values() if entry.get("own_job"))
+        return own["function"] in asking or bool(self.resources(own))
+
+    def resources(self, entry: Entry) -> dict[str, Any]:
+        """Return what an entry's jobs ask a cluster for. One that is given a GPU asks for it."""
+        asked, device = entry.get("resources", {}), self.config["device"]
+        is_on_gpu = device.startswith("cuda") and device in entry.get("settings", {}).values()
+        return {"gpu": 1} | asked if is_on_gpu and "gres" not in asked else asked
 
     def columns(self, run: Run) -> dict[str, Any]:
         """Name a run in the CSV files. Only a study with perturbations has columns for them."""
         names = Run._fields if self.perturbations else Run._fields[:-2]
         return {name: getattr(run, name) for name in names}
 
-    def roles(self) -> dict[str, list[str]]:
+    def entries(self) -> dict[str, list[tuple[str, Entry]]]:
+        """Return the entries in use with their names, a data set's changed ones included."""
+        return {
+            "datasets": [*self.datasets.items()],
+            "features": [*self.features.items()],
+            "splits": [*self.splits.items()],
+            "perturbations": [(key[1], entry) for key, entry in self.perturbations.items()],
+            "methods": [(key[1], entry) for key, entry in sorted(self.methods.items())],
+            "classifiers": [(key[1], entry) for key, entry in sorted(self.classifiers.items())],
+        }
+
+    def roles(self) -> dict[str, Any]:
         """Return what the tables and figures need to know of the catalog."""
         methods, datasets = dict.fromkeys(m.method for m in self.models), self.datasets.items()
+        named = [pair for pairs in self.entries().values() for pair in pairs]
+        named += [(m, self.catalog.look_up("methods", m)) for m in methods if m != NO_METHOD]
         return {
             "toys": [name for name, entry in datasets if entry["toy"]],
             "baselines": [method for method in methods if self.is_baseline(method)],
             "by_roc_auc": [name for name, entry in datasets if entry.get("measure") == "roc_auc"],
+            "labels": {name: entry["label"] for name, entry in named if "label" in entry},
+            "grids": [
+                [dataset, *model, self._grid(dataset, model)]
+                for dataset in self.datasets
+                for model in self.models_of(dataset)
+            ],
         }
 
     def pictured_run(self, wanted: Entry | str) -> Run | None:
@@ -131,11 +162,22 @@ class Study:
         split = f"{BY_RATIO}{wanted.get('unlabeled')}"
         return min(runs, key=lambda run: run.split != split, default=None)
 
+    def _grid(self, dataset: str, model: Pairing) -> Entry:
+        own = {} if model.method == NO_METHOD else self.method(dataset, model.method)["grid"]
+        return own | self.classifiers[dataset, model.classifier]["grid"]
+
     def _runs(self, dataset: str) -> list[Run]:
         chosen = self.config | self.datasets[dataset]
         for kind in ("methods", "classifiers"):
             for name in self.datasets[dataset][kind]:
                 self.catalog.look_up(kind, name)
+        catalog = self.config["catalog"]
+        known = [*catalog["methods"], *catalog["classifiers"]]
+        if unknown := [name for name in chosen.get("without", []) if name not in known]:
+            raise InputError(
+                f"catalog.datasets.{dataset}.without: {unknown[0]!r} is no method or classifier."
+                + did_you_mean(unknown[0], known)
+            )
         splits = [*(f"{BY_RATIO}{ratio}" for ratio in chosen["unlabeled"]), *chosen["splits"]]
         if self.loop:
             splits = [""]  # a loop picks its own labels
@@ -157,8 +199,9 @@ class Study:
         return {"function": "jointgraph.data.splits:by_ratio", "settings": {"unlabeled": ratio}}
 
     def _refuse_grids(self, dataset: str, split: str) -> None:
+        without = self.datasets[dataset].get("without", [])
         for kind, entries in ("methods", self.methods), ("classifiers", self.classifiers):
-            for name in sorted(name for d, name in entries if d == dataset):
+            for name in sorted(name for d, name in entries if d == dataset and name not in without):
                 for key, values in entries[dataset, name]["grid"].items():
                     if len(values) > 1:
                         raise InputError(
@@ -185,71 +228,6 @@ class Study:
         if not models:
             raise InputError("There is nothing to run: the classifiers need at least one method.")
         return models
-
-    def _exhibits(self, kind: str) -> dict[str, Entry]:
-        entries = {name: self.catalog.checked(kind, name) for name in self.config[kind]}
-        shown = {name: entry for name, entry in entries.items() if self._can_show(entry)}
-        if self.perturbations:
-            return self._with_perturbations(kind, shown)
-        if shown or not self.loop or self.loop["function"] != LABELING_LOOP:
-            return shown
-        # The default lists are for methods, so the loop falls back on all that was made for it.
-        catalog = self.config["catalog"][kind]
-        names = [name for name in catalog if catalog[name].get("needs", {}).get("loop")]
-        return {name: self.catalog.checked(kind, name) for name in names}
-
-    def _with_perturbations(self, kind: str, shown: dict[str, Entry]) -> dict[str, Entry]:
-        """Say which exhibits leave the perturbed runs out, and see that one shows them."""
-        catalog = self.config["catalog"][kind]
-        showing = [name for name in catalog if catalog[name].get("needs", {}).get("perturbations")]
-        for name in shown.keys() - showing:
-            shown[name]["caption"] += " Only the unperturbed runs count."
-        added = [] if shown.keys() & showing else showing[:1]
-        return shown | {name: self.catalog.checked(kind, name) for name in added}
-
-    def _can_show(self, exhibit: Entry) -> bool:
-        # A method's rounds are recorded under the classifier that screens them, and no other.
-        screens = {(source, method["screen"]) for (_, source), method in self.methods.items()}
-        traced = [m for m in self.models if (self.source(m.method), m.classifier) in screens]
-        methods, needs = {model.method for model in traced}, exhibit.get("needs", {})
-        runs = [
-            run
-            for run in self.runs
-            if needs.get("toy") in (None, self.datasets[run.dataset]["toy"])
-            and run.dataset in needs.get("datasets", [run.dataset])
-            and run.split in needs.get("splits", [run.split])
-            and (run.perturbation != UNPERTURBED or not needs.get("perturbations"))
-        ]
-        if (
-            not runs
-            or needs.get("loop", False) != bool(self.loop)
-            or needs.get("method") not in (None, *methods)
-            or needs.get("classifier") not in (None, *(model.classifier for model in self.models))
-        ):
-            return False
-        counts = self._counts(runs, needs.get("method"))
-        if any(counts[name] < 2 for name in needs.get("several", [])):
-            return False
-        if snapshots := exhibit.get("snapshots"):
-            pictured = self.pictured_run(snapshots["run"])
-            return pictured is not None and methods.issuperset(snapshots["methods"])
-        return True
-
-    def _counts(self, runs: list[Run], method: str | None) -> dict[str, int]:
-        """Count what an exhibit may need several of. Each is the most that one data set has."""
-        datasets = {run.dataset for run in runs}
-        models = [model for model in self.models if method in (None, model.method)]
-        entries = [self.method(d, m) for d in datasets for m, _ in models if m != NO_METHOD]
-        if method is None:
-            entries += [self.classifiers[d, name] for d in datasets for _, name in models]
-        return {
-            "datasets": len(datasets),
-            "splits": max(len({r.split for r in runs if r.dataset == name}) for name in datasets),
-            "seeds": max(len({r.seed for r in runs if r.dataset == name}) for name in datasets),
-            "models": len(self.models),
-            "points": max((math.prod(map(len, e["grid"].values())) for e in entries), default=1),
-            "rounds": max((e.get("settings", {}).get("rounds", 2) for e in entries), default=1),
-        }
 
 
 def _as_entry(loop: Entry) -> Entry:

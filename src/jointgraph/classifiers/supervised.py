@@ -1,0 +1,45 @@
+"""scikit-learn's forest, boosting and SVM on the labeled points: the usual rivals on tables."""
+
+import warnings
+from typing import Any, Literal
+
+import numpy as np
+from scipy.special import softmax
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
+from sklearn.model_selection import ParameterGrid
+from sklearn.svm import SVC
+
+from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.classifiers.self_tuning import best_setting
+
+MODELS = {"forest": RandomForestClassifier, "boosting": HistGradientBoostingClassifier, "svm": SVC}
+
+
+def supervised(
+    X: Matrix, y: Labels, seed: int, model: Literal["forest", "boosting", "svm"], **parameters: Any
+) -> Matrix:
+    """Return n × classes scores. Cross-validation chooses among a parameter's list of values."""
+    points = ParameterGrid({k: v if isinstance(v, list) else [v] for k, v in parameters.items()})
+
+    def scores(X: Matrix, y: Labels, point: int) -> Matrix:
+        return _fitted_scores(MODELS[model](random_state=seed, **points[point]), X, y)
+
+    rows, tried, best = y != UNLABELED, range(len(points)), 0
+    if len(points) > 1:
+        best = best_setting(lambda known: {p: scores(X[rows], known, p) for p in tried}, y[rows])
+    return scores(X, y, best)
+
+
+def _fitted_scores(model: Any, X: Matrix, y: Labels) -> Matrix:
+    with warnings.catch_warnings():
+        # One label a class is meant, and is no regression target in disguise.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model.fit(X[y != UNLABELED], y[y != UNLABELED])
+    scores = np.zeros((len(X), y.max() + 1))
+    if hasattr(model, "predict_proba"):
+        scores[:, model.classes_] = model.predict_proba(X)
+    else:
+        margins = model.decision_function(X)
+        both = margins if margins.ndim == 2 else np.column_stack([-margins, margins])
+        scores[:, model.classes_] = softmax(both, axis=1)
+    return scores

@@ -1,0 +1,75 @@
+"""Every model side by side: its score in each cell, and its error against its time."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, NullFormatter
+
+from jointgraph.report.results import (
+    CELL,
+    MODEL,
+    RUN,
+    Results,
+    cell_names,
+    distinct_model_names,
+    pivoted,
+)
+from jointgraph.report.style import WIDTH, line_looks
+from jointgraph.report.table import Cell, ResultTable, highest_in_bold
+
+
+def results_table(results: Results) -> ResultTable:
+    """A row for each cell, and a column for each model."""
+    scores = _named(results)
+    data = scores.groupby([*CELL, "measure", "name", "model"], sort=False).score
+    data = data.agg(score="mean", sd="std", seeds="size").reset_index()
+    means, spreads = (pivoted(data, ["name"], "model", column) for column in ("score", "sd"))
+    if len(common := means.dropna()) > 1:  # a mean over other cells would not be comparable
+        means.loc[f"mean of {len(common)}"] = common.mean()
+    texts = means.map("{:.1f}".format) + spreads.reindex(means.index).map(
+        lambda sd: "" if np.isnan(sd) else f" ± {sd:.1f}"
+    )
+    rows = [
+        [Cell(name), *highest_in_bold(means.loc[name], texts.loc[name])] for name in means.index
+    ]
+    note = "A dash marks a model that was left out, and the mean skips its row."
+    return ResultTable(
+        ["Data", *means],
+        rows,
+        1,
+        data.drop(columns="name"),
+        note * (len(common) < data.name.nunique()),
+    )
+
+
+def error_against_time(results: Results) -> Figure:
+    """A point for each model, over the cells in which all of them ran."""
+    seconds = results.candidates.groupby(RUN + MODEL).seconds.sum().clip(lower=1e-3)
+    scores = _named(results).join(seconds, on=RUN + MODEL)
+    counts = scores.groupby("name").model.transform("nunique")
+    scores = scores[counts == counts.max()]
+    errors = 100 - pivoted(scores, ["name"], "model", "score").mean()
+    times = np.exp(np.log(pivoted(scores, ["name"], "model", "seconds")).mean())
+    figure = Figure(figsize=(WIDTH * 0.8, max(3, 0.5 + 0.17 * len(errors))))
+    axes = figure.add_subplot(xscale="log", xlabel="CPU seconds for a run, tuning included")
+    axes.set_ylabel("Test error (%)")
+    looks = line_looks(errors.index)
+    for model, error in errors.sort_values(ascending=False).items():
+        style = looks[model] | {"linestyle": "none", "markersize": 7}
+        axes.plot(times[model], error, label=model, **style)
+    axes.set_xlim(
+        10 ** np.floor(np.log10(times.min()) - 0.05), 10 ** np.ceil(np.log10(times.max()) + 0.05)
+    )
+    axes.xaxis.set(
+        major_formatter=FuncFormatter(lambda x, _: f"{x:g}"), minor_formatter=NullFormatter()
+    )
+    axes.grid(linewidth=0.3)
+    figure.legend(loc="outside right center")
+    return figure
+
+
+def _named(results: Results) -> pd.DataFrame:
+    """Return the scores on the real data sets, or on the toys if there are no others."""
+    scores = results.measured(results.of(toy=results.of(toy=False).empty))
+    names = cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
+    return scores.assign(name=names, model=distinct_model_names(scores))

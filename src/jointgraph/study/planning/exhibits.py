@@ -1,0 +1,103 @@
+"""Which of the listed tables and figures a study can show, and what it lacks for the others."""
+
+import math
+from typing import TYPE_CHECKING
+
+from jointgraph.study.entries import NO_METHOD, UNPERTURBED, Entry
+
+if TYPE_CHECKING:
+    from jointgraph.study.planning.study import Run, Study
+
+LABELING_LOOP = "jointgraph.labeling.loop:simulate"
+KINDS = ("tables", "figures")
+PLAIN_WORDS = {"datasets": "data sets", "points": "grid points"}
+
+
+class Exhibits:
+    def __init__(self, study: "Study") -> None:
+        self.study = study
+        self.left_out: dict[str, dict[str, str]] = {}
+        """For each kind and name, what the exhibit needs."""
+        self.shown = {kind: self._shown(kind) for kind in KINDS}
+
+    def _shown(self, kind: str) -> dict[str, Entry]:
+        study = self.study
+        entries = {name: study.catalog.checked(kind, name) for name in study.config[kind]}
+        self.left_out[kind] = {
+            n: lack for n, entry in entries.items() if (lack := self._lack(entry))
+        }
+        shown = {name: entry for name, entry in entries.items() if name not in self.left_out[kind]}
+        if study.perturbations:
+            return self._with_perturbations(kind, shown)
+        if shown or not study.loop or study.loop["function"] != LABELING_LOOP:
+            return shown
+        # The default lists are for methods, so the loop falls back on all that was made for it.
+        return {name: study.catalog.checked(kind, name) for name in self._needing(kind, "loop")}
+
+    def _with_perturbations(self, kind: str, shown: dict[str, Entry]) -> dict[str, Entry]:
+        """Say which exhibits leave the perturbed runs out, and see that one shows them."""
+        showing = self._needing(kind, "perturbations")
+        for name in shown.keys() - showing:
+            shown[name]["caption"] += " Only the unperturbed runs count."
+        added = [] if shown.keys() & showing else showing[:1]
+        return shown | {name: self.study.catalog.checked(kind, name) for name in added}
+
+    def _needing(self, kind: str, need: str) -> list[str]:
+        catalog = self.study.config["catalog"][kind]
+        return [name for name in catalog if catalog[name].get("needs", {}).get(need)]
+
+    def _lack(self, exhibit: Entry) -> str | None:
+        study, needs = self.study, exhibit.get("needs", {})
+        if needs.get("loop", False) != bool(study.loop):
+            return "a study without a loop" if study.loop else "a loop"
+        # A method's rounds are recorded under the classifier that screens them, and no other.
+        screens = {(source, method["screen"]) for (_, source), method in study.methods.items()}
+        traced = {m for m, classifier in study.models if (study.source(m), classifier) in screens}
+        snapshots = exhibit.get("snapshots", {})
+        for method in [needs.get("method"), *snapshots.get("methods", [])]:
+            if method and method not in traced:
+                return f"the method {method}, under the classifier that screens it"
+        if needs.get("classifier") not in (None, *(model.classifier for model in study.models)):
+            return f"the classifier {needs['classifier']}"
+        if snapshots and study.pictured_run(snapshots["run"]) is None:
+            return "the data set that it pictures"
+        if not (runs := [run for run in study.runs if self._fits(run, needs)]):
+            keys = [key for key in ("toy", "datasets", "splits", "perturbations") if key in needs]
+            return "a run with " + " and ".join(f"{key}: {needs[key]}" for key in keys)
+        counts = self._counts(runs, needs.get("method"))
+        few = [PLAIN_WORDS.get(name, name) for name in needs.get("several", []) if counts[name] < 2]
+        return f"two or more {' and '.join(few)}" if few else None
+
+    def _fits(self, run: "Run", needs: Entry) -> bool:
+        return (
+            needs.get("toy") in (None, self.study.datasets[run.dataset]["toy"])
+            and run.dataset in needs.get("datasets", [run.dataset])
+            and run.split in needs.get("splits", [run.split])
+            and (run.perturbation != UNPERTURBED or not needs.get("perturbations"))
+        )
+
+    def _counts(self, runs: list["Run"], method: str | None) -> dict[str, int]:
+        """Count what an exhibit may need several of. Each is the most that one data set has."""
+        study, datasets = self.study, {run.dataset for run in runs}
+        models = [model for model in study.models if method in (None, model.method)]
+        entries = [study.method(d, m) for d in datasets for m, _ in models if m != NO_METHOD]
+        if method is None:
+            entries += [study.classifiers[d, name] for d in datasets for _, name in models]
+        return {
+            "datasets": len(datasets),
+            "splits": max(len({r.split for r in runs if r.dataset == name}) for name in datasets),
+            "seeds": max(len({r.seed for r in runs if r.dataset == name}) for name in datasets),
+            "models": len(study.models),
+            "points": max((math.prod(map(len, e["grid"].values())) for e in entries), default=1),
+            "rounds": max((e.get("settings", {}).get("rounds", 2) for e in entries), default=1),
+        }
+
+
+def left_out_warnings(study: "Study", defaults: Entry) -> list[str]:
+    """The default lists hold more than any one study shows, so only a study's own lists count."""
+    return [
+        f"Warning: The {kind[:-1]} {name} is left out, since it needs {lack}."
+        for kind in KINDS
+        if study.config[kind] != defaults[kind]
+        for name, lack in study.left_out[kind].items()
+    ]

@@ -1,0 +1,82 @@
+# The default beside networks that run here, on the same splits. It needs the extra `rivals`.
+study: graph-rivals
+protocol: >-
+  Every model sees the data set's own graph, apart from the MLP, and trains on the official training
+  labels. The rivals choose their epoch and a point of a small grid on the validation labels.
+  auto-given has no setting to choose, and weighs its experts on those labels. The large sets run
+  three of their ten splits. prognn-cora and prognn-citeseer also run under Metattack, which was
+  made against a GCN and not against our method.
+datasets:
+  [cora, citeseer, pubmed, photo, texas, cornell, wisconsin, actor, chameleon, squirrel,
+   minesweeper, tolokers, prognn-cora, prognn-citeseer]
+seeds: [0, 1, 2] # where a set has ten splits, the seed picks one
+methods: [given, jaccard, grcn, auto-given]
+classifiers: [pyg-gcn, sage, gat, appnp, correct-and-smooth, mlp]
+tables: [results, across-datasets, published-rivals, by-level, run-times, choices]
+figures: [error-time, ranks]
+
+catalog:
+  datasets:
+    # On citations and Photo, edges join like nodes, and the networks keep their papers' shape.
+    cora: &citations
+      classifiers:
+        pyg-gcn: &plain { settings: { skip: false } }
+        sage: *plain
+        gat: *plain
+        appnp: { settings: { alpha: 0.1 } }
+    citeseer: *citations
+    prognn-cora: &attacked
+      <<: *citations
+      seeds: [0, 1]
+      perturbations: { metattack: [0.25] }
+    prognn-citeseer: *attacked
+    pubmed:
+      seeds: [0, 1]
+      methods: { grcn: { settings: { k: 5 } } }
+      classifiers:
+        pyg-gcn: &published { settings: { skip: false, input_scaling: row-normalised } }
+        sage: *published
+        gat: *published
+        appnp: { settings: { alpha: 0.1, input_scaling: row-normalised } }
+        correct-and-smooth: { settings: { input_scaling: row-normalised } }
+
+    texas: &all_splits { seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] }
+    cornell: *all_splits
+    wisconsin: *all_splits
+    chameleon: { <<: *all_splits, classifiers: { gat: { settings: { skip: true } } } }
+
+    actor: &large
+      methods: { grcn: { settings: { k: 5 } } }
+      classifiers:
+        pyg-gcn: &skipping { settings: { skip: true } }
+        sage: *skipping
+        gat: &one_point { settings: { skip: true, input_scaling: none } }
+        appnp: &unscaled { settings: { input_scaling: none } }
+        correct-and-smooth: *unscaled
+    squirrel: *large
+    photo:
+      <<: *large
+      seeds: [0]
+      classifiers: { pyg-gcn: *one_point, sage: *one_point, gat: *one_point, appnp: *unscaled, correct-and-smooth: *unscaled }
+
+    # A few columns and thousands of labels: nothing is dropped from the input, or decayed.
+    minesweeper: &narrow
+      methods: { grcn: { settings: { k: 5, input_dropout: 0, weight_decay: 0 } } }
+      classifiers:
+        pyg-gcn: &deep
+          settings: { input_scaling: none, input_dropout: 0, weight_decay: 0, dropout: 0.2, skip: true, depth: 3, width: 32 }
+        sage: *deep
+        gat: *deep
+        appnp: &free { settings: { input_scaling: none, input_dropout: 0, weight_decay: 0, dropout: 0.2 } }
+        correct-and-smooth: *free
+        mlp: *free
+        gcn: { settings: { input_scaling: standardised, dropout: 0, weight_decay: 0 } }
+    tolokers:
+      <<: *narrow
+      without: [gat, appnp] # they pass messages along a million edges, for minutes a grid point
+
+  classifiers:
+    gcn: { settings: { input_scaling: row-normalised, width: 64 } }
+    ls: { grid: { trade_off: [0.9] } } # it only ranks the graphs, of which the networks take all
+  tables:
+    across-datasets: { settings: { method: auto-given } }
