@@ -1,5 +1,9 @@
 # Why the paper's later rounds do not pay: one change at a time, with 3% of the labels.
 study: ablation
+protocol: >-
+  Each variant changes one setting of the paper's method, and runs five rounds with no early
+  stopping. 3% of the points are labeled, and the others are split evenly into validation and test
+  points. Texts are mean word vectors.
 datasets: [digits, sports]
 unlabeled: [0.97]
 seeds: [0, 1, 2, 3, 4]

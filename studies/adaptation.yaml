@@ -1,5 +1,9 @@
 # Labels in a source domain only; the test points are the whole target domain.
 study: adaptation
+protocol: >-
+  Only the source domain has labels, and every point of the target domain is tested. Texts are
+  tf-idf features. There are no validation labels: each model's settings were fixed on six pairs of
+  other newsgroups.
 datasets: [comp-rec, comp-sci, comp-talk, rec-sci, rec-talk, sci-talk]
 features: [tfidf]
 seeds: [0, 1, 2, 3, 4]

@@ -1,5 +1,8 @@
 # 1, 2, 5 and 20 labels a class. Validation labels would count against that, so there are none.
 study: few-labels
+protocol: >-
+  1, 2, 5 or 20 points a class are labeled, and every other point is tested. There are no validation
+  labels: all settings were fixed in advance, on other seeds. Texts are mean word vectors.
 datasets: [comp, rel, sports, trec, digits]
 unlabeled: []
 splits: [per-class-1, per-class-2, per-class-5, per-class-20]

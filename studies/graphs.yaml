@@ -1,5 +1,9 @@
 # Twelve data sets with their own graphs, on their official splits. Nothing is tuned.
 study: graphs
+protocol: >-
+  Twelve data sets come with their own graphs and official splits. Nothing is tuned, and validation
+  labels only weigh the experts. auto-given, refined and unrefined see the graph. auto and no-graph
+  do not.
 datasets:
   [cora, citeseer, pubmed, photo, texas, cornell, wisconsin, actor, chameleon, squirrel,
    minesweeper, tolokers]

@@ -1,6 +1,11 @@
 # Intents from 5 labeled texts a class. The splits are fixed, so one seed is enough.
 # For 10 a class as well, add 10-shot to `splits` below.
 study: intents
+protocol: >-
+  This is 5-shot learning: five texts of each class are labeled, in Zhang et al.'s fixed splits. The
+  other training texts are unlabeled, and so are the test texts, which the graphs include.
+  auto-unseen fits without the test texts, like the published methods. There are no validation
+  labels.
 datasets: [banking77, clinc150, hwu64]
 features: [ngrams, minilm-sentence]
 seeds: [0]

@@ -1,5 +1,9 @@
 # joint-plus with 5 and 20 labels a class, on the data sets that it was developed on.
 study: joint-plus
+protocol: >-
+  5 or 20 points a class are labeled, and every other point is tested. There are no validation
+  labels: all settings were fixed on other seeds, of the data sets on which joint-plus was
+  developed. Texts are mean word vectors.
 datasets: [comp, rel, sports, trec, digits]
 unlabeled: []
 splits: [per-class-5, per-class-20]

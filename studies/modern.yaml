@@ -1,5 +1,8 @@
 # The paper's 16 cells on a transformer's layers, with rivals from outside the paper.
 study: modern
+protocol: >-
+  The paper's data sets and ratios, with the layers of the transformer MiniLM as features. The
+  unlabeled points are split evenly into validation and test points.
 datasets: [comp, rel, sports, trec]
 features: [minilm]
 unlabeled: [0.9, 0.75, 0.6, 0.4]

@@ -1,5 +1,9 @@
 # The paper's experiments. The grids are the catalog's.
 study: paper
+protocol: >-
+  The experiments of Vargas-Vieyra, Bellet and Denis (2020). 40% to 90% of the points are unlabeled,
+  and split evenly into validation and test points. Texts are means of 43,981 of the GoogleNews word
+  vectors. The synthetic data is our reconstruction.
 datasets: [synthetic, comp, rel, sports, trec]
 unlabeled: [0.9, 0.75, 0.6, 0.4]
 seeds: [0, 1, 2, 3, 4]

@@ -1,5 +1,9 @@
 # Given graphs under attack and under noise. The attacks were made against a GCN, not against us.
 study: robustness
+protocol: >-
+  The given graph, the features or the labels are spoiled before any model sees them. Metattack's
+  graphs are Pro-GNN's, and were made against a GCN, not against our methods. The other
+  perturbations are drawn anew for each seed.
 datasets: [prognn-cora, prognn-citeseer, polblogs, chameleon]
 seeds: [0, 1, 2]
 perturbations: &attacked

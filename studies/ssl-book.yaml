@@ -1,5 +1,9 @@
 # The benchmarks of Chapelle, Schölkopf and Zien's book. A seed picks one of its 12 fixed splits.
 study: ssl-book
+protocol: >-
+  The benchmarks of Chapelle, Schölkopf and Zien's book have 12 fixed splits of 10 labels and 12 of
+  100, and every other point is tested. There are no validation labels. The models that end in -cv
+  tune themselves by cross-validation on their training labels.
 datasets: [g241c, g241d, digit1, usps, coil, bci, book-text]
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]
 methods: [joint-1alt, joint, auto]

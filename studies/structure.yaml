@@ -1,12 +1,17 @@
 # The six sets on which methods that learn a graph are compared. No model sees a given edge.
 study: structure
+protocol: >-
+  Every model must learn its graph from the features. The citations of Cora and Citeseer are
+  withheld, so their errors are not comparable with those of models that see them. Those two have
+  Planetoid's fixed split. The other four have Franceschi et al.'s counts of training and validation
+  labels, drawn anew for each seed.
 datasets: [cora, citeseer, wine, cancer, digits, 20news10]
 unlabeled: []
 seeds: [0, 1, 2, 3, 4]
 methods: [knn, joint, auto]
-classifiers: [ls, poisson, logreg]
+classifiers: [ls, poisson, gcn, logreg, mlp]
 tables: [published, table2a, experts, choices]
-figures: []
+figures: [error-time]
 
 # Every model is tuned on the validation labels.
 catalog:
@@ -23,3 +28,4 @@ catalog:
       grid: { k: [16, 64], beta: null, degree: [10, 40], alpha: [0.01] }
   classifiers:
     ls: { grid: { trade_off: [0.1, 0.5, 0.8, 0.9, 0.99] } }
+    gcn: { grid: { width: [32], weight_decay: [5e-4, 5e-3] } }

@@ -1,6 +1,9 @@
 # Does the bridge do more than centring each domain, or than its rounds' extra steps?
 # These tasks have no validation labels, and nothing is selected.
 study: control-bridge
+protocol: >-
+  A control of the bridge between two domains: centring each domain alone, and as many steps without
+  the bridge. Only the source domain has labels, and nothing is selected.
 datasets: [comp-sci, rec-sci, sci-talk]
 features: [tfidf]
 seeds: [100]

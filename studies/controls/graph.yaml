@@ -1,5 +1,8 @@
 # Is joint's gain the learned representation, or the learned graph? On development seeds.
 study: control-graph
+protocol: >-
+  A control of the paper's method on development seeds: is its gain from the learned representation,
+  or from the learned graph? Texts are mean word vectors.
 datasets: [comp, rel, sports]
 unlabeled: [0.75]
 seeds: [100, 101, 102]

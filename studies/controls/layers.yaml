@@ -1,5 +1,8 @@
 # Does mix-linear need its learned weights on trec, or only another layer than the last?
 study: control-layers
+protocol: >-
+  A control of mix-linear on trec: single layers of MiniLM and their mean, beside the learned
+  weights.
 datasets: [trec]
 features: [minilm]
 unlabeled: [0.9]

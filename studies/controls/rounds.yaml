@@ -1,5 +1,8 @@
 # Do the synthetic data's later rounds gain from the graph, or only from their steps of Θ?
 study: control-rounds
+protocol: >-
+  A control on the synthetic data: do later rounds gain from the graph, or only from their further
+  steps of Θ?
 datasets: [synthetic]
 seeds: [100, 101, 102]
 methods: [1x30-steps, 10x30-steps, 10x30-steps-alpha0, 1x300-steps]

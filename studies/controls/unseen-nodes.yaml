@@ -1,5 +1,8 @@
 # What does `predict` lose on nodes that the fit never saw? No model has validation labels.
 study: control-unseen-nodes
+protocol: >-
+  Each fifth of the unlabeled nodes is predicted by a fit that never saw it, with its edges to the
+  fitted nodes or with none. No model has validation labels.
 datasets: [cora, citeseer, chameleon, minesweeper]
 seeds: [0]
 methods: [auto-given, unseen-linked, unseen-unlinked]

@@ -1,5 +1,8 @@
 # What does a graph cost that says nothing of the classes?
 study: control-useless-graph
+protocol: >-
+  The nodes trade their edges, so that the graph keeps its shape and says nothing of the classes.
+  auto never sees a graph.
 datasets: [cora, citeseer, pubmed, chameleon, actor]
 seeds: [0, 1, 2]
 perturbations: { shuffle-nodes: [1] }

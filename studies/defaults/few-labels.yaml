@@ -1,6 +1,9 @@
 # The choice of the rivals' settings for the studies few-labels and joint-plus, which have no
 # validation labels. Here half of the unlabeled points are for validation, on development seeds.
 study: default-few-labels
+protocol: >-
+  This study chose the rivals' settings for the studies that have no validation labels. It runs on
+  development seeds, with half of the unlabeled points for validation.
 datasets: [comp, rel, sports, trec, digits]
 unlabeled: []
 splits: [2-a-class, 5-a-class, 20-a-class]

@@ -1,5 +1,8 @@
 # The choice of joint's margin and step budget, on the validation labels of a development seed.
 study: default-margin
+protocol: >-
+  This study chose the margin and the number of steps of the paper's method, on the validation
+  labels of a development seed.
 datasets: [comp, rel, sports, trec]
 unlabeled: [0.9, 0.75, 0.6, 0.4]
 seeds: [100]

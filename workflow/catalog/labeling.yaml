@@ -26,10 +26,12 @@ catalog:
     error:
       function: jointgraph.report.loop:error_curves
       title: Error against labels spent
-      caption: The error on the rows that are still unlabeled, averaged over the seeds.
+      caption: The error on the rows that are still unlabeled, mean and standard deviation over the seeds.
       needs: *loop
     accuracy:
       function: jointgraph.report.loop:accuracy_curves
       title: Reported and true accuracy
-      caption: Means over the seeds, when labeling by priority. The band is the 95% interval.
+      caption: >-
+        Means over the seeds, when labeling by priority. The bars are the true accuracy's standard
+        deviation, and the band is the reported 95% interval.
       needs: *loop

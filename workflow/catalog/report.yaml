@@ -109,8 +109,8 @@ catalog:
       title: Graphs on the synthetic data
       caption: >-
         The selected kalo graph, and the selected joint run's graph after rounds 1, 2 and the last
-        that was run, drawn on the input points from the side, in true proportions. Dashed edges
-        join two classes.
+        that was run, drawn on the input points from the side, in true proportions. An edge is
+        an arc whose height follows its length. Dashed edges join two classes.
       snapshots: { run: { dataset: synthetic }, methods: [kalo, joint] }
     figure3:
       function: jointgraph.report.points:before_and_after

@@ -47,8 +47,8 @@ def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound
     theta = start = first.theta
     smooth = whitened @ start.T
     regression = LeftOut(whitened)
+    scores = first.scores.astype(np.float32)
     while True:
-        scores = spread_with_linear(normalised(graph).astype(np.float32), Y, embedding)
         yield FeedbackRound(plus.projection(theta), embedding, graph, scores)
 
         P = balanced(scores / TEMPERATURE, Y.sum(axis=0))
@@ -61,6 +61,7 @@ def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound
         embedding = plus.scaled(points @ axes)
         if not fixed_graph:
             graph = plus.graph_of(embedding)
+        scores = spread_with_linear(normalised(graph).astype(np.float32), Y, embedding)
 
 
 class LeftOut:

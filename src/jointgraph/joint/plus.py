@@ -19,7 +19,7 @@ from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.projection import Projection
-from jointgraph.joint.pseudo_labels import refined_probabilities
+from jointgraph.joint.pseudo_labels import refined_probabilities, spread_with_linear
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
 from jointgraph.joint.spreading_graph import spreading_graph
@@ -132,5 +132,14 @@ class PlusFit:
     @property
     def rounds(self) -> Iterator[Matrix]:
         """Each round's class probabilities, without end. The paper's data needs about 5."""
-        S = normalised(self.graph).astype(self.Y.dtype)
-        return refined_probabilities(self.plus.linear.features, self.embedding, S, self.Y)
+        points = self.plus.linear.features
+        return refined_probabilities(points, self.embedding, self._S, self.Y, self.scores)
+
+    @cached_property
+    def scores(self) -> Matrix:
+        """Round 1's, from which self-training and feedback both start."""
+        return spread_with_linear(self._S, self.Y, self.embedding)
+
+    @cached_property
+    def _S(self) -> Graph:
+        return normalised(self.graph).astype(self.Y.dtype)

@@ -24,18 +24,18 @@ BALANCING_STEPS = 30
 
 
 def refined_probabilities(
-    points: Matrix, embedding: Matrix, S: Graph, Y: Matrix
+    points: Matrix, embedding: Matrix, S: Graph, Y: Matrix, first: Matrix | None = None
 ) -> Iterator[Matrix]:
     """Yield each round's n × classes probabilities, without end.
 
     Round 1 spreads the labels, and a ridge regression of them on `embedding`, over the normalised
     graph S. A later round regresses the last probabilities of all points on the centred `points`,
-    and spreads that. Y counts each point's labels.
+    and spreads that. Y counts each point's labels. `first` is round 1's scores, if they are known.
     """
     labeled = Y.any(axis=1)
     counts = Y.sum(axis=0)
     known = Y[labeled] / Y[labeled].sum(axis=1, keepdims=True)
-    scores = anchor = spread_with_linear(S, Y, embedding)
+    scores = anchor = spread_with_linear(S, Y, embedding) if first is None else first
     inverse = ridge_inverse(points)
     while True:
         probabilities = balanced(scores / TEMPERATURE, counts)

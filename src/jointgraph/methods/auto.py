@@ -18,6 +18,8 @@ from jointgraph.methods.given import given_graph
 from jointgraph.methods.inputs import Inputs
 
 EXPERTS = experts.EXPERTS["auto"]
+FORMER_EXPERTS = ("graph of the input", "linear model of smoothed rows")
+"""A stored config may still ask to leave these out."""
 
 
 def auto(
@@ -46,7 +48,7 @@ def auto_given(
 
 def _but(listed: list[Expert], without: str | None) -> list[Expert]:
     asked = {expert.name: expert for expert in listed}
-    if without is not None and not asked.pop(without, None):
+    if without not in (None, *FORMER_EXPERTS) and not asked.pop(without, None):
         raise InputError(f"There is no expert {without!r}. Choose from: {', '.join(asked)}.")
     return [*asked.values()]
 

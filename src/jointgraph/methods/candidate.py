@@ -59,6 +59,8 @@ class Expert:
     """Released, for a user's own expert: added to `settings_` when it leads."""
     foreign: bool = False
     """Released, and without effect."""
+    suits: Callable[[Matrix], bool] | None = None
+    """Says of the prepared rows whether to ask the expert at all."""
 
 
 def own_scores(scores: Matrix) -> Matrix:

@@ -1,7 +1,7 @@
 """Trees that read a node's neighbours as context, and so can use edges that join unlike nodes."""
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier, HistGradientBoostingClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix, blocks
 from jointgraph.classifiers.inputs import one_hot
@@ -9,13 +9,14 @@ from jointgraph.graphs.product import product
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
 from jointgraph.methods.nodes import Nodes
+from jointgraph.methods.trees import extra_trees
 
 # These were chosen on validation labels of the twelve graphs of studies/graphs.yaml.
 TREES, FEATURE_SHARE = 100, 0.3
 BOOSTED_LABELS = 1000
 """Two classes with more labels than this get boosted trees."""
-MAX_LABELS, MAX_LEAF_VALUES = 20_000, 100_000
-"""These bound the time, and a tree's leaves × classes."""
+MAX_LABELS = 20_000
+"""This bounds the time."""
 
 
 def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: int) -> Candidate:
@@ -31,8 +32,7 @@ def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: i
             learning_rate=0.08, max_iter=TREES, max_leaf_nodes=15, early_stopping=False
         )
     else:
-        leaf = max(2, len(rows) * n_classes // MAX_LEAF_VALUES)
-        trees = ExtraTreesClassifier(TREES, min_samples_leaf=leaf)
+        trees = extra_trees(y[rows], TREES, least_leaf=2)
     trees.set_params(max_features=FEATURE_SHARE, random_state=seed)
     trees.fit(np.hstack([around[rows], labels[rows]]), y[rows])
     scores = np.zeros((len(y), n_classes), np.float32)

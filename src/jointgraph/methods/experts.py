@@ -1,8 +1,11 @@
 """The experts that each `method` of the estimator stands for.
 
 The settings and trusts of "auto" were tuned together, on label draws with seeds from 100 of the
-paper's texts, digits, the book's sets and the intents. The other methods take their study's.
+paper's texts, the book's sets, the KEEL tables, the intents and the sets of studies/structure.yaml.
+The other methods take their study's.
 """
+
+from dataclasses import replace
 
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.graphs.log_degree import learn_graph
@@ -18,8 +21,9 @@ from jointgraph.methods.joint_plus import joint_plus
 from jointgraph.methods.mix import mix
 from jointgraph.methods.mix_linear import mix_linear
 from jointgraph.methods.nca import nca_knn
-from jointgraph.methods.plain import plain_graph, plain_ridge
+from jointgraph.methods.plain import plain_graph, plain_ridge, thin_graph
 from jointgraph.methods.refined import refined
+from jointgraph.methods.trees import is_table, trees
 
 _JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)
 _PLUS = dict(k=64, smoothness=3, rounds=5, pooled=True)
@@ -49,16 +53,14 @@ ON_GIVEN_GRAPH = [
 
 EXPERTS = {
     "auto": [
-        FEEDBACK,
-        SELF_TRAINING,
-        JOINT,
-        INPUT_GRAPH,
-        Expert("graph of the main directions", plain_graph, _MAIN, trust=3, trade_off=0.99),
+        replace(FEEDBACK, settings=dict(k=64, rounds=2), trust=2),
+        replace(SELF_TRAINING, settings=dict(_PLUS, rounds=3), trust=1.5),
+        replace(JOINT, trust=0.5),
+        Expert("graph of the main directions", plain_graph, _MAIN, trust=7, trade_off=0.99),
+        Expert("thin graph", thin_graph, _ANGLES, trust=2, trade_off=0.97),
         Expert("linear model of the main directions", plain_ridge, _MAIN, trust=0.7),
         Expert("linear model of all directions", plain_ridge, dict(_ALL, penalty=0.3), trust=0.02),
-        Expert(
-            "linear model of smoothed rows", plain_ridge, dict(_ANGLES, trade_off=0.8), trust=0.5
-        ),
+        Expert("trees", trees, trust=0.1, suits=is_table),
     ],
     "joint": [
         JOINT,

@@ -1,15 +1,16 @@
-"""Two plain methods, a graph and a linear model, in a space that is found without labels."""
+"""Plain methods, two graphs and a linear model, in a space that is found without labels."""
 
 from typing import Literal
 
 import numpy as np
 
 from jointgraph.arrays import Labels, Matrix
-from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot
+from jointgraph.graphs.knn import graph_of_neighbors
+from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.plus import NARROW
 from jointgraph.joint.projection import Projection
-from jointgraph.joint.pseudo_labels import as_probabilities, ridge, smoothed
+from jointgraph.joint.pseudo_labels import as_probabilities, ridge
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.methods.candidate import Candidate
@@ -24,6 +25,8 @@ ABOVE_NOISE = 1.1
 """The space "main" keeps directions with this many times the most variance that noise has."""
 WHITENING_FLOOR = 0.001
 """As a share of the mean variance. The space "whitened" does not magnify fainter directions."""
+THIN_NEIGHBORS, FAINT_NEIGHBORS, FAINT_WEIGHT = 3, 12, 0.003
+"""The faint edges keep the thin graph in one piece."""
 
 
 def plain_graph(X: Matrix, memo: Memo, *, space: Space, degree: float) -> Candidate:
@@ -37,29 +40,18 @@ def plain_graph(X: Matrix, memo: Memo, *, space: Space, degree: float) -> Candid
     return memo.of(X).once(("graph", space, degree), build)
 
 
-def plain_ridge(
-    X: Matrix,
-    y: Labels,
-    memo: Memo,
-    *,
-    space: Space,
-    degree: float,
-    penalty: float = 1,
-    trade_off: float = 0,
-) -> Candidate:
-    """Return the scores of a ridge regression. `penalty` is in units of a row's squared length.
+def thin_graph(X: Matrix, memo: Memo, *, space: Space) -> Candidate:
+    """Return a graph of very few neighbours, which follows a manifold and takes no short cuts."""
+    projection = _projection(X, memo, space)
+    embedding = projection(X)
+    neighbors, _ = nearest(embedding, FAINT_NEIGHBORS, exact=False, rough=True)
+    strong, faint = graph_of_neighbors(neighbors[:, :THIN_NEIGHBORS]), graph_of_neighbors(neighbors)
+    return Candidate(strong + FAINT_WEIGHT * faint, embedding, projection=projection)
 
-    With a `trade_off`, the features are first spread over their graph.
-    """
 
-    def features() -> Matrix:
-        points = _projection(X, memo, space)(X)
-        if not trade_off:
-            return points
-        graph = plain_graph(X, memo, space=space, degree=degree).graph
-        return smoothed(normalised(graph).astype(np.float32), points, trade_off)
-
-    points = memo.of(X).once(("points", space, degree, trade_off), features)
+def plain_ridge(X: Matrix, y: Labels, memo: Memo, *, space: Space, penalty: float = 1) -> Candidate:
+    """Return the scores of a ridge regression. `penalty` is in units of a row's squared length."""
+    points = memo.of(X).once(("points", space), lambda: _projection(X, memo, space)(X))
     weights = ridge(points, one_hot(y), penalty * float(np.mean(points**2)) * points.shape[1])
     return Candidate(None, scores=as_probabilities(points @ weights.astype(points.dtype)))
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -27,13 +28,11 @@ HTML_STYLE = (
 )
 
 
-def write_table(
-    path: Path, table: ResultTable, title: str, caption: str, booktabs: bool = False
-) -> None:
+def write_table(path: Path, table: ResultTable, title: str, caption: str, **latex: Any) -> None:
     writers: dict[str, Callable[[ResultTable, str], str]] = {
         ".csv": as_csv,
         ".md": as_markdown,
-        ".tex": partial(as_latex, label=path.stem, booktabs=booktabs),
+        ".tex": partial(as_latex, label=path.stem, **latex),
         ".html": as_html,
     }
     write_text(path, writers[path.suffix](table, f"{title}. {caption} {table.note}".strip()))

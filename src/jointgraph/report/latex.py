@@ -38,7 +38,9 @@ WIDEST_TEXT = 120.0
 """A column of words wraps beyond this width, or beyond what a table of words alone has left."""
 
 
-def as_latex(table: ResultTable, caption: str, label: str = "", booktabs: bool = False) -> str:
+def as_latex(
+    table: ResultTable, caption: str, label: str = "", study: str = "", booktabs: bool = False
+) -> str:
     """Return a `table` for each page. Columns that do not fit go on in a `tabular` below."""
     top, middle, bottom = (
         [r"\toprule", r"\midrule", r"\bottomrule"] if booktabs else [r"\hline"] * 3
@@ -48,7 +50,7 @@ def as_latex(table: ResultTable, caption: str, label: str = "", booktabs: bool =
     caption = re.sub(r"^Table \w+: (.)", lambda match: match[1].upper(), caption)
     heading = rf"\caption{{{latex_text(caption)}}}"
     if label:
-        heading += rf"\label{{tab:{_label_text(label)}}}"
+        heading += _labels(label, study)
     pages: list[list[str]] = [[heading]]
     used = len(caption) // 70
     for columns in _blocks(widths, table.text_columns):
@@ -79,9 +81,12 @@ def latex_text(text: str) -> str:
     )
 
 
-def _label_text(name: str) -> str:
-    """Keep what tells names apart: `a_b` and `a-b` may both be tables."""
-    return re.sub("[^A-Za-z0-9._-]", "-", name)
+def _labels(name: str, study: str) -> str:
+    """In a paper with several studies' tables, the short label goes to the first of that name."""
+    name, study = (re.sub("[^A-Za-z0-9._-]", "-", text) for text in (name, study))
+    taken = rf"jointgraph:{name}\endcsname"
+    short = rf"\ifcsname {taken}\else\expandafter\gdef\csname {taken}{{}}\label{{tab:{name}}}\fi"
+    return rf"\label{{tab:{study}:{name}}}" * bool(study) + short
 
 
 def _columns(table: ResultTable) -> tuple[list[str], list[float]]:

@@ -18,6 +18,8 @@ Snapshots = dict[str, Snapshot]
 VIEW = {"elev": 12, "azim": -75}
 WALK_STEPS = 10
 MARGIN = 0.2
+BOW = 0.085
+"""An arc's height over its length."""
 
 
 def input_points(snapshots: Snapshots) -> Figure:
@@ -40,11 +42,14 @@ def graphs_by_round(snapshots: Snapshots) -> Figure:
         f"(c) joint, round {min(2, last)}": joint.graph(min(2, last)),
         f"(d) joint, last round ({last})": joint.graph(last),
     }
-    figure = Figure(figsize=(WIDTH, 5.4))
+    figure = Figure(figsize=(WIDTH, 8))
     for axes, (title, graph) in zip(figure.subplots(4, sharex=True), panels.items(), strict=True):
         segments, crossing, style = _edges(graph, joint.X[:, [0, 2]], joint.truth)
-        axes.add_collection(LineCollection(segments, zorder=0, **style))
+        arcs = LineCollection([*map(_arc, segments)], zorder=0, **style | {"linewidths": 0.35})
+        axes.add_collection(arcs)
         _project(axes, joint, "z", f"{title}: {crossing} of {len(segments)} edges join two classes")
+        reach = abs(joint.X[:, 2]).max() + BOW * np.ptp(joint.X[:, 0])
+        axes.set_ylim(-reach, reach)
     axes.set_xlabel("x")
     shared_legend(figure)
     return figure
@@ -91,6 +96,14 @@ def subgraph(snapshots: Snapshots, nodes: int = 50) -> Figure:
     axes.set_axis_off()
     shared_legend(figure, columns=5)
     return figure
+
+
+def _arc(ends: Matrix) -> Matrix:
+    """Bow an edge away from the x-axis, since straight ones would cover each other."""
+    share = np.linspace(0, 1, 24)
+    arc = np.outer(1 - share, ends[0]) + np.outer(share, ends[1])
+    arc[:, 1] += np.sign(ends[:, 1]).mean() * BOW * np.ptp(ends[:, 0]) * 4 * share * (1 - share)
+    return arc
 
 
 def _walked_sample(graph: sparse.csr_array, size: int) -> Indices:

@@ -37,8 +37,8 @@ def against_best(results: Results) -> ResultTable:
         [
             Cell(features),
             Cell(method),
-            Cell(f"{part.test_error.mean():.3f}"),
-            Cell(f"{part.poster_error.mean():.3f}"),
+            Cell(f"{part.test_error.mean():.1%}"),
+            Cell(f"{part.poster_error.mean():.1%}"),
             Cell(f"{(part.test_error < part.poster_error).sum()} of {len(part)}"),
         ]
         for (features, method), part in data.groupby(["features", "method"], sort=False)
@@ -66,9 +66,9 @@ def _shared(scores: pd.DataFrame, poster: pd.DataFrame) -> pd.DataFrame:
 
 
 def _cells(row: pd.DataFrame, methods: list[str]) -> list[Cell]:
-    best = f"{row.test_error.min():.3f}"
+    best = f"{row.test_error.min():.1%}"
     cells = []
     for method in methods:
-        ours, theirs = f"{row.test_error[method]:.3f}", row.poster_error[method]
-        cells.append(Cell(ours if pd.isna(theirs) else f"{ours} ({theirs:.3f})", bold=ours == best))
+        ours, theirs = f"{row.test_error[method]:.1%}", row.poster_error[method]
+        cells.append(Cell(ours if pd.isna(theirs) else f"{ours} ({theirs:.1%})", bold=ours == best))
     return cells

@@ -36,7 +36,7 @@ def first_and_last(results: Results) -> ResultTable:
     for row in rows:
         for dataset in datasets:
             run = data.loc[row[0].text, dataset]
-            row.append(Cell(f"{run.first_error:.3f} to {run.last_error:.3f}"))
+            row.append(Cell(f"{run.first_error:.1%} to {run.last_error:.1%}"))
             row.append(Cell(f"{run.first_rank:.1f} to {run.last_rank:.1f}"))
     header = [f"{dataset}: {name}" for dataset in datasets for name in ("error", "rank")]
     return ResultTable(["Method", *header], rows, 1, data.reset_index())

@@ -60,7 +60,8 @@ def fit_committee(
     if others:
         losses = in_parallel(quick_loss, [sample, *others], "Choosing the columns' scales")
         sample = [sample, *others][np.argmin(losses)]
-    votes = ask(experts, sample, classifier)
+    suited = [expert for expert in experts if not expert.suits or expert.suits(sample.inputs.X)]
+    votes = ask(suited, sample, classifier)
     weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)
     fitted = extend(inputs, sample, votes.leader(weighing.weights).candidate, logits)

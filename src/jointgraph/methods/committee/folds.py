@@ -12,6 +12,8 @@ from jointgraph.graphs.neighbors import nearest
 from jointgraph.methods.inputs import Inputs
 
 FOLDS = 5
+FEWER_FOLDS, MANY_LABELS = 3, 150
+"""From that many labels on, two thirds of them rank the experts as well as four fifths do."""
 NEIGHBORS = 8
 """Whose distances show how near is near."""
 BY_CHANCE, MAX_NEARNESS = 2e-4, 0.35
@@ -37,11 +39,12 @@ class Folds:
         y, points = inputs.y, np.flatnonzero(inputs.y != UNLABELED)
         groups = near_copies(inputs.X, points)
         classes = y[points[np.unique(groups, return_index=True)[1]]]
-        fold = deal(classes, FOLDS, np.random.RandomState(inputs.seed))[groups]
+        wanted = FEWER_FOLDS if len(classes) >= MANY_LABELS else FOLDS
+        fold = deal(classes, wanted, np.random.RandomState(inputs.seed))[groups]
         counts = np.bincount(classes, minlength=y.max() + 1)
         n_informative = counts[counts > 1].sum()
         # A source domain's labels cannot judge a model of the target.
-        count = FOLDS if n_informative >= FOLDS and inputs.domains is None else 0
+        count = wanted if n_informative >= FOLDS and inputs.domains is None else 0
         informative = (counts[y[points]] > 1) & (count > 0)
         return cls(points, fold, informative, count, len(classes), n_informative)
 

@@ -118,7 +118,8 @@ def _features_alone(
         return None
     others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
     if others == EXPERTS["auto"]:
-        others.remove(JOINT)  # it takes up to half of the time, and is hardly missed
+        # It takes up to half of the time, and is hardly missed.
+        others = [expert for expert in others if expert.name != JOINT.name]
     ones = np.ones(inputs.y.max() + 1)
     fit = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
     return replace(fit, graph=None, embedding=fit.embedding[:0].copy())  # large, and not needed

@@ -15,8 +15,10 @@ from scipy.special import log_softmax
 from jointgraph.arrays import Labels, Matrix, Vector
 from jointgraph.methods.committee.asking import Votes
 
-WEIGHT_PENALTY, OFFSET_PENALTY = 3.0, 0.5
+WEIGHT_PENALTY, OFFSET_PENALTY = 2.0, 0.5
 """What a squared step from the start costs in log loss, for a weight and an offset. Tuned."""
+GRAPH_PENALTY = 3.0
+"""For a weight beside a given graph, lest a few labels lend weight to a useless one."""
 TOTAL_TRUST = 2.0
 """The sum of the starting weights, and so how sure a fit is that has no held-out label. Tuned."""
 MARGIN_POWER = 8
@@ -43,14 +45,23 @@ def weigh_votes(votes: Votes, without_fold: int | None = None) -> Weighing:
     evidence = np.concatenate([votes.held_out[:, used], votes.evidence[:, validated]], axis=1)
     y = np.r_[inputs.y[folds.points[used]], inputs.validation[validated]]
     trust = _margins(votes.evidence) ** MARGIN_POWER * [a.expert.trust for a in votes.answers]
-    return weigh(evidence, y, votes.sample.prior, trust)
+    has_graph = inputs.graph is not None
+    return weigh(
+        evidence, y, votes.sample.prior, trust, GRAPH_PENALTY if has_graph else WEIGHT_PENALTY
+    )
 
 
-def weigh(evidence: Matrix, y: Labels, prior: Vector, trust: Vector) -> Weighing:
+def weigh(
+    evidence: Matrix,
+    y: Labels,
+    prior: Vector,
+    trust: Vector,
+    weight_penalty: float = WEIGHT_PENALTY,
+) -> Weighing:
     """`evidence` is experts × rows × classes, for rows with the labels y."""
     m, rows = len(evidence), np.arange(len(y))
     start = np.r_[TOTAL_TRUST * trust / trust.sum(), np.log(prior)]
-    penalty = np.repeat([WEIGHT_PENALTY, OFFSET_PENALTY], [m, len(prior)])
+    penalty = np.repeat([weight_penalty, OFFSET_PENALTY], [m, len(prior)])
     flat = evidence.reshape(m, -1).astype(float)
 
     def loss(x: Vector) -> tuple[float, Vector]:

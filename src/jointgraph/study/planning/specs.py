@@ -104,8 +104,9 @@ class Specs:
     def table(self, w: Wildcards) -> str:
         entry = self.study.exhibits["tables"][w.name]
         text = {key: entry[key] for key in ("title", "caption")}
-        roles, booktabs = self.study.roles(), self.study.config.get("booktabs", False)
-        return self._spec("table", table=self._call(entry) | text, roles=roles, booktabs=booktabs)
+        config, roles = self.study.config, self.study.roles()
+        latex = {"study": config["study"], "booktabs": config.get("booktabs", False)}
+        return self._spec("table", table=self._call(entry) | text, roles=roles, latex=latex)
 
     def figure(self, w: Wildcards) -> str:
         run, methods = self.layout.pictured(w.name)

@@ -1,0 +1,40 @@
+"""Extremely randomised trees, for tables whose columns each mean something."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import ExtraTreesClassifier
+
+from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.methods.candidate import Candidate
+
+TREES = 60
+MAX_LEAF_VALUES = 100_000
+"""This bounds a tree's leaves × classes, and so its memory."""
+MAX_CONTINUOUS_COLUMNS = 100
+"""With more it is an embedding, whose single columns say little. Trees gained nothing on those."""
+
+
+def trees(X: Matrix, y: Labels, seed: int) -> Candidate:
+    """Return the class shares of trees that are grown on the labeled rows."""
+    rows = y != UNLABELED
+    with warnings.catch_warnings():
+        # One label a class is meant, and is no regression target in disguise.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        forest = extra_trees(y[rows], TREES, least_leaf=1, random_state=seed).fit(X[rows], y[rows])
+    scores = np.zeros((len(y), y.max() + 1), np.float32)
+    scores[:, forest.classes_] = forest.predict_proba(X)
+    return Candidate(None, scores=scores)
+
+
+def extra_trees(labels: Labels, count: int, least_leaf: int, **settings: Any) -> Any:
+    leaf = max(least_leaf, len(labels) * (labels.max() + 1) // MAX_LEAF_VALUES)
+    return ExtraTreesClassifier(count, min_samples_leaf=leaf, **settings)
+
+
+def is_table(X: Matrix) -> bool:
+    """A column is continuous if most of its values differ."""
+    some = np.sort(X[:: 1 + len(X) // 1000], axis=0)
+    is_continuous = np.mean(some[1:] != some[:-1], axis=0) > 0.5
+    return bool(is_continuous.sum() <= MAX_CONTINUOUS_COLUMNS)
