@@ -29,6 +29,7 @@ catalog:
       <<: *citations
       seeds: [0, 1]
       perturbations: { metattack: [0.25] }
+      without: [sage, appnp, correct-and-smooth] # Pro-GNN's paper has no figure for them
     prognn-citeseer: *attacked
     pubmed:
       seeds: [0, 1]

@@ -7,7 +7,7 @@ protocol: >-
   auto-unseen fits without the test texts, like the published methods. There are no validation
   labels.
 datasets: [banking77, clinc150, hwu64]
-features: [ngrams, minilm-sentence]
+features: [ngrams, minilm-sentence, minilm-ngrams]
 seeds: [0]
 methods: [knn, joint, auto]
 classifiers: [ls, poisson, logreg, auto-unseen]

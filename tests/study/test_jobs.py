@@ -34,7 +34,7 @@ def screened(tmp_path, monkeypatch):
             Task(tmp_path / "X.npz", tmp_path / "known.npz"),
             {"name": "mine", "function": "own:m", "graphs": [], "patience": 2},
             [{"k": 1}, {"k": 2}],
-            {"name": "theirs", "function": "own:c", "grid": {"c": [1]}, "whole_grid": False},
+            {"name": "theirs", "function": "own:c", "points": [{"c": 1}], "whole_grid": None},
         )
 
     return screened

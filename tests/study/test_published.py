@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from jointgraph.report.formats import write_table
+from jointgraph.report.labels import labeled_table
 from jointgraph.report.results import MODEL, Results, read_frame
 from jointgraph.report.style import styled
 from jointgraph.study.bundle import ROOT
@@ -33,12 +34,16 @@ def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(stud
     if plan.loop:  # an overlay may have added data sets
         assert {(r.dataset, r.seed) for r in rows} >= {(r.dataset, r.seed) for r in plan.runs}
     else:
-        runs = [tuple(plan.columns(run).values()) for run in plan.runs]
-        assert sorted(rows) == sorted(run + model for run in runs for model in plan.models)
+        assert sorted(rows) == sorted(
+            (*plan.columns(run).values(), *model)
+            for run in plan.runs
+            for model in plan.models_of(run.dataset)
+        )
 
     for table, entry in plan.exhibits["tables"].items():
         path = tmp_path / f"{table}.md"
-        write_table(path, call(entry, {"results": results}), entry["title"], entry["caption"])
+        shown = labeled_table(call(entry, {"results": results}), results.labels)
+        write_table(path, shown, entry["title"], entry["caption"])
         assert path.read_text() == (folder / "tables" / path.name).read_text()
     for entry in plan.exhibits["figures"].values():
         if "snapshots" not in entry:

@@ -17,7 +17,7 @@ from jointgraph.study.jobs.significance import comparisons, mcnemar
 from jointgraph.study.records import ranked
 
 OWN = {"name": "own", "function": "jointgraph.methods.candidate:own_scores"}
-OWN |= {"grid": {}, "whole_grid": False}
+OWN |= {"points": [{}], "whole_grid": None}
 METHOD = {"name": "scripted", "patience": 2, "graphs": []}
 
 

@@ -75,10 +75,13 @@ catalog:
       function: jointgraph.features.ngrams:ngrams
     minilm-sentence:
       function: jointgraph.features.encoders:sentence_embeddings
-      settings:
+      settings: &minilm
         model: sentence-transformers/all-MiniLM-L6-v2
         revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
         device: $device
+    minilm-ngrams:
+      function: jointgraph.features.encoder_ngrams:encoder_ngrams
+      settings: *minilm
 
   classifiers:
     knn-ls-cv:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.special import softmax
 
-from jointgraph.arrays import UNLABELED, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.joint.pseudo_labels import balanced
 from jointgraph.labeling.landmarks import Landmarks, Surroundings
 
@@ -62,6 +62,21 @@ def _balancing(logits: Matrix) -> Vector:
     """Return what to add to each class's logits, so that the classes' shares are nearly even."""
     even = balanced(logits.astype(float), np.full(logits.shape[1], EVENNESS))
     return np.mean(np.log(even) - logits, axis=0)
+
+
+def can_be_rows(counts: Indices) -> bool:
+    """Tell whether there are labels enough to let each name count as just one more.
+
+    With two labels a class or fewer, that made up to half as many errors again as the blend.
+    """
+    return bool(counts.all() and counts.mean() >= NAME_WORTH)
+
+
+def with_name_rows(X: Matrix, y: Labels, names: Matrix) -> tuple[Matrix, Labels]:
+    """Append a labeled row for each name with a known word. Its other columns are at their mean."""
+    known = np.flatnonzero(names.any(axis=1))
+    others = np.tile(X[:, names.shape[1] :].mean(axis=0), (len(known), 1))
+    return np.vstack([X, np.hstack([names[known], others])]), np.r_[y, known]
 
 
 def labels_weight(labels: int, classes: int) -> float:

@@ -9,7 +9,13 @@ from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, V
 from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.graphs.ordering import content_order
-from jointgraph.labeling.class_names import NameModel, combined, labels_weight
+from jointgraph.labeling.class_names import (
+    NameModel,
+    can_be_rows,
+    combined,
+    labels_weight,
+    with_name_rows,
+)
 from jointgraph.labeling.familiarity import THIN_TRUST, Familiarity, LinkFamiliarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.linked import differ_in_links, telling_positions
@@ -149,7 +155,13 @@ def label_rows(
     if has_features := X.shape[1] > 0:
         usable = by_content[~skipped[by_content]]
         landmarks, rows = choose_landmarks(X, labeled, usable, len(counts), seed)
-    estimator = _fitted(X, y, links, seed) if np.count_nonzero(counts) > 1 else None
+    estimator = None
+    if names is not None and links is None and can_be_rows(counts):
+        estimator = _fitted(*with_name_rows(X, y, names), None, seed)
+        _forget_rows_from(len(y), estimator)
+        names = None
+    elif np.count_nonzero(counts) > 1:
+        estimator = _fitted(X, y, links, seed)
     held_out = None if estimator is None else estimator.held_out_
 
     positions = None
@@ -209,6 +221,18 @@ def _fitted(X: Matrix, y: Labels, links: Graph | None, seed: int) -> JointGraphC
         for category in UnreachedWarning, UnusedGraphWarning:
             warnings.simplefilter("ignore", category)
         return estimator.fit(X if X.shape[1] else None, y, graph=links)
+
+
+def _forget_rows_from(end: int, estimator: JointGraphClassifier) -> None:
+    """Cut the results down to the table's own rows. `predict` goes on using the others."""
+    for name in ("label_distributions_", "transduction_", "embedding_", "unreached_"):
+        setattr(estimator, name, getattr(estimator, name)[:end])
+    estimator.graph_ = estimator.graph_[:end, :end]
+    if held_out := estimator.held_out_:
+        kept = held_out.rows < end
+        arrays = {k: v[kept] for k, v in vars(held_out).items() if isinstance(v, np.ndarray)}
+        experts = {name: each[kept] for name, each in held_out.experts.items()}
+        estimator.held_out_ = replace(held_out, **arrays, experts=experts)
 
 
 def _discounted(probabilities: Matrix, trust: Vector) -> Matrix:

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.data.splits import only, shuffled_classes
 from jointgraph.features.encoders import sentence_embeddings
+from jointgraph.labeling.class_names import NAME_WORTH
 from jointgraph.labeling.labeler import label_rows
 from jointgraph.labeling.loop import FIRST_LABELS
 from jointgraph.labeling.review import looks_wrong
@@ -17,16 +18,23 @@ Records = Iterator[dict[str, Any]]
 
 
 def class_names(X: Matrix, truth: Labels, classes: list[str], seed: int, **encoder: Any) -> Records:
-    """Label by the classes' names, and then with the first rows by priority as well."""
+    """Label by the classes' names, then with the first rows by priority, and then with more."""
     names = sentence_embeddings([name.replace("_", " ") for name in classes], **encoder)
     alone = label_rows(X, np.full(len(X), UNLABELED), seed, names=names)
     y = only(truth, alone.order[: FIRST_LABELS * len(names)])
+    more = only(
+        truth, np.concatenate([rows[:NAME_WORTH] for rows in shuffled_classes(truth, seed)])
+    )
     for strategy, scores in {
         "nearest name": X @ names.T,
         "names": alone.probabilities,
         "names and labels": label_rows(X, y, seed, names=names).probabilities,
+        "five labels a class": label_rows(X, more, seed).probabilities,
+        "names and five labels a class": label_rows(X, more, seed, names=names).probabilities,
     }.items():
-        yield {"strategy": strategy, "round": 0, "error": np.mean(scores.argmax(axis=1) != truth)}
+        error, expected = np.mean(scores.argmax(axis=1) != truth), 1 - scores.max(axis=1).mean()
+        stated = None if strategy == "nearest name" else expected
+        yield {"strategy": strategy, "round": 0, "error": error, "expected_error": stated}
 
 
 def missing_classes(X: Matrix, truth: Labels, seed: int, missing: int, per_class: int) -> Records:

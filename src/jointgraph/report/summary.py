@@ -22,6 +22,7 @@ MEASURES = {
     "balanced_accuracy": ("Balanced accuracy", ".1%"),
     "macro_f1": ("Macro-F1", ".1%"),
     "roc_auc": ("ROC AUC", ".1%"),
+    "expected_error": ("Expected error", ".1%"),
     "mean_degree": ("Mean degree", ",.1f"),
     "within_class": ("Edges within a class", ".1%"),
     "within_class_weight": ("Weight within a class", ".1%"),

@@ -1,0 +1,26 @@
+"""An encoder's embedding beside n-grams, which keep the rare words and spellings that it blurs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from jointgraph.arrays import Mask, Matrix
+from jointgraph.features.encoders import sentence_embeddings
+from jointgraph.features.ngrams import ngrams
+
+
+def encoder_ngrams(
+    texts: Sequence[str],
+    model: str,
+    n_classes: int | None = None,
+    unseen: Mask | None = None,
+    weight: float = 0.6,
+    **encoder: Any,
+) -> Matrix:
+    """Return both parts centred, with the lengths 1 and `weight`, and scaled to unit rows."""
+    seen = slice(None) if unseen is None else ~unseen
+    parts = sentence_embeddings(texts, model, **encoder), ngrams(texts, n_classes, unseen=unseen)
+    first, second = (normalize(part - part[seen].mean(axis=0)) for part in parts)
+    return normalize(np.hstack([first, weight * second]))
