@@ -19,6 +19,8 @@ catalog:
   datasets:
     # On citations and Photo, edges join like nodes, and the networks keep their papers' shape.
     cora: &citations
+      methods:
+        grcn: { settings: { width: 64, dimensions: 128, input_dropout: 0.8, patience: 100 } }
       classifiers:
         pyg-gcn: &plain { settings: { skip: false } }
         sage: *plain
@@ -33,7 +35,8 @@ catalog:
     prognn-citeseer: *attacked
     pubmed:
       seeds: [0, 1]
-      methods: { grcn: { settings: { k: 5 } } }
+      methods:
+        grcn: { settings: { k: 5, width: 64, input_scaling: row-normalised, weight_decay: 5e-4 } }
       classifiers:
         pyg-gcn: &published { settings: { skip: false, input_scaling: row-normalised } }
         sage: *published

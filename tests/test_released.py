@@ -80,7 +80,11 @@ def test_the_released_flags_are_taken(command, capsys):
 
 def test_the_released_defaults_entries_and_rules_are_there(root):
     config = layered(root / "workflow")
-    assert config.items() >= NAMES["defaults"].items()
+    for key, value in NAMES["defaults"].items():
+        may_grow = key in ("tables", "figures")
+        assert (
+            [name for name in config[key] if name in value] if may_grow else config[key]
+        ) == value
     for kind, names in NAMES["catalog"].items():
         assert set(names) <= set(config["catalog"][kind])
     files = [

@@ -51,8 +51,8 @@ def test_the_knn_method_has_scikit_learns_graph(blobs):
 @pytest.mark.parametrize(
     ("leader", "ran"),
     [
-        ("joint graph with feedback", (3, "own", 0, None)),
-        ("joint graph with self-training", (1, "self-training", 5, None)),
+        ("joint graph with feedback", (2, "own", 0, None)),
+        ("joint graph with self-training", (1, "self-training", 3, None)),
         ("joint graph", (1, "ls", 0, 0.9)),
         ("graph of the main directions", (0, "ls", 0, 0.99)),
     ],

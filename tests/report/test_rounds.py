@@ -31,8 +31,8 @@ def texts(row):
 def test_the_gain_is_against_each_cells_best_rival():
     table = gain(results(), "new", ["x", "y", "absent"])
     assert [row[-1].text for row in table.rows] == ["-50%", "+10%", "-14%"]
-    assert texts(table.rows[-1]) == ["mean", "", "0.350", "0.350", "0.215", "-14%"]
-    assert [cell.text for cell in table.rows[1] if cell.bold] == ["0.300"]
+    assert texts(table.rows[-1]) == ["mean", "", "35.0%", "35.0%", "21.5%", "-14%"]
+    assert [cell.text for cell in table.rows[1] if cell.bold] == ["30.0%"]
 
 
 def test_the_gain_needs_a_rival():
@@ -42,6 +42,6 @@ def test_the_gain_needs_a_rival():
 
 def test_rounds_are_averaged_over_the_seeds():
     row = first_and_last(results()).rows[0]
-    assert texts(row) == ["x", "0.200 to 0.400", "6.0 to 3.0", "0.500 to 1.000", "6.0 to 3.0"]
+    assert texts(row) == ["x", "20.0% to 40.0%", "6.0 to 3.0", "50.0% to 100.0%", "6.0 to 3.0"]
     line = traces(results(), "effective_rank").axes[0].lines[0]
     assert list(line.get_ydata()) == pytest.approx([0.2, 0.4])

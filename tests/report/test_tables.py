@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -91,7 +92,7 @@ def test_each_error_stays_under_its_own_split_and_model():
     table = by_split(replace(results(), scores=scores))
     assert table.header[2:] == ["s-20", "s-1", "s-5"]
     shown = [cell.text for row in table.rows for cell in row[2:]]
-    assert shown == [f"{error:.3f}" for error in scores.test_error]
+    assert shown == [f"{error:.1%}" for error in scores.test_error]
 
 
 def test_a_scores_file_that_is_cut_anywhere_is_named(root, tmp_path):
@@ -113,15 +114,15 @@ def test_latex_labels_a_table_by_its_name(tmp_path):
 
 def test_the_posters_values_stand_beside_ours():
     assert [cell.text for cell in beside_poster(results()).rows[0][2:]] == [
-        "0.300 (0.253)",
-        "0.200 (0.169)",
+        "30.0% (25.3%)",
+        "20.0% (16.9%)",
     ]
 
 
 def test_the_summary_counts_wins_over_the_baselines():
     assert [cell.text for cell in summary(results()).rows[1][2:]] == [
         "joint",
-        "0.200",
+        "20.0%",
         "1 of 1",
         "1 of 1",
     ]
@@ -142,16 +143,21 @@ def test_text_stays_text(awkward):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_compiles_with_no_package(awkward, root, tmp_path):
+def test_latex_needs_no_package_fits_the_page_and_repeats_no_label(awkward, root, tmp_path):
     published = [path.read_text() for path in root.glob("results/published/*/tables/*.tex")]
     body = "\\clearpage\n".join([as_latex(awkward, AWKWARD), *published])
     (tmp_path / "t.tex").write_text(
-        f"\\documentclass{{article}}\\begin{{document}}{body}\\end{{document}}"
+        r"\documentclass{article}\textwidth=5.5in\textheight=9in"
+        + rf"\begin{{document}}{body}\end{{document}}"
     )
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], cwd=tmp_path
     )
-    assert done.returncode == 0, (tmp_path / "t.log").read_text("latin-1")[-2000:]
+    labels = re.findall(r"newlabel\{(.*?)\}", (tmp_path / "t.aux").read_text())
+    assert len(labels) == len(set(labels)) > len(published)
+    log = (tmp_path / "t.log").read_text("latin-1")
+    assert done.returncode == 0, log[-2000:]
+    assert not re.findall("Overfull .hbox.*|Float too large.*", log)
 
 
 def test_mean_errors_can_go_by_hyperparameters():
@@ -162,13 +168,13 @@ def test_mean_errors_can_go_by_hyperparameters():
     )
     table = mean_errors(replace(results(), candidates=tried), ["k"], "round", "val_error", True)
     assert table.header == ["K", "1", "2", "mean"]
-    assert [cell.text for cell in table.rows[1]] == ["2", "0.400", "0.200", "0.300"]
+    assert [cell.text for cell in table.rows[1]] == ["2", "40.0%", "20.0%", "30.0%"]
 
 
 def test_mean_errors_hides_no_gap_and_names_a_wrong_column():
     tried = pd.DataFrame({"params": "{}", "k": [1, 1, 2], "round": [1, 2, 1], "val_error": 0.1})
     with_gap = replace(results(), candidates=tried)
     table = mean_errors(with_gap, "k", "round", "val_error", True)
-    assert [cell.text for cell in table.rows[1]] == ["2", "0.100", "–", "–"]
+    assert [cell.text for cell in table.rows[1]] == ["2", "10.0%", "–", "–"]
     with pytest.raises(InputError, match="no column 'kk'"):
         mean_errors(with_gap, ["kk"], "round", "val_error", True)

@@ -132,7 +132,7 @@ def test_the_paper_study_has_the_papers_cells_and_grid(study):
 
 
 def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):
-    assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share"]
+    assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share", "error-time"]
 
 
 def test_a_report_shows_only_what_fits_its_study(study):
@@ -142,7 +142,7 @@ def test_a_report_shows_only_what_fits_its_study(study):
     plain = (
         "{datasets: [digits], unlabeled: [0.9], seeds: [0], methods: [given], classifiers: [gcn]}"
     )
-    assert shown(plain) == {"summary", "table2b", "metrics", "run-times"}
+    assert shown(plain) == {"summary", "results", "table2b", "metrics", "run-times", "error-time"}
     assert "poster" not in shown("datasets: [digits]")
     assert "poster" not in shown("{datasets: [rel], unlabeled: [0.5]}")
     assert "rounds" not in shown("catalog: {methods: {joint: {settings: {rounds: 1}}}}")

@@ -221,7 +221,9 @@ def test_publish_then_verify(copy):
 
 def test_the_reports_hold_the_tables_figures_and_provenance(copy):
     page = (copy.results / "report/index.html").read_text()
-    assert all(text in page for text in ("Table 1", "data:image/png", "numpy 2.", "trade_off="))
+    assert all(
+        text in page for text in ("Synthetic data", "data:image/png", "numpy 2.", "trade_off=")
+    )
     assert "http" not in re.sub(r'"data:[^"]*"', "", page)
     copy.run("--report", "report.html")
-    assert "Figure 1: the synthetic data" in (copy.folder / "report.html").read_text()
+    assert "The synthetic data" in (copy.folder / "report.html").read_text()

@@ -230,7 +230,8 @@ def _forget_rows_from(end: int, estimator: JointGraphClassifier) -> None:
     estimator.graph_ = estimator.graph_[:end, :end]
     if held_out := estimator.held_out_:
         kept = held_out.rows < end
-        arrays = {k: v[kept] for k, v in vars(held_out).items() if isinstance(v, np.ndarray)}
+        fields = "rows", "folds", "labels", "probabilities"
+        arrays = {name: getattr(held_out, name)[kept] for name in fields}
         experts = {name: each[kept] for name, each in held_out.experts.items()}
         estimator.held_out_ = replace(held_out, **arrays, experts=experts)
 

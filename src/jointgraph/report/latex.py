@@ -83,10 +83,10 @@ def latex_text(text: str) -> str:
 
 def _labels(name: str, study: str) -> str:
     """In a paper with several studies' tables, the short label goes to the first of that name."""
-    name, study = (re.sub("[^A-Za-z0-9._-]", "-", text) for text in (name, study))
-    taken = rf"jointgraph:{name}\endcsname"
-    short = rf"\ifcsname {taken}\else\expandafter\gdef\csname {taken}{{}}\label{{tab:{name}}}\fi"
-    return rf"\label{{tab:{study}:{name}}}" * bool(study) + short
+    short = "tab:" + re.sub("[^A-Za-z0-9.-]", "-", name)
+    taken = rf"jointgraph:{short}\endcsname"
+    once = rf"\ifcsname {taken}\else\expandafter\gdef\csname {taken}{{}}\label{{{short}}}\fi"
+    return rf"\label{{tab:{study}:{name}}}" * bool(study) + once
 
 
 def _columns(table: ResultTable) -> tuple[list[str], list[float]]:

@@ -55,8 +55,8 @@ def error_against_time(results: Results) -> Figure:
     axes.set_ylabel("Test error (%)")
     looks = line_looks(errors.index)
     for model, error in errors.sort_values(ascending=False).items():
-        style = looks[model] | {"linestyle": "none", "markersize": 7}
-        axes.plot(times[model], error, label=model, **style)
+        colour, marker = looks[model]["color"], looks[model]["marker"]
+        axes.scatter(times[model], error, 45, colour, marker=marker, label=model, zorder=2)
     axes.set_xlim(
         10 ** np.floor(np.log10(times.min()) - 0.05), 10 ** np.ceil(np.log10(times.max()) + 0.05)
     )

@@ -57,8 +57,16 @@ class Votes:
         return self.folds.n_distinct + len(self.validated)
 
     def leader(self, weights: Vector) -> Answer:
-        """Return the heaviest expert with a graph, if any has one. Its Θ and W are the fit's."""
-        pairs = zip(self.answers, weights, strict=True)
+        """Return the expert whose Θ and W are the fit's: the heaviest one, if it has a graph.
+
+        If not, the small weights of those that have one say little, so it is the one among them
+        whose evidence is most like the blend.
+        """
+        heaviest = self.answers[np.argmax(weights)]
+        if heaviest.candidate.graph is not None:
+            return heaviest
+        some = self.evidence[:, :: 1 + self.evidence.shape[1] // 2000].reshape(len(weights), -1)
+        pairs = zip(self.answers, some @ (weights @ some), strict=True)
         return max(pairs, key=lambda pair: (pair[0].candidate.graph is not None, pair[1]))[0]
 
     def shares(self, weights: Vector) -> dict[str, float]:

@@ -78,11 +78,11 @@ class OwnResources:
         def resource(key: str) -> Resource:
             def amount(wildcards: Wildcards, input: Any, attempt: int) -> Any:
                 value = self._asked(kind, wildcards).get(key)
-                if value is None and key in usual:
+                if key not in usual:
+                    return self.defaults.get(key) if value is None else value
+                if value is None:
                     return usual[key](wildcards, input, attempt)
-                if key in usual and not isinstance(value, str):
-                    return _grown(value, attempt)
-                return self.defaults.get(key) if value is None else value
+                return value if isinstance(value, str) else _grown(value, attempt)
 
             return amount
 

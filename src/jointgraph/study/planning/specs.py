@@ -173,7 +173,7 @@ class Specs:
         study = self.study
         entries = [entry for pairs in study.entries().values() for _, entry in pairs]
         entries += [entry for shown in study.exhibits.values() for entry in shown.values()]
-        files = with_imports(*map(function_file, entries + [study.loop] * bool(study.loop)))
+        files = with_imports(*map(function_file, [*entries, study.loop] if study.loop else entries))
         return {
             module_path(file): "sha256:" + hashlib.sha256(file.read_bytes()).hexdigest()
             for file in sorted(files)
