@@ -12,15 +12,16 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
+from jointgraph.classifiers.forest import Forest
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.preparation import Preparation, Reduction
 from jointgraph.files import pack_fields, unpack_fields
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
-from jointgraph.methods.committee.extending import LinearModel
 from jointgraph.methods.committee.placing import Neighborhoods, NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
+from jointgraph.methods.committee.trend import LinearModel, WithTrees
 
 VERSION = 3
 
@@ -38,6 +39,14 @@ _SHAPES = {
     "powers": ("opinions",),
 }
 _REDUCTION_SHAPES = {"reduction_columns": ("columns",), "reduction_basis": ("width", "columns")}
+_FOREST_SHAPES = {
+    "forest/roots": ("trees",),
+    "forest/children": ("tree nodes", "two"),
+    "forest/columns": ("tree nodes",),
+    "forest/thresholds": ("tree nodes",),
+    "forest/shares": ("leaves", "classes"),
+    "forest_power": (),
+}
 _PROJECTION_SHAPES = {"projection/theta": ("k", "width"), "projection/offset": ("k",)}
 _NODE_SHAPES = {
     "nodes/embedding": ("nodes", "k"),
@@ -93,6 +102,8 @@ def _of_features(predictor: Predictor) -> dict[str, np.ndarray]:
         arrays["reduction_columns"] = reduction.columns
         arrays["reduction_basis"] = reduction.basis
         arrays["reduction_keeps_length"] = np.array(reduction.keeps_length)
+    if isinstance(trend := predictor.linear, WithTrees):
+        arrays |= pack_fields("forest", trend.forest) | {"forest_power": np.array(trend.power)}
     return arrays
 
 
@@ -174,9 +185,20 @@ def _predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> Predictor:
         Projection(arrays["theta"], arrays["offset"], bool(int(arrays["unit_length"]))),
         arrays["embedding"],
         arrays["spread"],
-        LinearModel(arrays["linear_weights"], arrays["linear_intercepts"]),
+        _trend(arrays, sizes),
         *(arrays[name] for name in ("powers", "floor", "offsets")),
     )
+
+
+def _trend(arrays: Mapping[str, np.ndarray], sizes: dict[str, int]) -> LinearModel:
+    linear = arrays["linear_weights"], arrays["linear_intercepts"]
+    if not any(name in arrays for name in _FOREST_SHAPES):
+        return LinearModel(*linear)
+    _check(arrays, _FOREST_SHAPES, sizes | {"two": 2})
+    forest = unpack_fields("forest", arrays, Forest)
+    if not forest.is_sound(sizes["width"]):
+        raise ValueError("a path through its trees leads nowhere")
+    return WithTrees(*linear, forest, float(arrays["forest_power"]))
 
 
 def _node_predictor(arrays: Mapping[str, np.ndarray], n_features: int) -> NodePredictor:

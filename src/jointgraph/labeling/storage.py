@@ -24,7 +24,7 @@ from jointgraph.labeling.format_2 import with_blocks
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
-from jointgraph.methods.committee.extending import LinearModel
+from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.tables.table import shorten
 
 FORMAT = 4

@@ -1,12 +1,14 @@
 """Extremely randomised trees, for tables whose columns each mean something."""
 
 import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import ExtraTreesClassifier
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.classifiers.forest import Forest
 from jointgraph.methods.candidate import Candidate
 
 TREES = 60
@@ -16,16 +18,22 @@ MAX_CONTINUOUS_COLUMNS = 100
 """With more it is an embedding, whose single columns say little. Trees gained nothing on those."""
 
 
+@dataclass(frozen=True)
+class Grown(Candidate):
+    forest: Forest | None = None
+    """For `predict`, since no linear model or neighbour can stand in for trees."""
+
+
 def trees(X: Matrix, y: Labels, seed: int) -> Candidate:
     """Return the class shares of trees that are grown on the labeled rows."""
     rows = y != UNLABELED
     with warnings.catch_warnings():
         # One label a class is meant, and is no regression target in disguise.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        forest = extra_trees(y[rows], TREES, least_leaf=1, random_state=seed).fit(X[rows], y[rows])
-    scores = np.zeros((len(y), y.max() + 1), np.float32)
-    scores[:, forest.classes_] = forest.predict_proba(X)
-    return Candidate(None, scores=scores)
+        fitted = extra_trees(y[rows], TREES, least_leaf=1, random_state=seed).fit(X[rows], y[rows])
+    forest, scores = Forest.of(fitted), np.zeros((len(y), y.max() + 1), np.float32)
+    scores[:, fitted.classes_] = forest(X)
+    return Grown(None, scores=scores, forest=forest)
 
 
 def extra_trees(labels: Labels, count: int, least_leaf: int, **settings: Any) -> Any:

@@ -162,5 +162,9 @@ def _spread_roughly(graph: Graph, y: Labels, trade_off: float) -> Matrix:
 
 def as_evidence(probabilities: Matrix) -> Matrix:
     """Return log probabilities on one scale for all experts, with no leaning to any class."""
+    return standardised(centred_logs(probabilities))
+
+
+def centred_logs(probabilities: Matrix) -> Matrix:
     logs = np.log(probabilities.astype(np.float32) + SMOOTHING / probabilities.shape[1])
-    return standardised(logs - logs.mean(axis=1, keepdims=True))
+    return logs - logs.mean(axis=1, keepdims=True)

@@ -2,22 +2,21 @@
 
 import logging
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.special import softmax
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector, blocks
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.duplicates import Merged
 from jointgraph.joint.projection import Projection
-from jointgraph.joint.pseudo_labels import ridge_inverse
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.committee.preparing import Sample
+from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.inputs import Inputs
 
 logger = logging.getLogger(__name__)
@@ -30,33 +29,6 @@ That is odds of about 50 to 1, so one label overrules a trend that is merely con
 
 
 @dataclass(frozen=True)
-class LinearModel:
-    weights: Matrix
-    """Classes × d."""
-    intercepts: Vector
-
-    @classmethod
-    def imitating(cls, points: Matrix, logits: Matrix) -> Self:
-        """Return the ridge regression of these logits."""
-        mean, level = points.mean(axis=0, dtype=float), logits.mean(axis=0, dtype=float)
-        centred = points - mean
-        weights = np.zeros((len(level), len(mean)))
-        if centred.any():
-            weights = (ridge_inverse(centred) @ (centred.T @ logits)).T
-        return cls(weights, level - weights @ mean)
-
-    def logits(self, points: Matrix) -> Matrix:
-        logits = np.empty((len(points), len(self.weights)))
-        for block in blocks(*points.shape):
-            logits[block] = points[block] @ self.weights.T + self.intercepts
-        return logits
-
-    def __call__(self, points: Matrix) -> Matrix:
-        """Return each point's class probabilities."""
-        return softmax(self.logits(points), axis=1)
-
-
-@dataclass(frozen=True)
 class Extension:
     """The arrays have an entry for each distinct point of all the rows."""
 
@@ -65,15 +37,15 @@ class Extension:
     embedding: Matrix
     graph: Graph
     trend: LinearModel
-    """What a linear model can imitate of the logits."""
     logits: Matrix
     unreached: Mask
 
 
-def extend(inputs: Inputs, sample: Sample, leader: Candidate, logits: Matrix) -> Extension:
+def extend(
+    inputs: Inputs, sample: Sample, leader: Candidate, logits: Matrix, trend: LinearModel
+) -> Extension:
     merged, y, graph = sample.merged, inputs.y, leader.graph
     projection = leader.projection or Projection.linear(np.eye(merged.points.shape[1]))
-    trend = LinearModel.imitating(merged.points, logits)
     if is_partial := len(sample.rows) < len(y):
         merged, graph = Merged.of(sample.preparation(inputs.X)), None
         logger.debug("learning the graph of all %s points", f"{len(merged.points):,}")

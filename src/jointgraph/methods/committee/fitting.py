@@ -16,6 +16,7 @@ from jointgraph.methods.committee.extending import extend
 from jointgraph.methods.committee.held_out import HeldOut, graded
 from jointgraph.methods.committee.prediction import Predictor, distil
 from jointgraph.methods.committee.preparing import Sample, prepare
+from jointgraph.methods.committee.trend import trend_of
 from jointgraph.methods.committee.weighing import weigh_votes
 from jointgraph.methods.experts import INPUT_GRAPH, LINEAR
 from jointgraph.methods.inputs import Inputs
@@ -64,7 +65,8 @@ def fit_committee(
     votes = ask(suited, sample, classifier)
     weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)
-    fitted = extend(inputs, sample, votes.leader(weighing.weights).candidate, logits)
+    leader, trend = votes.leader(weighing.weights).candidate, trend_of(votes, weighing, logits)
+    fitted = extend(inputs, sample, leader, logits, trend)
     predictor = distil(fitted, sample.preparation, class_weights)
 
     merged = fitted.merged.reordered(np.argsort(order))

@@ -11,8 +11,8 @@ from jointgraph.errors import InputError
 from jointgraph.graphs.product import product
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
-from jointgraph.methods.committee.extending import LinearModel
 from jointgraph.methods.committee.prediction import Predictor, in_input_units
+from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.nodes import Nodes, averaging
 
 MAX_ROWS = 50_000

@@ -10,7 +10,8 @@ from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.neighbors import nearest
 from jointgraph.joint.projection import Projection
-from jointgraph.methods.committee.extending import Extension, LinearModel
+from jointgraph.methods.committee.extending import Extension
+from jointgraph.methods.committee.trend import LinearModel
 
 NEIGHBORS = 10
 """The fitted points that correct a new row. Saved models rely on it staying as it is."""
@@ -18,7 +19,7 @@ NEIGHBORS = 10
 
 @dataclass(frozen=True)
 class Predictor:
-    """A linear trend, corrected by what it misses at a row's nearest fitted points.
+    """A trend, corrected by what it misses at a row's nearest fitted points.
 
     With G those points' `spread` and P the trend, p ∝ exp(offsets) (G + floor)^a (P + floor)^b.
     Only models of format 1 have other powers than 1, offsets, or a floor to speak of.

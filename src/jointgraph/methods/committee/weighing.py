@@ -35,7 +35,11 @@ class Weighing:
 
     def logits(self, evidence: Matrix, n_labels: int) -> Matrix:
         logits = np.tensordot(self.weights.astype(evidence.dtype), evidence, 1) + self.offsets
-        return logits * (n_labels / (n_labels + SHRINKAGE_LABELS))
+        return logits * shrinkage(n_labels)
+
+
+def shrinkage(n_labels: int) -> float:
+    return n_labels / (n_labels + SHRINKAGE_LABELS)
 
 
 def weigh_votes(votes: Votes, without_fold: int | None = None) -> Weighing:
