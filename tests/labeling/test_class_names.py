@@ -4,6 +4,7 @@ import pytest
 from jointgraph.errors import InputError
 from jointgraph.labeling.class_file import described_classes
 from jointgraph.labeling.class_names import combined
+from jointgraph.labeling.labeler import label_rows
 
 
 @pytest.mark.parametrize(
@@ -40,3 +41,17 @@ def test_labels_share_out_only_what_the_names_gave_to_labeled_classes():
     by_names, by_labels = np.array([[0.3, 0.3, 0.4]]), np.array([[0.8, 0.2, 0]])
     result = combined(by_names, by_labels, np.array([True, True, False]), weight=0.5)
     assert result[0] == pytest.approx([0.4, 0.2, 0.4])
+
+
+@pytest.mark.parametrize(("per_class", "as_rows"), [(2, False), (5, True)])
+def test_names_become_labeled_rows_once_there_are_labels_enough(per_class, as_rows):
+    rng, truth, names = np.random.default_rng(100), np.arange(90) % 3, np.eye(3, 6)
+    X = np.hstack([names[truth] + 0.2 * rng.normal(size=(90, 6)), rng.normal(size=(90, 1)) / 9])
+    y = np.where(np.arange(90) < 3 * per_class, truth, -1)
+    done = label_rows(X, y, names=names)
+    assert (done.labeler.names is None) == as_rows
+    assert len(done.estimator._predictor.embedding) == 90 + 3 * as_rows
+    assert np.mean(done.probabilities.argmax(axis=1) == truth) > 0.95
+    if as_rows:
+        assert done.held_out.rows.tolist() == [*range(15)]
+        assert done.held_out.is_calibrated

@@ -1,3 +1,4 @@
+import hashlib
 import os
 import shutil
 
@@ -84,3 +85,34 @@ def test_own_edge_list_and_what_it_lost(project):
     """).run("results/tiny/scores.csv")
     assert "Warning: 1 of the 381 links name an unknown id" in printed
     assert pd.read_csv(project.results / "scores.csv").test_error.tolist() == [0]
+
+
+def test_an_own_classifier_is_split_by_grid_point_and_named_in_the_report(project):
+    module = project.folder / "mine.py"
+    module.write_text(
+        "from jointgraph.classifiers.spreading import label_spreading\n"
+        "def spread(graph, y, a):\n"
+        "    return label_spreading(graph, y, [a])[0]\n"
+    )
+    project.configure("""
+        methods: [knn]
+        classifiers: [ls, mine]
+        points_per_job: 2
+        protocol: Five <b>shots</b>.
+        tables: [results]
+        figures: []
+        catalog:
+          methods: {knn: {grid: {k: [3, 10]}, classifiers: [ls, mine]}}
+          classifiers:
+            ls: {grid: {trade_off: [0.1, 0.5, 0.9]}}
+            mine: {function: "mine:spread", grid: {a: [0.1, 0.5]}, label: My own}
+    """).run()
+    project.configure("catalog: {classifiers: {mine: {grid: {a: [0.1, 0.5, 0.9]}}}}")
+    assert project.pending_rules()["classify"] == 1
+    project.run()
+    tried = pd.read_csv(project.results / "candidates.csv").set_index("classifier")
+    for column in ("val_error", "test_error", "selected"):  # one job has the whole grid of `ls`
+        assert sorted(tried[column]["mine"]) == sorted(tried[column]["ls"])
+    page = (project.results / "report/index.html").read_text()
+    checksum = hashlib.sha256(module.read_bytes()).hexdigest()
+    assert all(text in page for text in ("Five &lt;b&gt;shots", "knn, My own", checksum))

@@ -1,0 +1,86 @@
+import json
+from itertools import product
+
+import pandas as pd
+import pytest
+
+from jointgraph.report.comparisons import critical_difference, ranks
+from jointgraph.report.labels import labeled, labeled_figure, labeled_table
+from jointgraph.report.latex import as_latex
+from jointgraph.report.overview import error_against_time, results_table
+from jointgraph.report.published_graphs import rivals_beside_their_own
+from jointgraph.report.results import Results
+from jointgraph.report.summary import choices
+
+
+@pytest.fixture
+def results():
+    """`slow` was left out of pubmed."""
+    scores = pd.DataFrame(
+        {"dataset": dataset, "features": "raw", "split": "planetoid", "seed": seed}
+        | {"method": method, "classifier": "own", "test_error": error + 0.1 * seed}
+        | {"params": json.dumps({"k": 8 if seed or method == "slow" else 4}), "seconds": seconds}
+        for (dataset, error, seconds), method, seed in product(
+            [("cora", 0.1, 1), ("citeseer", 0.3, 100), ("pubmed", 0.8, 5)], ["ours", "slow"], [0, 1]
+        )
+        if (dataset, method) != ("pubmed", "slow")
+    )
+    grids = {
+        (*row[1:],): {"k": [2, 4, 8]}
+        for row in scores[["dataset", "method", "classifier"]].itertuples()
+    }
+    return Results(
+        scores.drop(columns="seconds"), pd.DataFrame(), pd.DataFrame(), [], [], scores, grids=grids
+    )
+
+
+def texts(table):
+    return [[cell.text for cell in row] for row in table.rows]
+
+
+def test_means_skip_a_data_set_that_a_model_was_left_out_of(results):
+    assert texts(results_table(results))[2:] == [
+        ["pubmed", "15.0 ± 7.1", "–"],
+        ["mean of 2", "75.0", "75.0"],
+    ]
+    for dots in error_against_time(results).axes[0].collections:
+        assert dots.get_offsets()[0].tolist() == pytest.approx([10, 25])
+
+
+def test_a_grid_is_flagged_if_its_end_wins_most_runs(results):
+    ours, slow = (row[-1] for row in texts(choices(results)))
+    assert ours == "4 (3), 8 (3)"
+    assert slow == "8 (4). At the grid's edge: its largest value won 4 of 4 runs"
+
+
+def test_a_rival_stands_beside_its_own_figure_on_the_same_split(results):
+    rows = texts(rivals_beside_their_own(results, {"slow+own": ["GRCN"]}))
+    assert rows[0] == ["slow", "cora", "GRCN [1]", "84.6", "85.0", "+0.4"]
+    assert len(rows) == 2
+
+
+def test_the_critical_difference_is_that_of_demsars_example():
+    assert critical_difference(datasets=14, models=4) == pytest.approx(1.25, abs=0.005)
+
+
+def test_a_label_replaces_whole_names_in_tables_and_figures(results):
+    assert (
+        labeled("joint, joint-1alt + LS.", {"joint": r"\1 J", "ls": "S"})
+        == r"\1 J, joint-1alt + S."
+    )
+    labels = {"ours": "Our model", "cora": "Cora"}
+    table = labeled_table(results_table(results), labels)
+    assert (table.header[1], table.rows[0][0].text, table.data.model[0]) == (
+        "Our model",
+        "Cora",
+        "ours",
+    )
+    figure = labeled_figure(ranks(results), labels)
+    figure.draw_without_rendering()
+    assert "Our model" in [tick.get_text() for tick in figure.axes[0].get_yticklabels()]
+
+
+def test_booktabs_is_used_on_request_alone(results):
+    plain, ruled = (as_latex(results_table(results), "", booktabs=asked) for asked in (False, True))
+    assert (r"\toprule" in plain, r"\hline" in plain) == (False, True)
+    assert (r"\toprule" in ruled, r"\hline" in ruled) == (True, False)
