@@ -1,3 +1,6 @@
+from functools import partial
+from importlib import import_module
+
 import numpy as np
 import pytest
 import torch
@@ -25,6 +28,12 @@ def nodes():
     return sparse.csr_array(upper + upper.T, dtype=float), X, y, validation, truth
 
 
+@pytest.fixture
+def geometric():
+    pytest.importorskip("torch_geometric", reason="the extra `rivals` is not installed")
+    return import_module("jointgraph.classifiers.geometric")
+
+
 def error(scores, truth):
     return np.mean(scores.argmax(axis=1)[60:] != truth[60:])
 
@@ -40,22 +49,43 @@ def error(scores, truth):
         ("correct_and_smooth", {}),
     ],
 )
-def test_a_network_gains_from_the_graph(nodes, function, settings):
-    pytest.importorskip("torch_geometric", reason="the extra `rivals` is not installed")
-    from jointgraph.classifiers import geometric
-
+def test_a_network_gains_from_the_graph(geometric, nodes, function, settings):
     graph, *known, truth = nodes
     scores = getattr(geometric, function)(graph, *known, 0, epochs=60, **settings)
     np.testing.assert_allclose(scores.sum(axis=1), 1)
     assert error(scores, truth) < 0.15 < error(mlp(*known, 0, epochs=60), truth)
 
 
-def test_a_misspelt_model_is_named(nodes):
-    pytest.importorskip("torch_geometric", reason="the extra `rivals` is not installed")
-    from jointgraph.classifiers.geometric import network
+@pytest.mark.parametrize(
+    ("model", "settings"),
+    [
+        ("MLP", {"skip": True}),
+        ("SGFormer", {}),
+        ("GraphUNet", {}),
+        ("GraphSAGE", {"options": {"aggr": "std"}}),
+        ("GCN", {"skip": True, "options": {"hidden_channels": 16}}),
+    ],
+)
+def test_an_entry_can_name_other_models(geometric, nodes, model, settings):
+    assert geometric.network(*nodes[:4], 0, model, epochs=2, **settings).shape == (150, 3)
 
+
+def test_weights_count_or_a_complete_graph_is_refused(geometric, nodes):
+    graph, *known, truth = nodes
+    complete = graph.toarray() + 1e-4 * (1 - np.eye(150))
+    for rival in (
+        partial(geometric.network, model="GCN"),
+        geometric.appnp,
+        geometric.correct_and_smooth,
+    ):
+        assert error(rival(complete, *known, 0, epochs=40, input_scaling="none"), truth) < 0.15
+    with pytest.raises(InputError, match="GAT reads no weights"):
+        geometric.network(complete, *known, 0, "GAT")
+
+
+def test_a_misspelt_model_is_named(geometric, nodes):
     with pytest.raises(InputError, match=r"no model 'GraphSage'\. Did you mean 'GraphSAGE'"):
-        network(*nodes[:4], 0, "GraphSage")
+        geometric.network(*nodes[:4], 0, "GraphSage")
 
 
 def test_validation_labels_choose_the_epoch_and_teach_nothing(nodes):

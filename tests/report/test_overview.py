@@ -1,16 +1,17 @@
 import json
+from dataclasses import replace
 from itertools import product
 
 import pandas as pd
 import pytest
 
-from jointgraph.report.comparisons import critical_difference, ranks
+from jointgraph.report.comparisons import across_datasets, critical_difference, paired, ranks
 from jointgraph.report.labels import labeled, labeled_figure, labeled_table
 from jointgraph.report.latex import as_latex
 from jointgraph.report.overview import error_against_time, results_table
 from jointgraph.report.published_graphs import rivals_beside_their_own
 from jointgraph.report.results import Results
-from jointgraph.report.summary import choices
+from jointgraph.report.summary import choices, run_times
 
 
 @pytest.fixture
@@ -68,6 +69,7 @@ def test_a_label_replaces_whole_names_in_tables_and_figures(results):
         labeled("joint, joint-1alt + LS.", {"joint": r"\1 J", "ls": "S"})
         == r"\1 J, joint-1alt + S."
     )
+    assert labeled("The method is method.", {"method": "Ours"}) == "The method is Ours."
     labels = {"ours": "Our model", "cora": "Cora"}
     table = labeled_table(results_table(results), labels)
     assert (table.header[1], table.rows[0][0].text, table.data.model[0]) == (
@@ -84,3 +86,16 @@ def test_booktabs_is_used_on_request_alone(results):
     plain, ruled = (as_latex(results_table(results), "", booktabs=asked) for asked in (False, True))
     assert (r"\toprule" in plain, r"\hline" in plain) == (False, True)
     assert (r"\toprule" in ruled, r"\hline" in ruled) == (True, False)
+
+
+def test_a_model_that_was_left_out_somewhere_stays_in_the_ranks_and_has_no_mean(results):
+    axes = ranks(results).axes[0]
+    assert {tick.get_text() for tick in axes.get_yticklabels()} == {"ours", "slow"}
+    assert axes.get_xlabel().endswith("Without pubmed")
+    assert texts(paired(results, "ours"))[-1][-1] == texts(run_times(results))[1][-1] == "–"
+
+
+def test_models_are_compared_by_a_data_sets_own_measure(results):
+    scores = results.scores.assign(roc_auc=results.scores.method.map({"ours": 0.9, "slow": 0.8}))
+    table = across_datasets(replace(results, scores=scores, by_roc_auc=["cora"]), "ours")
+    assert table.data.gain.item() == pytest.approx(10 / 2)

@@ -58,6 +58,7 @@ def test_a_data_set_leaves_models_out_by_name(study):
         ("none", "logreg"),
     }
     assert plan.models_of("synthetic") == plan.models
+    assert {"figure1", "figure3", "sensitivity"} & {*plan.exhibits["figures"]} == {"figure1"}
     with pytest.raises(InputError, match="'gnc' is no method or classifier"):
         study("catalog: {datasets: {digits: {without: [gnc]}}}")
     with pytest.raises(InputError, match="leaves it no model"):

@@ -61,7 +61,7 @@ catalog:
       function: jointgraph.report.comparisons:across_datasets
       title: Tests across data sets
       caption: >-
-        The method's mean gain in accuracy over each rival, in percentage points, and Wilcoxon's
+        The method's mean gain in accuracy, or in a data set's ROC AUC, over each rival, in percentage points, and Wilcoxon's
         two-sided signed-rank test, with Holm's correction for the number of rivals. The cells of
         a data set share their points, so a test over cells overstates the evidence.
       needs: { toy: false, several: [models, datasets] }
@@ -151,7 +151,7 @@ catalog:
       function: jointgraph.report.comparisons:ranks
       title: Ranks across data sets
       caption: >-
-        A dot for the model's rank by mean test error on each data set, and a stroke at its mean rank.
+        A dot for the model's rank by its mean test score on each data set, and a stroke at its mean rank.
         A stroke beyond the grey band differs from the best one by Nemenyi's test at 0.05.
       needs: { toy: false, several: [models, datasets] }
     error-time:
@@ -159,5 +159,6 @@ catalog:
       title: Error against CPU time
       caption: >-
         Each model's mean test error, and the geometric mean of the seconds that all its candidates
-        took in a run, over the cells in which every model ran. Where a data set is measured by ROC
+        took in a run, over the cells in which every model ran. A classifier on a shortlist includes
+        its method's time under Label Spreading, if that is shown. Where a data set is measured by ROC
         AUC, the error is what that lacks to 100%.

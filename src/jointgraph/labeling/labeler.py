@@ -1,5 +1,6 @@
 """One round of labeling, on features: the probabilities, the accuracy, the rows to label next."""
 
+import logging
 import warnings
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,8 @@ from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landma
 from jointgraph.labeling.linked import differ_in_links, telling_positions
 from jointgraph.labeling.review import Structure, doubt_of, labeling_order
 from jointgraph.methods.committee.held_out import Estimate, HeldOut
+
+log = logging.getLogger(__name__)
 
 UNREACHED_TRUST = 1e-6
 """Just enough to keep the order of the classes."""
@@ -157,6 +160,7 @@ def label_rows(
         landmarks, rows = choose_landmarks(X, labeled, usable, len(counts), seed)
     estimator = None
     if names is not None and links is None and can_be_rows(counts):
+        log.info("There are labels enough, so each class's name counts as one more labeled row")
         estimator = _fitted(*with_name_rows(X, y, names), None, seed)
         _forget_rows_from(len(y), estimator)
         names = None

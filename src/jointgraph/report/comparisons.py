@@ -16,6 +16,7 @@ from jointgraph.report.results import (
     RUN,
     Results,
     classifier_name,
+    comparable,
     distinct_model_names,
     model_names,
     pivoted,
@@ -37,13 +38,16 @@ def paired(results: Results, method: str = "", classifier: str = "") -> ResultTa
     means, reaches = cells.mean(), cells.agg(_reach_over_seeds)
     is_fixed = reaches.index.isin(fixed.index)
     reaches[is_fixed] = fixed.reindex(reaches.index[is_fixed]).to_numpy()
+    # McNemar's counts say nothing of a ROC AUC.
+    reaches[is_fixed & reaches.index.isin(results.by_roc_auc, level="dataset")] = np.nan
     # A mean over the cells is paired only if they have the same seeds.
     if len(means) > 1 and len(gains) == len(means) * len(per_seed):
         reach = per_seed.agg(_reach_over_seeds)
         if is_fixed.any():  # data sets are independent, but the cells of one are not
             reach = np.sqrt((reaches.groupby("dataset").sum() ** 2).sum()) / len(means)
             reach = reach.mask(reaches.isna().any())
-        means.loc[MEAN, :], reaches.loc[MEAN, :] = per_seed.mean(), reach
+        means.loc[MEAN, :], reaches.loc[MEAN, :] = per_seed.mean().mask(gains.isna().any()), reach
+        reaches = reaches.mask(means.isna())
     naming = naming_columns(gains.index.to_frame())
     rows, records = [], []
     for (cell, gain), (_, reach) in zip(means.iterrows(), reaches.iterrows(), strict=True):
@@ -96,20 +100,25 @@ def across_datasets(results: Results, method: str = "", classifier: str = "") ->
             holm = Cell(_probability(test.holm_p), bold=test.holm_p < LEVEL)
             row += [Cell(f"{test.won}, {test.lost}"), Cell(_probability(test.p)), holm]
     note = f"The method is {subject}."
-    if (floor := 2 / 2 ** len(datasets)) >= LEVEL:
-        note += f" With {len(datasets)} data sets, no p over them can be below {floor:g}."
+    if datasets.isna().any(axis=None):
+        note += " Each rival is compared on the data sets that both ran."
+    if (floor := 2 / 2 ** (count := int(datasets.count().max()))) >= LEVEL:
+        note += f" With {count} data sets, no p over them can be below {floor:g}."
     return ResultTable(header, rows, 1, data.rename_axis("rival").reset_index(), note)
 
 
 def ranks(results: Results) -> Figure:
     """A line for each model, from the best, with a dot at its rank on each data set."""
-    scores = results.of(toy=False)
+    scores = results.errors()
     scores = scores.assign(model=distinct_model_names(scores))
-    errors = pivoted(scores, CELL, "model", "test_error").groupby("dataset").mean()
-    ranked = errors.dropna(axis=1).round(DECIMALS).rank(axis=1)
+    errors = pivoted(scores, CELL, "model", "error").groupby("dataset").mean()
+    common, skipped = comparable(errors)
+    ranked = common.round(DECIMALS - 2).rank(axis=1)
     order = list(ranked.mean().sort_values(kind="stable").index)
     figure = Figure(figsize=(WIDTH * 0.7, 1.0 + 0.2 * len(order)))
-    axes = figure.add_subplot(xlabel=f"Rank on each of {len(ranked)} data sets (1 is best)")
+    axes = figure.add_subplot(
+        xlabel=f"Rank on each of {len(ranked)} data sets (1 is best){skipped}"
+    )
     dots = ranked.melt(var_name="model")
     dot_lines(axes, dots.value, dots.model, order)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -136,7 +145,7 @@ def _gains(
 
     By default the method is the study's last that is no baseline, under its first classifier.
     """
-    scores = results.of(toy=False)
+    scores = results.errors()
     methods = [name for name in scores.method.unique() if name != "none"] or ["none"]
     method = method or ([m for m in methods if m not in results.baselines] or methods)[-1]
     own = scores[(scores.method == method) & ((scores.classifier == classifier) | (not classifier))]
@@ -153,7 +162,7 @@ def _gains(
         shared = scores[stands_alone(scores) | (scores.classifier == classifier)]
         scores = shared if shared.groupby(MODEL).ngroups > 1 else scores
     scores = scores.assign(model=distinct_model_names(scores))
-    errors = 100 * pivoted(scores, RUN, "model", "test_error")
+    errors = pivoted(scores, RUN, "model", "error")
     own_errors = errors.pop(scores.model[own.index[0]])
     models = pd.concat([scores.loc[own.index], scores])[[*MODEL, "model"]].drop_duplicates()
     return errors.sub(own_errors, axis=0), subject, models
@@ -170,12 +179,12 @@ def _signed_rank_tests(gains: pd.DataFrame) -> pd.DataFrame:
 
 def _interval(gain: float, reach: float) -> Cell:
     if np.isnan(reach):
-        return Cell("–" if np.isnan(gain) else _signed(gain))
+        return Cell(_signed(gain))
     return Cell(f"{_signed(gain)} ± {reach:.1f}", bold=bool(abs(gain) > reach + 10**-DECIMALS))
 
 
 def _signed(gain: float) -> str:
-    return f"{gain:+z.1f}".replace("-", "−")
+    return "–" if np.isnan(gain) else f"{gain:+z.1f}".replace("-", "−")
 
 
 def _probability(p: float) -> str:

@@ -11,6 +11,7 @@ from jointgraph.report.results import (
     RUN,
     Results,
     cell_names,
+    comparable,
     distinct_model_names,
     pivoted,
 )
@@ -46,12 +47,17 @@ def error_against_time(results: Results) -> Figure:
     """A point for each model, over the cells in which all of them ran."""
     seconds = results.candidates.groupby(RUN + MODEL).seconds.sum().clip(lower=1e-3)
     scores = _named(results).join(seconds, on=RUN + MODEL)
-    counts = scores.groupby("name").model.transform("nunique")
-    scores = scores[counts == counts.max()]
-    errors = 100 - pivoted(scores, ["name"], "model", "score").mean()
-    times = np.exp(np.log(pivoted(scores, ["name"], "model", "seconds")).mean())
+    screening = scores.seconds.where(scores.classifier == "ls", 0)
+    screening = screening.groupby([scores[key] for key in [*RUN, "method"]]).transform("sum")
+    scores["seconds"] += screening.where(scores.classifier != "ls", 0)
+    common, skipped = comparable(pivoted(scores, ["name"], "model", "score"))
+    errors = 100 - common.mean()
+    times = np.exp(np.log(pivoted(scores, ["name"], "model", "seconds").loc[common.index]).mean())
+    times = times[errors.index]
     figure = Figure(figsize=(WIDTH * 0.8, max(3, 0.5 + 0.17 * len(errors))))
-    axes = figure.add_subplot(xscale="log", xlabel="CPU seconds for a run, tuning included")
+    axes = figure.add_subplot(
+        xscale="log", xlabel=f"CPU seconds for a run, tuning included{skipped}"
+    )
     axes.set_ylabel("Test error (%)")
     looks = line_looks(errors.index)
     for model, error in errors.sort_values(ascending=False).items():

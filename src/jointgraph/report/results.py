@@ -77,6 +77,11 @@ class Results:
         measure = by_auc.map({False: "accuracy", True: "roc_auc"})
         return scores.assign(measure=measure, score=100 * score)
 
+    def errors(self) -> pd.DataFrame:
+        """Return the scores on real data, with an `error` in points by each data set's measure."""
+        scores = self.measured(self.of(toy=False))
+        return scores.assign(error=100 - scores.score)
+
     def of(self, toy: bool) -> pd.DataFrame:
         """Return the scores on the toy data sets, or on the real ones."""
         return self.scores[self.scores.dataset.isin(self.toys) == toy]
@@ -144,6 +149,17 @@ def pivoted(frame: pd.DataFrame, rows: list[str], columns: str, values: str) -> 
     """
     means = frame.groupby([*rows, columns])[values].mean().unstack()
     return means.reindex(frame.set_index(rows).index.unique(), columns=frame[columns].unique())
+
+
+def comparable(values: pd.DataFrame) -> tuple[pd.DataFrame, str]:
+    """Keep the rows in which every model ran, or else the models of the fullest row.
+
+    The second result is a line for a figure that names what is skipped.
+    """
+    models = values.columns[values.loc[values.count(axis=1).idxmax()].notna()]
+    kept = values[models].dropna()
+    skipped = [*values.index.difference(kept.index), *values.columns.difference(models)]
+    return kept, f"\nWithout {', '.join(skipped)}" * bool(skipped)
 
 
 def split_name(split: str) -> str:

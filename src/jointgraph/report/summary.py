@@ -125,7 +125,7 @@ def run_times(results: Results) -> ResultTable:
         runs.assign(model=distinct_model_names(runs)), ["model"], "dataset", "seconds"
     )
     rows = [
-        [Cell(model), *(Cell(f"{value:,.2f}") for value in row)]
+        [Cell(model), *(Cell("–" if pd.isna(value) else f"{value:,.2f}") for value in row)]
         for model, row in seconds.iterrows()
     ]
     return ResultTable(["Model", *seconds], rows, 1, seconds.reset_index())

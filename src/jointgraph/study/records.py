@@ -30,6 +30,9 @@ class Record:
     trace: dict[str, float] = field(default_factory=dict)
     seconds: float = 0.0
     """CPU time to make the candidate and to classify it."""
+    remaking_seconds: float = 0.0
+    """The part of that which each job of a classifier's grid spends again."""
+    has_graph: bool = True
     graph: Graph | None = field(default=None, repr=False)
     """Kept for a job's best records, so that scoring need not train again."""
     val_roc_auc: float | None = None

@@ -52,13 +52,18 @@ def classify(
 ) -> list[Record]:
     """Classify the shortlisted candidates."""
     points = {grid.point_name(item["point"]): item["point"] for item in shortlist}
-    return _collect(
-        _of(task, _tune(task, method, classifier, identity, candidate), method, point, candidate)
-        for point in points.values()
-        for identity, candidate in task.rounds(
-            method, point, [item["round"] for item in shortlist if item["point"] == point]
-        )
-    )
+
+    def records() -> Iterator[Record]:
+        for point in points.values():
+            rounds = [item["round"] for item in shortlist if item["point"] == point]
+            started = working_seconds()
+            for identity, candidate in task.rounds(method, point, rounds):
+                remaking = working_seconds() - started
+                best = _tune(task, method, classifier, identity, candidate)
+                yield replace(_of(task, best, method, point, candidate), remaking_seconds=remaking)
+                started = working_seconds()
+
+    return _collect(records())
 
 
 def classify_features(task: Task, classifier: Entry) -> list[Record]:
@@ -87,7 +92,8 @@ def _of(task: Task, record: Record, method: Entry, point: Point, candidate: Cand
         record = replace(record, edge_scores=beliefs)
     free = 0 if given is None else given.nnz
     small = sparse.issparse(W) and W.nnz - free <= LARGEST_KEPT_DEGREE * W.shape[0]
-    return replace(record, point=point, graph=W.copy() if small and not method["graphs"] else None)
+    kept = W.copy() if small and not method["graphs"] else None
+    return replace(record, point=point, has_graph=W is not None, graph=kept)
 
 
 def _tune(

@@ -131,6 +131,6 @@ def _edge_auroc(record: Record, added: Mask | None) -> float | None:
 
 
 def _graph(task: Task, model: Spec, record: Record) -> Graph | None:
-    if record.graph is not None:
+    if record.graph is not None or not record.has_graph:
         return record.graph
     return next(task.rounds(model["maker"], record.point, [record.round]))[1].graph

@@ -51,11 +51,14 @@ def _in_order(records: list[Record], values: dict[str, list[Any]], field: str) -
 
 
 def _best_of_each_candidate(records: list[Record], tuned: dict[str, list[Any]]) -> list[Record]:
-    """Join the jobs that shared a classifier's grid. A candidate took the time of them all."""
+    """Join the jobs that shared a classifier's grid. Making the candidate counts once."""
     groups: dict[tuple[str, int], list[Record]] = {}
     for record in records:
         groups.setdefault((grid.point_name(record.point), record.round), []).append(record)
     return [
-        replace(ranked(_in_order(group, tuned, "tuned"))[0], seconds=sum(r.seconds for r in group))
+        replace(
+            ranked(_in_order(group, tuned, "tuned"))[0],
+            seconds=sum(r.seconds for r in group) - sum(r.remaking_seconds for r in group[1:]),
+        )
         for group in groups.values()
     ]

@@ -52,28 +52,36 @@ class Exhibits:
             return "a study without a loop" if study.loop else "a loop"
         # A method's rounds are recorded under the classifier that screens them, and no other.
         screens = {(source, method["screen"]) for (_, source), method in study.methods.items()}
-        traced = {m for m, classifier in study.models if (study.source(m), classifier) in screens}
+        screened = {m for m in study.models if (study.source(m.method), m.classifier) in screens}
+        traced = {model.method for model in screened}
         snapshots = exhibit.get("snapshots", {})
         for method in [needs.get("method"), *snapshots.get("methods", [])]:
             if method and method not in traced:
                 return f"the method {method}, under the classifier that screens it"
         if needs.get("classifier") not in (None, *(model.classifier for model in study.models)):
             return f"the classifier {needs['classifier']}"
-        if snapshots and study.pictured_run(snapshots["run"]) is None:
-            return "the data set that it pictures"
+        if snapshots:
+            if (pictured := study.pictured_run(snapshots["run"])) is None:
+                return "the data set that it pictures"
+            run = {m for m, _ in screened.intersection(study.models_of(pictured.dataset))}
+            if not run.issuperset(snapshots["methods"]):
+                return f"{' and '.join(snapshots['methods'])} on {pictured.dataset}"
         if not (runs := [run for run in study.runs if self._fits(run, needs)]):
-            keys = [key for key in ("toy", "datasets", "splits", "perturbations") if key in needs]
+            keys = [key for key in needs if key not in ("loop", "several")]
             return "a run with " + " and ".join(f"{key}: {needs[key]}" for key in keys)
         counts = self._counts(runs, needs.get("method"))
         few = [PLAIN_WORDS.get(name, name) for name in needs.get("several", []) if counts[name] < 2]
         return f"two or more {' and '.join(few)}" if few else None
 
     def _fits(self, run: "Run", needs: Entry) -> bool:
+        models = self.study.models_of(run.dataset)
         return (
             needs.get("toy") in (None, self.study.datasets[run.dataset]["toy"])
             and run.dataset in needs.get("datasets", [run.dataset])
             and run.split in needs.get("splits", [run.split])
             and (run.perturbation != UNPERTURBED or not needs.get("perturbations"))
+            and needs.get("method") in (None, *(model.method for model in models))
+            and needs.get("classifier") in (None, *(model.classifier for model in models))
         )
 
     def _counts(self, runs: list["Run"], method: str | None) -> dict[str, int]:

@@ -36,7 +36,8 @@ class GraphResources:
         n = self._points(wildcards)
         dense = any(m.get("dense", not m["stored"]) for m in self._methods(wildcards))
         graphs = DENSE_COPIES * 8 * n**2 / 1e6 if dense else SPARSE_MB_PER_POINT * n
-        return _grown(700 + 10 * _megabytes(input.features) + graphs, attempt)
+        usual = 700 + 10 * _megabytes(input.features) + graphs
+        return _grown(max(usual, self._asked(wildcards, "mem_mb")), attempt)
 
     def runtime(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         """Minutes. Exact neighbour search is quadratic in the number of points."""
@@ -47,7 +48,13 @@ class GraphResources:
             points = max(points, 1) * len(self.layout.tuned[model][wildcards.tuned])
         if hasattr(wildcards, "batch"):
             points = min(points, self.study.config["points_per_job"])
-        return _grown(5 + points * (0.1 + (self._points(wildcards) / 8000) ** 2), attempt)
+        usual = 5 + points * (0.1 + (self._points(wildcards) / 8000) ** 2)
+        return _grown(max(usual, self._asked(wildcards, "runtime")), attempt)
+
+    def _asked(self, w: Wildcards, key: str) -> int:
+        """A later job may make a method's candidate again, and then needs as much."""
+        amounts = (method.get("resources", {}).get(key) for method in self._methods(w))
+        return max((amount for amount in amounts if isinstance(amount, int)), default=0)
 
     def _methods(self, w: Wildcards) -> list[dict[str, Any]]:
         """The job's own method or, for a job on a whole run, all of them."""
