@@ -17,7 +17,7 @@ figures: [error-time, ranks]
 
 catalog:
   datasets:
-    # On citations and Photo, edges join like nodes, and the networks keep their papers' shape.
+    # On citations, edges join like nodes, and the networks keep their papers' shape.
     cora: &citations
       methods:
         grcn: { settings: { width: 64, dimensions: 128, input_dropout: 0.8, patience: 100 } }
@@ -44,15 +44,18 @@ catalog:
         appnp: { settings: { alpha: 0.1, input_scaling: row-normalised } }
         correct-and-smooth: { settings: { input_scaling: row-normalised } }
 
-    texas: &all_splits { seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] }
+    # Where edges join unlike nodes, each network also keeps a node's own features.
+    texas: &all_splits
+      seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]
+      classifiers: { pyg-gcn: &skipping { settings: { skip: true } }, sage: *skipping, gat: *skipping }
     cornell: *all_splits
     wisconsin: *all_splits
-    chameleon: { <<: *all_splits, classifiers: { gat: { settings: { skip: true } } } }
+    chameleon: *all_splits
 
     actor: &large
       methods: { grcn: { settings: { k: 5 } } }
       classifiers:
-        pyg-gcn: &skipping { settings: { skip: true } }
+        pyg-gcn: *skipping
         sage: *skipping
         gat: &one_point { settings: { skip: true, input_scaling: none } }
         appnp: &unscaled { settings: { input_scaling: none } }
@@ -77,7 +80,7 @@ catalog:
         gcn: { settings: { input_scaling: standardised, dropout: 0, weight_decay: 0 } }
     tolokers:
       <<: *narrow
-      without: [gat, appnp] # they pass messages along a million edges, for minutes a grid point
+      without: [gat, appnp] # they pass messages along a million edges, for many minutes a fit
 
   classifiers:
     gcn: { settings: { input_scaling: row-normalised, width: 64 } }
