@@ -31,7 +31,7 @@ LATEX = {
     "γ": r"$\gamma$",
     "Θ": r"$\Theta$",
 }
-LINES_ON_A_PAGE = 42
+LINES_ON_A_PAGE = 50
 WIDTH, GAP = 390.0, 10.0
 """In points: the text's width less a margin for the estimate, and the space between columns."""
 WIDEST_TEXT = 120.0
