@@ -89,6 +89,7 @@ def test_a_signal_ends_the_running_job(project, number):
         "    time.sleep(600)\n"
     )
     project.configure("{methods: [mine], catalog: {methods: {mine: {function: 'mine:graph'}}}}")
+    project.configure("figures: []")
     process = start_until(project, "*.pid", "--brief", stderr=subprocess.PIPE)
     job = psutil.Process(int(next(project.results.glob("*.pid")).stem))
     server = job.parent()
