@@ -118,8 +118,8 @@ def _features_alone(
         return None
     others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
     if others == EXPERTS["auto"]:
-        # It takes up to half of the time, and is hardly missed.
-        others = [expert for expert in others if expert.name != JOINT.name]
+        # It takes up to half of the time. On own splits of WebKB, the linear model gains 2 points.
+        others = [LINEAR if expert.name == JOINT.name else expert for expert in others]
     ones = np.ones(inputs.y.max() + 1)
     fit = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
     return replace(fit, graph=None, embedding=fit.embedding[:0].copy())  # large, and not needed
