@@ -13,6 +13,8 @@ mkdir -p "$state"/{etc,munge,state,spool}
 host=$(hostname -s)
 cat >"$state/etc/slurm.conf" <<CONF
 ClusterName=check
+# Or squeue forgets a job after five minutes, and the counts below fall short on a busy machine.
+MinJobAge=3600
 SlurmctldHost=$host(127.0.0.1)
 NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=8000
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
