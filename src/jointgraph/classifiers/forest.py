@@ -47,12 +47,12 @@ class Forest:
         return sums / len(self.roots)
 
     def is_sound(self, width: int) -> bool:
-        """Tell whether every path ends at a leaf. The compiled loop checks no bounds."""
+        """Tell whether no tree is lost and every path ends at a leaf. The loop checks no bounds."""
         nodes, is_leaf = np.arange(len(self.children)), self.children[:, 0] < 0
         indices = self.roots, self.children, self.columns
         return bool(
             all(each.dtype == np.int64 for each in indices)
-            and np.isin(self.roots, nodes).all()
+            and np.array_equal(self.roots, np.setdiff1d(nodes, self.children[~is_leaf]))
             and np.isin(self.columns, np.arange(width)).all()
             and np.isin(self.children[is_leaf, 1], np.arange(len(self.shares))).all()
             and ((self.children > nodes[:, None]) & (self.children < len(nodes)))[~is_leaf].all()
