@@ -10,9 +10,9 @@ from jointgraph.report.results import (
     MODEL,
     RUN,
     Results,
-    cell_names,
     comparable,
     distinct_model_names,
+    measured_cell_names,
     pivoted,
 )
 from jointgraph.report.style import WIDTH, line_looks
@@ -77,5 +77,4 @@ def error_against_time(results: Results) -> Figure:
 def _named(results: Results) -> pd.DataFrame:
     """Return the scores on the real data sets, or on the toys if there are no others."""
     scores = results.measured(results.of(toy=results.of(toy=False).empty))
-    names = cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
-    return scores.assign(name=names, model=distinct_model_names(scores))
+    return scores.assign(name=measured_cell_names(scores), model=distinct_model_names(scores))

@@ -7,7 +7,12 @@ from pathlib import Path
 
 import pandas as pd
 
-from jointgraph.report.results import PERTURBATION, Results, cell_names, distinct_model_names
+from jointgraph.report.results import (
+    PERTURBATION,
+    Results,
+    distinct_model_names,
+    measured_cell_names,
+)
 from jointgraph.report.table import Cell, ResultTable, highest_in_bold, perturbation_name
 
 BEST = "Best published"
@@ -90,8 +95,7 @@ def _ours(results: Results, splits: list[str], attack: str) -> pd.DataFrame:
     if attack and not results.perturbed.empty:
         scores = results.perturbed.query("level == 0 or perturbation == @attack")
     scores = results.measured(scores[scores.split.isin(splits)])
-    names = cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
-    scores = scores.assign(name=names, model=distinct_model_names(scores))
+    scores = scores.assign(name=measured_cell_names(scores), model=distinct_model_names(scores))
     means = scores.groupby([*KEY, "name", "model"], sort=False).score.mean().reset_index()
     return means.assign(text=means.score.map("{:.1f}".format)).sort_values("level", kind="stable")
 

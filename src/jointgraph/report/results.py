@@ -181,6 +181,11 @@ def cell_names(frame: pd.DataFrame) -> pd.Series:
     return names.mask(several, names + ", " + frame.split.map(split_name))
 
 
+def measured_cell_names(scores: pd.DataFrame) -> pd.Series:
+    """Do as `cell_names`, and add the `measure` where it is not accuracy."""
+    return cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
+
+
 def classifier_name(classifier: str) -> str:
     return CLASSIFIER_NAMES.get(classifier, classifier)
 
