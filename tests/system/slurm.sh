@@ -8,10 +8,13 @@ source "$(dirname "$0")/common.sh"
 
 ip link set lo up
 ip addr add 127.0.0.2/8 dev lo # address look-ups ignore a host that has only 127.0.0.1
-state=$scratch/slurm-state
-mkdir -p "$state"/{etc,munge,state,spool}
+# The job-step plugin drops SLURM_CONF, so the file has to be at its usual place. The daemons keep
+# their state there too: they write until the script ends, and the mount goes when they do.
+state=/etc/slurm
+mount -t tmpfs -o mode=755 slurm "$state"
+mkdir "$state"/{munge,state,spool}
 host=$(hostname -s)
-cat >"$state/etc/slurm.conf" <<CONF
+cat >"$state/slurm.conf" <<CONF
 ClusterName=check
 # Or squeue forgets a job after five minutes, and the counts below fall short on a busy machine.
 MinJobAge=3600
@@ -36,10 +39,7 @@ SlurmdPidFile=$state/slurmd.pid
 SlurmctldLogFile=$state/slurmctld.log
 SlurmdLogFile=$state/slurmd.log
 CONF
-# The job-step plugin drops SLURM_CONF, so the file has to be at its usual place.
-mount --bind "$state/etc" /etc/slurm
 
-chmod 755 "$scratch"
 mungekey --create --keyfile "$state/munge/key"
 munged --key-file "$state/munge/key" --socket "$state/munge/socket" --pid-file "$state/munge/pid" \
     --log-file "$state/munge/log" --seed-file "$state/munge/seed"
@@ -72,4 +72,3 @@ job=$(sbatch --parsable --output=/dev/null --mem=10 --hold --wrap true)
 [[ $(status "$job") == running ]]
 scancel "$job"
 [[ $(status "$job") == failed ]]
-scontrol shutdown
