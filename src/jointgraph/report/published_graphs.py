@@ -33,10 +33,9 @@ def beside_published(
     named = theirs[theirs.model.isin(quoted or [])]
     shown = pd.concat([named.assign(column=named.model), theirs.assign(column=BEST)])
     shown = shown.drop_duplicates(["name", "level", "column"])
-    sources = sorted(set(zip(shown.source, shown.same_split, strict=True)))
+    shown["number"], note = _sources(shown)
     shown["text"] = [
-        f"{row.model} " * (row.column == BEST)
-        + f"[{sources.index((row.source, row.same_split)) + 1}] {row.score:.1f}"
+        f"{row.model} " * (row.column == BEST) + f"[{row.number}] {row.score:.1f}"
         for row in shown.itertuples()
     ]
     columns = [*ours.model.unique(), *(c for c in [*(quoted or []), BEST] if c in {*shown.column})]
@@ -49,7 +48,7 @@ def beside_published(
     header = ["Attack"] * bool(attack) + ["Data"]
     header += [column + " (quoted)" * (column in (quoted or [])) for column in columns]
     data = pd.concat([ours, theirs])[[*KEY, "model", "score", "source", "same_split"]]
-    return ResultTable(header, rows, 1 + bool(attack), data, _note(sources))
+    return ResultTable(header, rows, 1 + bool(attack), data, note)
 
 
 def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]) -> ResultTable:
@@ -67,7 +66,7 @@ def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]
         (data.same_split == "yes").groupby([data[key] for key in keys[:-1]], sort=False).idxmax()
     ]
     data = data.iloc[data.groupby("rival", sort=False).ngroup().argsort(kind="stable")]
-    sources = sorted(set(zip(data.source, data.same_split, strict=True)))
+    numbers, note = _sources(data)
     rows = [
         [
             Cell(row.rival),
@@ -75,15 +74,15 @@ def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]
                 row.dataset
                 + f", {perturbation_name(row.perturbation, row.level)}" * bool(row.level)
             ),
-            Cell(f"{row.model} [{sources.index((row.source, row.same_split)) + 1}]"),
+            Cell(f"{row.model} [{number}]"),
             Cell(f"{row.published:.1f}"),
             Cell(f"{row.here:.1f}"),
             Cell(f"{row.here - row.published:+z.1f}".replace("-", "−")),
         ]
-        for row in data.itertuples()
+        for row, number in zip(data.itertuples(), numbers, strict=True)
     ]
     header = ["Rival", "Data", "Published as", "Published", "Run here", "Difference"]
-    return ResultTable(header, rows, 3, data, _note(sources))
+    return ResultTable(header, rows, 3, data, note)
 
 
 def _records() -> pd.DataFrame:
@@ -118,10 +117,13 @@ def _rows(block: pd.DataFrame, columns: list[str]) -> list[list[Cell]]:
     ]
 
 
-def _note(sources: list[tuple[str, str]]) -> str:
-    doubt = ", which probably has the same splits"
+def _sources(records: pd.DataFrame) -> tuple[list[int], str]:
+    """Return the number of each record's source, and a note that lists them."""
+    cited = [*zip(records.source, records.same_split, strict=True)]
+    sources, doubt = sorted(set(cited)), ", which probably has the same splits"
     named = [
         f"[{number}] {source}{doubt * (same_split == 'probably')}"
         for number, (source, same_split) in enumerate(sources, 1)
     ]
-    return f"The published figures were read from: {'; '.join(named)}." if named else ""
+    note = f"The published figures were read from: {'; '.join(named)}." if named else ""
+    return [sources.index(each) + 1 for each in cited], note

@@ -16,6 +16,7 @@ MODEL = ["method", "classifier"]
 RIVAL = ["rival_method", "rival_classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
 LEVEL = 0.05
+MEASURE_REMARKS = {"accuracy": "", "roc_auc": " (ROC AUC)"}
 PERTURBATION = ["perturbation", "level"]
 
 
@@ -183,7 +184,7 @@ def cell_names(frame: pd.DataFrame) -> pd.Series:
 
 def measured_cell_names(scores: pd.DataFrame) -> pd.Series:
     """Do as `cell_names`, and add the `measure` where it is not accuracy."""
-    return cell_names(scores) + scores.measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
+    return cell_names(scores) + scores.measure.map(MEASURE_REMARKS)
 
 
 def classifier_name(classifier: str) -> str:

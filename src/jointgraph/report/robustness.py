@@ -5,7 +5,14 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
-from jointgraph.report.results import CELL, PERTURBATION, Results, cell_names, distinct_model_names
+from jointgraph.report.results import (
+    CELL,
+    MEASURE_REMARKS,
+    PERTURBATION,
+    Results,
+    cell_names,
+    distinct_model_names,
+)
 from jointgraph.report.style import WIDTH, line_looks, shared_legend
 from jointgraph.report.table import Cell, ResultTable, highest_in_bold, perturbation_name
 
@@ -16,8 +23,7 @@ PANELS_ACROSS = 4
 def by_level(results: Results) -> ResultTable:
     """A row for each cell and level, and a column for each model."""
     data = _summarised(results, "score")
-    data["name"] = data.name.mask(data.measure == "roc_auc", data.name + " (ROC AUC)")
-    return _table(data, decimals=1)
+    return _table(data.assign(name=data.name + data.measure.map(MEASURE_REMARKS)), decimals=1)
 
 
 def added_edges(results: Results) -> ResultTable:

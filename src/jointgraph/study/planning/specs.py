@@ -4,12 +4,12 @@ A spec holds only what the job's result depends on, and a fingerprint of the cod
 Snakemake reruns a job when its spec changes, so an edit reruns the jobs that it affects.
 """
 
-import hashlib
 import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from jointgraph.data.checksums import file_checksum
 from jointgraph.study import grid
 from jointgraph.study.entries import Entry, Spec
 from jointgraph.study.grid import Point
@@ -175,7 +175,7 @@ class Specs:
         entries += [entry for shown in study.exhibits.values() for entry in shown.values()]
         files = with_imports(*map(function_file, [*entries, study.loop] if study.loop else entries))
         return {
-            module_path(file): "sha256:" + hashlib.sha256(file.read_bytes()).hexdigest()
+            module_path(file): file_checksum(file)
             for file in sorted(files)
             if LIBRARY_PARENT / "jointgraph" not in file.parents
         }
