@@ -36,7 +36,7 @@ catalog:
     pubmed:
       seeds: [0, 1]
       methods:
-        grcn: { settings: { k: 5, width: 64, input_scaling: row-normalised, weight_decay: 5e-4 } }
+        grcn: { settings: { k: 5, width: 64, input_scaling: row-normalised, weight_decay: 5e-4, patience: 150 } }
       classifiers:
         pyg-gcn: &published { settings: { skip: false, input_scaling: row-normalised } }
         sage: *published
