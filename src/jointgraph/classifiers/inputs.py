@@ -1,5 +1,8 @@
 """Labels and features in the form that classifiers start from."""
 
+import warnings
+from typing import Any
+
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
@@ -19,6 +22,13 @@ def standardised(X: Matrix) -> Matrix:
     centred = X - X.mean(axis=0)
     centred /= np.sqrt(np.einsum("nd,nd->n", centred, centred).mean() / X.shape[1]) or 1.0
     return centred
+
+
+def fit_classifier(model: Any, X: Matrix, y: Labels) -> None:
+    """Fit one of scikit-learn's, which takes one label a class for a regression target."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model.fit(X, y)
 
 
 def target_rows(domains: Indices | None) -> Mask:

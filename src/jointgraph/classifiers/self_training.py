@@ -1,23 +1,18 @@
 """Self-training: logistic regression that adds its own confident predictions to the labels."""
 
-import warnings
-
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.semi_supervised import SelfTrainingClassifier
 
 from jointgraph.arrays import Labels, Matrix
-from jointgraph.classifiers.inputs import standardised
+from jointgraph.classifiers.inputs import fit_classifier, standardised
 
 
 def self_training(X: Matrix, y: Labels, C: float, threshold: float) -> Matrix:
     """Return n × classes probabilities. A prediction above `threshold` becomes a label."""
     X = standardised(X).astype(np.float32)
     model = SelfTrainingClassifier(LogisticRegression(C=C, max_iter=5000), threshold=threshold)
-    with warnings.catch_warnings():
-        # One label a class is meant, and is no regression target in disguise.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        model.fit(X, y)
+    fit_classifier(model, X, y)
     probabilities = np.zeros((len(X), y.max() + 1))
     probabilities[:, model.classes_] = model.predict_proba(X)
     return probabilities

@@ -1,6 +1,5 @@
 """scikit-learn's forest, boosting and SVM on the labeled points: the usual rivals on tables."""
 
-import warnings
 from typing import Any, Literal
 
 import numpy as np
@@ -10,6 +9,7 @@ from sklearn.model_selection import ParameterGrid
 from sklearn.svm import SVC
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.classifiers.inputs import fit_classifier
 from jointgraph.classifiers.self_tuning import best_setting
 
 MODELS = {"forest": RandomForestClassifier, "boosting": HistGradientBoostingClassifier, "svm": SVC}
@@ -31,10 +31,7 @@ def supervised(
 
 
 def _fitted_scores(model: Any, X: Matrix, y: Labels) -> Matrix:
-    with warnings.catch_warnings():
-        # One label a class is meant, and is no regression target in disguise.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        model.fit(X[y != UNLABELED], y[y != UNLABELED])
+    fit_classifier(model, X[y != UNLABELED], y[y != UNLABELED])
     scores = np.zeros((len(X), y.max() + 1))
     if hasattr(model, "predict_proba"):
         scores[:, model.classes_] = model.predict_proba(X)

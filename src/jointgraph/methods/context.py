@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix, blocks
-from jointgraph.classifiers.inputs import one_hot
+from jointgraph.classifiers.inputs import fit_classifier, one_hot
 from jointgraph.graphs.product import product
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.memo import Memo
@@ -34,7 +34,7 @@ def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: i
     else:
         trees = extra_trees(y[rows], TREES, least_leaf=2)
     trees.set_params(max_features=FEATURE_SHARE, random_state=seed)
-    trees.fit(np.hstack([around[rows], labels[rows]]), y[rows])
+    fit_classifier(trees, np.hstack([around[rows], labels[rows]]), y[rows])
     scores = np.zeros((len(y), n_classes), np.float32)
     for block in blocks(len(y), 32):
         scores[block, trees.classes_] = trees.predict_proba(

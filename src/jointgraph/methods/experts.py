@@ -23,7 +23,7 @@ from jointgraph.methods.mix_linear import mix_linear
 from jointgraph.methods.nca import nca_knn
 from jointgraph.methods.plain import plain_graph, plain_ridge, thin_graph
 from jointgraph.methods.refined import refined
-from jointgraph.methods.trees import is_table, trees
+from jointgraph.methods.trees import is_narrow_table, is_table, trees
 
 _JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)
 _PLUS = dict(k=64, smoothness=3, rounds=5, pooled=True)
@@ -39,10 +39,13 @@ SELF_TRAINING = Expert("joint graph with self-training", joint_plus, _PLUS)
 JOINT = Expert("joint graph", joint, _JOINT, trade_off=0.9)
 INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_off=0.97)
 LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
+TREES = Expert("trees", trees, trust=0.1, suits=is_table)
 REFINED = Expert("smoothed over the refined links", refined)
 
 FEATURES_ALONE = "features alone"
 """Beside a given graph, the experts that ignore it vote as one, under this name."""
+STAND_INS = {JOINT.name: LINEAR, TREES.name: replace(TREES, suits=is_narrow_table)}
+"""For two experts of "auto" beside a given graph. They would take most of the time, for no gain."""
 ON_GIVEN_GRAPH = [
     REFINED,
     Expert("smoothed over the links", refined, dict(believe=False, add=False)),
@@ -60,7 +63,7 @@ EXPERTS = {
         Expert("thin graph", thin_graph, _ANGLES, trust=2, trade_off=0.97),
         Expert("linear model of the main directions", plain_ridge, _MAIN, trust=0.7),
         Expert("linear model of all directions", plain_ridge, dict(_ALL, penalty=0.3), trust=0.02),
-        Expert("trees", trees, trust=0.1, suits=is_table),
+        TREES,
     ],
     "joint": [
         JOINT,

@@ -1,6 +1,5 @@
 """Extremely randomised trees, for tables whose columns each mean something."""
 
-import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +8,7 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.classifiers.forest import Forest
+from jointgraph.classifiers.inputs import fit_classifier
 from jointgraph.methods.candidate import Candidate
 
 TREES = 60
@@ -27,10 +27,8 @@ class Grown(Candidate):
 def trees(X: Matrix, y: Labels, seed: int) -> Candidate:
     """Return the class shares of trees that are grown on the labeled rows."""
     rows = y != UNLABELED
-    with warnings.catch_warnings():
-        # One label a class is meant, and is no regression target in disguise.
-        warnings.filterwarnings("ignore", "The number of unique classes")
-        fitted = extra_trees(y[rows], TREES, least_leaf=1, random_state=seed).fit(X[rows], y[rows])
+    fitted = extra_trees(y[rows], TREES, least_leaf=1, random_state=seed)
+    fit_classifier(fitted, X[rows], y[rows])
     forest, scores = Forest.of(fitted), np.zeros((len(y), y.max() + 1), np.float32)
     scores[:, fitted.classes_] = forest(X)
     return Grown(None, scores=scores, forest=forest)
@@ -46,3 +44,8 @@ def is_table(X: Matrix) -> bool:
     some = np.sort(X[:: 1 + len(X) // 1000], axis=0)
     is_continuous = np.mean(some[1:] != some[:-1], axis=0) > 0.5
     return bool(is_continuous.sum() <= MAX_CONTINUOUS_COLUMNS)
+
+
+def is_narrow_table(X: Matrix) -> bool:
+    """Unlike `is_table`, it leaves out bags of words."""
+    return X.shape[1] <= MAX_CONTINUOUS_COLUMNS

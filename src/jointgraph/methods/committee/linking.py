@@ -33,7 +33,7 @@ from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
 from jointgraph.methods.committee.weighing import weigh_votes
-from jointgraph.methods.experts import EXPERTS, FEATURES_ALONE, JOINT, LINEAR, ON_GIVEN_GRAPH
+from jointgraph.methods.experts import EXPERTS, FEATURES_ALONE, LINEAR, ON_GIVEN_GRAPH, STAND_INS
 from jointgraph.methods.inputs import DEGREE, Inputs
 from jointgraph.methods.nodes import Nodes, varies
 
@@ -118,8 +118,7 @@ def _features_alone(
         return None
     others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
     if others == EXPERTS["auto"]:
-        # It takes up to half of the time. On own splits of WebKB, the linear model gains 2 points.
-        others = [LINEAR if expert.name == JOINT.name else expert for expert in others]
+        others = [STAND_INS.get(expert.name, expert) for expert in others]
     ones = np.ones(inputs.y.max() + 1)
     fit = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
     return replace(fit, graph=None, embedding=fit.embedding[:0].copy())  # large, and not needed
