@@ -2,24 +2,29 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from typing import Any
 
 from jointgraph.errors import InputError
 from jointgraph.tables.grid import Row, names_found, table_from_rows
 from jointgraph.tables.spreadsheet import undo_spreadsheet_safe
-from jointgraph.tables.table import MAX_BYTES, Table
+from jointgraph.tables.table import MAX_BYTES, MAX_ROWS, Table
+
+log = logging.getLogger(__name__)
 
 
 def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
     delimiter, text = stated_delimiter(text)
     delimiter = delimiter or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected))
-    table = table_from_rows(split_rows(text, delimiter, source), source, expected, unit="line")
+    rows, again = tee(split_rows(text, delimiter, source))
+    table = table_from_rows(rows, source, expected, unit="line")
+    _warn_of_stray_quotes([*again], delimiter, source)
     # Where the decimal mark is a comma, spreadsheets do not separate with commas.
     return replace(
         table, likely_decimal="." if delimiter == "," and len(table.columns) > 1 else None
@@ -50,9 +55,9 @@ def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, flo
 def split_rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
     csv.field_size_limit(MAX_BYTES)
     # Many programs write TSV without quoting: there a quotation mark never joins two lines.
-    counts = (line.count("\t") for line in io.StringIO(text, newline="") if line.strip())
+    counts = (line.count("\t") for line in islice(_lines(text), MAX_ROWS) if line.strip())
     unquoted = delimiter == "\t" and len(tabs := set(counts)) == 1 and tabs != {0}
-    lines, number = io.StringIO(text, newline=""), 1
+    (lines, again), number = tee(_lines(text)), 1
     for first in lines:
         spaced = '"' in first and bool(re.search(f'(^|{re.escape(delimiter)}) +"', first))
         rest = chain([first], () if unquoted else lines)
@@ -67,7 +72,37 @@ def split_rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
                 ) from None
             quoting: Any = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
             cells = next(csv.reader([first], reader.dialect, strict=False, quoting=quoting))
-        if "'" in first or reader.line_num > 1:
+        typed = [*islice(again, reader.line_num)]
+        if "'" in first or len(typed) > 1:
             cells = [undo_spreadsheet_safe(cell) for cell in cells]
-        yield Row(number, cells, stated=first.strip() == '""')
-        number += reader.line_num
+        yield Row(number, cells, first.strip() == '""', typed if len(typed) > 1 else ())
+        number += len(typed)
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A piece at a time, since StringIO takes four bytes for each character."""
+    for piece in re.finditer(r"(?s).{1,1000000}[^\r\n]*\r?\n?", text):
+        yield from io.StringIO(piece[0], newline="")
+
+
+def _warn_of_stray_quotes(rows: list[Row], delimiter: str, source: str) -> None:
+    """Two stray quotation marks make one cell of all that lies between them."""
+    widths = {len(row.cells) for row in rows if any(row.cells) and not row.joined}
+    joined = [row for row in rows if row.joined]
+
+    def width(line: str) -> int:
+        return re.sub(r'"[^"]*"', "", line).count(delimiter) + 1
+
+    suspects = [row for row in joined if {*map(width, filter(str.strip, row.joined))} <= widths]
+    # Where cells have line breaks of their own, a few short ones look like rows by chance.
+    if len(suspects) <= len(joined) / 2 or (widths == {1} and len(joined) > 2 + len(rows) / 10):
+        suspects = [row for row in suspects if len(row.joined) > 4 and widths != {1}]
+    for row in suspects[:5]:
+        log.warning(
+            "%s, line %d: a quotation mark joins this and the next %d lines into one row, though "
+            "each looks like a row. If they are rows, delete that mark (such places: %d)",
+            source,
+            row.line,
+            len(row.joined) - 1,
+            len(suspects),
+        )

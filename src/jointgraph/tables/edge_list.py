@@ -73,9 +73,8 @@ def _check_size(source: str, *, rows: int = 0, columns: int = 0, size: int = 0) 
 
 
 def _sheet(file: File) -> list[list[str]]:
-    grids = {title: grid for title, grid in read_sheets(file.content, file.source).items() if grid}
-    named = [title for title, grid in grids.items() if any(map(_names_ends, grid[:TITLE_ROWS]))]
-    if len(titles := named or [*grids]) > 1:
+    grids = read_sheets(file.content, file.source, None, lambda top: any(map(_names_ends, top)))
+    if len(titles := [*grids]) > 1:
         raise InputError(
             f"{file.source} has several sheets that could hold the links: {listing(titles)}. "
             "Name the columns source and target in just one, or save it as a file of its own."
@@ -141,12 +140,12 @@ def _of_rows(rows: Iterable[Row], ids: Collection[str], source: str, unit: str) 
         width = len(places)
         _refuse_row_numbers([row.cells for row in top], ids, source)
     else:
-        (line, header, _), *top = top[position:]
+        (line, header, *_), *top = top[position:]
         log.info("%s: the column names are in %s %d", source, unit, line)
         places, width = _places(header, [row.cells for row in top], ids, source), len(header)
     table = Table(source, {role: [] for role in places}, [], unit)
     columns = [(table.columns[role], place) for role, place in places.items()]
-    for line, cells, _ in chain(top, rows):
+    for line, cells, *_ in chain(top, rows):
         if len(cells) != width:
             if "".join(cells[width:]).strip():
                 raise InputError(
@@ -180,7 +179,7 @@ def _header_position(top: list[Row], ids: Collection[str]) -> int | None:
     """Return where the column names are: above any row that may be a link."""
     shapes = {re.sub(r"\d+", "0", name) for name in ids}
     unnamed = None
-    for position, (_, cells, _) in enumerate(top):
+    for position, (_, cells, *_) in enumerate(top):
         filled = [*filter(None, map(tidy, cells))]
         if len(filled) < 2:
             continue

@@ -1,25 +1,19 @@
 """Find the table in a grid of cells: its header, and the rows below that hold data."""
 
 import logging
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice, zip_longest
-from math import isclose
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from statistics import mode
 from typing import NamedTuple
 
 from jointgraph.errors import InputError
+from jointgraph.tables.asides import asides, is_total
 from jointgraph.tables.numbers import is_number
-from jointgraph.tables.table import MAX_CELLS, MAX_ROWS, Table, check_size, name_key, shorten, tidy
+from jointgraph.tables.table import MAX_CELLS, MAX_ROWS, Table, check_size, name_key, tidy
 
 log = logging.getLogger(__name__)
 
 TITLE_ROWS = 30
-
-_UNIT = re.compile(r"[\[(]\D{1,12}[\])]|[-%$€£¥]|°[CF]|EUR|USD|[kcmµ]?[gmls]|h|min|days|years")
-_SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
-_TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?[\W\d]*")
 
 
 class Row(NamedTuple):
@@ -27,6 +21,8 @@ class Row(NamedTuple):
     cells: list[str]
     stated: bool = False
     """Whether it is a row even if empty: that is what "" means in a file of one column."""
+    joined: Sequence[str] = ()
+    """Its lines as typed, if quotation marks join several."""
 
 
 def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], unit: str) -> Table:
@@ -40,10 +36,7 @@ def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], u
     width = len(header.cells)
     body += islice(rows, min(MAX_ROWS, MAX_CELLS // width) + 1)
     check_size(source, rows=len(body), columns=width)
-    asides = dict(_asides(header, body, expected))
-    for line, cause in sorted(asides.items())[:5]:
-        log.warning("%s, %s %d %s and is left out", source, unit, line, cause)
-    if not (body := [row for row in body if row.line not in asides]):
+    if not (body := _without_asides(header, body, expected, f"{source}, {unit}")):
         raise InputError(f"{source} has column names in {unit} {header.line} and no rows below.")
     _check_widths(body, header, f"{source}, {unit}", unit)
 
@@ -81,45 +74,22 @@ def _header_position(rows: list[Row], expected: Sequence[str]) -> int:
     return max(range(min(len(rows), TITLE_ROWS)), key=rank)
 
 
-def _asides(header: Row, body: list[Row], expected: Sequence[str]) -> Iterator[tuple[int, str]]:
-    """Name the rows that cannot be data: the header again, units, totals, and notes below ids."""
-    names = [*map(name_key, header.cells)]
-    if len(names) == 1:  # a text may well be the one word that names its column
-        return
-    for row in body:
-        if name_key(row.cells[0]) == names[0] and [*map(name_key, row.cells)] == names:
-            yield row.line, "repeats the column names"
-    if len(body) < 6 or len(names) < 3:
-        return
-    units = [pair for pair in zip(body[0].cells, body[1].cells, strict=False) if pair[0].strip()]
-    if units and all(_UNIT.fullmatch(cell.strip()) and is_number(below) for cell, below in units):
-        yield body[0].line, "holds units"
-    ids = [row.cells[0].strip() for row in body[1:-3]]
-    has_ids = all(map(_SERIAL.fullmatch, ids)) and ids == sorted({*ids}, key=lambda i: (len(i), i))
-    has_ids &= not names_found(header.cells[:1], expected)  # what the user names is data
-    for row in reversed(body[-3:]):
-        first, *others = map(str.strip, row.cells)
-        if _TOTAL.fullmatch(first + " ".join(others)) and (has_ids or _adds_up(row, body)):
-            yield row.line, "holds totals"
-        elif has_ids and " " in first and first[0].isalpha() and not any(others):
-            yield row.line, f"is a note ({shorten(first, 40)!r})"
-        else:
-            return
-
-
-def _adds_up(total: Row, body: list[Row]) -> bool:
-    for column in zip_longest(*(row.cells for row in body if row.line <= total.line), fillvalue=""):
-        with suppress(ValueError):
-            *parts, whole = (float(cell.replace(",", ".") or 0) for cell in column)
-            if whole and isclose(sum(parts), whole):
-                return True
-    return False
+def _without_asides(header: Row, body: list[Row], expected: Sequence[str], where: str) -> list[Row]:
+    is_named = bool(names_found(header.cells[:1], expected))
+    causes = dict(asides(header.cells, [row.cells for row in body], is_named))
+    for position, cause in sorted(causes.items())[:5]:
+        log.warning("%s %d %s and is left out", where, body[position].line, cause)
+    body = [row for position, row in enumerate(body) if position not in causes]
+    if body and is_total(body[-1].cells) and any(map(is_number, body[-1].cells)):
+        message = "%s %d may hold totals, but they do not add up, so it is read as data"
+        log.warning(message, where, body[-1].line)
+    return body
 
 
 def _check_widths(body: list[Row], header: Row, where: str, unit: str) -> None:
     width = len(header.cells)
     uneven = [row for row in body if len(row.cells) != width]
-    for line, cells, _ in uneven:
+    for line, cells, *_ in uneven:
         # One row with one more separator has shifted cells, even if its last cell is empty.
         if len(cells) > width and (len(uneven) < len(body) / 2 or "".join(cells[width:]).strip()):
             raise InputError(

@@ -5,9 +5,9 @@ import json
 import logging
 import re
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,11 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.errors import InputError, LimitError
+from jointgraph.tables.doubtful_labels import (
+    warn_of_doubtful_classes,
+    warn_of_several_labels,
+    without_rejected,
+)
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_cell
@@ -23,7 +28,6 @@ from jointgraph.tables.table import Table, fold, listing, shorten, tidy
 log = logging.getLogger(__name__)
 
 MAX_CLASSES = 200
-_COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
 # A list of several numbers alone is no sign: "[0, 10]" names a range.
 _WRAPPED = re.compile(r"""\s*(\[\s*(["'{]|-?[\d.]*\s*\])|\{\s*["'])""")
 
@@ -35,6 +39,8 @@ class LabeledTable:
     """The label column, as the table spells it."""
     classes: list[str]
     y: Labels
+    verdicts: Sequence[str] = ()
+    """The columns in which a labeling tool accepts or rejects each label."""
 
     def require_two_classes(self) -> None:
         if len(self.classes) < 2:
@@ -58,21 +64,29 @@ def read_labeled_table(
     return with_labels(table, label, unlabeled_marker)
 
 
-def with_labels(table: Table, label: str, unlabeled_marker: str | None = None) -> LabeledTable:
-    """Read the label column. A row is unlabeled if its label is empty or is `unlabeled_marker`."""
+def with_labels(
+    table: Table, label: str, unlabeled_marker: str | None = None, features: Sequence[str] = ()
+) -> LabeledTable:
+    """Read the label column. A row is unlabeled if its label is empty, the marker, or rejected.
+
+    The `features` are columns that are known not to reject labels.
+    """
     table = without_own_columns(table, label)
     column = table.find(label)
     if column != label:
         log.info("%s: %r is taken to mean the column %r", table.source, label, column)
-    classes, y = _number_classes(_unwrapped(table, column), unlabeled_marker)
+    features = [*map(table.find, features)]
+    cells, verdicts = without_rejected(_unwrapped(table, column), table, column, features)
+    classes, y = _number_classes(cells, unlabeled_marker)
+    warn_of_several_labels(classes, y, table)
     if len(classes) > MAX_CLASSES:
         raise LimitError(
             f"{table.source}: the column {column!r} has {len(classes):,} different labels "
             f"({listing(classes, 3)}), past the limit of {MAX_CLASSES} classes. "
             "Is it the right column?"
         )
-    _warn_of_doubtful_classes(classes, y, table, unlabeled_marker)
-    return LabeledTable(table, column, classes, y)
+    warn_of_doubtful_classes(classes, y, table, unlabeled_marker)
+    return LabeledTable(table, column, classes, y, verdicts)
 
 
 def class_key(cell: str) -> str:
@@ -114,7 +128,7 @@ def _parsed(cell: str) -> Any:
 def _labels_in(value: Any) -> list[Any]:
     """Return the labels in a value, and None for each part that is not a class of the whole row."""
     match value:
-        case None | {"was_cancelled": True}:
+        case None | {"was_cancelled": True} | {"status": "discarded"}:
             return []
         case list() | set():
             return [label for item in value for label in _labels_in(item)]
@@ -138,29 +152,6 @@ def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], La
         if others := [repr(cell) for cell in spellings[key] if cell != name]:
             log.info("Labels merged into %r: %s", name, ", ".join(others[:8]))
     return classes, np.array([numbers.get(cell, UNLABELED) for cell in cells], dtype=np.int64)
-
-
-def _warn_of_doubtful_classes(
-    classes: list[str], y: Labels, table: Table, marker: str | None
-) -> None:
-    counts = np.bincount(y[y != UNLABELED], minlength=len(classes))
-    common = {fold(name): name for name, n in zip(classes, counts, strict=True) if n > 2}
-    for number, name in enumerate(classes):
-        if marker is None and class_key(name) in _COMMON_MARKERS:
-            log.warning(
-                "%r counts as a class (%d rows). If it means unlabeled, say so with "
-                "--unlabeled-marker='%s'",
-                name,
-                counts[number],
-                name,
-            )
-        elif counts[number] <= 2 and (close := get_close_matches(fold(name), common, 1, 0.85)):
-            log.warning(
-                "%s: the rare label %r counts as a class of its own. Is it a slip for %r?",
-                table.where(int(np.argmax(y == number))),
-                name,
-                common[close[0]],
-            )
 
 
 def _commonest(spellings: Counter[str]) -> str:

@@ -4,11 +4,12 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import Vector
+from jointgraph.arrays import Indices, Vector
 from jointgraph.errors import InputError
 from jointgraph.tables.own_columns import OWN_COLUMNS
 from jointgraph.tables.table import StoredNumber, Table, fold, name_key, shorten
@@ -44,7 +45,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(cell and _PLAIN.fullmatch(cell)) or _readings(cell) != (None, None)
+    return bool(cell and _PLAIN.fullmatch(cell)) or readings(cell) != (None, None)
 
 
 def without_unit(cells: list[str]) -> list[str]:
@@ -57,7 +58,7 @@ def without_unit(cells: list[str]) -> list[str]:
     return cells
 
 
-def _readings(cell: str) -> Readings:
+def readings(cell: str) -> Readings:
     if isinstance(cell, StoredNumber) or (cell.isdecimal() and cell.isascii()):
         return Readings(float(cell), float(cell))
     if len(cell) > 64:
@@ -78,13 +79,18 @@ def _readings(cell: str) -> Readings:
     return Readings(value("."), value(","))
 
 
-def _marks_shown(readings: Iterable[Readings]) -> set[str]:
+def _marks_shown(read: Iterable[Readings]) -> set[str]:
     """Return the decimal marks of the cells that can be read in only one way."""
     return {
-        "." if comma is None else ","
-        for point, comma in readings
-        if (point is None) != (comma is None)
+        "." if comma is None else "," for point, comma in read if (point is None) != (comma is None)
     }
+
+
+def some_numbers(table: Table, column: str, rows: Indices) -> Vector:
+    """Do as `read_numbers` for these rows. The others are read only if they may settle a mark."""
+    cells = [table.columns[column][row] for row in rows]
+    part = replace(table, columns={column: cells}) if _are_plain(cells) else table
+    return read_numbers(part, column, quiet=True)[rows if part is table else slice(None)]
 
 
 def read_numbers(table: Table, column: str, *, quiet: bool = False) -> Vector:
@@ -111,40 +117,40 @@ def _are_plain(cells: list[str]) -> bool:
     """Tell whether `float` reads them all, and any point in them is surely a decimal point."""
     if not all(map(_PLAIN.fullmatch, cells)):
         return False
-    with_point = (_readings(cell) for cell in cells if "." in cell)
+    with_point = (readings(cell) for cell in cells if "." in cell)
     return "." not in "".join(cells) or any(comma in (None, point) for point, comma in with_point)
 
 
 def _read_cell_by_cell(table: Table, column: str, cells: list[str]) -> Vector:
-    readings = [_readings(cell) for cell in cells]
-    two_ways = [row for row, both in enumerate(readings) if None not in both and both[0] != both[1]]
-    mark = _decimal_mark(table, column, readings, two_ways[0]) if two_ways else "."
-    preferred = readings if mark == "." else (both[::-1] for both in readings)
+    read = [readings(cell) for cell in cells]
+    two_ways = [row for row, both in enumerate(read) if None not in both and both[0] != both[1]]
+    mark = _decimal_mark(table, column, read, two_ways[0]) if two_ways else "."
+    preferred = read if mark == "." else (both[::-1] for both in read)
     return np.array([b if a is None else a for a, b in preferred], dtype=float)
 
 
-def _decimal_mark(table: Table, column: str, readings: list[Readings], row: int) -> str:
+def _decimal_mark(table: Table, column: str, read: list[Readings], row: int) -> str:
     """Settle whether 1,234 is about one or about a thousand: from the column, else the file."""
     if table.decimal:
         return table.decimal
-    marks = _marks_shown(readings)
+    marks = _marks_shown(read)
     if not marks:
         for name, cells in table.columns.items():
             if name_key(name) not in OWN_COLUMNS and all(
                 is_number(cell) or is_missing(cell) for cell in cells[:200]
             ):
-                marks |= _marks_shown(map(_readings, cells[:200]))
+                marks |= _marks_shown(map(readings, cells[:200]))
         if len(marks) != 1 and table.likely_decimal:
             return table.likely_decimal
     if len(marks) == 1:
         return marks.pop()
     cell = table.columns[column][row]
     # If every cell is like this one, the two readings differ only by a unit, which scaling undoes.
-    if not marks and all(both[0] != both[1] for both in readings if both != (None, None)):
+    if not marks and all(both[0] != both[1] for both in read if both != (None, None)):
         mark = "," if "," in cell else "."
         log.info("%s: %r is read with %r as its decimal mark", table.where(row), cell, mark)
         return mark
     raise InputError(
-        f"{table.where(row)}: {cell!r} in the column {column!r} could be {readings[row].point:g} "
-        f"or {readings[row].comma:g}. Say which with --decimal point or --decimal comma."
+        f"{table.where(row)}: {cell!r} in the column {column!r} could be {read[row].point:g} "
+        f"or {read[row].comma:g}. Say which with --decimal point or --decimal comma."
     )

@@ -8,11 +8,14 @@ from typing import Literal, NamedTuple
 
 from jointgraph.errors import InputError
 from jointgraph.tables.delimited import read_delimited
+from jointgraph.tables.grid import TITLE_ROWS
 from jointgraph.tables.stored import read_json, read_parquet
 from jointgraph.tables.table import MAX_BYTES, SizeCheck, Table, check_size
 from jointgraph.tables.text import decode
 from jointgraph.tables.unpacking import unpacked
 from jointgraph.tables.workbook import read_workbook
+
+_LARGE = 100_000_000
 
 
 class File(NamedTuple):
@@ -64,6 +67,10 @@ def read_file(path: Path, encoding: str | None, check: SizeCheck = check_size) -
     if re.match(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|\?xml|table))", content):
         raise InputError(f"{source} is a PDF, or an HTML or XML page. Save it as CSV or xlsx.")
 
+    if len(content) > _LARGE and not re.match(rb'[^\w{]*\{[\s\0]*"', content):
+        # Decoding can take six times the bytes, so the rows at the start are counted first.
+        unquoted = re.sub(rb'"[^"]*(?:"|\Z)', b"q", content[: _LARGE // 3])
+        check(source, rows=re.subn(rb"\w[^\r\n]*", b"", unquoted)[1] - TITLE_ROWS)
     text, encoding = decode(content, source, encoding)
     text = text.replace("\0", "").rstrip("\x1a")  # padding that old exports leave
     if fenced := re.fullmatch(r"\s*```\w*([\r\n].*)```\s*", text, re.DOTALL):  # pasted Markdown

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, time
 from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,35 @@ Column = tuple[str, list[Any]]
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")  # JSON can hold one, and UTF-8 cannot
+
+
+def as_frame(rows: Any, vectors: Iterable[str] = ()) -> Any:
+    """Return a data frame of one, of a list of dicts, or of a dict of columns or of a row's cells.
+
+    A list of numbers is one cell, and no column, under the names of `vectors`.
+    """
+    import pandas as pd
+    from pandas.api.types import is_list_like
+
+    if isinstance(rows, pd.DataFrame):
+        return rows
+    if isinstance(rows, Mapping | pd.Series):
+        rows = dict(rows)
+        if not all(map(is_list_like, rows.values())) or any(
+            isinstance(cell, Real) and cell == cell
+            for name in vectors
+            for cell in rows.get(name, ())
+        ):
+            return pd.DataFrame([rows])
+        if len({*map(len, rows.values())}) > 1:
+            raise InputError("The dict's columns differ in length. Give each a cell for every row.")
+        return pd.DataFrame(rows)
+    if isinstance(rows, list | tuple) and all(isinstance(row, Mapping) for row in rows):
+        return pd.DataFrame([*map(dict, rows)])
+    raise InputError(
+        f"A table is a pandas data frame, a path, a dict or a list of dicts, not "
+        f"{type(rows).__name__}. For arrays there is JointGraphClassifier."
+    )
 
 
 def table_from_frame(
@@ -57,7 +87,14 @@ def read_parquet(content: bytes, source: str, check: SizeCheck = check_size) -> 
         about = parquet.metadata
         size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
         check(source, rows=about.num_rows, columns=about.num_columns, size=size)
-        stored = parquet.read().flatten()
+        # That size counts a repeated cell once, so the true one is summed on the way.
+        batches, size = [], 0
+        for batch in parquet.iter_batches(64, use_threads=False):
+            check(source, size=(size := size + batch.nbytes))
+            batches.append(batch)
+        stored = pyarrow.Table.from_batches(batches, parquet.schema_arrow).flatten()
+    except MemoryError:
+        raise
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{source} is cut off or damaged ({error}). Export it again.") from None
     columns = map(values, stored.column_names, stored.columns)

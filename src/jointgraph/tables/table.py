@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -51,6 +52,11 @@ class Table:
         """Rank the rows by their cells, such as an id, to tell apart those with equal features."""
         rows = [*zip(*(self.columns[name] for name in sorted(self.columns)), strict=True)]
         return np.argsort(sorted(range(len(rows)), key=rows.__getitem__))
+
+    def of_rows(self, rows: Indices) -> Self:
+        taken = rows.tolist()
+        columns = {name: [cells[row] for row in taken] for name, cells in self.columns.items()}
+        return replace(self, columns=columns, lines=[self.lines[row] for row in taken])
 
     def where(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"

@@ -22,9 +22,8 @@ _ENCODINGS = (
 
 def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[str, str]:
     """Return the text, and the name of its encoding: the one given, or else chardet's choice."""
-    # Without "<", a web page quoted in a cell cannot pass its charset off as the file's.
     guess = encoding or chardet.detect(
-        content.replace(b"<", b" "),
+        _disarmed(content),
         max_bytes=len(content) + 1,
         include_encodings=_ENCODINGS,
         compat_names=False,
@@ -49,6 +48,17 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
             listing(_accented_words(text)),
         )
     return text, name
+
+
+def _disarmed(content: bytes) -> bytes:
+    """Hide what misleads chardet.
+
+    It takes a start like BM, or NULs at the end, for a binary file, and the charset of a web page
+    in a cell for the file's.
+    """
+    end = len(content.rstrip(b"\0"))
+    content = content[: end + end % 2 if len(content) > end + 3 else None].replace(b"<", b" ")
+    return re.sub(rb"\A[ -~]{2,8}", b"  ", content, count=1)
 
 
 def _accented_words(text: str) -> list[str]:

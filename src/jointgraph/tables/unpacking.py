@@ -19,7 +19,8 @@ _OPENERS: dict[bytes, Any] = {
     rb"\xfd7z": lzma.open,
 }
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
-_BESIDE_DATA = re.compile(r"(?i)__MACOSX|/$|(^|/)(\.|readme|licen[sc]e|meta\.json)")
+_HIDDEN = re.compile(r"__MACOSX|/$|(^|/)\.")
+_ABOUT = re.compile(r"(?i)(^|/)(meta\.json|(readme|licen[sc]e)(?!.*\.([ct]sv|xls|ods|json|parq)))")
 
 
 @contextmanager
@@ -36,6 +37,8 @@ def unpacked(path: Path) -> Iterator[Any]:
                     stream = archive.open(_member(archive, path, outer))
             for start, opener in _OPENERS.items():
                 stream = opener(stream) if re.match(start, stream.peek(8)) else stream
+            if stream.peek(512)[257:263] in (b"ustar\0", b"ustar "):
+                raise InputError(f"{path} is a tar archive. Unpack it, and give the file in it.")
             yield stream
     except (OSError, EOFError, RuntimeError, BadZipFile, zlib.error, lzma.LZMAError) as error:
         if cause := getattr(error, "strerror", None):
@@ -48,9 +51,10 @@ def unpacked(path: Path) -> Iterator[Any]:
 def _member(archive: ZipFile, path: Path, outer: Path) -> str:
     if (asked := path.relative_to(outer).as_posix()) in archive.namelist():
         return asked
-    names = [name for name in archive.namelist() if not _BESIDE_DATA.search(name)]
-    # Some archives hold the same data twice, as model.bin and model.txt.
-    if path == outer and len({Path(name).with_suffix("") for name in names}) == 1:
+    visible = [name for name in archive.namelist() if not _HIDDEN.search(name)]
+    names = [name for name in visible if not _ABOUT.search(name)] or visible
+    # Some archives hold the same word vectors twice, as model.bin and model.txt.
+    if path == outer and len({re.sub(r"\.(bin|txt|vec)$", "", name) for name in names}) == 1:
         return min(names)
     choice = f"{', '.join(names[:20])}. Choose one by adding /{names[0]}" if names else "no data"
     raise InputError(f"{outer} holds {choice}.")

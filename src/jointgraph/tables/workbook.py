@@ -1,56 +1,65 @@
 """Read one sheet of a workbook: xlsx, xlsb, xls or ods."""
 
 import logging
-import re
 import zlib
-from collections.abc import Iterator, Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
 from io import BytesIO
 from itertools import chain, starmap
 from typing import Any
-from xml.etree import ElementTree
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from jointgraph.errors import InputError, did_you_mean
+from jointgraph.errors import InputError, LimitError, did_you_mean
 from jointgraph.tables.grid import TITLE_ROWS, Row, names_found, table_from_rows
+from jointgraph.tables.sheet_xml import Span, ods_spans, xlsx_as_typed
 from jointgraph.tables.stored import as_cell
 from jointgraph.tables.table import Table, check_size, fold, listing
 
 log = logging.getLogger(__name__)
 
+Grid = list[list[str]]
+
 
 def read_sheets(
-    content: bytes, source: str, sheet: str | None = None
-) -> dict[str, list[list[str]]]:
-    """Return the cells of the named sheet, or else of each visible one, by its title."""
+    content: bytes, source: str, sheet: str | None, fit: Callable[[Grid], int]
+) -> dict[str, Grid]:
+    """Return the named sheet, or else the visible ones whose top rows `fit` best, by title."""
+    grids, refusals = {}, []
     try:
         archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
         check_size(source, size=sum(part.file_size for part in archive.filelist) if archive else 0)
+        spans = [*ods_spans(archive, source)] if archive else []
         book = CalamineWorkbook.from_filelike(BytesIO(content))
-        return {
-            title: _grid(book, archive, title, source) for title in _titles(book, sheet, source)
-        }
+        for title in _titles(book, sheet, source):
+            try:
+                grids[title] = _grid(book, archive, title, source, spans)
+            except LimitError as error:
+                refusals.append(error)
     except (CalamineError, BadZipFile, zlib.error, SyntaxError, LookupError, OSError) as error:
         raise InputError(
             f"{source} is cut off, damaged, locked by a password or not a workbook ({error}). "
             "Save it again as xlsx or CSV."
         ) from None
+    found = {title: fit(grid[:TITLE_ROWS]) for title, grid in grids.items() if grid}
+    for refusal in refusals:
+        if not any(found.values()):
+            raise refusal
+        log.warning("%s That sheet is left out", refusal)
+    fitting = {title: grids[title] for title in found if found[title] == max(found.values())}
+    if len(found) > 1 == len(fitting):
+        log.info("%s: reading the sheet %r", source, *fitting)
+    return fitting
 
 
 def read_workbook(content: bytes, source: str, sheet: str | None, expected: Sequence[str]) -> Table:
-    grids = read_sheets(content, source, sheet)
-    found = {t: names_found(chain(*g[:TITLE_ROWS]), expected) for t, g in grids.items() if g}
-    fitting = [title for title in found if found[title] == max(found.values())]
-    if len(fitting) > 1:
+    grids = read_sheets(content, source, sheet, lambda top: names_found(chain(*top), expected))
+    if len(grids) > 1:
         raise InputError(
-            f"{source} has several sheets that could be meant: {listing(fitting, 30)}. "
+            f"{source} has several sheets that could be meant: {listing([*grids], 30)}. "
             "Choose one with --sheet."
         )
-    if len(found) > 1:
-        log.info("%s: reading the sheet %r", source, fitting[0])
-    rows = starmap(Row, enumerate(grids[fitting[0]] if fitting else [], 1))
+    rows = starmap(Row, enumerate(chain(*grids.values()), 1))
     return table_from_rows(rows, source, expected, "row")
 
 
@@ -69,45 +78,31 @@ def _titles(book: CalamineWorkbook, name: str | None, source: str) -> list[str]:
     return [known[fold(name)]]
 
 
-def _grid(book: Any, archive: ZipFile | None, title: str, source: str) -> list[list[str]]:
+def _grid(book: Any, archive: ZipFile | None, title: str, source: str, spans: list[Span]) -> Grid:
     where = f"{source}, sheet {title!r}"
-    typed = dict(_as_typed(archive, title, where)) if archive else {}
+    typed = dict(xlsx_as_typed(archive, title, where)) if archive else {}
     if any(cell.startswith("=") for cell in typed.values()):
         log.warning("%s: formulas with no stored result are read as text", where)
-    values = book.get_sheet_by_name(title).to_python(skip_empty_area=False)
+    sheet = book.get_sheet_by_name(title)
+    values = sheet.to_python(skip_empty_area=False)
     # A cell that calamine loses may lie beyond the last one that it keeps.
     height, width = map(max, zip((len(values), len(values and values[0])), *typed, strict=True))
     grid = [[*map(as_cell, row), *[""] * (width - len(row))] for row in values]
     grid += [[""] * width for _ in range(height - len(grid))]
     for (row, column), cell in typed.items():
         grid[row - 1][column - 1] = cell
+    merged = [Span(title, top, left, end[0]) for (top, left), end in sheet.merged_cell_ranges or []]
+    _fill_down(grid, [span for span in merged + spans if span.sheet == title], where)
     return grid
 
 
-def _as_typed(archive: ZipFile, title: str, where: str) -> Iterator[tuple[tuple[int, int], str]]:
-    """Yield the xlsx cells that calamine loses: 7 shown as 007, errors, formulas with no result."""
-
-    def find(part: str, path: str) -> list[Any]:
-        is_there = (name := f"xl/{part}") in archive.namelist()
-        return ElementTree.parse(archive.open(name)).findall(path) if is_there else []
-
-    formats = {f.get("numFmtId"): f.get("formatCode") for f in find("styles.xml", ".//{*}numFmt")}
-    shown = [formats.get(xf.get("numFmtId"), "") for xf in find("styles.xml", "{*}cellXfs/*")]
-    parts = {link.get("Id"): link.get("Target") for link in find("_rels/workbook.xml.rels", "*")}
-    for sheet in find("workbook.xml", "{*}sheets/*"):
-        if sheet.get("name") != title:
-            continue
-        part = next(parts[value] for key, value in sheet.items() if key.endswith("}id"))
-        for _, cell in ElementTree.iterparse(archive.open("xl/" + part.removeprefix("/xl/"))):
-            if at := len(cell) and re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
-                place = int(at[2]), reduce(lambda n, letter: 26 * n + ord(letter) - 64, at[1], 0)
-                check_size(where, size=32 * place[0] * place[1])  # calamine holds the rectangle
-                value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
-                zeros = shown[int(cell.get("s", 0))] if shown else ""
-                if kind == "n" and not value and (formula := cell.findtext("{*}f")):
-                    yield place, f"={formula}"
-                elif kind == "e":
-                    yield place, value
-                elif kind == "n" and value.lstrip("-").isdigit() and re.fullmatch("0+", zeros):
-                    yield place, value.zfill(len(zeros))
-                cell.clear()
+def _fill_down(grid: Grid, merged: list[Span], where: str) -> None:
+    """A cell that is merged down stands for all of its rows, and is stored in the first alone."""
+    filled = 0
+    for _, top, column, bottom in merged:
+        for row in grid[top + 1 : bottom + 1]:
+            if column < len(row) and not row[column] and any(row):
+                row[column] = grid[top][column]
+                filled += bool(row[column])
+    if filled:
+        log.info("%s: merged cells count in each of their rows (further cells: %d)", where, filled)

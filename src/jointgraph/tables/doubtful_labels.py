@@ -1,0 +1,115 @@
+"""Labels that are not labels: rejected ones, markers, slips, garbled ones, several in a cell."""
+
+import logging
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.tables.table import Table, fold, listing
+
+log = logging.getLogger(__name__)
+
+_COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
+_REJECTING = re.compile(r"reject(ed)?|ignored?|discard(ed)?|skip(ped)?")
+_PRODIGY = {"", "accept", "reject", "ignore"}
+_ARGILLA = {"", "submitted", "validated", "discarded", "draft", "pending", "default", "edited"}
+_DISCARDED = re.compile(r"""["']status["']: ?["']discarded["']""")
+_BETWEEN_LABELS = re.compile(r" ?[#,;|/+&]+ ?| and ")
+_MISTAKEN_FOR_UTF_8 = ("cp1252", "latin-1", "cp1250", "cp1251", "mac_roman")
+
+
+def without_rejected(
+    labels: list[str], table: Table, column: str, features: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """Empty the labels that a labeling tool marks as rejected. Return also the columns of marks."""
+    labeled = np.array([bool(label.strip()) for label in labels])
+    discarded = np.array([bool(_DISCARDED.search(cell)) for cell in table.columns[column]])
+    rejected = {column: discarded & ~labeled}
+    for name, cells in table.columns.items():
+        if name not in (column, *features) and len(distinct := set(cells)) <= 20:
+            plain = {cell: fold(cell).strip("[]\"'") for cell in distinct}
+            if rejecting := {cell for cell in plain if _REJECTING.fullmatch(plain[cell])}:
+                marks = np.array([plain[cell] for cell in cells])
+                if _are_verdicts(name, marks, labeled):
+                    rejected[name] = np.array([cell in rejecting for cell in cells]) & labeled
+    for name, rows in rejected.items():
+        if rows.any():
+            log.warning(
+                "The column %r marks %d labels as rejected, so their rows count as unlabeled; the "
+                "first is in %s. To use one, change that cell%s",
+                name,
+                rows.sum(),
+                table.where(int(rows.argmax())),
+                f". If the column is a feature, run with --category {name!r}" * (name != column),
+            )
+    kept = ~np.logical_or.reduce([*rejected.values()])
+    return [label * bool(keep) for label, keep in zip(labels, kept, strict=True)], [*rejected][1:]
+
+
+def _are_verdicts(name: str, marks: np.ndarray, labeled: np.ndarray) -> bool:
+    """A loan's "rejected" is a feature. A verdict is in a tool's words, or only beside labels."""
+    found, last_word = set(marks), re.split(r"[\W_]", fold(name))[-1]
+    if found <= {"answer": _PRODIGY, "status": _ARGILLA}.get(last_word, set()):
+        return True
+    unjudged = {mark for mark in set(marks[~labeled]) if not _REJECTING.fullmatch(mark)}
+    is_open = np.isin(marks, [*unjudged])
+    return len(unjudged) == 1 and is_open[labeled].mean() < 0.5 < is_open[~labeled].mean()
+
+
+def warn_of_several_labels(classes: list[str], y: Labels, table: Table) -> None:
+    alone = {*map(fold, classes)}
+    parts = [_BETWEEN_LABELS.split(fold(name)) for name in classes]
+    # In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not.
+    known = alone | ({each[0] for each in parts} & {part for each in parts for part in each[1:]})
+    several = [
+        number
+        for number, each in enumerate(parts)
+        if len({*each} & known) > 1 or (len(words := {*each[0].split()}) > 1 and words <= alone)
+    ]
+    if several:
+        rows = np.isin(y, several)
+        log.warning(
+            "%d cells seem to hold several labels, such as %s; the first is in %s. Each "
+            "combination counts as a class of its own. Keep one label in a cell, or give each "
+            "label a column and run once for each",
+            rows.sum(),
+            listing([repr(classes[number]) for number in several], 3),
+            table.where(int(rows.argmax())),
+        )
+
+
+def warn_of_doubtful_classes(
+    classes: list[str], y: Labels, table: Table, marker: str | None
+) -> None:
+    counts = np.bincount(y[y != UNLABELED], minlength=len(classes))
+    common = {fold(name): name for name, n in zip(classes, counts, strict=True) if n > 2}
+    for number, name in enumerate(classes):
+        if marker is None and fold(name) in _COMMON_MARKERS:
+            log.warning(
+                "%r counts as a class (%d rows). If it means unlabeled, say so with "
+                "--unlabeled-marker='%s'",
+                name,
+                counts[number],
+                name,
+            )
+        elif counts[number] <= 2 and (close := get_close_matches(fold(name), common, 1, 0.85)):
+            log.warning(
+                "%s: the rare label %r counts as a class of its own. Is it a slip for %r?",
+                table.where(int(np.argmax(y == number))),
+                name,
+                common[close[0]],
+            )
+    if pairs := [f"{twin!r} for {name!r}" for name in classes for twin in _garbled(name, classes)]:
+        log.warning(
+            "Some labels are garbled, and count as classes of their own: %s. A program opened "
+            "UTF-8 in another encoding. Replace them; in Excel, open CSV through Data > From Text",
+            ", ".join(pairs[:8]),
+        )
+
+
+def _garbled(name: str, classes: list[str]) -> list[str]:
+    misread = {fold(name.encode().decode(each, "ignore")) for each in _MISTAKEN_FOR_UTF_8}
+    return [] if name.isascii() else [c for c in classes if c != name and fold(c) in misread]
