@@ -33,7 +33,11 @@ def test_its_predictions_feed_back(label, root):
 
 
 @pytest.mark.parametrize(
-    "name", [*(f"2/{name}" for name in ("all-kinds", "names", "no-text", "word-vectors")), "3"]
+    "name",
+    [
+        *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
+        "3",
+    ],
 )
 def test_a_model_of_format_2_or_3_predicts_as_it_did(command, root, name):
     path = root / f"tests/cli/format_{name}/new-rows.csv"

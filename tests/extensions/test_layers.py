@@ -1,5 +1,7 @@
 """Transformer features, on a tiny encoder with random weights that needs no download."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -38,6 +40,15 @@ def test_last_layer_is_the_sentence_embedding(model):
     np.testing.assert_allclose(np.linalg.norm(layers, axis=2), 1, rtol=1e-5)
     expected = library.SentenceTransformer(model).encode(TEXTS, normalize_embeddings=True)
     np.testing.assert_allclose(layers[:, -1], expected, atol=1e-5)
+
+
+def test_a_table_s_long_texts_are_read_in_pieces(model):
+    pytest.importorskip("sentence_transformers")
+    halves = ["graphs learn " * 10 + "few", "labels from " * 10 + "few few"]
+    encoder, (whole, *parts) = Encoder.fit([" ".join(halves), *halves], model, None, None)
+    np.testing.assert_allclose(whole, sum(parts) / np.linalg.norm(sum(parts)), atol=1e-5)
+    as_released = replace(encoder, in_pieces=False).transform([" ".join(halves)])
+    assert not np.allclose(as_released, whole, atol=1e-3)
 
 
 def test_long_texts_are_cut(model):

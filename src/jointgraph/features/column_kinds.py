@@ -1,4 +1,4 @@
-"""Decide what each column of a table is, from its name and cells, never from the labels."""
+"""Decide what each column of a table is, from its name and cells, never from the classes."""
 
 import logging
 import re
@@ -22,17 +22,28 @@ log = logging.getLogger(__name__)
 TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind, Vectors.kind)
 """In the order of their features. The text block is not imported here, since that is slow."""
 
+REPEATED_IDS = ("id", "too many different values")
+"""The reasons to ignore a column that may name groups of rows."""
+
 _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
 _SERIAL_NAME = re.compile(
     r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$|(?<!pa)(?<!b)id$"
 )
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]m)? ?(z|utc|gmt|[+-]\d\d:?\d\d)?"
-_DATE = re.compile(
-    rf"([a-z]+,? )?(\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?"
-    rf"|\d\d?(st|nd|rd|th|\.)?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?(st|nd|rd|th)?,? \d{{4}})"
-    rf"([t, ]+{_TIME})?|{_TIME}"
+_MONTH = (  # how the names start in the languages of western Europe
+    r"(jan|ene|gen|f[eé][bv]|m[aä]r|mrt|a[pbv]r|ma[yig]|mei|ju[nli]|giu|lug|a[ou][gû]|ago|se[pt]"
+    r"|o[ckut]t|nov|d[eéi][cz])[^\W\d]{0,7}\.?"
 )
+_DAY, _BETWEEN = r"\d\d?(st|nd|rd|th|er|\.)?", r"([ ./-]|, | de | of )?"
+_TIME = (
+    r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|[a-z]{1,4}t|utc)? ?([+-]\d\d(:?\d\d)?)?"
+)
+_DAYS = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?",
+    r"\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]",
+    rf"({_DAY}{_BETWEEN}{_MONTH}{_BETWEEN}|{_MONTH}{_BETWEEN}{_DAY}[ ,/-]+({_TIME} )?)\d{{2,4}}",
+    rf"\d{{4}}{_BETWEEN}{_MONTH}{_BETWEEN}{_DAY}",
+)
+_DATE = re.compile(rf"([^\W\d]+\.?,? )?({'|'.join(_DAYS)})([t,: ]+(at )?{_TIME})?|{_TIME}")
 _DATE_NAME = re.compile(r"(?i)date|datum|created|opened|closed|timestamp")
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
 _UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
@@ -64,16 +75,19 @@ def choose_columns(
     ignore: Sequence[str] = (),
     id: str | None = None,
     has_links: bool = False,
+    group: str | None = None,
+    verdicts: Sequence[str] = (),
 ) -> ColumnKinds:
     """Give each column but `label` a kind or a reason to ignore it. Named columns are as told.
 
-    Some column must be used, unless the table `has_links`.
+    Some column must be used, unless the table `has_links`. The `verdicts` reject labels.
     """
     told = {table.find(label): "label"} if label else {}
     roles = {TEXT: text, NUMERIC: numeric, CATEGORY: category, VECTOR: vector, "ignore": ignore}
-    if id is not None:
-        roles["ignore"] = [name for name in ignore if table.find(name) != table.find(id)]
-        roles["id"] = [id]
+    for role, name in ("id", id), ("group", group):
+        if name is not None:
+            roles["ignore"] = [n for n in roles["ignore"] if table.find(n) != table.find(name)]
+            roles[role] = [name]
     for role, names in roles.items():
         for name in map(table.find, names):
             if told.setdefault(name, role) != role:
@@ -83,7 +97,9 @@ def choose_columns(
     used: dict[str, str] = {}
     ignored, counting_up = {}, []
     for name, cells in table.columns.items():
-        verdict = told.get(name) or _guess(name, cells)
+        verdict = told.get(name) or (
+            "verdicts on labels" if name in verdicts else _guess(name, cells)
+        )
         if verdict == NUMERIC and name not in told and _counts_up(cells):
             # Ids stand before the features. Further right, the table was likelier sorted by it.
             if not used:

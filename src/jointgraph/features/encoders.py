@@ -1,10 +1,15 @@
 """Pretrained text encoders, from the Hugging Face hub or a folder. No pickle of theirs is read."""
 
 import logging
+import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
@@ -21,10 +26,12 @@ def sentence_embeddings(
     prompt: str | None = None,
     revision: str | None = None,
     device: str | None = None,
+    in_pieces: bool = False,
 ) -> Matrix:
     """Return a sentence-transformers model's n × d unit rows, and zeros for an empty text.
 
     `prompt` goes before each text: e5 needs "query: ". `revision` is a commit or tag on the hub.
+    A text that overflows the model's window is cut, or with `in_pieces` is the mean of its pieces.
     """
     with loading(model):
         from sentence_transformers import SentenceTransformer
@@ -33,14 +40,33 @@ def sentence_embeddings(
         encoder = SentenceTransformer(folder, device=device, model_kwargs={"use_safetensors": True})
     # Sorted, since a text's last digits depend on the others in its batch.
     distinct = {text: row for row, text in enumerate(sorted(set(texts)))}
+    pieces = [_pieces(text, encoder, prompt or "") if in_pieces else [text] for text in distinct]
     features = encoder.encode(
-        list(distinct),
+        [piece for each in pieces for piece in each],
         prompt=prompt,
         normalize_embeddings=True,
         show_progress_bar=log.isEnabledFor(logging.INFO),
     )
+    if (counts := np.array([*map(len, pieces)])).max() > 1:
+        log.info(
+            "%d texts are longer than the encoder's window, and are read in pieces", sum(counts > 1)
+        )
+        features = normalize(np.add.reduceat(features, np.cumsum(counts) - counts))
     features[[not text for text in distinct]] = 0
     return features[[distinct[text] for text in texts]]
+
+
+def _pieces(text: str, encoder: Any, prompt: str) -> list[str]:
+    """Halve a text, at a space if there is one, until each piece fits the encoder's window."""
+    window, middle = encoder.max_seq_length or math.inf, len(text) // 2
+    # No token is shorter than a byte, and a few are added at the ends.
+    if middle < 8 or len((prompt + text).encode()) + 4 <= window:
+        return [text]
+    if len(encoder.tokenizer(prompt + text, verbose=False)["input_ids"]) <= window:
+        return [text]
+    middle = max(middle, text.find(" ", middle, middle + middle // 2))
+    halves = text[:middle], text[middle:].lstrip()
+    return [piece for half in halves for piece in _pieces(half, encoder, prompt)]
 
 
 @contextmanager

@@ -1,5 +1,6 @@
-"""Text features that need no download: tf-idf of words, word pairs and character n-grams."""
+"""Text features that need no download: tf-idf of words, pairs, character n-grams and emoji."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -19,6 +20,8 @@ MAX_TERMS = 10_000
 """Of words and pairs, and again of character n-grams."""
 WORD_WEIGHT = 1.7
 """A word has many n-grams. Without this weight they would drown it."""
+EMOJI_WEIGHT = 5.0
+"""An emoji or emoticon has no n-grams. With this it counts about as much as a word with its own."""
 SHORT_TEXT = 300
 """Up to this mean length in characters, pairs of words count too. On longer texts they hurt."""
 FITTED_TEXTS, FITTED_CHARACTERS = 30_000, 8_000_000
@@ -32,12 +35,17 @@ _NGRAM = "#"
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_IDEOGRAPHS}]"
 _WORD = rf"[{_IDEOGRAPHS}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}"
+_EMOJI = re.compile(
+    "[\U0001f1e6-\U0001f1ff]{2}|[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
+    r"|(?<![^\s.,!?])(?:[:;=]['-]?[)(\]\[DPpOo/\\|*]|\(:|</?3|[-^>;]_+[-^<;]|\^\^)(?![\w/])"
+    r"|(?<=[a-z]):-?[)(](?!\w)"
+)
 
 
 @dataclass(frozen=True)
 class Ngrams:
     terms: list[str]
-    """Words, pairs with a space between, and n-grams after a #."""
+    """Words, emoji, pairs with a space between, and n-grams after a #."""
     projection: Matrix
     """terms × dimensions, in half precision: the SVD's directions, with all weights folded in."""
 
@@ -53,7 +61,9 @@ class Ngrams:
         ranked = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency > 1) or None]
         kept = np.concatenate([ranked[kind[ranked]][:MAX_TERMS] for kind in (~is_ngram, is_ngram)])
         counts = counts[:, kept]
-        weights = TfidfTransformer().fit(counts).idf_ * np.where(is_ngram[kept], 1, WORD_WEIGHT)
+        is_emoji = np.array([bool(_EMOJI.fullmatch(terms[i])) for i in kept])
+        weights = np.select([is_ngram[kept], is_emoji], [1, EMOJI_WEIGHT], WORD_WEIGHT)
+        weights *= TfidfTransformer().fit(counts).idf_
         weighted = normalize(counts @ sparse.diags_array(weights.astype(np.float32)))
         projection = _directions(weighted, dimensions) * weights[:, None]
         return cls([terms[i] for i in kept], projection.astype(np.float16, order="C"))
@@ -88,6 +98,10 @@ def dimensions_for(n_classes: int | None) -> int:
     return 256 if n_classes is None or n_classes < 2 else min(max(8 * n_classes, 128), 512)
 
 
+def has_terms(text: str) -> bool:
+    return bool(re.search(_WORD, text) or _EMOJI.search(text))
+
+
 def _sample(texts: Sequence[str]) -> list[str]:
     texts = sorted(texts, key=str.lower)  # the sample and the SVD are random by position
     rows = np.random.default_rng(0).permutation(len(texts))[:FITTED_TEXTS]
@@ -100,22 +114,26 @@ def _count(texts: Sequence[str], pairs: bool, terms: list[str] | None = None) ->
 
     Each distinct word is cut into n-grams only once, which is most of the speed on long texts.
     """
+    read = [text[:READ_CHARACTERS] for text in texts]
     words = CountVectorizer(
-        token_pattern=_WORD, ngram_range=(1, 1 + pairs), strip_accents="unicode", dtype=np.float32
+        token_pattern=_WORD, ngram_range=(1, 1 + pairs), strip_accents="unicode"
+    ).build_analyzer()
+    tokens = CountVectorizer(
+        analyzer=lambda text: words(text) + _EMOJI.findall(text), dtype=np.float32
     )
     try:
-        in_texts = words.fit_transform(text[:READ_CHARACTERS] for text in texts)
+        in_texts = tokens.fit_transform(read)
     except ValueError:  # not one word
         return sparse.csr_array((len(texts), len(terms or [])), dtype=np.float32), terms or []
-    parts = CountVectorizer(analyzer=_terms_of, vocabulary=terms, dtype=np.float32)
-    counts = (in_texts @ parts.fit_transform(words.get_feature_names_out())).sorted_indices()
+    parts = CountVectorizer(analyzer=_terms_of, vocabulary=terms, lowercase=False, dtype=np.float32)
+    counts = (in_texts @ parts.fit_transform(tokens.get_feature_names_out())).sorted_indices()
     counts.data = 1 + np.log(counts.data)
     return counts, terms or parts.get_feature_names_out()
 
 
 def _terms_of(word: str) -> list[str]:
-    """Return a pair as it is, and a word with its 2- to 5-grams, where a space marks each end."""
-    if " " in word:
+    """Return a word with its 2- to 5-grams, where a space marks each end. Others stay whole."""
+    if " " in word or _EMOJI.fullmatch(word):
         return [word]
     padded = f" {word} "
     grams = (padded[i : i + n] for n in range(2, 6) for i in range(len(padded) - n + 1))

@@ -7,12 +7,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from jointgraph.arrays import Mask, Matrix
+from jointgraph.arrays import Indices, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
 from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.column_kinds import KINDS, TEXT, ColumnKinds, choose_columns
+from jointgraph.features.ngrams import has_terms
+from jointgraph.features.profiles import Profile
 from jointgraph.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -21,7 +23,7 @@ log = logging.getLogger(__name__)
 class Features(NamedTuple):
     matrix: Matrix
     empty_text: Mask
-    """The rows whose text is empty or has no known word."""
+    """The rows whose texts are all empty or have no known word."""
     unfamiliar: Mask
     """The rows that some block finds unlike the fitted ones."""
 
@@ -29,9 +31,9 @@ class Features(NamedTuple):
 @dataclass(frozen=True)
 class TableFeaturizer:
     blocks: list[Block]
-    """Any text comes first. A table that has only ids and links has none."""
+    """Any texts come first. A table that has only ids and links has none."""
     weight: float
-    """What the other blocks are multiplied by: the text's spread along its widest direction.
+    """What the other blocks are multiplied by: the texts' spread along their widest direction.
     With more, a few columns would drown a text of unit length."""
 
     @classmethod
@@ -46,13 +48,16 @@ class TableFeaturizer:
             raise InputError(
                 f"{table.source} has no text column for {option} to work on. Name one with --text."
             )
-        order = [kind for kind in dict.fromkeys([*KINDS, *sorted(BLOCKS)]) if kinds.of_kind(kind)]
-        if not order:
+        others = [kind for kind in dict.fromkeys([*KINDS, *sorted(BLOCKS)]) if kind != TEXT]
+        planned = [(TEXT, [name]) for name in _text_columns(table, kinds)]
+        planned += [(kind, kinds.of_kind(kind)) for kind in others if kinds.of_kind(kind)]
+        if not planned:
             return cls([], 1.0), cls([], 1.0).transform(table)
         # Text is slow, so it goes last, after any other column's fault has shown.
-        fits = [BLOCKS[kind].fit(table, kinds.of_kind(kind), settings) for kind in order[::-1]]
+        fits = [BLOCKS[kind].fit(table, columns, settings) for kind, columns in planned[::-1]]
         blocks, parts = map(list, zip(*fits[::-1], strict=True))
-        fitted = cls(blocks, (order[0] == TEXT and leading_deviation(parts[0])) or 1.0)
+        texts = parts[: sum(kind == TEXT for kind, _ in planned)]
+        fitted = cls(blocks, max(map(leading_deviation, texts), default=0) or 1.0)
         return fitted, fitted._joined(table, parts)
 
     @property
@@ -60,8 +65,11 @@ class TableFeaturizer:
         return [name for block in self.blocks for name in block.columns]
 
     @property
-    def text(self) -> Text | None:
-        return next((block for block in self.blocks if isinstance(block, Text)), None)
+    def texts(self) -> list[Text]:
+        return [block for block in self.blocks if isinstance(block, Text)]
+
+    def profiles(self, table: Table, rows: Indices) -> list[Profile]:
+        return [profile for block in self.blocks for profile in block.profiles(table, rows)]
 
     def transform(self, table: Table) -> Features:
         if not self.blocks:
@@ -69,7 +77,10 @@ class TableFeaturizer:
         return self._joined(table, [block.transform(table) for block in self.blocks[::-1]][::-1])
 
     def _joined(self, table: Table, parts: list[Matrix]) -> Features:
-        empty_text = (np.count_nonzero(parts[0], axis=1) == 0) & (self.text is not None)
+        texts, others = parts[: len(self.texts)], parts[len(self.texts) :]
+        empty_text = np.full(len(table), bool(texts))
+        for part in texts:
+            empty_text &= ~part.any(axis=1)
         if empty_text.any():
             log.warning(
                 "%d of %d texts are empty or have no known word; the first is in %s",
@@ -77,9 +88,15 @@ class TableFeaturizer:
                 len(table),
                 table.where(int(empty_text.argmax())),
             )
-        matrix = np.hstack([parts[0], *(self.weight * part for part in parts[1:])], dtype=float)
+        matrix = np.hstack([*texts, *(self.weight * part for part in others)], dtype=float)
         unfamiliar = np.logical_or.reduce([block.unfamiliar(table) for block in self.blocks])
         return Features(matrix, empty_text, unfamiliar)
+
+
+def _text_columns(table: Table, kinds: ColumnKinds) -> list[str]:
+    """Order them by their cells, so that a column's name changes nothing."""
+    names = sorted(kinds.of_kind(TEXT), key=lambda name: sorted(table.columns[name]))
+    return [name for name in names if any(map(has_terms, table.columns[name]))] or names[:1]
 
 
 def featurize_table(

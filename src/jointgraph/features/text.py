@@ -12,6 +12,7 @@ from sklearn.preprocessing import normalize
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.encoders import loading, model_folder, sentence_embeddings
+from jointgraph.features.ngrams import READ_CHARACTERS
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
 
@@ -59,6 +60,8 @@ class Encoder:
     prompt: str | None = None
     revision: str | None = None
     """The commit of a model from the hub, so that a later upload changes nothing."""
+    in_pieces: bool = False
+    """Models up to format 3 cut a text at the encoder's window."""
 
     @classmethod
     def fit(
@@ -71,11 +74,11 @@ class Encoder:
             name = str(Path(name).absolute())
         else:
             raise InputError(f"{name} is a folder, which has no revisions. Leave the revision out.")
-        features = sentence_embeddings([_PROBE, *texts], name, prompt, revision)
-        return cls(name, features[0], prompt, revision), features[1:]
+        features = _encoded(texts, name, prompt, revision, in_pieces=True)
+        return cls(name, features[0], prompt, revision, in_pieces=True), features[1:]
 
     def transform(self, texts: Sequence[str]) -> Matrix:
-        features = sentence_embeddings([_PROBE, *texts], self.source, self.prompt, self.revision)
+        features = _encoded(texts, self.source, self.prompt, self.revision, self.in_pieces)
         probe = features[0]
         # The cosine, since rows computed in bfloat16 are only roughly of unit length.
         if probe.shape != self.probe.shape or cosine_similarity([probe], [self.probe]) < 0.999:
@@ -84,3 +87,11 @@ class Encoder:
                 "Say where that one is with --encoder, or run `jointgraph label` again."
             )
         return features[1:]
+
+
+def _encoded(
+    texts: Sequence[str], name: str, prompt: str | None, revision: str | None, in_pieces: bool
+) -> Matrix:
+    """The first row is the probe's."""
+    read = [text[:READ_CHARACTERS] for text in texts] if in_pieces else texts
+    return sentence_embeddings([_PROBE, *read], name, prompt, revision, in_pieces=in_pieces)

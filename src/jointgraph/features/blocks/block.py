@@ -7,7 +7,8 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from jointgraph.arrays import Mask, Matrix
+from jointgraph.arrays import Indices, Mask, Matrix
+from jointgraph.features.profiles import Profile
 from jointgraph.tables.table import Table
 
 BLOCKS: dict[str, type["Block"]] = {}
@@ -50,6 +51,10 @@ class Block:
     def unfamiliar(self, table: Table) -> Mask:
         """Mark the rows that differ from the fitted ones in a way that the features hide."""
         return np.zeros(len(table), dtype=bool)
+
+    def profiles(self, table: Table, rows: Indices) -> list[Profile]:
+        """Sum up the columns in these rows, so that other rows can be compared with them."""
+        return []
 
     def to_arrays(self) -> dict[str, Any]:
         return vars(self)

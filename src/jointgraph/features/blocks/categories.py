@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix
+from jointgraph.arrays import Indices, Matrix
 from jointgraph.features.blocks.block import Block, Settings
+from jointgraph.features.profiles import Profile, Shares
 from jointgraph.tables.table import Table, fold
 
 MAX_CATEGORIES = 50
@@ -28,6 +29,10 @@ class Categories(Block):
     def transform(self, table: Table) -> Matrix:
         cells = (table.columns[table.find(name)] for name in self.columns)
         return np.hstack([*map(_indicators, cells, self.values)])
+
+    def profiles(self, table: Table, rows: Indices) -> list[Profile]:
+        cells = {name: table.columns[table.find(name)] for name in self.columns}
+        return [Shares.of_values(name, [fold(cells[name][row]) for row in rows]) for name in cells]
 
 
 def _common(cells: list[str]) -> list[str]:

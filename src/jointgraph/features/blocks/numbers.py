@@ -1,18 +1,22 @@
 """Columns of amounts: gaps imputed, far outliers pulled in, and each column standardised."""
 
 import logging
+import re
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Block, Settings
-from jointgraph.tables.numbers import read_numbers
+from jointgraph.features.profiles import Amounts, Profile, Shares
+from jointgraph.tables.numbers import read_numbers, some_numbers
 from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
+
+_GAP_CODE = re.compile(r"(-9|-?99+)(\.9+)?|-?(777+|888+|99+[78])|-?3276[78]|65535|-?214748364[78]")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,14 @@ class Numbers(Block):
     def transform(self, table: Table) -> Matrix:
         return self._scaled(_read(table, self.columns))
 
+    def profiles(self, table: Table, rows: Indices) -> list[Profile]:
+        profiles: list[Profile] = []
+        for name in self.columns:
+            values = some_numbers(table, table.find(name), rows)
+            gaps = Shares(name, len(rows), {"": int(np.isnan(values).sum())}, is_single=False)
+            profiles += [Amounts.of(name, values), gaps]
+        return profiles
+
     def _scaled(self, values: Matrix) -> Matrix:
         gaps = zip(self.columns, np.isnan(values).sum(axis=0), strict=True)
         if counts := [f"{name} ({count})" for name, count in gaps if count]:
@@ -54,7 +66,32 @@ def require_a_number(table: Table, column: str, values: Matrix) -> None:
 
 
 def _read(table: Table, columns: list[str]) -> Matrix:
-    return np.column_stack([read_numbers(table, table.find(name)) for name in columns])
+    values = {name: read_numbers(table, table.find(name)) for name in columns}
+    for name, column in values.items():
+        if (code := _gap_code(column)) is not None:
+            log.warning(
+                "%s: %g in the column %r lies far from the other values, and counts as a number "
+                "(such cells: %d). If it stands for a gap, empty those cells",
+                table.where(int(np.argmax(column == code))),
+                code,
+                name,
+                np.count_nonzero(column == code),
+            )
+    return np.column_stack([*values.values()])
+
+
+def _gap_code(values: Vector) -> float | None:
+    """Return a repeated value such as -999 that stands apart at either end, if there is one."""
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    for end, beside, other in ((0, 1, -1), (-1, -2, 0)) if len(distinct) > 3 else ():
+        if counts[end] > 1 and _GAP_CODE.fullmatch(f"{distinct[end]:.10g}"):
+            gap, span = (
+                abs(distinct[end] - distinct[beside]),
+                abs(distinct[beside] - distinct[other]),
+            )
+            if gap > span / 2 or distinct[end] < 0 <= distinct[beside]:
+                return float(distinct[end])
+    return None
 
 
 def _scaling(values: Vector) -> Vector:

@@ -9,10 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.blocks.numbers import require_a_number
+from jointgraph.features.profiles import Amounts, Profile
 from jointgraph.tables.numbers import is_missing, is_number
 from jointgraph.tables.table import Table, check_size, shorten
 
@@ -55,6 +56,15 @@ class Vectors(Block):
                 for name, mean, spread in zip(self.columns, self.means, self.spreads, strict=True)
             ]
         )
+
+    def profiles(self, table: Table, rows: Indices) -> list[Profile]:
+        profiles: list[Profile] = []
+        for name, mean in zip(self.columns, self.means, strict=True):
+            vectors = read_vector_column(table.of_rows(rows), table.find(name), len(mean))
+            # Rounded, or the last digits of unit vectors would count.
+            distances = [float(f"{each:.2g}") for each in np.linalg.norm(vectors - mean, axis=1)]
+            profiles.append(Amounts.of(name, np.array(distances), " distance from the mean"))
+        return profiles
 
 
 def leading_deviation(vectors: Matrix) -> float:
