@@ -2,18 +2,19 @@
 
 import json
 import os
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 
 from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
+
+_DAMAGED = "is damaged or cut short. Delete it, and copy it or make it again ({})."
 
 
 @contextmanager
@@ -39,8 +40,10 @@ def write_json(path: str | Path, value: Any) -> None:
 
 
 def read_json(path: str | Path) -> Any:
-    with reading_result(path):
+    try:
         return json.loads(Path(path).read_text(encoding="utf-8"))
+    except ValueError as error:
+        raise InputError(f"{path} {_DAMAGED.format(error)}") from None
 
 
 def write_arrays(path: str | Path, arrays: Mapping[str, Any], *, compress: bool = False) -> None:
@@ -49,11 +52,36 @@ def write_arrays(path: str | Path, arrays: Mapping[str, Any], *, compress: bool 
         save(file, allow_pickle=False, **arrays)
 
 
-def read_arrays(path: str | Path, prefixes: tuple[str, ...] = ()) -> dict[str, Any]:
+class Arrays(dict[str, Any]):
+    path: str | Path
+    """Where they were read, for messages."""
+
+
+def read_arrays(path: str | Path, prefixes: tuple[str, ...] = ()) -> Arrays:
     """Read all the arrays, or those whose names start with one of `prefixes`."""
-    with reading_result(path), Path(path).open("rb") as file:
-        arrays = np.load(file, allow_pickle=False)
-        return {name: arrays[name] for name in arrays if name.startswith(prefixes or "")}
+    with opened_arrays(path, _DAMAGED, prefixes) as stored:
+        arrays = Arrays({name: stored[name] for name in stored if name.startswith(prefixes or "")})
+    arrays.path = path
+    return arrays
+
+
+@contextmanager
+def opened_arrays(path: str | Path, fault: str, prefixes: tuple[str, ...] = ()) -> Iterator[Any]:
+    """Yield an .npz file's arrays. Any error meanwhile is the file's `fault`, with {} for it."""
+    with Path(path).open("rb") as file:
+        try:
+            with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
+                # NumPy stops where an array's header says, which may be before its checksum.
+                for name in (archive := ZipFile(file)).namelist():
+                    with archive.open(name) as member:
+                        while name.startswith(prefixes or "") and member.read(1 << 20):
+                            pass
+                yield arrays
+        except MemoryError:
+            raise
+        except Exception as error:  # zipfile has a kind of error for each byte that can be wrong
+            cause = repr(str(error) or type(error).__name__)[1:-1][:120]
+            raise InputError(f"{path} {fault.format(cause)}") from None
 
 
 def pack_graph(name: str, graph: Graph | None) -> dict[str, Any]:
@@ -85,14 +113,3 @@ def unpack_fields(name: str, values: Mapping[str, Any], kind: Callable[..., Any]
     """Return a `kind` of the fields under `name/`, or None if there are none."""
     found = {k.removeprefix(f"{name}/"): v for k, v in values.items() if k.startswith(f"{name}/")}
     return kind(**found) if found else None
-
-
-@contextmanager
-def reading_result(path: str | Path) -> Iterator[None]:
-    """Turn a failure to parse a file that a job wrote into advice."""
-    try:
-        yield
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(
-            f"{path} is damaged or cut short. Delete it, and run again with it as a target."
-        ) from error

@@ -77,7 +77,7 @@ def test_when_labels_have_stopped_helping(gains, since):
 
 def test_the_gain_counts_the_predictions_that_were_put_right(label, save):
     names = ["a", "b"] * 50
-    sizes = [10 * (row % 2) + row / 100 for row in range(100)]
+    sizes = [10 * (row % 2) + 37 * row % 100 / 100 for row in range(100)]
     first = label({"size": sizes, "label": names[:20] + [""] * 80})
     rows = [row | {"label": names[at] * (at < 40)} for at, row in enumerate(first.rows)]
     second = label(save(rows, first.out / "predictions.csv"))

@@ -89,3 +89,19 @@ def test_a_column_that_the_input_lacks_is_refused():
     saved = read_arrays(Path(__file__).parent / "format_1/wide.npz")
     with pytest.raises(InputError, match="damaged: reduction_columns"):
         from_arrays({**saved, "reduction_columns": saved["reduction_columns"] + 10**6})
+
+
+def test_a_damaged_file_is_named(tmp_path):
+    X, y = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % 2
+    arrays, path = to_arrays(JointGraphClassifier().fit(X, y)), tmp_path / "m.npz"
+    write_arrays(path, arrays | {"spread": arrays["spread"][1:]})
+    with pytest.raises(InputError, match=r"m\.npz is damaged: spread"):
+        from_arrays(read_arrays(path))
+    write_arrays(path, arrays)
+    whole, expected = path.read_bytes(), from_arrays(arrays).predict_proba(X)
+    for place in range(0, len(whole), 97):
+        path.write_bytes(whole[:place] + bytes([whole[place] ^ 0xFF]) + whole[place + 1 :])
+        try:
+            np.testing.assert_array_equal(from_arrays(read_arrays(path)).predict_proba(X), expected)
+        except InputError as error:
+            assert str(path) in str(error)

@@ -17,7 +17,9 @@ def test_the_estimate_is_of_the_unlabeled_rows_however_hard_the_labeled_ones(sha
         calibrated(rng, 80, sharpness),
         calibrated(rng, 4000, 0.2),
     )
-    estimate = HeldOut(np.arange(80), np.zeros(80), labels, held_out, {}, 0).estimate(unlabeled)
+    estimate = HeldOut(np.arange(80), np.arange(80) % 5, labels, held_out, {}, 0).estimate(
+        unlabeled
+    )
     true = np.mean(unlabeled.argmax(axis=1) == truth)
     assert estimate.accuracy == pytest.approx(true, abs=0.01)
     assert estimate.low < true < estimate.high
@@ -26,5 +28,5 @@ def test_the_estimate_is_of_the_unlabeled_rows_however_hard_the_labeled_ones(sha
 def test_confidence_that_is_not_calibrated_is_corrected():
     timid = np.tile([0.6, 0.4], (50, 1))
     labels = np.repeat([0, 1], [45, 5])
-    held_out = HeldOut(np.arange(50), np.zeros(50), labels, timid, {}, 0, is_calibrated=False)
+    held_out = HeldOut(np.arange(50), np.arange(50) % 5, labels, timid, {}, 0, is_calibrated=False)
     assert held_out.estimate(timid).accuracy == pytest.approx(0.9)

@@ -1,6 +1,7 @@
 import sys
 from types import SimpleNamespace
 
+import networkx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -13,6 +14,7 @@ from jointgraph.files import read_arrays, read_json, write_arrays, write_json
 from jointgraph.methods.candidate import Candidate
 from jointgraph.study import entries
 from jointgraph.study.jobs.evaluate import screen
+from jointgraph.study.jobs.export import export
 from jointgraph.study.jobs.scoring import grades, graph_quality
 from jointgraph.study.jobs.task import Task
 
@@ -118,3 +120,10 @@ def test_graph_quality_of_a_path_and_a_lone_point(kind):
         "within_class_weight": 0.75,
         "components": 2,
     }
+
+
+def test_graphml_can_be_read_whatever_a_label_holds(tmp_path):
+    candidate = Candidate(np.ones((2, 2)) - np.eye(2), np.eye(2))
+    export(None, candidate, [{"label": "a\x0b<b>\x00"}, {"label": "é\t"}], tmp_path / "e")
+    labels = networkx.read_graphml(tmp_path / "e/graph.graphml").nodes(data="label")
+    assert [label for _, label in labels] == ["a\ufffd<b>\ufffd", "é\t"]

@@ -14,7 +14,7 @@ from jointgraph.arrays import UNLABELED, Labels, Mask, Vector, from_tensor
 from jointgraph.errors import InputError
 
 RARE = 5
-"""With class_weight="auto", a class is lifted if the largest has this many times its labels."""
+"""A class is rare if the largest has this many times its labels. class_weight="auto" lifts it."""
 
 _LIKE_GAPS = {"", "nan", "None", "<NA>", "-1.0"}
 _LIKE_MINUS_ONE = {2**8 - 1, 2**16 - 1, 2**32 - 1, 2**64 - 1, -(2**31), -(2**63), -100}
@@ -111,6 +111,10 @@ def class_weights(class_weight: Any, classes: NDArray[Any], counts: Vector) -> V
         if not (isinstance(weight, Real) and 0 < float(weight) < np.inf):
             raise InputError(f"class_weight[{name!r}] must be a positive number, not {weight!r}.")
     return np.array([class_weight.get(name, 1) for name in names], dtype=float)
+
+
+def is_rare(counts: NDArray[Any]) -> Mask:
+    return (counts > 0) & (RARE * counts < counts.max())
 
 
 def _doubt(classes: NDArray[Any]) -> str | None:

@@ -15,8 +15,17 @@ _COLUMN_OPTIONS = {
 _PASSED_ON = (
     *("classes", "vectors", "encoder", "unlabeled_marker", "probabilities", "seed"),
     *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision", "forget"),
-    *("links", "id"),
+    *("links", "id", "group"),
 )
+
+
+class _Once(argparse.Action):
+    """Were the last to win, the column that was named first would silently become a feature."""
+
+    def __call__(self, parser: Any, namespace: Any, value: Any, option: Any = None) -> None:
+        if (first := getattr(namespace, self.dest)) is not None:
+            parser.error(f"{option} takes one column, but is given twice: {first!r} and {value!r}")
+        setattr(namespace, self.dest, value)
 
 
 def add_command(subparsers: Any) -> None:
@@ -29,7 +38,11 @@ def add_command(subparsers: Any) -> None:
         epilog="example: jointgraph label tickets.csv --label label --out labeled",
     )
     parser.add_argument(
-        "--label", required=True, metavar="COL", help="the label column; empty means unlabeled"
+        "--label",
+        required=True,
+        action=_Once,
+        metavar="COL",
+        help="the label column; empty means unlabeled",
     )
     parser.add_argument(
         "--out",
@@ -52,6 +65,12 @@ def add_command(subparsers: Any) -> None:
         parser,
         links="links between the rows: a table with two ids and perhaps a weight on each line",
         id="the column of the ids that --links names; it is never a feature",
+    )
+    parser.add_argument(
+        "--group",
+        action=_Once,
+        metavar="COL",
+        help="a column such as a patient's id, whose groups are held out whole; never a feature",
     )
     add_input(parser)
     add_text_source(

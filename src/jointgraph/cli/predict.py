@@ -36,7 +36,7 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import check_output, files
+    from jointgraph.labeling.folder import all_or_none, check_output, files
     from jointgraph.labeling.storage import load
 
     folder = args.model.parent if args.model.is_file() else args.model
@@ -50,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
         args.file, args.id, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding
     )
     predictions = model.predict_table(table, args.links, args.id, args.encoding)
-    predictions.write(args.out, table, bool(args.probabilities))
+    with all_or_none([args.out]) as (partial,):
+        predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
     return 0

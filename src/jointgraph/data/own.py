@@ -79,7 +79,7 @@ def table(
         inputs = featurize_table(
             labeled.table,
             labeled.label,
-            ignore=_names(ignore),
+            ignore=[*_names(ignore), *labeled.verdicts],
             n_classes=len(labeled.classes),
             id=_text(id),
             has_links=bool(links),

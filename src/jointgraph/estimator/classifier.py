@@ -24,6 +24,7 @@ from jointgraph.estimator.validation import (
     check_sizes,
     checked_domains,
     checked_features,
+    checked_groups,
     has_layers,
     is_featureless,
     side_by_side,
@@ -114,12 +115,15 @@ class JointGraphClassifier(
         self.n_jobs = n_jobs
         self.verbose = verbose
 
-    def fit(self, X: Any, y: Any, domains: Any = None, *, graph: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, domains: Any = None, *, graph: Any = None, groups: Any = None
+    ) -> Self:
         """Fit to all rows of X: an array, a data frame or a sparse matrix.
 
         `graph` holds edges between the rows: an n × n matrix of weights, a networkx graph in the
         order of its nodes, or a 2 × m `edge_index`. Their direction is ignored. X may then be None.
         `domains`, for the method "bridge", is 0 in the source's rows and 1 in the target's.
+        `groups` names each row's patient, machine or the like. A group is held out whole.
         """
         experts = find_experts(self.method)
         check_classifier(self.classifier)
@@ -146,7 +150,15 @@ class JointGraphClassifier(
         weights = class_weights(self.class_weight, classes, counts)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
         edges = None if graph is None else given_edges(graph, len(codes), index)
-        inputs = Inputs(X, codes, graph=edges, layers=stacked, domains=domains, degree=self.degree)
+        inputs = Inputs(
+            X,
+            codes,
+            graph=edges,
+            layers=stacked,
+            domains=domains,
+            degree=self.degree,
+            groups=checked_groups(groups, len(codes)),
+        )
         rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose):
             fitter = fit_committee if edges is None else fit_with_graph

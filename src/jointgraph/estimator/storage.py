@@ -128,16 +128,17 @@ def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
             "These arrays are a model of `jointgraph label`, which includes its featuriser. Open "
             "its folder with jointgraph.load, or use `jointgraph predict`."
         )
+    name = getattr(arrays, "path", "The saved model")
     try:
         version = int(arrays["version"])
         if version <= VERSION:
             return _model(_from_format_1(arrays) if version == 1 else arrays)
     except KeyError as error:
-        raise InputError(f"The saved model lacks {error}. Fit and save it again.") from error
-    except (TypeError, ValueError) as error:
-        raise InputError(f"The saved model is damaged: {error}. Fit and save it again.") from error
+        raise InputError(f"{name} lacks {error}. Fit and save it again.") from error
+    except (TypeError, ValueError, IndexError) as error:
+        raise InputError(f"{name} is damaged: {error}. Fit and save it again.") from error
     raise InputError(
-        f"The saved model has format {version}, and this jointgraph reads up to {VERSION}. "
+        f"{name} has format {version}, and this jointgraph reads up to {VERSION}. "
         "Upgrade jointgraph."
     )
 

@@ -45,6 +45,17 @@ def side_by_side(X: Any, method: str, layered: bool) -> tuple[Any, int]:
     return np.reshape(X, (shape[0], shape[1] * shape[2])), shape[1]
 
 
+def checked_groups(groups: Any, n_rows: int) -> Indices | None:
+    if groups is None:
+        return None
+    if np.shape(groups) != (n_rows,):
+        raise InputError(
+            f"groups needs one name for each of the {n_rows:,} rows, but has the shape "
+            f"{np.shape(groups)}."
+        )
+    return np.unique(np.asarray(groups).astype(str), return_inverse=True)[1]
+
+
 def checked_domains(domains: Any, needed: bool, n_rows: int) -> Indices | None:
     if (domains is None) == needed:
         raise InputError(

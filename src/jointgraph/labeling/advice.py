@@ -25,6 +25,8 @@ ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 def warn(job: Job, done: LabelingRound) -> None:
     if done.labeler is None:
         return
+    if done.unfair:
+        log.warning("No accuracy is claimed, since the labels are no fair sample: %s", done.unfair)
     if done.is_useless:
         log.warning(
             "The model is no better than always guessing the most common class, as far as these "
@@ -33,6 +35,13 @@ def warn(job: Job, done: LabelingRound) -> None:
         )
     if done.held_out:
         _warn_of_labels(job, done, done.held_out)
+    elif job.groups is not None:
+        log.warning(
+            "Too few labels are in classes that occur in two or more groups of %r, so none can be "
+            "held out: the accuracy is unknown and `confidence` is not calibrated. Label rows of "
+            "more groups",
+            job.options.group,
+        )
     elif job.name_texts is None:
         log.warning(
             "There are too few labels to hold any out: the accuracy is unknown and `confidence` "
@@ -68,7 +77,7 @@ def _warn_of_labels(job: Job, done: LabelingRound, held_out: HeldOut) -> None:
     single = [name for name, count in zip(classes, counts, strict=True) if count == 1]
     if single and job.name_texts is None:
         log.warning("Classes with one labeled row cannot be checked: %s", listing(single))
-    if held_out.copies:
+    if held_out.copies and job.groups is None:
         log.log(
             logging.WARNING if held_out.copies > MANY_COPIES * len(held_out.rows) else logging.INFO,
             "%d of the labeled rows are copies or near-copies of another. Each is held out "

@@ -14,24 +14,18 @@ import numpy as np
 from jointgraph.arrays import UNLABELED
 from jointgraph.errors import InputError, LimitError, did_you_mean
 from jointgraph.tables.labels import MAX_CLASSES, LabeledTable, class_key
-from jointgraph.tables.read import read_table
-from jointgraph.tables.table import check_size, name_key, tidy
-from jointgraph.tables.text import decode
+from jointgraph.tables.read import read_file, read_table
+from jointgraph.tables.table import name_key, tidy
 
 log = logging.getLogger(__name__)
 
-_TABLES = {".csv", ".tsv", ".xlsx", ".xls", ".ods", ".parquet", ".jsonl"}
-_HEADS = {
-    "name",
-    "class",
-    "label",
-    "category",
-    "intent",
-    "class_name",
-    "names",
-    "classes",
-    "labels",
-}
+_TABLES = {".csv", ".tsv", ".jsonl"}
+_HEAD = re.compile(
+    r"(class_|label_|category_)?names?|class(es|e)?|labels?|categor(y|ies|[ií]a|ie)|catégorie|intent"
+    r"|klassen?|kategori[ea]|bezeichnung|nom(bre|e)?|naam|nazwa|klasa|clase|[eé]ti(quette|queta|chetta)"
+    r"|класс|категория|название|类别|名称|クラス|カテゴリ"
+)
+_ABOUT = re.compile(r"desc.*|d[eé]fini.*|beschreibung|(be|om)schrijving|opis|описание|描述|説明")
 
 
 def described_classes(given: str | PathLike[str] | Iterable[Any]) -> dict[str, str]:
@@ -63,17 +57,31 @@ def _pairs(given: Any) -> list[tuple[str, str]]:
 
 
 def _read(path: Path) -> list[tuple[str, str]]:
-    try:
-        check_size(path.name, size=path.stat().st_size)
-        if path.suffix.lower() in _TABLES:
-            return _from_table(path)
-        text, _ = decode(path.read_bytes(), path.name)
-        if path.suffix.lower() == ".json":
-            return _from_json(text, path)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from None
-    lines = (re.split(r"\t|:\s|:$", line.strip(), maxsplit=1) for line in text.splitlines())
-    return [(name, "".join(description)) for name, *description in lines]
+    file, suffixes = read_file(path, None), {suffix.lower() for suffix in path.suffixes}
+    if ".json" in suffixes or (file.format == "json" and ".jsonl" not in suffixes):
+        return _from_json(file.text, path)
+    lines = [line.strip() for line in file.text.splitlines() if line.strip()]
+    first = re.split("[,;|]", lines[0] if lines else "")
+    has_header = len(first) > 1 and any(_HEAD.fullmatch(name_key(c.strip('"'))) for c in first)
+    is_packed_table = path.suffix.lower() == ".zip" and ": " not in file.text
+    if file.content or suffixes & _TABLES or has_header or is_packed_table:
+        return _from_table(path)
+    rows = (re.split(r"\t|:\s|:$", line, maxsplit=1) for line in lines)
+    return _without_header([(name, "".join(rest)) for name, *rest in rows], path)
+
+
+def _without_header(pairs: list[tuple[str, str]], path: Path) -> list[tuple[str, str]]:
+    if len(pairs) < 2:
+        return pairs
+    (name, about), *others = pairs
+    if _ABOUT.fullmatch(name_key(about)) or (_HEAD.fullmatch(name_key(name)) and " " not in about):
+        log.warning("%s: the first line, %r, is taken for a header and not a class", path, name)
+        return others
+    if len(about.split()) == 1 and all(len(each.split()) > 1 for _, each in others):
+        log.warning(
+            "%s: the first line, %r, counts as a class. If it is a header, delete it", path, name
+        )
+    return pairs
 
 
 def _from_json(text: str, path: Path) -> list[tuple[str, str]]:
@@ -88,13 +96,12 @@ def _from_json(text: str, path: Path) -> list[tuple[str, str]]:
 
 def _from_table(path: Path) -> list[tuple[str, str]]:
     columns = read_table(path).columns
-    head = next((name for name in columns if name_key(name) in _HEADS), None)
-    if head:
-        about = [cells for name, cells in columns.items() if name_key(name).startswith("desc")]
-        names, *others = columns[head], *about
-    else:  # no header: the first line is a class too
-        names, *others = ([name, *cells] for name, cells in columns.items())
-    return [(name, " ".join(rest)) for name, *rest in zip(names, *others, strict=True)]
+    if head := next((name for name in columns if _HEAD.fullmatch(name_key(name))), None):
+        about = [cells for name, cells in columns.items() if _ABOUT.fullmatch(name_key(name))]
+        rows = zip(columns[head], *about, strict=True)
+        return [(name, " ".join(rest)) for name, *rest in rows]
+    rows = zip(*([name, *cells] for name, cells in columns.items()), strict=True)
+    return _without_header([(name, " ".join(rest)) for name, *rest in rows], path)
 
 
 def with_named_classes(
@@ -109,6 +116,12 @@ def with_named_classes(
                 name,
                 did_you_mean(name, described),
             )
+    first = next(iter(described))
+    if {*map(class_key, described)} - {*map(class_key, data.classes)} == {class_key(first)}:
+        log.warning(
+            "Of the named classes only the first, %r, has no label. If it is a header, delete it",
+            first,
+        )
     keys = sorted(names)
     places = np.array([*(keys.index(class_key(name)) for name in data.classes), UNLABELED])
     classes = [names[key] for key in keys]

@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.inputs import one_hot
 from jointgraph.features.vocabulary import outlier_fence
 from jointgraph.graphs.neighbors import nearest
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, spread
@@ -20,6 +21,8 @@ TRADE_OFF = 0.9
 """Of the spreading that carries the label mass."""
 FALSE_ALARMS = 0.05
 """The share of held-out labeled rows that have too little mass."""
+LEAST_CAUGHT = 0.3
+"""Unless a class without labels would have this share of its rows flagged, mass says nothing."""
 WELL_LINKED = 0.25
 """The share of held-out labeled rows whose links are too thin to make up for their features."""
 ILL_LINKED = 0.02
@@ -44,7 +47,12 @@ class Familiarity:
 
     @classmethod
     def fit(
-        cls, landmarks: Landmarks, rows: Indices, around: Surroundings, held_out: HeldOut | None
+        cls,
+        landmarks: Landmarks,
+        rows: Indices,
+        around: Surroundings,
+        y: Labels,
+        held_out: HeldOut | None,
     ) -> Self:
         """`rows` are the landmarks'. Without the estimator's `held_out`, no mass is too little."""
         fold = np.full(len(around.gap), FOLDS)
@@ -56,6 +64,8 @@ class Familiarity:
         if held_out is not None and sources.sum() > 1:
             scaled = _from_other_folds(around.mean(by_fold)[held_out.rows], held_out.folds, sources)
             least = _quantile(scaled, FALSE_ALARMS)
+            if _share_caught(landmarks, y[rows], least) < LEAST_CAUGHT:
+                least = 0.0
             close = float(np.median(nearest(landmarks.points[landmarks.labeled], 1)[1]))
         return cls(
             by_fold.sum(axis=1, keepdims=True), least, close, outlier_fence(around.gap[rows])
@@ -101,6 +111,18 @@ class LinkFamiliarity:
         is_thin = (mass < self.thin_mass) & (links.sum(axis=1) > 0)
         thinned = np.minimum(trust, THIN_TRUST)
         return np.select([mass > self.least_mass, is_thin], [1.0, thinned], trust)
+
+
+def _share_caught(landmarks: Landmarks, y: Labels, least: float) -> float:
+    """Return how many labeled landmarks would get too little mass, had their class no label."""
+    labeled = np.flatnonzero(y != UNLABELED)
+    if not np.ptp(y[labeled]):
+        return 0
+    sources = one_hot(y)
+    by_class = landmarks.around(landmarks.points[labeled]).mean(
+        landmarks.spread(sources, TRADE_OFF)
+    )
+    return float(np.mean(_from_other_folds(by_class, y[labeled], sources) < least))
 
 
 def _quantile(masses: Vector, share: float) -> float:

@@ -3,9 +3,12 @@
 import hashlib
 import logging
 import os
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from jointgraph.errors import InputError
 
@@ -43,6 +46,9 @@ def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
         raise InputError(f"{parent} is a file, where a folder is needed. Choose another --out.")
     if not os.access(parent, os.W_OK):
         raise InputError(f"The folder {parent} is read-only. Choose another --out.")
+    if path.is_file() and os.access(path, os.W_OK):
+        with _in_use(path):  # Windows lets no one write to a file that Excel has open
+            path.open("r+b").close()
 
 
 def digest(path: Path) -> str:
@@ -50,10 +56,47 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def set_aside_if_edited(path: Path, written: str | None) -> None:
-    """Keep a file whose digest is not the `written` one: what it holds may exist nowhere else."""
-    if path.exists() and digest(path) != written:
-        names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
-        kept = path.rename(next(name for name in names if not name.exists()))
-        cause = "was edited" if written else "was edited or is not from jointgraph"
-        log.warning("%s %s, so it is kept as %s", path, cause, kept.name)
+@contextmanager
+def all_or_none(paths: Sequence[Path]) -> Iterator[list[Path]]:
+    """Yield temporary paths, which replace all of `paths` if the block finishes, or else none."""
+    paths[0].parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".partial-", dir=paths[0].parent) as scratch:
+        partials = [Path(scratch, path.name) for path in paths]
+        yield partials
+        with ExitStack() as undo:
+            for partial, path in zip(partials, paths, strict=True):
+                with _in_use(path):
+                    old = path.exists() and Path(shutil.copy2(path, f"{partial}.old"))
+                    partial.replace(path)
+                undo.callback(old.replace, path) if old else undo.callback(path.unlink)
+            undo.pop_all()
+
+
+@contextmanager
+def keeping_edited(written: Mapping[Path, str | None]) -> Iterator[None]:
+    """Copy each file whose digest is not the `written` one: it may hold the only labels."""
+    copies = {}
+    with ExitStack() as undo:
+        for path in written:
+            with _in_use(path):
+                if path.exists() and digest(path) != written[path]:
+                    names = (path.with_stem(f"{path.stem}.edited-{number}") for number in count(1))
+                    copies[path] = next(name for name in names if not name.exists())
+                    undo.callback(copies[path].unlink, missing_ok=True)
+                    shutil.copy2(path, copies[path])
+        yield
+        undo.pop_all()
+    for path, copy in copies.items():
+        cause = "was edited" if written[path] else "was edited or is not from jointgraph"
+        log.warning("%s %s, so it is kept as %s", path, cause, copy.name)
+
+
+@contextmanager
+def _in_use(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except PermissionError:
+        raise InputError(
+            f"{path} is open in another program, such as Excel, or is protected. Close it, or "
+            "choose another --out. No file was changed."
+        ) from None

@@ -8,18 +8,23 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from jointgraph.arrays import Indices
 from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.labeling import summary
 from jointgraph.labeling.class_file import described_classes, with_named_classes
 from jointgraph.labeling.folder import LINKS, SUMMARY
+from jointgraph.labeling.last_round import LastRound
 from jointgraph.labeling.notices import collected_warnings
 from jointgraph.labeling.options import ATTRIBUTE, ROLES, Earlier, Job, Options
-from jointgraph.tables.labels import with_labels
+from jointgraph.tables.labels import class_key, with_labels
 from jointgraph.tables.links import table_links
 from jointgraph.tables.own_columns import is_fed_back
 from jointgraph.tables.read import read_table
-from jointgraph.tables.stored import table_from_frame
+from jointgraph.tables.stored import as_frame, table_from_frame
+from jointgraph.tables.table import Table
 
 if TYPE_CHECKING:
     from jointgraph.labeling.model import Rows
@@ -41,6 +46,7 @@ def label_table(
     classes: str | PathLike[str] | Iterable[Any] | None = None,
     links: "Rows | None" = None,
     id: str | None = None,
+    group: str | None = None,
     vectors: str | PathLike[str] | None = None,
     encoder: str | None = None,
     encoder_prompt: str | None = None,
@@ -61,12 +67,14 @@ def label_table(
     Parameters
     ----------
     frame : a pandas data frame with text, numbers, categories and gaps, or the path of a file.
+        A dict of columns or a list of dicts will do too.
     label : the label column. A gap or `unlabeled_marker` means unlabeled. It may be all gaps.
     text, numeric, category, ignore : columns whose kind is not to be told from their cells.
     classes : names, a mapping from names to descriptions, or a file of them. With `encoder`,
         they label the rows without any example.
     links : links between the rows, as a data frame or a file: two ids and perhaps a weight each.
     id : the column of the ids that `links` names. It is never a feature.
+    group : a column such as a patient's or a machine's id. Its groups are held out whole.
     vectors, encoder : a word2vec or GloVe file, or a sentence-transformers model, for the text.
     encoder_prompt, encoder_revision : what goes before each text; the model's commit on the hub.
     probabilities : whether the predictions get a column for each class.
@@ -105,6 +113,7 @@ def label_table(
             probabilities=probabilities,
             links=_name_of(links),
             id=None if id is None else str(id),
+            group=None if group is None else str(group),
         )
         job = _job(frame, links, options, sheet, encoding, forget)
         if verbose:
@@ -138,32 +147,38 @@ def _job(
             decimal=options.decimal,
             encoding=encoding,
         )
-    elif hasattr(source, "iloc") and hasattr(source, "columns"):
-        source = source.copy()
-        table = table_from_frame(source)
     else:
-        raise InputError(
-            f"label_table takes a pandas data frame or a path, not {type(source).__name__}. "
-            "For arrays there is JointGraphClassifier."
-        )
+        source = as_frame(source).copy()
+        table = table_from_frame(source)
     earlier = _earlier(source, table.source) if is_fed_back(table.columns) else None
     if earlier and not forget:
         options = options.after(earlier.options, table)
-    guesses = table.columns.get("predicted_label", []) if earlier else []
-    table = replace(table, decimal=options.decimal)
-    data, name_texts = with_labels(table, options.label, options.unlabeled_marker), None
+    table, name_texts = replace(table, decimal=options.decimal), None
+    data = with_labels(table, options.label, options.unlabeled_marker, options.category)
+    last_round = LastRound.of(table, data, bool(earlier and earlier.by_priority))
+    last_round.warn_of_changes(data, earlier.counts if earlier else {})
     if options.classes:
         data, name_texts = with_named_classes(data, options.classes)
-    roles = {role: getattr(options, role) for role in ROLES}
     kinds = choose_columns(
-        data.table, data.label, **roles, id=options.id, has_links=bool(options.links)
+        data.table,
+        data.label,
+        **{role: getattr(options, role) for role in (*ROLES, "id", "group")},
+        has_links=bool(options.links),
+        verdicts=data.verdicts,
     )
     if options.links:
         given = _kept_links(source, options.links) if links is None else links
         links = table_links(given, data.table, options.id, encoding)
     # The next round's table may be sorted, and must ignore the same columns.
     options = replace(options, ignore=options.ignore + kinds.counting_up)
-    return Job(source, data, kinds, name_texts, options, earlier, guesses, links)
+    groups = _groups(data.table, options.group) if options.group else None
+    return Job(source, data, kinds, name_texts, options, earlier, last_round, links, groups)
+
+
+def _groups(table: Table, column: str) -> Indices:
+    """Number the groups. A row that names none is a group of its own."""
+    cells = zip(map(class_key, table.columns[table.find(column)]), table.ranks(), strict=True)
+    return np.unique([cell[:200] or f" {rank}" for cell, rank in cells], return_inverse=True)[1]
 
 
 def _kept_links(source: Any, name: str) -> Any:

@@ -108,6 +108,8 @@ class LabelingRound:
     labeler: Labeler | None = None
     held_out: HeldOut | None = None
     """In the table's classes, and with any class names."""
+    unfair: str | None = None
+    """Why the labels are no fair sample of the rows, if they are known not to be."""
 
     @property
     def estimator(self) -> JointGraphClassifier | None:
@@ -116,7 +118,7 @@ class LabelingRound:
     @property
     def estimate(self) -> Estimate | None:
         unlabeled = self.probabilities[self.y == UNLABELED]
-        return self.held_out.estimate(unlabeled) if self.held_out else None
+        return self.held_out.estimate(unlabeled) if self.held_out and not self.unfair else None
 
     def link_scores(self, ends: Indices) -> Vector:
         """Return how far the fit believes links, or NaN for those that it did not see."""
@@ -143,10 +145,11 @@ def label_rows(
     unfamiliar: Mask | None = None,
     ranks: Indices | None = None,
     links: Graph | None = None,
+    groups: Indices | None = None,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
-    `links` are symmetric weights. With them, X may have no columns.
+    `links` are symmetric weights. With them, X may have no columns. `groups` are held out whole.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
@@ -159,13 +162,13 @@ def label_rows(
         usable = by_content[~skipped[by_content]]
         landmarks, rows = choose_landmarks(X, labeled, usable, len(counts), seed)
     estimator = None
-    if names is not None and links is None and can_be_rows(counts):
+    if names is not None and links is None and groups is None and can_be_rows(counts):
         log.info("There are labels enough, so each class's name counts as one more labeled row")
         estimator = _fitted(*with_name_rows(X, y, names), None, seed)
         _forget_rows_from(len(y), estimator)
         names = None
     elif np.count_nonzero(counts) > 1:
-        estimator = _fitted(X, y, links, seed)
+        estimator = _fitted(X, y, links, seed, groups)
     held_out = None if estimator is None else estimator.held_out_
 
     positions = None
@@ -192,7 +195,7 @@ def label_rows(
         around = landmarks.around(X)
         named = None if names is None else NameModel.fit(names, landmarks, y[rows])
         # A class that has a name needs no label, so then neither mass nor a path is missed.
-        familiarity = Familiarity.fit(landmarks, rows, around, None if named else held_out)
+        familiarity = Familiarity.fit(landmarks, rows, around, y, None if named else held_out)
     if positions is not None and estimator is not None:
         linked = LinkFamiliarity.fit(links, by_content[labeled[by_content]], has_features)
     labeler = Labeler(counts.tolist(), estimator, named, landmarks, familiarity, linked)
@@ -218,13 +221,15 @@ def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -
     return skipped
 
 
-def _fitted(X: Matrix, y: Labels, links: Graph | None, seed: int) -> JointGraphClassifier:
+def _fitted(
+    X: Matrix, y: Labels, links: Graph | None, seed: int, groups: Indices | None = None
+) -> JointGraphClassifier:
     # With class weights, the top probability would not be the chance of being right.
     estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
     with warnings.catch_warnings():  # advice.py says both in the command's own words
         for category in UnreachedWarning, UnusedGraphWarning:
             warnings.simplefilter("ignore", category)
-        return estimator.fit(X if X.shape[1] else None, y, graph=links)
+        return estimator.fit(X if X.shape[1] else None, y, graph=links, groups=groups)
 
 
 def _forget_rows_from(end: int, estimator: JointGraphClassifier) -> None:

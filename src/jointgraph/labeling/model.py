@@ -1,6 +1,7 @@
 """A fitted model of a table's columns, which labels new rows."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -8,9 +9,10 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from jointgraph.arrays import Graph
+from jointgraph.arrays import Graph, Indices, Mask
 from jointgraph.errors import InputError
-from jointgraph.features.blocks.text import Text
+from jointgraph.features.column_kinds import VECTOR
+from jointgraph.features.profiles import Profile, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
 from jointgraph.labeling.format_1 import Format1
@@ -19,15 +21,20 @@ from jointgraph.labeling.new_links import read_new_links
 from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, UNREACHED, Predictions
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.stored import table_from_frame
-from jointgraph.tables.table import Table
+from jointgraph.tables.stored import as_frame, table_from_frame
+from jointgraph.tables.table import Table, listing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 log = logging.getLogger(__name__)
 
-Rows: TypeAlias = "DataFrame | str | PathLike[str]"
+LEAST_UNFAMILIAR = 10
+"""Rows that it takes, besides being the most, to doubt a whole table."""
+
+Rows: TypeAlias = (
+    "DataFrame | str | PathLike[str] | Mapping[str, Any] | Sequence[Mapping[str, Any]]"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -41,6 +48,8 @@ class Model:
     id_column: str | None = None
     ids: list[str] | None = None
     """The fitted rows' ids, if the model learned from links."""
+    profiles: list[Profile] | None = None
+    """Of the fitted rows. Models up to format 3 have none."""
 
     def predict(
         self,
@@ -52,12 +61,15 @@ class Model:
     ) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added.
 
+        The rows may also be a list of dicts, or a dict of columns or of one row's cells.
         `links` join these rows to the fitted ones. `id` names their id column, if that differs.
         """
         if isinstance(rows, str | PathLike):
             source = table = self.read(Path(rows), id)
         else:
-            source, table = rows, without_own_columns(table_from_frame(rows))
+            blocks = self.featurizer.blocks
+            source = as_frame(rows, [n for b in blocks if b.kind == VECTOR for n in b.columns])
+            table = without_own_columns(table_from_frame(source))
         return self.predict_table(table, links, id).frame(source, self.values, probabilities)
 
     def read(self, file: Path, id: str | None = None, **options: Any) -> Table:
@@ -86,13 +98,31 @@ class Model:
             labels = probabilities.argmax(axis=1)
             unreached = unreached if weights is None else self.labeler.unreached(weights)
         confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
-        order = np.lexsort((table.ranks(), confidence, ~unfamiliar, empty))
+        ranks = table.ranks()
+        self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
+        order = np.lexsort((ranks, confidence, ~unfamiliar, empty))
         flags = {
             UNREACHED: unreached,
             UNFAMILIAR: unfamiliar & ~(empty | unreached),
             EMPTY_TEXT: empty,
         }
         return Predictions(self.classes, labels, probabilities, order, flags)
+
+    def _warn_of_differences(self, table: Table, rows: Indices, unfamiliar: Mask) -> None:
+        cause = None
+        if self.profiles:
+            new = self.featurizer.profiles(table, rows)
+            cause = differences(self.profiles, new, ("the fitted rows", "the new rows"))
+        if not cause and unfamiliar.sum() > max(LEAST_UNFAMILIAR, len(table) / 2):
+            cause = f"{unfamiliar.mean():.0%} are unfamiliar in {listing(self.featurizer.columns)}"
+        if cause:
+            log.warning(
+                "The rows of %s are unlike those that the model learned from: %s. Its accuracy "
+                "and `confidence` may not hold for them. Check the units and spellings, or label "
+                "some of these rows and run `jointgraph label` on all",
+                table.source,
+                cause,
+            )
 
     def _linked(self, table: Table, links: Any, column: str, encoding: str | None) -> Graph | None:
         if links is not None and self.ids is not None:
@@ -117,8 +147,8 @@ class Model:
     def relocated(self, vectors: str | PathLike[str] | None, encoder: str | None) -> Self:
         if vectors is None and encoder is None:
             return self
-        text = self.featurizer.text
-        embedder = text.embedder if text else None
+        texts = self.featurizer.texts
+        embedder = texts[0].embedder if texts else None  # all have the same pretrained one
         if isinstance(embedder, WordVectors) and vectors:
             embedder = replace(embedder, source=str(vectors))
         elif isinstance(embedder, Encoder) and encoder:
@@ -126,7 +156,8 @@ class Model:
         else:
             option = "--vectors" if vectors else "--encoder"
             raise InputError(f"The model was not made with {option}, so leave that option out.")
-        blocks = [Text(self.featurizer.blocks[0].columns, embedder), *self.featurizer.blocks[1:]]
+        blocks: list[Any] = [replace(text, embedder=embedder) for text in texts]
+        blocks += self.featurizer.blocks[len(texts) :]
         return replace(self, featurizer=replace(self.featurizer, blocks=blocks))
 
     def __repr__(self) -> str:

@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+from jointgraph.arrays import Indices
 from jointgraph.errors import InputError
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.files import read_json
 from jointgraph.labeling.folder import LINKS, SUMMARY
+from jointgraph.labeling.last_round import LastRound
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.links import Links
 from jointgraph.tables.table import Table, name_key
@@ -21,7 +23,7 @@ ATTRIBUTE = "jointgraph"
 """The key in a data frame's `attrs` that stands in for summary.json."""
 ROLES = ("text", "numeric", "category", "ignore")
 _OF_TEXT = ("vectors", "encoder", "encoder_prompt", "encoder_revision")
-_OF_FEATURES = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id")
+_OF_FEATURES = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id", "group")
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Options:
     links: str | None = None
     """An absolute path. For a data frame it is `LINKS`, which stands for the run's own copy."""
     id: str | None = None
+    group: str | None = None
 
     @property
     def given(self) -> dict[str, Any]:
@@ -58,9 +61,12 @@ class Options:
         named = [
             self.label,
             self.id or self.label,
+            self.group or self.label,
             *(name for role in ROLES for name in getattr(self, role)),
         ]
         free = {*map(name_key, table.columns)} - {*map(name_key, named)}
+        if name_key(kept.get("group", "")) not in free:
+            kept.pop("group", None)
         for role in ROLES:
             kept[role] = [name for name in getattr(earlier, role) if name_key(name) in free]
         if said := [_as_typed(name, value) for name, value in kept.items() if value]:
@@ -84,6 +90,9 @@ class Earlier:
 
     options: Options
     history: list[dict[str, Any]]
+    counts: dict[str, int]
+    """Each class's labels."""
+    by_priority: bool
 
     @classmethod
     def of(cls, summary: Mapping[str, Any]) -> Self:
@@ -91,7 +100,9 @@ class Earlier:
             raise ValueError(f"it needs jointgraph {summary['jointgraph']} or later")
         keys = ("labels", "accuracy", "interval", "gain", "same_options")
         history = [{key: entry[key] for key in keys} for entry in summary["history"]]
-        return cls(Options(**summary["options"]), history)
+        counts = {each["name"]: each["labels"] for each in summary.get("classes", [])}
+        by_priority = summary.get("by_priority", len(history) > 1)  # older summaries do not say
+        return cls(Options(**summary["options"]), history, counts, by_priority)
 
     @classmethod
     def beside(cls, file: Path) -> Self | None:
@@ -119,9 +130,9 @@ class Job:
     """For each class, its name and description in words."""
     options: Options
     earlier: Earlier | None
-    earlier_guesses: list[str]
-    """The cells of a predicted_label column that was fed back."""
+    last_round: LastRound
     links: Links | None
+    groups: Indices | None
 
     @property
     def inputs(self) -> list[Path]:

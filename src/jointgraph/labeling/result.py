@@ -2,8 +2,7 @@
 
 import json
 import logging
-from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,20 +13,23 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
+from jointgraph.features.profiles import evenly
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.files import atomic, write_json, write_text
+from jointgraph.files import write_json, write_text
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling import advice, summary
+from jointgraph.labeling.fairness import unfairness
 from jointgraph.labeling.folder import (
     LINKS,
     MODEL,
     PREDICTIONS,
     REPORT,
     SUMMARY,
+    all_or_none,
     check_outputs,
     digest,
     files,
-    set_aside_if_edited,
+    keeping_edited,
 )
 from jointgraph.labeling.labeler import LabelingRound, label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
@@ -85,6 +87,7 @@ class Result:
         log.info(
             "[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape
         )
+        ranks = data.table.ranks()
         done = label_rows(
             X,
             data.y,
@@ -92,12 +95,17 @@ class Result:
             names=names,
             empty=empty,
             unfamiliar=unfamiliar,
-            ranks=data.table.ranks(),
+            ranks=ranks,
             links=job.links and undirected(job.links.matrix()),
+            groups=job.groups,
         )
+        if done.held_out:
+            done = replace(done, unfair=unfairness(job, featurizer, X, ranks))
         advice.warn(job, done)
         ids = [*job.links.ids] if job.links and done.estimator is not None else None
-        model = Model(data.classes, _class_values(job), featurizer, done.labeler, options.id, ids)
+        profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
+        values = _class_values(job)
+        model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
         rows = _predictions(data.classes, done, empty)
         return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
 
@@ -107,7 +115,7 @@ class Result:
         job = self._job
         source = job.data.table if isinstance(job.source, Path) else job.source
         frame = self._rows.frame(source, self.model.values, bool(job.options.probabilities))
-        remembered = ("format", "jointgraph", "options", "history")
+        remembered = ("format", "jointgraph", "options", "history", "classes", "by_priority")
         frame.attrs[ATTRIBUTE] = {key: self.summary[key] for key in remembered}
         if job.links and job.options.links == LINKS:  # as text, which pandas need not copy
             frame.attrs[ATTRIBUTE]["links"] = json.dumps(job.links.columns())
@@ -139,8 +147,10 @@ class Result:
         check_outputs(folder, job.inputs, bool(job.links))
         log.info("[3/3] Drawing the graph and writing the files")
         page = render_report(job, self._round, self._rows, self.summary)
-        with ExitStack() as stack:
-            new = {n: stack.enter_context(atomic(folder / n)) for n in files(bool(job.links))}
+        names, stored = files(bool(job.links)), stored_digests(folder / MODEL)
+        replaced = {folder / n: stored[n] for n in stored if n in names or stored[n]}
+        with keeping_edited(replaced), all_or_none([folder / name for name in names]) as partials:
+            new = dict(zip(names, partials, strict=True))
             self._rows.write(new[PREDICTIONS], job.data.table, bool(job.options.probabilities))
             write_text(new[REPORT], page)
             write_json(new[SUMMARY], self.summary)
@@ -149,11 +159,8 @@ class Result:
                 write_csv(new[LINKS], job.links.columns() | {"score": [*map(as_written, scores)]})
             digests = {name: digest(new[name]) for name in new if name not in (MODEL, REPORT)}
             save_model(new[MODEL], self.model, digests)
-            for name, written in stored_digests(folder / MODEL).items():
-                if name in new or written:
-                    set_aside_if_edited(folder / name, written)
-                if name not in new and written:  # an earlier run's must not pass for this one's
-                    (folder / name).unlink(missing_ok=True)
+        if stored[LINKS] and not job.links:  # an earlier run's must not pass for this one's
+            (folder / LINKS).unlink(missing_ok=True)
 
     def __repr__(self) -> str:
         return summary.of_result(self.summary)
@@ -162,12 +169,12 @@ class Result:
 def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:
     if job.name_texts is None:
         return None
-    if featurizer.text is None:
+    if not featurizer.texts:
         raise InputError(
             f"{job.data.table.source} has no text column to compare with the names of --classes. "
             "Name one with --text, or leave --classes out."
         )
-    names = featurizer.text.embedder.transform(job.name_texts)
+    names = np.hstack([text.embedder.transform(job.name_texts) for text in featurizer.texts])
     if unknown := [n for n, row in zip(job.data.classes, names, strict=True) if not row.any()]:
         log.warning("No word is known in these classes' names: %s. Describe them", listing(unknown))
     return names

@@ -14,8 +14,9 @@ from jointgraph import __version__
 from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.features.blocks.block import BLOCKS
+from jointgraph.features.profiles import Amounts, Shares
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.files import pack_fields, unpack_fields, write_arrays
+from jointgraph.files import opened_arrays, pack_fields, unpack_fields, write_arrays
 from jointgraph.labeling.class_names import NameModel
 from jointgraph.labeling.familiarity import Familiarity, LinkFamiliarity
 from jointgraph.labeling.folder import LINKS, MODEL, PREDICTIONS, SUMMARY
@@ -25,10 +26,13 @@ from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
 from jointgraph.methods.committee.trend import LinearModel
-from jointgraph.tables.table import shorten
 
 FORMAT = 4
 
+_DAMAGED = (
+    "is cut off, damaged or not a jointgraph model ({}). "
+    "Copy it again, or run `jointgraph label` again."
+)
 _DIGEST_KEYS = {PREDICTIONS: "predictions_sha256", SUMMARY: "summary_sha256", LINKS: "links_sha256"}
 
 
@@ -55,7 +59,9 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         "weight": featurizer.weight,
         "id_column": model.id_column,
         "ids": model.ids,
+        "profiles": [vars(profile) for profile in model.profiles or []],
         "arrays": [*arrays],
+        "shapes": _shapes(arrays),
         "fields": {key: value for key, value in values.items() if key not in arrays},
     }
     encoded = np.frombuffer(json.dumps(manifest).encode(), dtype=np.uint8)
@@ -77,6 +83,9 @@ def load(
         unknown = [kind for kind in manifest.get("blocks", []) if kind not in BLOCKS]
         if manifest["format"] <= FORMAT and not unknown:
             stored = {key: arrays[key] for key in manifest.get("arrays", arrays)}
+            for name, shape in _shapes(stored).items():
+                if manifest.get("shapes", {}).get(name, shape) != shape:
+                    raise ValueError(f"the array {name} has another shape than was saved")
             model = _model(manifest, manifest["fields"] | stored)
     if manifest["format"] > FORMAT:
         raise InputError(
@@ -89,6 +98,10 @@ def load(
             "import the module that defines that block."
         )
     return model.relocated(vectors, encoder)
+
+
+def _shapes(arrays: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: [array.dtype.name, *array.shape] for name, array in arrays.items()}
 
 
 def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
@@ -112,7 +125,8 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         part("linked", kind=LinkFamiliarity),
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
-    return Model(classes, manifest["values"], featurizer, labeler, *linking)
+    profiles = [(Shares if "counts" in p else Amounts)(**p) for p in manifest.get("profiles", [])]
+    return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles)
 
 
 def stored_digests(path: Path) -> dict[str, str | None]:
@@ -127,15 +141,5 @@ def stored_digests(path: Path) -> dict[str, str | None]:
 def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
     if not path.is_file():
         raise InputError(f"There is no {path}. Give the --out folder of `jointgraph label`.")
-    with path.open("rb") as file:
-        try:
-            with np.lib.npyio.NpzFile(file, allow_pickle=False) as arrays:
-                yield json.loads(arrays["manifest"].tobytes()), arrays
-        except MemoryError:
-            raise
-        except Exception as error:  # zipfile has a kind of error for each byte that can be wrong
-            cause = shorten(str(error) or type(error).__name__, 120)
-            raise InputError(
-                f"{path} is cut off, damaged or not a jointgraph model ({cause}). "
-                "Copy it again, or run `jointgraph label` again."
-            ) from None
+    with opened_arrays(path, _DAMAGED) as arrays:
+        yield json.loads(arrays["manifest"].tobytes()), arrays

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 MORE_LABELS, LEAST_GAIN = 1.2, 0.005
 """Labels have stopped helping if this many times as many gain less than this."""
+RARE_LABELS = 30
+"""They have not while a rare class has fewer."""
 _MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
 
 
@@ -50,9 +52,11 @@ def of(job: Job, done: "LabelingRound", rows: "Predictions", warnings: list[str]
         "columns": {"used": job.kinds.used, "ignored": job.kinds.ignored},
         "options": asdict(job.options),
         "history": history,
-        "no_gain_since": no_gain_since(history),
+        "no_gain_since": no_gain_since(history, _least_gain(done)),
         "warnings": list(warnings),
         "links": job.links and _links(job.links, done, bool(job.kinds.used)),
+        "unfair": done.unfair,
+        "by_priority": job.last_round.by_priority,
     }
 
 
@@ -78,15 +82,29 @@ def _gain(job: Job, done: "LabelingRound") -> float | None:
     predictions by the probabilities of this one.
     """
     rows = np.flatnonzero(done.y == UNLABELED)
-    if not (done.held_out and len(rows) and any(job.earlier_guesses)):
+    guesses = job.last_round.guesses
+    if not (done.estimate and len(rows) and job.earlier and any(guesses)):
         return None
     places = {class_key(name): place for place, name in enumerate(job.data.classes)}
-    before = np.array([places.get(class_key(job.earlier_guesses[row]), -1) for row in rows])
+    before = np.array([places.get(class_key(guesses[row]), -1) for row in rows])
     was_right = np.where(before < 0, 0, done.probabilities[rows, before])
     return float(np.mean(done.probabilities[rows].max(axis=1) - was_right))
 
 
-def no_gain_since(history: list[dict[str, Any]]) -> int | None:
+def _least_gain(done: "LabelingRound") -> float:
+    """Accuracy hardly shows a rare class, so ask for less, and first for enough of its labels."""
+    from jointgraph.classifiers.labels import RARE, is_rare  # slow, like `LinkGain`
+
+    if not done.estimate:
+        return LEAST_GAIN
+    sizes = done.probabilities.sum(axis=0)
+    counts = np.bincount(done.y[done.y != UNLABELED], minlength=len(sizes))
+    if np.any(is_rare(sizes) & (counts < RARE_LABELS)):
+        return -np.inf
+    return float(LEAST_GAIN * min(1, RARE * sizes.min() / sizes.max()))
+
+
+def no_gain_since(history: list[dict[str, Any]], least: float = LEAST_GAIN) -> int | None:
     """Return the count of labels since which more of them have not helped, if there is one."""
     gained = 0.0
     for later, earlier in pairwise(reversed(history)):
@@ -94,7 +112,7 @@ def no_gain_since(history: list[dict[str, Any]]) -> int | None:
             break
         gained += later["gain"]
         if history[-1]["labels"] >= MORE_LABELS * earlier["labels"]:
-            return earlier["labels"] if gained < LEAST_GAIN else None
+            return earlier["labels"] if gained < least else None
     return None
 
 
@@ -161,7 +179,12 @@ def of_input(job: Job) -> str:
 
 
 def of_result(summary: dict[str, Any]) -> str:
-    if held_out := summary["held_out"]:
+    if summary["unfair"]:
+        lines = [
+            f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known, since "
+            "the labeled rows are no fair sample of them."
+        ]
+    elif held_out := summary["held_out"]:
         count, (low, high) = summary["predicted"], summary["interval"]
         lines = [
             *_of_held_out(held_out),

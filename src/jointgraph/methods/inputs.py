@@ -35,6 +35,8 @@ class Inputs:
     unseen: Mask | None = None
     degree: Any = None
     """The wanted mean number of neighbours. None in a study, where settings give it."""
+    groups: Indices | None = None
+    """Rows with the same number are held out together. No method is offered them."""
     memo: Memo = field(init=False)
     """Never passed on by `replace`, so that no cached value outlives its data."""
 
@@ -64,7 +66,7 @@ class Inputs:
     def call(self, function: Callable[..., Any], settings: Mapping[str, Any], **more: Any) -> Any:
         """Pass the settings, and what the function names of these inputs and of `more`."""
         offered = vars(self) | {"layers": self.X[:, None] if self.layers is None else self.layers}
-        offered |= more
+        offered = {name: offered[name] for name in offered if name != "groups"} | more
         for name, parameter in inspect.signature(function).parameters.items():
             is_gathering = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
             if name == "validation" and parameter.default is None and self.validation.max() < 0:

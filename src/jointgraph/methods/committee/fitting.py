@@ -89,5 +89,5 @@ def _row_order(inputs: Inputs, experts: Sequence[Expert]) -> Indices:
     """
     if any(is_user_defined(expert.method) for expert in experts):
         return np.arange(len(inputs.y))
-    domains = [] if inputs.domains is None else [inputs.domains]
-    return content_order(inputs.X, *domains, inputs.y, inputs.validation)
+    domains, groups = ([] if each is None else [each] for each in (inputs.domains, inputs.groups))
+    return content_order(inputs.X, *domains, inputs.y, inputs.validation, *groups)

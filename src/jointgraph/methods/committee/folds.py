@@ -33,20 +33,31 @@ class Folds:
     """0 if nothing is held out."""
     n_distinct: int
     n_informative: int
+    n_groups: int | None
+    """Of the given groups, which share a fold in place of near-copies."""
 
     @classmethod
     def of(cls, inputs: Inputs) -> Self:
         y, points = inputs.y, np.flatnonzero(inputs.y != UNLABELED)
-        groups = near_copies(inputs.X, points)
-        classes = y[points[np.unique(groups, return_index=True)[1]]]
-        wanted = FEWER_FOLDS if len(classes) >= MANY_LABELS else FOLDS
-        fold = deal(classes, wanted, np.random.RandomState(inputs.seed))[groups]
-        counts = np.bincount(classes, minlength=y.max() + 1)
-        n_informative = counts[counts > 1].sum()
+        copies = near_copies(inputs.X, points)
+        distinct = np.unique(copies, return_index=True)[1]
+        together = copies if inputs.groups is None else inputs.groups[points]
+        _, first, together = np.unique(together, return_index=True, return_inverse=True)
+        wanted = min(FEWER_FOLDS if len(distinct) >= MANY_LABELS else FOLDS, len(first))
+        fold = deal(y[points[first]], wanted, np.random.RandomState(inputs.seed))[together]
+        informative = in_several_folds(y[points], fold)
+        n_informative = int(informative[distinct].sum())
         # A source domain's labels cannot judge a model of the target.
         count = wanted if n_informative >= FOLDS and inputs.domains is None else 0
-        informative = (counts[y[points]] > 1) & (count > 0)
-        return cls(points, fold, informative, count, len(classes), n_informative)
+        n_groups = None if inputs.groups is None else len(first)
+        return cls(
+            points, fold, informative & (count > 0), count, len(distinct), n_informative, n_groups
+        )
+
+
+def in_several_folds(y: Labels, fold: Indices) -> Mask:
+    """Mark the labels whose class is still known while their own fold is held out."""
+    return np.bincount(np.unique([y, fold], axis=1)[0])[y] > 1
 
 
 def deal(y: Labels, n_folds: int, rng: np.random.RandomState) -> Indices:

@@ -7,7 +7,9 @@ import numpy as np
 from scipy.special import bdtrc, betaincinv, softmax
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector
+from jointgraph.classifiers.labels import is_rare
 from jointgraph.methods.committee.asking import Votes
+from jointgraph.methods.committee.folds import in_several_folds
 from jointgraph.methods.committee.weighing import Weighing, weigh_votes
 
 MIN_LABELS = 10
@@ -17,6 +19,8 @@ SHIFT_DOUBT = 0.5
 labeling loop on seeds from 100."""
 SIGN_TEST_LEVEL = 0.15
 """The p below which a model beats the commonest class. It is lenient, since labels are few."""
+RANK_TEST_LEVEL = 0.05
+"""The p below which the rows of a rare class rank above the others."""
 
 
 class Estimate(NamedTuple):
@@ -42,6 +46,8 @@ class HeldOut:
     """How many rows repeat another, exactly or nearly, and so share its fold."""
     weights: dict[str, float] = field(default_factory=dict)
     is_calibrated: bool = True
+    n_groups: int | None = None
+    """How many groups the rows are in, if groups were given."""
 
     @property
     def predicted(self) -> Labels:
@@ -73,14 +79,14 @@ class HeldOut:
         confidence lies from the held-out rows', on which it was calibrated.
         """
         top, right = self.probabilities.max(axis=1), self.predicted == self.labels
-        n, shift = float(len(self.rows) - self.copies), 0.0
+        n, shift = float(self.n_groups or len(self.rows) - self.copies), 0.0
         accuracy = right.mean()
         if len(unlabeled):
             confidence = unlabeled.max(axis=1).mean()
             n, shift = 1 / (1 / n + 1 / len(unlabeled)), confidence - top.mean()
             # Calibration skips a class's only label. After Good and Turing, those labels stand
             # for the rows of classes that have none.
-            skipped = (np.bincount(self.labels)[self.labels] == 1) | (not self.is_calibrated)
+            skipped = ~in_several_folds(self.labels, self.folds) | (not self.is_calibrated)
             accuracy = np.clip(confidence - np.mean((top - right) * skipped), 0, 1)
         ends = betaincinv(accuracy * n + 0.5, (1 - accuracy) * n + 0.5, [0.025, 0.975])
         below, above = np.hypot(ends - accuracy, SHIFT_DOUBT * shift)
@@ -92,7 +98,22 @@ class HeldOut:
             return True
         right, guessed = self.predicted == self.labels, self.commonest == self.labels
         wins, differing = np.count_nonzero(right & ~guessed), np.count_nonzero(right != guessed)
-        return bool(bdtrc(wins - 1, differing, 0.5) < SIGN_TEST_LEVEL)
+        return bool(bdtrc(wins - 1, differing, 0.5) < SIGN_TEST_LEVEL) or self._finds_rare_rows
+
+    @property
+    def _finds_rare_rows(self) -> bool:
+        """A rare class may never be the likeliest, and yet be found by its probability."""
+        from scipy.stats import mannwhitneyu  # slow to import
+
+        counts = np.bincount(self.labels)
+        rare = np.flatnonzero((counts > 1) & is_rare(counts))
+        for each in rare:
+            own, scores = self.labels == each, self.probabilities[:, each]
+            if mannwhitneyu(scores[own], scores[~own], alternative="greater")[
+                1
+            ] < RANK_TEST_LEVEL / len(rare):
+                return True
+        return False
 
     def __repr__(self) -> str:
         return (
@@ -125,4 +146,5 @@ def graded(
         {answer.expert.name: own for answer, own in zip(votes.answers, guesses, strict=True)},
         len(labeled) - folds.n_distinct,
         votes.shares(weighing.weights),
+        n_groups=folds.n_groups,
     )

@@ -146,7 +146,8 @@ def _folds(sample: Sample, nodes: Nodes) -> Folds:
     some = sample.rows[:: 1 + len(sample.rows) // MIN_ROWS]
     rows = np.union1d(some, np.flatnonzero(sample.labels != UNLABELED))
     X = np.hstack([nodes.points[rows], nodes.walk[rows] @ nodes.points])
-    folds = Folds.of(Inputs(X, sample.labels[rows], seed=sample.inputs.seed))
+    groups = None if sample.inputs.groups is None else sample.inputs.groups[rows]
+    folds = Folds.of(Inputs(X, sample.labels[rows], seed=sample.inputs.seed, groups=groups))
     return replace(folds, points=rows[folds.points])
 
 

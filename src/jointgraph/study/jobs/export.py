@@ -1,6 +1,7 @@
 """Write selected models out: for the figures, and for SciPy, networkx and Gephi."""
 
 import logging
+import re
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from jointgraph.study.jobs.task import Task
 logger = logging.getLogger(__name__)
 
 MOST_GRAPHML_EDGES = 500_000
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def take_snapshot(task: Task, method: Entry, model: dict[str, Any], path: Path) -> None:
@@ -50,5 +52,11 @@ def export(task: Task, candidate: Candidate, points: list[dict[str, Any]], folde
         logger.warning("%s has %d edges, too many for GraphML.", folder.name, W.nnz // 2)
         return
     graph = networkx.from_scipy_sparse_array(W)
-    graph.add_nodes_from(enumerate(points))
+    for node, point in enumerate(points):
+        graph.add_node(node, **{key: _for_xml(value) for key, value in point.items()})
     networkx.write_graphml(graph, folder / "graph.graphml")
+
+
+def _for_xml(value: Any) -> Any:
+    """XML has no way to write most control characters."""
+    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value
