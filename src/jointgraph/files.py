@@ -14,7 +14,7 @@ import numpy as np
 from jointgraph.arrays import Graph
 from jointgraph.errors import InputError
 
-_DAMAGED = "is damaged or cut short. Delete it, and copy it or make it again ({})."
+_DAMAGED = "is damaged or cut short ({}). Copy it again, or delete it and make it again."
 
 
 @contextmanager

@@ -28,6 +28,7 @@ def test_two_label_columns_are_an_error(capsys):
         (lambda name, row: name.replace("007", "7"), "now: '007'. New are: '7'."),
         (lambda name, row: name + " b" * (name == "Accès") * (row % 2), "'Accès' and 'Accès b'"),
         (lambda name, row: name or "Acces" * (row > 145), "'Accès' and 'Acces'"),
+        (lambda name, row: name or "Accèss" * (row > 140), "'Accès' and 'Accèss'"),
         (lambda name, row: name or "refunds" * (row > 145), None),
         (lambda name, row: name and ("007" if row < 20 else name), None),
     ],
@@ -126,3 +127,11 @@ def test_a_header_in_an_unknown_language_is_named(tmp_path, caplog):
     (path := tmp_path / "c.csv").write_text("luokka,kuvaus\nbilling,fees due\nbug,it crashes\n")
     assert [*described_classes(path)] == ["luokka", "billing", "bug"]
     assert "'luokka', counts as a class. If it is a header" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "first", ["DESC: description of things", "pii: phone, name, address", "name"]
+)
+def test_a_first_class_may_look_like_a_header(tmp_path, first):
+    (path := tmp_path / "c.txt").write_text(f"{first}\nemail\nphone\n")
+    assert [*described_classes(path)] == [first.partition(":")[0], "email", "phone"]

@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
+from sklearn.preprocessing import normalize
 
+from jointgraph.features.blocks.block import Settings
 from jointgraph.features.boilerplate import without_markup
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.features.ngrams import Ngrams
-from jointgraph.features.table_features import featurize_table
+from jointgraph.features.table_features import TableFeaturizer, featurize_table
 from jointgraph.tables.table import Table
 
 RNG = np.random.default_rng(0)
@@ -32,7 +34,7 @@ def test_a_long_column_cuts_no_other_and_its_name_changes_nothing(caplog):
     assert "40 of 40 texts in the column 'a' are cut after 10,000 characters" in caplog.text
     np.testing.assert_array_equal(X, features(z=log, summary=TEXTS))
     alone = features(summary=TEXTS)
-    np.testing.assert_allclose(X[:, -alone.shape[1] :], alone)
+    np.testing.assert_allclose(normalize(X[:, -alone.shape[1] :]), alone, atol=1e-6)
 
 
 def test_a_named_text_column_without_a_word_is_passed_over():
@@ -63,6 +65,8 @@ def test_addresses_times_and_code_hold_no_emoticon():
         ('<p class="x">Fish&nbsp;&amp; chips</p><p>to go</p>', "Fish\xa0& chips to go"),
         ("<style>p {color: red}</style>one<br>two <!-- no -->", "one two"),
         ("<b>1 < 2</b> and 3 > 2", "1 < 2 and 3 > 2"),
+        ("if x<y then fail<br>and z>3", "if x<y then fail and z>3"),
+        ("&lt;p&gt;Fish &amp;amp; chips&lt;/p&gt;", "Fish & chips"),
         ("mail <ann@example.org> if a<b", "mail <ann@example.org> if a<b"),
     ],
 )
@@ -109,3 +113,30 @@ def test_dates_are_ignored(form):
 def test_a_number_that_stands_for_a_gap_is_named(caplog, code, is_named):
     features(size=[code if row % 9 == 0 else f"{2.5 * row}" for row in range(40)])
     assert (f"{code} in the column 'size' lies far" in caplog.text) == is_named
+
+
+def test_codes_that_start_like_a_month_are_no_dates():
+    columns = table(a=["Gen 2 256", "Gen 3 64"] * 9, b=["Mark 3-11", "Mark 4-12"] * 9)
+    assert not choose_columns(columns).ignored
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_named"),
+    [("0 1 -999", True), ("1 2 99", True), ("3 4 5 -998 -999", True), ("199 299 499 999", False)],
+)
+def test_codes_among_few_values(caplog, cells, is_named):
+    features(size=cells.split() * 5)
+    assert ("lies far" in caplog.text) == is_named
+
+
+@pytest.mark.parametrize("labels", [0, 20])
+def test_a_name_weighs_less_than_the_message_and_labels_know_better_than_length(labels):
+    y = np.where(np.arange(40) < labels, np.arange(40) % 2, -1)
+    subject = [["parcel late", "wrong invoice"][row % 2] + f" {row}" for row in range(40)]
+    both = table(subject=subject, thread=TEXTS)
+    kinds = choose_columns(both, text=["subject", "thread"])
+    featurizer, (X, *_) = TableFeaturizer.fit(both, kinds, Settings(), y)
+    weights = dict(zip(featurizer.columns, featurizer.text_weights, strict=True))
+    assert weights["subject" if labels else "thread"] == 1
+    assert weights["thread" if labels else "subject"] < 0.3
+    np.testing.assert_array_equal(featurizer.transform(both).matrix, X)

@@ -179,7 +179,9 @@ def test_random_labels_of_real_tables_are_fair(name, request):
     truth, causes = pd.factorize(frame.label)[0], []
     for seed in range(21):
         y = np.where(np.random.default_rng(seed).permutation(len(X)) < 15 + 5 * seed, truth, -1)
-        causes.append(unfairness(replace(job, data=replace(job.data, y=y)), featurizer, X, ranks))
+        causes.append(
+            unfairness(replace(job, data=replace(job.data, y=y)), featurizer, X, ranks, y > 99)
+        )
     assert np.mean([cause is not None for cause in causes]) < 0.05
 
 
@@ -210,3 +212,26 @@ def test_few_rows_are_unfamiliar_where_that_says_nothing(monkeypatch):
     assert label_rows(X, y).unfamiliar.sum() < 15
     monkeypatch.setattr(familiarity, "LEAST_CAUGHT", 0)
     assert label_rows(X, y).unfamiliar.sum() > 20
+
+
+def test_links_alone_show_that_whole_classes_have_no_label():
+    rng, truth = np.random.default_rng(0), np.arange(360) // 30
+    sources = np.repeat(np.arange(360), 5)
+    targets = np.where(
+        rng.random(1800) < 0.97,
+        30 * truth[sources] + rng.integers(30, size=1800),
+        rng.integers(360, size=1800),
+    )
+    frame = labeled(pd.DataFrame({"id": range(360), "label": truth}), range(90))
+    links = pd.DataFrame({"source": sources, "target": targets})
+    assert "unfamiliar" in label_table(frame, "label", links=links, id="id").summary["unfair"]
+
+
+def test_a_unit_is_seen_to_change_among_many_zeros(caplog):
+    def doses(seed):
+        frame = parcels(seed)[["weight", "label"]]
+        return frame.assign(weight=frame.weight * (frame.index % 5 == 0))
+
+    result, new = label_table(labeled(doses(0), range(60)), "label"), doses(1)
+    result.predict(new.assign(weight=new.weight / 1000))
+    assert "'weight', its value other than 0" in caplog.text

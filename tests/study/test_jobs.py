@@ -94,7 +94,7 @@ def test_a_file_that_is_cut_short_is_named(tmp_path, share):
     write_json(tmp_path / "a.json", {"X": [1] * 50})
     for path, read in (tmp_path / "a.npz", read_arrays), (tmp_path / "a.json", read_json):
         path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
-        with pytest.raises(InputError, match=f"{path.name} is damaged or cut short. Delete it"):
+        with pytest.raises(InputError, match=f"{path.name} is damaged or cut short"):
             read(path)
 
 

@@ -67,6 +67,9 @@ def test_padding_at_the_end(read, encoding, padding):
         ([["", "lbs", "km/h", ""]], [], "line 2 holds units"),
         ([["", "m2", "per hour", ""]], [], "line 2 holds units"),
         ([["What?", "How much?", "How fast?", "Which topic?"]], [], "line 2 is a further header"),
+        ([["Which?", "Rate it from 1 to 10", "How fast?", "Why?"]], [], "line 2 is a further"),
+        ([["string", "int", "int", "string"]], [], "line 2 is a further header"),
+        ([["", "l/100km", "10^3/µl", ""]], [], "line 2 holds units"),
         ([["Item", "Amount", "Speed, at most", ""]], [], "line 2 is a further header"),
         ([["x", "1. Sum", "2. Pace", "y"], ['{"ImportId":"Q1"}'] * 4], [], "line 3 is a further"),
         ([], [["Total", "11,050.00", "", ""]], "line 12 holds totals"),
@@ -155,7 +158,7 @@ def test_archives(read):
     csv = "x,label\n1,a\n"
     for name in "licenses.csv", "licenses.txt", "readme_ratings.tsv":
         assert len(read(zipped(**{name: csv}))) == 1
-    assert len(read(zipped(**{"licenses.csv": csv, "LICENSE.txt": "", "README": ""}))) == 1
+    assert len(read(zipped(**{"licenses.csv": csv, "LICENSE.csv": "", "README.json": ""}))) == 1
     for names in ("export.2024", "export.2025"), ("a.csv", "a.json"), ("a.csv", "licenses.csv"):
         with pytest.raises(InputError, match=f"holds {names[0]}, {names[1]}. Choose one"):
             read(zipped(**dict.fromkeys(names, csv)))
@@ -226,7 +229,19 @@ def test_several_labels_in_a_cell_are_named(path, caplog, cell):
 
 
 def test_classes_with_a_comma_or_a_shared_word_are_quiet(path, caplog):
-    names = ["card, lost", "card, stolen", "card", "good", "very good", "R&D", "Accès", "Acces"]
+    names = [
+        "card, lost",
+        "card, stolen",
+        "card",
+        "good",
+        "very good",
+        "R&D",
+        "1",
+        "5",
+        "1,5",
+        "Accès",
+        "Acces",
+    ]
     labels_of(path, [{"x": 1, "label": label} for label in names * 3])
     assert not caplog.text
 
@@ -238,3 +253,50 @@ def test_a_garbled_label_is_paired_with_its_class(path, caplog, name, encoding):
     garbled = name.encode().decode(encoding)
     labels_of(path, [{"x": 1, "label": label} for label in [name, garbled] * 3])
     assert f"{garbled!r} for {name!r}" in caplog.text
+
+
+@pytest.mark.parametrize("first", [["new", "ND", "BDL", "a"], ["", "pending", "", ""]])
+def test_a_first_row_with_words_for_figures_is_data(read, first):
+    assert len(read([HEADER, first, *ROWS])) == 11
+
+
+def test_a_legend_is_not_read_in_place_of_a_sheet_that_is_too_large(read):
+    book = openpyxl.Workbook()
+    book.active.append(HEADER)
+    book.active["AZ1048574"] = "x"
+    book.create_sheet("legend").append(["label", "meaning"])
+    book["legend"].append(["a", "first"])
+    book.save(file := io.BytesIO())
+    with pytest.raises(LimitError, match="sheet 'Sheet'"):
+        read(file.getvalue())
+
+
+def test_stray_quotation_marks_are_seen_among_true_line_breaks(read, caplog):
+    lines = [f"my parcel number {row} is late,{'ab'[row % 2]}" for row in range(20)]
+    lines[:4] = ['"Hi,\nmy card was charged twice",a'] * 4
+    read("\n".join(["text,label", *lines]))
+    assert not caplog.text
+    lines[8], lines[10], lines[12] = '"' + lines[8], "no comma here", 'my screen of 27",a'
+    read("\n".join(["text,label", *lines]))
+    assert "line 14: a quotation mark joins the lines up to 18" in caplog.text
+
+
+def test_rejections_hold_when_further_rows_are_labeled(path):
+    marked = [("a", "ok"), ("b", "rejected"), *[("b", None)] * 9, (None, None)]
+    records = [{"x": 1, "label": label, "check": mark} for label, mark in marked]
+    assert labels_of(path, records)[:3] == ["a", "", "b"]
+
+
+def test_ordinary_columns_reject_nothing(path):
+    labels = ["accepted", "rejected", "accepted", "rejected", "", ""]
+    assert labels_of(path, [{"first": label, "label": label} for label in labels]) == labels
+    labels, answers = ["a", "b", "a", "b", "", ""], ["accept", "reject"] * 3
+    records = [{"answer": a, "label": label} for a, label in zip(answers, labels, strict=True)]
+    assert labels_of(path, records) == labels
+
+
+def test_a_parquet_column_of_categories_counts_at_its_full_size(read, monkeypatch):
+    frame = pd.DataFrame({"text": pd.Categorical(["x" * 1000] * 5000), "label": "a"})
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
+    with pytest.raises(LimitError):
+        read(frame.to_parquet())

@@ -1,5 +1,6 @@
 """What surrounds a text without being part of it: markup, and passages that many texts repeat."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -12,9 +13,13 @@ LEAST_TEXTS, LEAST_WORDS = 0.05, 0.2
 """The share of the texts that repeat a passage, and of all words that such passages make up."""
 SAMPLE, READ_WORDS = 400, 1000
 
-_HTML = re.compile(r"(?i)<br\s*/?>|</(p|div|span|a|b|i|em|strong|font|li|td|h\d|body|html)>")
+_HTML = re.compile(
+    r"(?i)<br\s*/?>|</(p|div|span|a|b|i|em|strong|font|li|[ou]l|t[dr]|table|h\d|body|html)>"
+    r"|&(nbsp|amp|quot|lt|gt|#\d+);"
+)
+_ESCAPED = re.compile(r"(?i)&lt;(br ?/?|/[a-z]+)&gt;")
 _UNSHOWN = re.compile(r"(?is)<(style|script)\b[^<]*(?:<(?!/?\1)[^<]*)*</\1>")
-_NO_TAG = re.compile(r"<(?![a-zA-Z/!?])")
+_NO_TAG = re.compile(r"<(?!!--|[a-zA-Z/!?][^<>]*>)")
 
 
 def has_markup(cell: str) -> bool:
@@ -25,6 +30,7 @@ def without_markup(cell: str) -> str:
     """Return the words that a browser would show, if the cell is HTML."""
     if not has_markup(cell):
         return cell
+    cell = html.unescape(cell) if _ESCAPED.search(cell) and "</" not in cell else cell
     return do_striptags(_NO_TAG.sub("&lt;", _UNSHOWN.sub("", cell)).replace("<", " <"))
 
 

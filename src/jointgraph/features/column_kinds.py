@@ -12,7 +12,8 @@ from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.blocks.categories import Categories
 from jointgraph.features.blocks.numbers import Numbers
 from jointgraph.features.blocks.vectors import Vectors
-from jointgraph.features.marks import UNSPACED
+from jointgraph.features.marks import PICTURES, UNSPACED
+from jointgraph.tables.dates import is_date
 from jointgraph.tables.numbers import is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
 from jointgraph.tables.table import Table, fold, listing, name_key, tidy
@@ -29,24 +30,9 @@ _ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__inde
 _SERIAL_NAME = re.compile(
     r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$|(?<!pa)(?<!b)id$"
 )
-_MONTH = (  # how the names start in the languages of western Europe
-    r"(jan|ene|gen|f[eé][bv]|m[aä]r|mrt|a[pbv]r|ma[yig]|mei|ju[nli]|giu|lug|a[ou][gû]|ago|se[pt]"
-    r"|o[ckut]t|nov|d[eéi][cz])[^\W\d]{0,7}\.?"
-)
-_DAY, _BETWEEN = r"\d\d?(st|nd|rd|th|er|\.)?", r"([ ./-]|, | de | of )?"
-_TIME = (
-    r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|[a-z]{1,4}t|utc)? ?([+-]\d\d(:?\d\d)?)?"
-)
-_DAYS = (
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(\d\d)?",
-    r"\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]",
-    rf"({_DAY}{_BETWEEN}{_MONTH}{_BETWEEN}|{_MONTH}{_BETWEEN}{_DAY}[ ,/-]+({_TIME} )?)\d{{2,4}}",
-    rf"\d{{4}}{_BETWEEN}{_MONTH}{_BETWEEN}{_DAY}",
-)
-_DATE = re.compile(rf"([^\W\d]+\.?,? )?({'|'.join(_DAYS)})([t,: ]+(at )?{_TIME})?|{_TIME}")
 _DATE_NAME = re.compile(r"(?i)date|datum|created|opened|closed|timestamp")
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
-_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}]")
+_UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}{PICTURES}]")
 _ABRIDGED_VECTOR = re.compile(r"\[[-+\d.e,\s]+ \.\.\.,?\s[-+\d.e,\s]+\]")
 
 
@@ -149,7 +135,7 @@ def _guess(name: str, cells: list[str]) -> str:
         return "constant"
     if _is_id(name, filled, len(values)):
         return "id"
-    if sum(bool(_DATE.fullmatch(fold(cell[:60]))) for cell in present) > 0.8 * len(present):
+    if sum(map(is_date, present)) > 0.8 * len(present):
         return "dates"
     if _DATE_NAME.search(name) and all(map(_SERIAL_DATE.fullmatch, present)):
         return "dates"

@@ -14,7 +14,7 @@ from sklearn.utils.extmath import randomized_svd
 from jointgraph.arrays import Mask, Matrix
 from jointgraph.checks import check_count
 from jointgraph.errors import InputError
-from jointgraph.features.marks import MARKS
+from jointgraph.features.marks import MARKS, PICTURES
 
 MAX_TERMS = 10_000
 """Of words and pairs, and again of character n-grams."""
@@ -36,9 +36,9 @@ _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_IDEOGRAPHS}]"
 _WORD = rf"[{_IDEOGRAPHS}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}"
 _EMOJI = re.compile(
-    "[\U0001f1e6-\U0001f1ff]{2}|[\u2300-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
+    f"[\U0001f1e6-\U0001f1ff]{{2}}|[{PICTURES}]"
     r"|(?<![^\s.,!?])(?:[:;=]['-]?[)(\]\[DPpOo/\\|*]|\(:|</?3|[-^>;]_+[-^<;]|\^\^)(?![\w/])"
-    r"|(?<=[a-z]):-?[)(](?!\w)"
+    r"|(?<=[^\W\d])[:;]['-]?[)(DP/](?![\w/])"
 )
 
 

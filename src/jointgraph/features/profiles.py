@@ -14,8 +14,8 @@ import numpy as np
 from jointgraph.arrays import Vector
 from jointgraph.tables.table import listing, shorten
 
-LEAST_GAP = 0.25
-"""Between two shares of the rows."""
+LEAST_GAP, LEAST_UNSEEN = 0.25, 0.08
+"""Between two shares of the rows, and between two shares with new values."""
 BY_CHANCE = 0.002
 """The chance that rows of one population are said to differ, in any of their columns."""
 MOST_ROWS, MOST_AMOUNTS, MOST_VALUES = 2000, 200, 1000
@@ -50,7 +50,10 @@ class Amounts:
         if self.values and new.values:
             with warnings.catch_warnings(action="ignore"):  # of falling back on an approximation
                 gap, p = ks_2samp(self.values, new.values)
-            yield Contrast(gap, p, f"its{self.measure or ' value'} is {new._usual}", self._usual)
+            if gap >= LEAST_GAP:
+                yield Contrast(
+                    gap, p, f"its{self.measure or ' value'} is {new._usual}", self._usual
+                )
 
     @property
     def _usual(self) -> str:
@@ -93,12 +96,14 @@ class Shares:
         example = next((value for value in new.counts if value not in self.counts), None)
         here = new.rows - sum(new.counts.get(value, 0) for value in self.counts)
         there = self.rows - sum(count for count in self.counts.values() if count > 1)
-        if example is None or here / new.rows <= there / self.rows:
+        if example is None or here / new.rows < there / self.rows + LEAST_UNSEEN:
             return None
         gap, p, share, _ = _fisher(here, new.rows, there, self.rows)
         # A column with a few fixed values gets no new one by chance, so one row is enough.
-        p *= there > 0 or self.rows < 50 * len(self.counts)
-        return Contrast(gap, p, f"values such as {_named(example)} are {share}", "in none of")
+        p *= gap < 0.5 or there > 0 or self.rows < 50 * len(self.counts)
+        return Contrast(
+            gap, p, f"values such as {shorten(example, 40)!r} are {share}", "in none of"
+        )
 
     def _count(self, value: str) -> int:
         is_cut = len(self.counts) == MOST_VALUES
@@ -113,7 +118,7 @@ def differences(old: Sequence[Profile], new: Sequence[Profile], names: tuple[str
     found: dict[str, Contrast] = {}
     for before, after in zip(old, new, strict=True):
         for each in before.contrasts(after):  # type: ignore[arg-type]
-            is_clear = each.gap >= LEAST_GAP and each.p < BY_CHANCE / len(old)
+            is_clear = each.p < BY_CHANCE / len(old)
             if is_clear and each.gap > found.setdefault(before.column, each).gap + 1e-9:
                 found[before.column] = each
     columns = sorted(found, key=lambda column: -found[column].gap)

@@ -1,4 +1,4 @@
-"""Turn a table's columns into one matrix, block by block. Labels play no part."""
+"""Turn a table's columns into one matrix, block by block."""
 
 import logging
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Mask, Matrix
+from jointgraph.arrays import Indices, Labels, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
@@ -15,7 +15,8 @@ from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.column_kinds import KINDS, TEXT, ColumnKinds, choose_columns
 from jointgraph.features.ngrams import has_terms
 from jointgraph.features.profiles import Profile
-from jointgraph.tables.table import Table
+from jointgraph.features.text_weights import text_weights
+from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +36,13 @@ class TableFeaturizer:
     weight: float
     """What the other blocks are multiplied by: the texts' spread along their widest direction.
     With more, a few columns would drown a text of unit length."""
+    text_weights: Sequence[float] = (1,)
 
     @classmethod
-    def fit(cls, table: Table, kinds: ColumnKinds, settings: Settings) -> tuple[Self, Features]:
-        """Return the featuriser, and the features of `table`."""
+    def fit(
+        cls, table: Table, kinds: ColumnKinds, settings: Settings, y: Labels | None = None
+    ) -> tuple[Self, Features]:
+        """Return the featuriser, and the features of `table`. Labels only weigh several texts."""
         if settings.encoder is None and (settings.prompt, settings.revision) != (None, None):
             raise InputError(
                 "A prompt or a revision belongs to an encoder. Name one with --encoder."
@@ -49,15 +53,20 @@ class TableFeaturizer:
                 f"{table.source} has no text column for {option} to work on. Name one with --text."
             )
         others = [kind for kind in dict.fromkeys([*KINDS, *sorted(BLOCKS)]) if kind != TEXT]
-        planned = [(TEXT, [name]) for name in _text_columns(table, kinds)]
+        texts = _text_columns(table, kinds)
+        planned = [(TEXT, [name]) for name in texts]
         planned += [(kind, kinds.of_kind(kind)) for kind in others if kinds.of_kind(kind)]
         if not planned:
             return cls([], 1.0), cls([], 1.0).transform(table)
         # Text is slow, so it goes last, after any other column's fault has shown.
         fits = [BLOCKS[kind].fit(table, columns, settings) for kind, columns in planned[::-1]]
         blocks, parts = map(list, zip(*fits[::-1], strict=True))
-        texts = parts[: sum(kind == TEXT for kind, _ in planned)]
-        fitted = cls(blocks, max(map(leading_deviation, texts), default=0) or 1.0)
+        weights = text_weights(table, texts, parts[: len(texts)], y).tolist()
+        if len(texts) > 1:
+            told = [f"{name} ({weight})" for name, weight in zip(texts, weights, strict=True)]
+            log.info("The weights of the text columns: %s", listing(told))
+        spreads = [w * leading_deviation(part) for w, part in zip(weights, parts, strict=False)]
+        fitted = cls(blocks, max(spreads, default=0) or 1.0, weights if len(texts) > 1 else (1,))
         return fitted, fitted._joined(table, parts)
 
     @property
@@ -67,6 +76,9 @@ class TableFeaturizer:
     @property
     def texts(self) -> list[Text]:
         return [block for block in self.blocks if isinstance(block, Text)]
+
+    def weighed(self, texts: Sequence[Matrix]) -> list[Matrix]:
+        return [weight * part for weight, part in zip(self.text_weights, texts, strict=False)]
 
     def profiles(self, table: Table, rows: Indices) -> list[Profile]:
         return [profile for block in self.blocks for profile in block.profiles(table, rows)]
@@ -88,7 +100,9 @@ class TableFeaturizer:
                 len(table),
                 table.where(int(empty_text.argmax())),
             )
-        matrix = np.hstack([*texts, *(self.weight * part for part in others)], dtype=float)
+        matrix = np.hstack(
+            [*self.weighed(texts), *(self.weight * part for part in others)], dtype=float
+        )
         unfamiliar = np.logical_or.reduce([block.unfamiliar(table) for block in self.blocks])
         return Features(matrix, empty_text, unfamiliar)
 

@@ -5,6 +5,7 @@ import logging
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,17 @@ from jointgraph.tables.table import name_key, tidy
 log = logging.getLogger(__name__)
 
 _TABLES = {".csv", ".tsv", ".jsonl"}
-_HEAD = re.compile(
-    r"(class_|label_|category_)?names?|class(es|e)?|labels?|categor(y|ies|[ií]a|ie)|catégorie|intent"
-    r"|klassen?|kategori[ea]|bezeichnung|nom(bre|e)?|naam|nazwa|klasa|clase|[eé]ti(quette|queta|chetta)"
-    r"|класс|категория|название|类别|名称|クラス|カテゴリ"
+_HEADS = (  # the usual ones, which go first, and others
+    re.compile(r"(class_)?name|class|label|category|intent|names|classes|labels"),
+    re.compile(
+        r"topic|th[eè]ma|tema|cat[eé]gor([ií]a|ies?)|classe|klassen?|kategori[ea]|nom(bre|e)?|naam"
+        r"|nazwa|klasa|clase|[eé]ti(quette|queta|chetta)|класс|категория|название|类别|類別|クラス"
+    ),
 )
-_ABOUT = re.compile(r"desc.*|d[eé]fini.*|beschreibung|(be|om)schrijving|opis|описание|描述|説明")
+_ABOUT = re.compile(
+    r"desc(r\w*i[oó]n[es]?|rição)?|d[eé]finition|meaning|beschreibung|(be|om)schrijving|opis"
+    r"|описание|描述|說明|説明"
+)
 
 
 def described_classes(given: str | PathLike[str] | Iterable[Any]) -> dict[str, str]:
@@ -61,8 +67,8 @@ def _read(path: Path) -> list[tuple[str, str]]:
     if ".json" in suffixes or (file.format == "json" and ".jsonl" not in suffixes):
         return _from_json(file.text, path)
     lines = [line.strip() for line in file.text.splitlines() if line.strip()]
-    first = re.split("[,;|]", lines[0] if lines else "")
-    has_header = len(first) > 1 and any(_HEAD.fullmatch(name_key(c.strip('"'))) for c in first)
+    first = re.split("[,;|]", lines[0]) if lines and ": " not in lines[0] else []
+    has_header = len(first) > 1 and _head(cell.strip('"') for cell in first)
     is_packed_table = path.suffix.lower() == ".zip" and ": " not in file.text
     if file.content or suffixes & _TABLES or has_header or is_packed_table:
         return _from_table(path)
@@ -70,14 +76,23 @@ def _read(path: Path) -> list[tuple[str, str]]:
     return _without_header([(name, "".join(rest)) for name, *rest in rows], path)
 
 
+def _head(names: Iterable[str]) -> str | None:
+    """Return the column name that stands above the classes, if there is one."""
+    return next(
+        (name for heads, name in product(_HEADS, names) if heads.fullmatch(name_key(name))), None
+    )
+
+
 def _without_header(pairs: list[tuple[str, str]], path: Path) -> list[tuple[str, str]]:
     if len(pairs) < 2:
         return pairs
     (name, about), *others = pairs
-    if _ABOUT.fullmatch(name_key(about)) or (_HEAD.fullmatch(name_key(name)) and " " not in about):
+    is_head = _head([name]) and " " not in about
+    # A class may well be called name, so alone that word proves nothing.
+    if _ABOUT.fullmatch(name_key(about)) or (is_head and (about or name_key(name) != "name")):
         log.warning("%s: the first line, %r, is taken for a header and not a class", path, name)
         return others
-    if len(about.split()) == 1 and all(len(each.split()) > 1 for _, each in others):
+    if is_head or (len(about.split()) == 1 and all(" " in each for _, each in others)):
         log.warning(
             "%s: the first line, %r, counts as a class. If it is a header, delete it", path, name
         )
@@ -96,8 +111,10 @@ def _from_json(text: str, path: Path) -> list[tuple[str, str]]:
 
 def _from_table(path: Path) -> list[tuple[str, str]]:
     columns = read_table(path).columns
-    if head := next((name for name in columns if _HEAD.fullmatch(name_key(name))), None):
-        about = [cells for name, cells in columns.items() if _ABOUT.fullmatch(name_key(name))]
+    if head := _head(columns):
+        others = {name: cells for name, cells in columns.items() if name != head}
+        about = [cells for name, cells in others.items() if _ABOUT.match(name_key(name))]
+        about = about or [cells for cells in others.values() if all(" " in c for c in cells)][:1]
         rows = zip(columns[head], *about, strict=True)
         return [(name, " ".join(rest)) for name, *rest in rows]
     rows = zip(*([name, *cells] for name, cells in columns.items()), strict=True)

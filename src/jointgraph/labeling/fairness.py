@@ -11,6 +11,7 @@ from jointgraph.features.column_kinds import CATEGORY, NUMERIC, REPEATED_IDS
 from jointgraph.features.profiles import BY_CHANCE, Shares, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.labeling.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.options import Job
 from jointgraph.methods.committee.held_out import MIN_LABELS
 from jointgraph.tables.table import fold, listing
@@ -25,13 +26,15 @@ LEAST_NEW_GROUPS = 0.5
 """The share of the unlabeled rows that are in groups without a label, beyond chance."""
 
 
-def unfairness(job: Job, featurizer: TableFeaturizer, X: Matrix, ranks: Indices) -> str | None:
+def unfairness(
+    job: Job, featurizer: TableFeaturizer, X: Matrix, ranks: Indices, unfamiliar: Mask
+) -> str | None:
     """Return why the labels are no fair sample and what to do, or None if they seem to be one."""
     is_labeled, rows = job.data.y != UNLABELED, np.argsort(ranks)
     if job.groups is not None:  # rows of one group are alike, so each group counts once
         rows = rows[np.unique(2 * job.groups[rows] + is_labeled[rows], return_index=True)[1]]
     labeled, others = evenly(rows[is_labeled[rows]]), evenly(rows[~is_labeled[rows]])
-    if min(len(labeled), len(others)) < MIN_LABELS:
+    if min(is_labeled.sum(), (~is_labeled).sum()) < MIN_LABELS:
         return None
     if job.groups is None and (split := next(_split_groups(job, labeled, others), None)):
         return split
@@ -42,11 +45,17 @@ def unfairness(job: Job, featurizer: TableFeaturizer, X: Matrix, ranks: Indices)
     is_sorted = _is_sorted(job.data.y)
     advice = "Label the first rows by review_priority, or rows from all over the table"
     if cause := differences(old, new, ("the labeled rows", "the others")):
-        advice += ". Mend or --ignore a column that is at fault" * (len(featurizer.columns) > 1)
+        advice += ". If a column itself is at fault, mend it or --ignore it" * (
+            len(featurizer.columns) > 1
+        )
     elif X.shape[1] and lie_apart(X, labeled, others, 0.5 if is_sorted else LEAST_AUC):
         cause = f"many rows are unlike every labeled one in {listing(featurizer.columns)}"
+    elif (share := unfamiliar[~is_labeled].mean()) > MOST_UNFAMILIAR:
+        cause = f"{share:.0%} of the other rows are unfamiliar or unreached"
     else:
         return None
+    if not np.ptp(np.bincount(job.data.y[is_labeled])):
+        cause += ". Each class has equally many labels, which may not be its share of the rows"
     return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
 
 
@@ -54,6 +63,8 @@ def _split_groups(job: Job, labeled: Indices, others: Indices) -> Iterator[str]:
     kinds = job.kinds.used | job.kinds.ignored
     for name in (name for name in kinds if kinds[name] in (*REPEATED_IDS, CATEGORY, NUMERIC)):
         cells = job.data.table.columns[name]
+        if kinds[name] == NUMERIC and not all(cells[row].isdecimal() for row in labeled):
+            continue
         if Counter(cells[row] for row in labeled).most_common(1)[0][1] > len(labeled) / 2:
             continue  # too few groups to hold out
         old, new = ([fold(cells[row]) for row in rows] for rows in (labeled, others))
@@ -75,9 +86,9 @@ def lie_apart(X: Matrix, labeled: Indices, others: Indices, least_auc: float) ->
     # Copies are often labeled together, which is no sign of bias.
     points, first = np.unique(X[rows].astype(np.float32), axis=0, return_index=True)
     is_labeled = np.isin(rows[first], labeled)
-    if min(is_labeled.sum(), (~is_labeled).sum()) < MIN_LABELS:
+    if min(is_labeled.sum(), (~is_labeled).sum()) < MIN_LABELS / 2:
         return False
-    neighbors, _ = nearest(points, NEIGHBORS)
+    neighbors, _ = nearest(points, min(NEIGHBORS, is_labeled.sum() - 1, (~is_labeled).sum() - 1))
 
     def auc(marked: Mask) -> float:
         ranks = rankdata(marked[neighbors].sum(axis=1))

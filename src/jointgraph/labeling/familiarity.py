@@ -27,6 +27,8 @@ WELL_LINKED = 0.25
 """The share of held-out labeled rows whose links are too thin to make up for their features."""
 ILL_LINKED = 0.02
 """The share whose links are so thin that their features do not make up for them."""
+MOST_UNFAMILIAR = 0.5
+"""With a larger share of such rows, the labels say little of the table as a whole."""
 FAR_TRUST, THIN_TRUST = 0.5, 0.85
 """The share of its probabilities that such a row keeps. Most thin rows are of a labeled class."""
 

@@ -24,7 +24,7 @@ from jointgraph.tables.links import table_links
 from jointgraph.tables.own_columns import is_fed_back
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
-from jointgraph.tables.table import Table
+from jointgraph.tables.table import Table, name_key
 
 if TYPE_CHECKING:
     from jointgraph.labeling.model import Rows
@@ -156,7 +156,8 @@ def _job(
     table, name_texts = replace(table, decimal=options.decimal), None
     data = with_labels(table, options.label, options.unlabeled_marker, options.category)
     last_round = LastRound.of(table, data, bool(earlier and earlier.by_priority))
-    last_round.warn_of_changes(data, earlier.counts if earlier else {})
+    if earlier and name_key(earlier.options.label) == name_key(options.label):
+        last_round.warn_of_changes(data, earlier.counts)
     if options.classes:
         data, name_texts = with_named_classes(data, options.classes)
     kinds = choose_columns(

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from statistics import median
 from typing import Self
 
@@ -74,13 +75,16 @@ class LastRound:
 
 
 def _are_twins(old: str, new: str) -> bool:
-    """Tell whether two names differ only in accents, punctuation or how a number is written."""
+    """Tell whether two names differ only by accents, marks, a slip, an ending or as numbers."""
     if None not in (values := [readings(name).point for name in (old, new)]):
         return values[0] == values[1]
     letters = [
         re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", n.casefold())) for n in (old, new)
     ]
-    return letters[0] == letters[1] != ""
+    short, long = sorted(letters, key=len)
+    is_near = SequenceMatcher(None, short, long).ratio() > 0.85
+    is_near |= len(short) > 3 and long.startswith(short) and len(long) - len(short) < 5
+    return short == long != "" or (is_near and not re.search(r"\d", long))
 
 
 def _quoted(names: list[str]) -> str:

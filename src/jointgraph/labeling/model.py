@@ -15,6 +15,7 @@ from jointgraph.features.column_kinds import VECTOR
 from jointgraph.features.profiles import Profile, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
+from jointgraph.labeling.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.new_links import read_new_links
@@ -113,11 +114,11 @@ class Model:
         if self.profiles:
             new = self.featurizer.profiles(table, rows)
             cause = differences(self.profiles, new, ("the fitted rows", "the new rows"))
-        if not cause and unfamiliar.sum() > max(LEAST_UNFAMILIAR, len(table) / 2):
+        if not cause and unfamiliar.sum() > max(LEAST_UNFAMILIAR, MOST_UNFAMILIAR * len(table)):
             cause = f"{unfamiliar.mean():.0%} are unfamiliar in {listing(self.featurizer.columns)}"
         if cause:
             log.warning(
-                "The rows of %s are unlike those that the model learned from: %s. Its accuracy "
+                "%s has rows unlike those that the model learned from: %s. Its accuracy "
                 "and `confidence` may not hold for them. Check the units and spellings, or label "
                 "some of these rows and run `jointgraph label` on all",
                 table.source,

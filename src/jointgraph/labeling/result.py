@@ -74,7 +74,9 @@ class Result:
         vectors = Path(options.vectors) if options.vectors else None
         encoder = options.encoder, options.encoder_prompt, options.encoder_revision
         settings = Settings(len(data.classes), vectors, *encoder)
-        featurizer, (X, empty, unfamiliar) = TableFeaturizer.fit(data.table, job.kinds, settings)
+        featurizer, (X, empty, unfamiliar) = TableFeaturizer.fit(
+            data.table, job.kinds, settings, data.y
+        )
         if job.links and not np.ptp(X, axis=0).any():
             featurizer = TableFeaturizer([], 1.0)
             X, empty, unfamiliar = featurizer.transform(data.table)
@@ -100,7 +102,8 @@ class Result:
             groups=job.groups,
         )
         if done.held_out:
-            done = replace(done, unfair=unfairness(job, featurizer, X, ranks))
+            strange = done.unfamiliar | (done.unreached & (job.links is None))
+            done = replace(done, unfair=unfairness(job, featurizer, X, ranks, strange))
         advice.warn(job, done)
         ids = [*job.links.ids] if job.links and done.estimator is not None else None
         profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
@@ -174,7 +177,9 @@ def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:
             f"{job.data.table.source} has no text column to compare with the names of --classes. "
             "Name one with --text, or leave --classes out."
         )
-    names = np.hstack([text.embedder.transform(job.name_texts) for text in featurizer.texts])
+    names = np.hstack(
+        featurizer.weighed([t.embedder.transform(job.name_texts) for t in featurizer.texts])
+    )
     if unknown := [n for n, row in zip(job.data.classes, names, strict=True) if not row.any()]:
         log.warning("No word is known in these classes' names: %s. Describe them", listing(unknown))
     return names

@@ -57,6 +57,7 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         "counts": labeler.counts if labeler else None,
         "blocks": [block.kind for block in featurizer.blocks],
         "weight": featurizer.weight,
+        "text_weights": featurizer.text_weights,
         "id_column": model.id_column,
         "ids": model.ids,
         "profiles": [vars(profile) for profile in model.profiles or []],
@@ -109,7 +110,7 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         manifest, values = with_blocks(manifest, values)
     part, classes = partial(unpack_fields, values=values), manifest["classes"]
     blocks = [BLOCKS[k].from_arrays(part(f"block {n}")) for n, k in enumerate(manifest["blocks"])]
-    featurizer = TableFeaturizer(blocks, manifest["weight"])
+    featurizer = TableFeaturizer(blocks, manifest["weight"], manifest.get("text_weights", [1]))
     if manifest["format"] == 1:
         members = [
             (from_arrays(part(n)).predict_proba if n == "graph" else LinearModel(**part(n)), power)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from math import isclose
 
+from jointgraph.tables.dates import is_date
 from jointgraph.tables.numbers import is_missing, is_number, readings
 from jointgraph.tables.table import name_key, shorten
 
@@ -13,22 +14,26 @@ Cells = list[str]
 FURTHER_HEADERS, FOOTERS = 3, 3
 """The most rows at either end that are doubted."""
 
-_BRACKETED = re.compile(r"[\[(].{1,12}[\])]|-")
-_FIGURE = re.compile(r"(?<![\w^])\d")  # and not the 2 of m2
-_DATE = re.compile(r"\d[\d\WTZ]{5,}")
+_SYMBOL = (
+    r"([^\W\d]{1,4}|(year|month|week|hour|minute|second|inche|pound|met(er|re)|mile)s?|percent)"
+)
+_POWER = r"\^?[23]?"
+_UNIT = re.compile(
+    rf"[\[(].{{1,12}}[\])]|(10\^\d ?/?)?(°?{_SYMBOL}|[%°$€£¥]){_POWER}([ /·]\d*{_SYMBOL}{_POWER})*"
+)
 _SURVEY_HEADER = re.compile(r'\{"ImportId":.*|Open-Ended Response')  # Qualtrics, SurveyMonkey
 _SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?(?:[\W\d]|EUR|USD)*")
 
 
-def asides(header: Cells, body: list[Cells], is_named: bool) -> Iterator[tuple[int, str]]:
-    """Yield positions in `body`, with the cause. `is_named`: the user named the first column."""
+def asides(header: Cells, body: list[Cells], named: set[int]) -> Iterator[tuple[int, str]]:
+    """Yield positions in `body`, with the cause. `named` are the columns that the user named."""
     names = [*map(name_key, header)]
     if len(names) == 1:  # a text may well be the one word that names its column
         return
     if len(body) > 5:
-        yield from _further_headers(names, body[:200])
-        yield from _footers(body, may_have_ids=len(names) > 2 and not is_named)
+        yield from _further_headers(names, body[:200], named)
+        yield from _footers(body, may_have_ids=len(names) > 2 and 0 not in named)
     for position, cells in enumerate(body):
         if name_key(cells[0]) == names[0] and [*map(name_key, cells)] == names:
             yield position, "repeats the column names"
@@ -38,22 +43,23 @@ def is_total(cells: Cells) -> bool:
     return bool(_TOTAL.fullmatch(" ".join(cells).strip()))
 
 
-def _further_headers(names: Cells, top: list[Cells]) -> Iterator[tuple[int, str]]:
+def _further_headers(names: Cells, top: list[Cells], named: set[int]) -> Iterator[tuple[int, str]]:
     columns = [[*map(str.strip, column)] for column in zip_longest(*top, fillvalue="")]
-    has_figures = [_has_figures(column[FURTHER_HEADERS:]) for column in columns]
+    figures = {at for at, column in enumerate(columns) if _has_figures(column[FURTHER_HEADERS:])}
     last = -1
     for position in range(FURTHER_HEADERS):
-        # A cell that recurs further down is a value, such as "refused".
-        own = [c[position] * (c[position] not in c[FURTHER_HEADERS:]) for c in columns]
-        words = [
-            cell for cell, typed in zip(own, has_figures, strict=True) if typed and _is_word(cell)
-        ]
-        if position == last + 1 and len(words) == sum(bool(c[position]) for c in columns) > 0:
+        filled = {at: column[position] for at, column in enumerate(columns) if column[position]}
+        # A cell that recurs further down is a value, such as a class or "refused".
+        own = {at: c for at, c in filled.items() if c not in columns[at][FURTHER_HEADERS:]}
+        words = {at for at in figures & {*own} if _is_word(own[at])}
+        repeats = sum(name_key(own.get(at, "-")) == name for at, name in enumerate(names))
+        is_next = position == last + 1 and own == filled
+        if is_next and own and {*own} <= figures and all(map(_is_unit, own.values())):
             yield (last := position), "holds units"
         elif (
-            any(map(_SURVEY_HEADER.fullmatch, own))
-            or (position == last + 1 and len(set(words)) == sum(has_figures) > 1)
-            or (position == last + 1 and _repeats_names(own, names, bool(words)))
+            any(map(_SURVEY_HEADER.fullmatch, own.values()))
+            or (is_next and len(own) == len(names) and words == figures and len(words - named) > 1)
+            or (is_next and repeats + bool(words) > 1)
         ):
             yield from ((each, "is a further header") for each in range(last + 1, position + 1))
             last = position
@@ -61,18 +67,18 @@ def _further_headers(names: Cells, top: list[Cells]) -> Iterator[tuple[int, str]
 
 def _has_figures(cells: Cells) -> bool:
     filled = [cell for cell in cells[:20] if cell and not is_missing(cell)]
-    return len(filled) > 1 and all(is_number(cell) or _DATE.fullmatch(cell) for cell in filled)
+    return len(filled) > 1 and all(is_number(cell) or is_date(cell) for cell in filled)
 
 
 def _is_word(cell: str) -> bool:
-    is_plain = cell and not (is_missing(cell) or _FIGURE.search(cell))
-    return bool(is_plain or _BRACKETED.fullmatch(cell)) and not is_number(cell)
+    has_letters = re.search(r"^\D*[^\W\d]|[^\W\d] \D", cell)
+    return bool(has_letters) and not (is_missing(cell) or is_number(cell) or is_date(cell))
 
 
-def _repeats_names(cells: Cells, names: Cells, has_words: bool) -> bool:
-    """One such cell may be chance, unless the row also has words above figures."""
-    pairs = zip(cells, names, strict=False)
-    return sum(bool(name) and name_key(cell) == name for cell, name in pairs) + has_words > 1
+def _is_unit(cell: str) -> bool:
+    return cell == "-" or (
+        bool(_UNIT.fullmatch(cell)) and not (is_missing(cell) or is_number(cell))
+    )
 
 
 def _footers(body: list[Cells], may_have_ids: bool) -> Iterator[tuple[int, str]]:

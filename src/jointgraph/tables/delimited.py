@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, tee
+from itertools import chain, islice, tee, zip_longest
+from statistics import mean
 from typing import Any
 
 from jointgraph.errors import InputError
@@ -87,22 +88,29 @@ def _lines(text: str) -> Iterator[str]:
 
 def _warn_of_stray_quotes(rows: list[Row], delimiter: str, source: str) -> None:
     """Two stray quotation marks make one cell of all that lies between them."""
-    widths = {len(row.cells) for row in rows if any(row.cells) and not row.joined}
     joined = [row for row in rows if row.joined]
+    plain = [row.cells for row in rows[:2000] if joined and any(row.cells) and not row.joined]
+    widths = {*map(len, plain)}
+    if widths == {1} and len(joined) > 2 + len(rows) / 10:  # there any line looks like a row
+        return
+    lengths = [
+        sorted(map(len, column[1:] or column)) for column in zip_longest(*plain, fillvalue="")
+    ]
 
-    def width(line: str) -> int:
-        return re.sub(r'"[^"]*"', "", line).count(delimiter) + 1
-
-    suspects = [row for row in joined if {*map(width, filter(str.strip, row.joined))} <= widths]
-    # Where cells have line breaks of their own, a few short ones look like rows by chance.
-    if len(suspects) <= len(joined) / 2 or (widths == {1} and len(joined) > 2 + len(rows) / 10):
-        suspects = [row for row in suspects if len(row.joined) > 4 and widths != {1}]
-    for row in suspects[:5]:
-        log.warning(
-            "%s, line %d: a quotation mark joins this and the next %d lines into one row, though "
-            "each looks like a row. If they are rows, delete that mark (such places: %d)",
-            source,
-            row.line,
-            len(row.joined) - 1,
-            len(suspects),
+    def is_row(line: str) -> bool:
+        cells = re.sub(r'"[^"]*"', lambda cell: "x" * len(cell[0]), line).split(delimiter)
+        return len(cells) in widths and all(
+            usual[len(usual) // 10] / 2 <= len(cell.strip()) <= 1.5 * usual[-1] + 10
+            for cell, usual in zip(cells, lengths, strict=False)
         )
+
+    for row in joined:
+        if mean(map(is_row, filter(str.strip, row.joined))) > 0.7:
+            log.warning(
+                "%s, line %d: a quotation mark joins the lines up to %d into one row, though they "
+                "look like rows. If they are, delete that mark, and look for others below",
+                source,
+                row.line,
+                row.line + len(row.joined) - 1,
+            )
+            return

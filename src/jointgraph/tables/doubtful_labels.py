@@ -7,17 +7,23 @@ from difflib import get_close_matches
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.arrays import UNLABELED, Labels, Mask
 from jointgraph.tables.table import Table, fold, listing
 
 log = logging.getLogger(__name__)
 
 _COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
 _REJECTING = re.compile(r"reject(ed)?|ignored?|discard(ed)?|skip(ped)?")
-_PRODIGY = {"", "accept", "reject", "ignore"}
-_ARGILLA = {"", "submitted", "validated", "discarded", "draft", "pending", "default", "edited"}
+_ACCEPTING = {"accept", "submitted", "validated"}
+"""In the words of Prodigy and Argilla."""
+_OPEN = {"", "pending", "default", "draft", "edited", "todo", "unreviewed"}
+_OF_REVIEW = re.compile(r"(?i)review|verdict|annotat")
 _DISCARDED = re.compile(r"""["']status["']: ?["']discarded["']""")
-_BETWEEN_LABELS = re.compile(r" ?[#,;|/+&]+ ?| and ")
+_BETWEEN_LABELS = (
+    (re.compile(r"(?<=.) ?[#;|]+ ?(?=.)|(?<=\D),(?=\S)"), 1),
+    (re.compile(r"(?<=\D) ?[,/+&] ?|, | and "), 2),
+)
+"""Each with how many of the parts must be known as labels, since a name may hold the second."""
 _MISTAKEN_FOR_UTF_8 = ("cp1252", "latin-1", "cp1250", "cp1251", "mac_roman")
 
 
@@ -33,8 +39,10 @@ def without_rejected(
             plain = {cell: fold(cell).strip("[]\"'") for cell in distinct}
             if rejecting := {cell for cell in plain if _REJECTING.fullmatch(plain[cell])}:
                 marks = np.array([plain[cell] for cell in cells])
-                if _are_verdicts(name, marks, labeled):
-                    rejected[name] = np.array([cell in rejecting for cell in cells]) & labeled
+                rows = np.array([cell in rejecting for cell in cells])
+                is_class = any(map(_REJECTING.fullmatch, map(fold, set(labels))))
+                if not is_class and _are_verdicts(name, marks[~rows], labeled[~rows]):
+                    rejected[name] = rows & labeled
     for name, rows in rejected.items():
         if rows.any():
             log.warning(
@@ -49,34 +57,32 @@ def without_rejected(
     return [label * bool(keep) for label, keep in zip(labels, kept, strict=True)], [*rejected][1:]
 
 
-def _are_verdicts(name: str, marks: np.ndarray, labeled: np.ndarray) -> bool:
-    """A loan's "rejected" is a feature. A verdict is in a tool's words, or only beside labels."""
-    found, last_word = set(marks), re.split(r"[\W_]", fold(name))[-1]
-    if found <= {"answer": _PRODIGY, "status": _ARGILLA}.get(last_word, set()):
-        return True
-    unjudged = {mark for mark in set(marks[~labeled]) if not _REJECTING.fullmatch(mark)}
-    is_open = np.isin(marks, [*unjudged])
-    return len(unjudged) == 1 and is_open[labeled].mean() < 0.5 < is_open[~labeled].mean()
+def _are_verdicts(name: str, marks: np.ndarray, labeled: Mask) -> bool:
+    """Judge by the rows that are not rejected. A loan's status says something in every row."""
+    says = ~np.isin(marks, [*_OPEN])
+    if np.count_nonzero(says & ~labeled) > 0.1 * np.count_nonzero(says):
+        return False
+    is_a_tools = says.any() and set(marks[says]) <= _ACCEPTING
+    return bool(is_a_tools or _OF_REVIEW.search(name) or (says.any() and not labeled.all()))
 
 
-def warn_of_several_labels(classes: list[str], y: Labels, table: Table) -> None:
-    alone = {*map(fold, classes)}
-    parts = [_BETWEEN_LABELS.split(fold(name)) for name in classes]
-    # In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not.
-    known = alone | ({each[0] for each in parts} & {part for each in parts for part in each[1:]})
-    several = [
-        number
-        for number, each in enumerate(parts)
-        if len({*each} & known) > 1 or (len(words := {*each[0].split()}) > 1 and words <= alone)
-    ]
+def warn_of_several_labels(cells: list[str], table: Table) -> None:
+    spelled = {cell: fold(cell.strip().replace("\n", "#")) for cell in sorted(set(cells))}
+    several = set()
+    for between, least in _BETWEEN_LABELS:
+        parts = {cell: between.split(name) for cell, name in spelled.items()}
+        # In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not.
+        later = {part for each in parts.values() for part in each[1:]}
+        known = {each[0] for each in parts.values() if not each[1:] or each[0] in later} - {""}
+        several |= {c for c, each in parts.items() if each[1:] and len({*each} & known) >= least}
     if several:
-        rows = np.isin(y, several)
+        rows = np.array([cell in several for cell in cells])
         log.warning(
             "%d cells seem to hold several labels, such as %s; the first is in %s. Each "
             "combination counts as a class of its own. Keep one label in a cell, or give each "
             "label a column and run once for each",
             rows.sum(),
-            listing([repr(classes[number]) for number in several], 3),
+            listing([*map(repr, sorted(several))], 3),
             table.where(int(rows.argmax())),
         )
 

@@ -75,8 +75,8 @@ def _header_position(rows: list[Row], expected: Sequence[str]) -> int:
 
 
 def _without_asides(header: Row, body: list[Row], expected: Sequence[str], where: str) -> list[Row]:
-    is_named = bool(names_found(header.cells[:1], expected))
-    causes = dict(asides(header.cells, [row.cells for row in body], is_named))
+    named = {at for at, cell in enumerate(header.cells) if names_found([cell], expected)}
+    causes = dict(asides(header.cells, [row.cells for row in body], named))
     for position, cause in sorted(causes.items())[:5]:
         log.warning("%s %d %s and is left out", where, body[position].line, cause)
     body = [row for position, row in enumerate(body) if position not in causes]

@@ -78,7 +78,7 @@ def with_labels(
     features = [*map(table.find, features)]
     cells, verdicts = without_rejected(_unwrapped(table, column), table, column, features)
     classes, y = _number_classes(cells, unlabeled_marker)
-    warn_of_several_labels(classes, y, table)
+    warn_of_several_labels(cells, table)
     if len(classes) > MAX_CLASSES:
         raise LimitError(
             f"{table.source}: the column {column!r} has {len(classes):,} different labels "

@@ -1,8 +1,10 @@
 """Read in a workbook's XML what calamine loses, and refuse a sheet that it could not hold."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import reduce
+from functools import partial, reduce
+from itertools import takewhile
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
@@ -10,6 +12,8 @@ from zipfile import ZipFile
 from jointgraph.errors import LimitError
 from jointgraph.tables.table import MAX_BYTES
 
+Place = tuple[int, int]
+"""A row and a column, from 1."""
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -22,36 +26,49 @@ class Span(NamedTuple):
     bottom: int
 
 
-def xlsx_as_typed(
-    archive: ZipFile, title: str, where: str
-) -> Iterator[tuple[tuple[int, int], str]]:
-    """Yield the xlsx cells that calamine loses: 7 shown as 007, errors, formulas with no result."""
-
-    def find(part: str, path: str) -> list[Any]:
-        is_there = (name := f"xl/{part}") in archive.namelist()
-        return ElementTree.parse(archive.open(name)).findall(path) if is_there else []
-
+def xlsx_as_typed(archive: ZipFile, title: str, where: str) -> Iterator[tuple[Place, str]]:
+    """Yield the cells that calamine loses: 7 shown as 007, errors, formulas with no result."""
+    find, corner = partial(_find, archive), (0, 0)
     formats = {f.get("numFmtId"): f.get("formatCode") for f in find("styles.xml", ".//{*}numFmt")}
     shown = [formats.get(xf.get("numFmtId"), "") for xf in find("styles.xml", "{*}cellXfs/*")]
-    parts = {link.get("Id"): link.get("Target") for link in find("_rels/workbook.xml.rels", "*")}
-    for sheet in find("workbook.xml", "{*}sheets/*"):
+    for place, cell in _xlsx_cells(archive, title):
+        corner = _farther(corner, place, where)
+        value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
+        zeros = shown[int(cell.get("s", 0))] if shown else ""
+        if kind == "n" and not value and (formula := cell.findtext("{*}f")):
+            yield place, f"={formula}"
+        elif kind == "e":
+            yield place, value
+        elif kind == "n" and value.lstrip("-").isdigit() and re.fullmatch("0+", zeros):
+            yield place, value.zfill(len(zeros))
+
+
+def xlsx_top(archive: ZipFile, title: str, rows: int) -> list[list[str]]:
+    """Return the filled cells of a sheet's first rows, however large it is."""
+    shared, top = _find(archive, "sharedStrings.xml", "*"), defaultdict(list)
+    for (row, _), cell in takewhile(lambda each: each[0][0] <= rows, _xlsx_cells(archive, title)):
+        holder = shared[int(cell.findtext("{*}v"))] if cell.get("t") == "s" else cell
+        top[row].append("".join(holder.itertext()))
+    return [*top.values()]
+
+
+def _xlsx_cells(archive: ZipFile, title: str) -> Iterator[tuple[Place, Any]]:
+    parts = {
+        to.get("Id"): to.get("Target") for to in _find(archive, "_rels/workbook.xml.rels", "*")
+    }
+    for sheet in _find(archive, "workbook.xml", "{*}sheets/*"):
         if sheet.get("name") != title:
             continue
         part = next(parts[value] for key, value in sheet.items() if key.endswith("}id"))
-        corner = 0, 0
         for _, cell in ElementTree.iterparse(archive.open("xl/" + part.removeprefix("/xl/"))):
             if at := len(cell) and re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
-                place = int(at[2]), reduce(lambda n, letter: 26 * n + ord(letter) - 64, at[1], 0)
-                corner = _farther(corner, place, where)
-                value, kind = cell.findtext("{*}v", ""), cell.get("t", "n")
-                zeros = shown[int(cell.get("s", 0))] if shown else ""
-                if kind == "n" and not value and (formula := cell.findtext("{*}f")):
-                    yield place, f"={formula}"
-                elif kind == "e":
-                    yield place, value
-                elif kind == "n" and value.lstrip("-").isdigit() and re.fullmatch("0+", zeros):
-                    yield place, value.zfill(len(zeros))
+                yield (int(at[2]), reduce(lambda n, c: 26 * n + ord(c) - 64, at[1], 0)), cell
                 cell.clear()
+
+
+def _find(archive: ZipFile, part: str, path: str) -> list[Any]:
+    is_there = (name := f"xl/{part}") in archive.namelist()
+    return ElementTree.parse(archive.open(name)).findall(path) if is_there else []
 
 
 def ods_spans(archive: ZipFile, source: str) -> Iterator[Span]:
@@ -79,7 +96,7 @@ def ods_spans(archive: ZipFile, source: str) -> Iterator[Span]:
             element.clear()
 
 
-def _farther(corner: tuple[int, int], cell: tuple[int, int], where: str) -> tuple[int, int]:
+def _farther(corner: Place, cell: Place, where: str) -> Place:
     """Extend the rectangle of filled cells. calamine takes 32 bytes for each place in it."""
     rows, columns = map(max, corner, cell)
     if 32 * rows * columns > MAX_BYTES:

@@ -90,7 +90,10 @@ def read_parquet(content: bytes, source: str, check: SizeCheck = check_size) -> 
         # That size counts a repeated cell once, so the true one is summed on the way.
         batches, size = [], 0
         for batch in parquet.iter_batches(64, use_threads=False):
-            check(source, size=(size := size + batch.nbytes))
+            plain = (
+                c.dictionary_decode() if hasattr(c, "dictionary") else c for c in batch.columns
+            )
+            check(source, size=(size := size + sum(column.nbytes for column in plain)))
             batches.append(batch)
         stored = pyarrow.Table.from_batches(batches, parquet.schema_arrow).flatten()
     except MemoryError:

@@ -20,7 +20,9 @@ _OPENERS: dict[bytes, Any] = {
 }
 _WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype"}
 _HIDDEN = re.compile(r"__MACOSX|/$|(^|/)\.")
-_ABOUT = re.compile(r"(?i)(^|/)(meta\.json|(readme|licen[sc]e)(?!.*\.([ct]sv|xls|ods|json|parq)))")
+_ABOUT = re.compile(
+    r"(?i)(^|/)(meta\.json|(readme|licen[sc]e)(\.|(?!.*\.([ct]sv|xls|ods|json|parq))))"
+)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from jointgraph.errors import InputError, LimitError, did_you_mean
 from jointgraph.tables.grid import TITLE_ROWS, Row, names_found, table_from_rows
-from jointgraph.tables.sheet_xml import Span, ods_spans, xlsx_as_typed
+from jointgraph.tables.sheet_xml import Span, ods_spans, xlsx_as_typed, xlsx_top
 from jointgraph.tables.stored import as_cell
 from jointgraph.tables.table import Table, check_size, fold, listing
 
@@ -25,7 +25,7 @@ def read_sheets(
     content: bytes, source: str, sheet: str | None, fit: Callable[[Grid], int]
 ) -> dict[str, Grid]:
     """Return the named sheet, or else the visible ones whose top rows `fit` best, by title."""
-    grids, refusals = {}, []
+    grids, refusals = {}, {}
     try:
         archive = ZipFile(BytesIO(content)) if content.startswith(b"PK") else None
         check_size(source, size=sum(part.file_size for part in archive.filelist) if archive else 0)
@@ -35,15 +35,16 @@ def read_sheets(
             try:
                 grids[title] = _grid(book, archive, title, source, spans)
             except LimitError as error:
-                refusals.append(error)
+                assert archive
+                refusals[error] = fit(xlsx_top(archive, title, TITLE_ROWS))
     except (CalamineError, BadZipFile, zlib.error, SyntaxError, LookupError, OSError) as error:
         raise InputError(
             f"{source} is cut off, damaged, locked by a password or not a workbook ({error}). "
             "Save it again as xlsx or CSV."
         ) from None
     found = {title: fit(grid[:TITLE_ROWS]) for title, grid in grids.items() if grid}
-    for refusal in refusals:
-        if not any(found.values()):
+    for refusal, its_fit in refusals.items():
+        if its_fit >= max(found.values(), default=0):
             raise refusal
         log.warning("%s That sheet is left out", refusal)
     fitting = {title: grids[title] for title in found if found[title] == max(found.values())}

@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Self
 
 import numpy as np
@@ -45,8 +46,11 @@ class Numbers(Block):
         profiles: list[Profile] = []
         for name in self.columns:
             values = some_numbers(table, table.find(name), rows)
-            gaps = Shares(name, len(rows), {"": int(np.isnan(values).sum())}, is_single=False)
-            profiles += [Amounts.of(name, values), gaps]
+            # Zeros stay the same in any unit, and so would hide a change of unit.
+            counts = {"": int(np.isnan(values).sum()), "0": int(np.sum(values == 0))}
+            measure = " value other than 0" * (counts["0"] > len(rows) / 10)
+            profiles.append(Amounts.of(name, values[values != 0], measure))
+            profiles.append(Shares(name, len(rows), counts, is_single=False))
         return profiles
 
     def _scaled(self, values: Matrix) -> Matrix:
@@ -83,14 +87,13 @@ def _read(table: Table, columns: list[str]) -> Matrix:
 def _gap_code(values: Vector) -> float | None:
     """Return a repeated value such as -999 that stands apart at either end, if there is one."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    for end, beside, other in ((0, 1, -1), (-1, -2, 0)) if len(distinct) > 3 else ():
-        if counts[end] > 1 and _GAP_CODE.fullmatch(f"{distinct[end]:.10g}"):
-            gap, span = (
-                abs(distinct[end] - distinct[beside]),
-                abs(distinct[beside] - distinct[other]),
-            )
-            if gap > span / 2 or distinct[end] < 0 <= distinct[beside]:
-                return float(distinct[end])
+    for way in (1, -1):
+        ordered = distinct[::way]
+        codes = len([*takewhile(_GAP_CODE.fullmatch, (f"{each:.10g}" for each in ordered[:4]))])
+        if len(rest := ordered[codes:]) > 1 and counts[::way][:codes].sum() > 1:
+            code = ordered[codes - 1]
+            if abs(code - rest[0]) > 2 * np.ptp(rest) or code < 0 <= rest.min():
+                return float(ordered[0])
     return None
 
 
