@@ -43,13 +43,12 @@ def unfairness(
 
     old, new = (featurizer.profiles(job.data.table, each) for each in (labeled, others))
     is_sorted = _is_sorted(job.data.y)
-    advice = "Label the first rows by review_priority, or rows from all over the table"
+    advice = "Label the rows that review_priority ranks first, or rows from all over the table"
     if cause := differences(old, new, ("the labeled rows", "the others")):
-        advice += ". If a column itself is at fault, mend it or --ignore it" * (
-            len(featurizer.columns) > 1
-        )
+        if len(featurizer.columns) > 1:
+            advice += ". If a column itself is at fault, mend it or --ignore it"
     elif X.shape[1] and lie_apart(X, labeled, others, 0.5 if is_sorted else LEAST_AUC):
-        cause = f"many rows are unlike every labeled one in {listing(featurizer.columns)}"
+        cause = f"many rows are unlike every labeled one (columns: {listing(featurizer.columns)})"
     elif (share := unfamiliar[~is_labeled].mean()) > MOST_UNFAMILIAR:
         cause = f"{share:.0%} of the other rows are unfamiliar or unreached"
     else:

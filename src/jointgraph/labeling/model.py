@@ -23,7 +23,7 @@ from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, UNREACHED, P
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
-from jointgraph.tables.table import Table, listing
+from jointgraph.tables.table import Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -115,7 +115,7 @@ class Model:
             new = self.featurizer.profiles(table, rows)
             cause = differences(self.profiles, new, ("the fitted rows", "the new rows"))
         if not cause and unfamiliar.sum() > max(LEAST_UNFAMILIAR, MOST_UNFAMILIAR * len(table)):
-            cause = f"{unfamiliar.mean():.0%} are unfamiliar in {listing(self.featurizer.columns)}"
+            cause = f"{unfamiliar.mean():.0%} of them are unfamiliar"
         if cause:
             log.warning(
                 "%s has rows unlike those that the model learned from: %s. Its accuracy "

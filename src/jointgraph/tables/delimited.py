@@ -105,7 +105,7 @@ def _warn_of_stray_quotes(rows: list[Row], delimiter: str, source: str) -> None:
         )
 
     for row in joined:
-        if mean(map(is_row, filter(str.strip, row.joined))) > 0.7:
+        if is_row(row.joined[0]) and mean(map(is_row, filter(str.strip, row.joined))) > 0.7:
             log.warning(
                 "%s, line %d: a quotation mark joins the lines up to %d into one row, though they "
                 "look like rows. If they are, delete that mark, and look for others below",
