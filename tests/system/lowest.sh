@@ -18,4 +18,4 @@ cd "$root"
 export PYTHONPATH=$scratch/lowest${PYTHONPATH:+:$PYTHONPATH} OMP_NUM_THREADS=1
 [[ $("$bin/python" -c 'import pandas; print(pandas.__file__)') == "$scratch"/* ]]
 (($#)) || set -- tests/report tests/estimator tests/graphs/test_compiled_cache.py
-"$bin/pytest" --quiet -p no:cacheprovider "$@"
+"$bin/pytest" --quiet --numprocesses 2 --dist loadfile -p no:cacheprovider "$@"

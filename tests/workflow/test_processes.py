@@ -113,6 +113,7 @@ def test_a_brief_study_survives_a_hangup_under_nohup_and_pauses_on_ctrl_z(projec
         wait_until(lambda: all(process.status() == "stopped" for process in both), seconds=30)
         study.send_signal(signal.SIGCONT)
         wait_until(lambda: snakemake.status() != "stopped", seconds=30)
+        time.sleep(1)  # Python misses a signal that comes just as it goes back to a blocked read
         study.terminate()
         study.communicate(timeout=30)
         assert study.returncode == 128 + signal.SIGTERM
