@@ -97,3 +97,9 @@ def test_a_cell_that_is_not_one_class(read, cell, message):
 
 def test_brackets_that_are_no_list_of_labels_stay(read):
     assert read(["[0, 10]", "[urgent]", "(10, 20]"]).classes == ["(10, 20]", "[0, 10]", "[urgent]"]
+
+
+@pytest.mark.parametrize("marker", ["-1", "-1.0", "-1,0"])
+def test_minus_one_is_doubted_however_it_was_saved(read, caplog, marker):
+    read(["0", "1", marker])
+    assert f"{marker!r} counts as a class" in caplog.text

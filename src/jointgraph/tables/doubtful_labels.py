@@ -13,6 +13,7 @@ from jointgraph.tables.table import Table, fold, listing
 log = logging.getLogger(__name__)
 
 _COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
+_COMMON_MARKERS |= {"-1.0", "-1,0"}  # as pandas saves -1 in a column with gaps
 _REJECTING = re.compile(r"reject(ed)?|ignored?|discard(ed)?|skip(ped)?")
 _ACCEPTING = {"accept", "submitted", "validated"}
 """In the words of Prodigy and Argilla."""
