@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from statistics import median
 from typing import Self
@@ -23,11 +23,11 @@ LEAST_BY_PRIORITY = 5
 
 @dataclass(frozen=True)
 class LastRound:
-    guesses: list[str] = field(default_factory=list)
+    guesses: list[str]
     """Each row's predicted_label. A row that had a label has that label there."""
-    given: dict[int, str] = field(default_factory=dict)
+    given: dict[int, str]
     """The labels of then, by row."""
-    by_priority: bool = False
+    by_priority: bool
     """Whether the priority chose labels in any round. They are not meant to be a fair sample."""
 
     @classmethod

@@ -118,5 +118,7 @@ def warn_of_doubtful_classes(
 
 
 def _garbled(name: str, classes: list[str]) -> list[str]:
+    if name.isascii():
+        return []
     misread = {fold(name.encode().decode(each, "ignore")) for each in _MISTAKEN_FOR_UTF_8}
-    return [] if name.isascii() else [c for c in classes if c != name and fold(c) in misread]
+    return [c for c in classes if c != name and fold(c) in misread]

@@ -59,8 +59,9 @@ class Vectors(Block):
 
     def profiles(self, table: Table, rows: Indices) -> list[Profile]:
         profiles: list[Profile] = []
+        sample = table.of_rows(rows)
         for name, mean in zip(self.columns, self.means, strict=True):
-            vectors = read_vector_column(table.of_rows(rows), table.find(name), len(mean))
+            vectors = read_vector_column(sample, table.find(name), len(mean))
             # Rounded, or the last digits of unit vectors would count.
             distances = [float(f"{each:.2g}") for each in np.linalg.norm(vectors - mean, axis=1)]
             profiles.append(Amounts.of(name, np.array(distances), " distance from the mean"))

@@ -109,9 +109,8 @@ class HeldOut:
         rare = np.flatnonzero((counts > 1) & is_rare(counts))
         for each in rare:
             own, scores = self.labels == each, self.probabilities[:, each]
-            if mannwhitneyu(scores[own], scores[~own], alternative="greater")[
-                1
-            ] < RANK_TEST_LEVEL / len(rare):
+            test = mannwhitneyu(scores[own], scores[~own], alternative="greater")
+            if test.pvalue < RANK_TEST_LEVEL / len(rare):
                 return True
         return False
 
