@@ -18,7 +18,7 @@ figures: [error-time, ranks]
 catalog:
   datasets:
     # On citations, edges join like nodes, and the networks keep their papers' shape.
-    cora: &citations
+    citeseer: &citations
       methods:
         grcn: { settings: { width: 64, dimensions: 128, input_dropout: 0.8, patience: 100 } }
       classifiers:
@@ -26,7 +26,12 @@ catalog:
         sage: *plain
         gat: *plain
         appnp: { settings: { alpha: 0.1 } }
-    citeseer: *citations
+    # On Cora and Pubmed, GRCN has the settings that its published figures come from.
+    cora:
+      <<: *citations
+      methods:
+        grcn:
+          settings: { k: 100, dimensions: null, similarity: cosine, learning_rate: 5e-3, input_dropout: 0, patience: 300 }
     prognn-cora: &attacked
       <<: *citations
       seeds: [0, 1]
@@ -36,7 +41,9 @@ catalog:
     pubmed:
       seeds: [0, 1]
       methods:
-        grcn: { settings: { k: 5, width: 64, input_scaling: row-normalised, weight_decay: 5e-4, patience: 150 } }
+        grcn:
+          settings:
+            { k: 1, dimensions: 10, similarity: inner product, revision_rate: 0, learning_rate: 5e-3, input_dropout: 0, patience: 300 }
       classifiers:
         pyg-gcn: &published { settings: { skip: false, input_scaling: row-normalised } }
         sage: *published

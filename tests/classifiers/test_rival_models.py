@@ -98,9 +98,13 @@ def test_validation_labels_choose_the_epoch_and_teach_nothing(nodes):
         assert hits[[np.array_equal(chosen, scores) for scores in epochs].index(True)] == max(hits)
 
 
-def test_grcn_has_the_gradient_of_its_dense_formula(nodes):
+@pytest.mark.parametrize(
+    ("dimensions", "similarity"), [(8, "centred cosine"), (8, "inner product"), (None, "cosine")]
+)
+def test_grcn_has_the_gradient_of_its_dense_formula(nodes, dimensions, similarity):
     graph, X, y, validation, truth = nodes
-    network = Network(Training(X, y, validation, 0, input_scaling="none"), graph, 5, 8, 4, 0)
+    train = Training(X, y, validation, 0, input_scaling="none")
+    network = Network(train, graph, 5, dimensions, 4, 0, similarity)
     Z, (first, second) = network.embedding(), network.classifying
     A = torch.tensor(graph.toarray() + np.eye(150)).float()
     A = A + network.pairs.to_dense() * (Z @ Z.T).relu()
@@ -108,7 +112,8 @@ def test_grcn_has_the_gradient_of_its_dense_formula(nodes):
     outputs = network(network.x), L @ second((L @ first(network.x)).relu())
     ours, dense = (torch.autograd.grad(o.square().sum(), [*network.parameters()]) for o in outputs)
     torch.testing.assert_close(ours, dense, rtol=1e-3, atol=1e-4)
-    assert error(grcn(X, y, validation, 0, graph, k=5, epochs=60).scores, truth) < 0.15
+    fitted = grcn(X, y, validation, 0, graph, 5, dimensions, similarity=similarity, epochs=60)
+    assert error(fitted.scores, truth) < 0.15
 
 
 def test_jaccard_keeps_the_edges_that_scipy_finds_alike(nodes):

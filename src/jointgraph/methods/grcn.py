@@ -5,7 +5,7 @@
 This is the paper's Fast-GRCN: the k neighbours are found once, and their weights are trained.
 """
 
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import torch
@@ -17,9 +17,12 @@ from jointgraph.arrays import Graph, Labels, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.gcn import Constant, to_torch, with_values
 from jointgraph.classifiers.networks import Training
+from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.given import given_graph
+
+Similarity = Literal["centred cosine", "cosine", "inner product"]
 
 
 def grcn(
@@ -29,15 +32,22 @@ def grcn(
     seed: int,
     graph: Graph | None,
     k: int = 50,
-    dimensions: int = 64,
+    dimensions: int | None = 64,
     revision_rate: float = 1e-3,
     width: int = 32,
     dropout: float = 0.5,
+    similarity: Similarity = "centred cosine",
     **training: Any,
 ) -> Candidate:
-    """`dimensions` and `revision_rate` are the width and the learning rate of GCN_g."""
+    """`dimensions` and `revision_rate` are the width and the learning rate of GCN_g.
+
+    Without `dimensions`, its weights are diagonal, as in the authors' runs. That is far slower.
+    """
+    if similarity not in (known := get_args(Similarity)):
+        raise InputError(f"similarity must be one of {', '.join(known)}, not {similarity!r}.")
     train = Training(X, y, validation, seed, **training)
-    network = Network(train, sparse.csr_array(given_graph(graph)), k, dimensions, width, dropout)
+    A = sparse.csr_array(given_graph(graph))
+    network = Network(train, A, k, dimensions, width, dropout, similarity)
     revising = {"params": network.revising.parameters(), "lr": revision_rate, "weight_decay": 0}
     scores = train(network, [revising, {"params": network.classifying.parameters()}])
     return Candidate(None, scores=scores)
@@ -45,23 +55,36 @@ def grcn(
 
 class Network(nn.Module):
     def __init__(
-        self, train: Training, A: Graph, k: int, dimensions: int, width: int, dropout: float
+        self,
+        train: Training,
+        A: Graph,
+        k: int,
+        dimensions: int | None,
+        width: int,
+        dropout: float,
+        similarity: Similarity,
     ) -> None:
         super().__init__()
         self.x, self.dropout, (n, d) = train.x, nn.Dropout(dropout), train.x.shape
         self.L = Constant(normalised(A, 1).astype(np.float32), train.device, symmetric=True)
         self.A = Constant((A + sparse.eye_array(n)).astype(np.float32), train.device, True)
-        # The principal directions keep the features' similarities, which a random start blurs.
-        directions = torch.pca_lowrank(self.x.to_dense(), min(dimensions, n, d))[2]
-        self.revising = nn.ParameterList([directions, torch.eye(directions.shape[1])])
+        if dimensions is None:
+            self.x, layers = self.x.to_dense(), [torch.ones(d), torch.ones(d)]
+        else:
+            # The principal directions keep the features' similarities, which a random start blurs.
+            directions = torch.pca_lowrank(self.x.to_dense(), min(dimensions, n, d))[2]
+            layers = [directions, torch.eye(directions.shape[1])]
+        self.revising, self.similarity = nn.ParameterList(layers), similarity
         self.classifying = nn.ModuleList([nn.Linear(d, width), nn.Linear(width, train.n_classes)])
         start = self.to(train.device).embedding().detach().cpu().numpy()
         self.pairs = to_torch(knn_graph(start, min(k, n - 1)), train.device)
 
     def embedding(self) -> Tensor:
         first, second = self.revising
-        Z = self.L.times(self.L.times(self.x @ first).tanh() @ second)
-        return normalize(Z - Z.mean(dim=0))
+        apply = torch.matmul if first.ndim == 2 else torch.mul
+        Z = self.L.times(apply(self.L.times(apply(self.x, first)).tanh(), second))
+        Z = Z - Z.mean(dim=0) if self.similarity == "centred cosine" else Z
+        return Z if self.similarity == "inner product" else normalize(Z)
 
     def forward(self, x: Tensor) -> Tensor:
         weights = _Similarities.apply(self.pairs, self.embedding()).relu()
