@@ -10,7 +10,7 @@ from packaging.specifiers import SpecifierSet
 from jointgraph.report.includes import refreshed
 
 PIP_NAMES = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch"}
-OUTSIDE_CONDA = ("jsonschema", "snakemake")
+OUTSIDE_CONDA = ("filelock", "flask", "jsonschema", "snakemake", "werkzeug", "xlsxwriter")
 
 
 def pins(root, file="requirements.txt"):

@@ -4,7 +4,13 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_encoder_settings, add_input, add_links, add_text_source
+from jointgraph.cli.options import (
+    add_accept,
+    add_encoder_settings,
+    add_input,
+    add_links,
+    add_text_source,
+)
 
 _COLUMN_OPTIONS = {
     "text": "a column of free text",
@@ -15,7 +21,7 @@ _COLUMN_OPTIONS = {
 _PASSED_ON = (
     *("classes", "vectors", "encoder", "unlabeled_marker", "probabilities", "seed"),
     *("decimal", "sheet", "encoding", "encoder_prompt", "encoder_revision", "forget"),
-    *("links", "id", "group"),
+    *("links", "id", "group", "labels", "find", "accept", "balanced", "image", "image_encoder"),
 )
 
 
@@ -38,18 +44,23 @@ def add_command(subparsers: Any) -> None:
         epilog="example: jointgraph label tickets.csv --label label --out labeled",
     )
     parser.add_argument(
-        "--label",
-        required=True,
-        action=_Once,
-        metavar="COL",
-        help="the label column; empty means unlabeled",
-    )
-    parser.add_argument(
         "--out",
         required=True,
         type=Path,
         metavar="DIR",
-        help="the folder for predictions.csv, report.html, model.npz, summary.json and links.csv",
+        help="the folder for predictions.csv, report.html, model.npz and the other files",
+    )
+    add_options(parser)
+    parser.set_defaults(handler=run)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    """Add those that `review` takes too."""
+    parser.add_argument(
+        "--label",
+        action=_Once,
+        metavar="COL",
+        help="the label column; empty means unlabeled",
     )
     parser.add_argument(
         "--unlabeled-marker", metavar="TEXT", help="a label that also means unlabeled, such as ?"
@@ -61,10 +72,27 @@ def add_command(subparsers: Any) -> None:
         help="class names, one a line, as `name` or `name: description`; with --encoder they "
         "label rows without any example",
     )
+    parser.add_argument(
+        "--labels",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="more labels, such as a filled next-rows.xlsx, matched by id or row; can be repeated",
+    )
+    parser.add_argument(
+        "--find",
+        metavar="CLASS",
+        help="rank the rows by this class, and estimate how many are left",
+    )
+    add_accept(parser)
+    parser.add_argument(
+        "--balanced", action=argparse.BooleanOptionalAction, help="weigh all classes alike"
+    )
     add_links(
         parser,
         links="links between the rows: a table with two ids and perhaps a weight on each line",
-        id="the column of the ids that --links names; it is never a feature",
+        id="the column of the ids that --links and --labels name; it is never a feature",
     )
     parser.add_argument(
         "--group",
@@ -79,6 +107,11 @@ def add_command(subparsers: Any) -> None:
         encoder="embed text with a sentence-transformers model (name or folder), not tf-idf",
     )
     add_encoder_settings(parser)
+    parser.add_argument(
+        "--image-encoder",
+        metavar="NAME",
+        help="the model for pictures, by name or folder (default: facebook/dinov2-small)",
+    )
     parser.add_argument("--seed", type=_seed, help="the random seed (default: 0)")
     parser.add_argument(
         "--forget", action="store_true", help="do not keep the options of the run that wrote FILE"
@@ -88,7 +121,13 @@ def add_command(subparsers: Any) -> None:
     )
     for kind, meaning in _COLUMN_OPTIONS.items():
         columns.add_argument(f"--{kind}", action="append", default=[], metavar="COL", help=meaning)
-    parser.set_defaults(handler=run)
+    columns.add_argument(
+        "--image", action=_Once, metavar="COL", help="one column of paths to pictures"
+    )
+
+
+def keywords(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in ("label", *_COLUMN_OPTIONS, *_PASSED_ON)}
 
 
 def _seed(typed: str) -> int:
@@ -98,12 +137,20 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import check_outputs, files
+    from jointgraph.labeling.folder import PREDICTIONS, check_not_in_review, check_outputs, files
     from jointgraph.labeling.label import label_table
 
-    check_outputs(args.out, [args.file, args.vectors, args.classes, args.links], bool(args.links))
-    options = {name: getattr(args, name) for name in (*_COLUMN_OPTIONS, *_PASSED_ON)}
-    result = label_table(args.file, args.label, **options, verbose=True)
+    inputs = [
+        args.file,
+        args.file / PREDICTIONS,
+        args.vectors,
+        args.classes,
+        args.links,
+        *args.labels,
+    ]
+    check_outputs(args.out, inputs, bool(args.links))
+    check_not_in_review(args.out)
+    result = label_table(args.file, **keywords(args), verbose=True)
     result.save(args.out)
     written = files(bool(result.summary["links"]))
     print(f"{result}\nWrote {', '.join(written)} to {args.out}")

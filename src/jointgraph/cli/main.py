@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 
 from jointgraph import __version__
-from jointgraph.cli import label, predict, workflow
+from jointgraph.cli import label, predict, review, workflow
 from jointgraph.cli.console import console
 from jointgraph.errors import InputError, NotConvergedError
 
@@ -19,6 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser.set_defaults(quiet=False)
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     label.add_command(subparsers)
+    review.add_command(subparsers)
     predict.add_command(subparsers)
     workflow.add_commands(subparsers)
     return parser

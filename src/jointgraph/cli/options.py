@@ -8,7 +8,10 @@ _DECIMAL_MARKS = {"point": ".", ".": ".", "comma": ",", ",": ","}
 
 def add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, metavar="FILE", help="a table: CSV, TSV, a workbook, JSON or Parquet"
+        "file",
+        type=Path,
+        metavar="FILE",
+        help="a table: CSV, TSV, a workbook, JSON or Parquet; or a folder of pictures",
     )
     parser.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
     parser.add_argument(
@@ -26,6 +29,15 @@ def add_input(parser: argparse.ArgumentParser) -> None:
         help="add a column with each class's probability",
     )
     parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")
+
+
+def add_accept(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--accept",
+        type=float,
+        metavar="P",
+        help="mark the rows that can go unchecked, since a share P of them, such as 0.95, is right",
+    )
 
 
 def add_links(parser: argparse.ArgumentParser, links: str, id: str) -> None:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_input, add_links, add_text_source
+from jointgraph.cli.options import add_accept, add_input, add_links, add_text_source
 from jointgraph.errors import InputError
 
 _NOT_CSV = {".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".npz", ".html"}
@@ -27,10 +27,16 @@ def add_command(subparsers: Any) -> None:
         id="the column of the new rows' ids, if it has another name than in the fitted table",
     )
     add_input(parser)
+    add_accept(parser)
     add_text_source(
         parser,
         vectors="where the model's word vectors are, if they have moved",
         encoder="where the model's encoder is, if it has moved",
+    )
+    parser.add_argument(
+        "--image-encoder",
+        metavar="NAME",
+        help="where the model's image encoder is, if it has moved",
     )
     parser.set_defaults(handler=run)
 
@@ -45,12 +51,16 @@ def run(args: argparse.Namespace) -> int:
     if args.out.suffix.lower() in _NOT_CSV:
         name = args.out.with_suffix(".csv")
         raise InputError(f"The predictions are CSV, so name the file {name}.")
-    model = load(args.model, vectors=args.vectors, encoder=args.encoder)
+    model = load(
+        args.model, vectors=args.vectors, encoder=args.encoder, image_encoder=args.image_encoder
+    )
     table = model.read(
         args.file, args.id, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding
     )
-    predictions = model.predict_table(table, args.links, args.id, args.encoding)
+    predictions = model.predict_table(table, args.links, args.id, args.encoding, args.accept)
     with all_or_none([args.out]) as (partial,):
         predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
+    if accepted := predictions.accepted.sum():
+        print(f"{accepted:,} of them can go unchecked: see prediction_accepted")
     return 0

@@ -1,6 +1,7 @@
 """A researcher's own data in a study: a table, precomputed features, a graph, a fixed split."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.table_features import featurize_table
 from jointgraph.graphs.given import undirected
+from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.labels import read_labeled_table
 from jointgraph.tables.links import table_links
 from jointgraph.tables.read import read_table
@@ -40,9 +42,13 @@ def table(
     encoding: str | None = None,
     links: Path | None = None,
     id: str | None = None,
+    image: str | None = None,
+    image_encoder: str | None = None,
+    images: Path | None = None,
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
-    study's featurisers, or else all columns, encoded as `jointgraph label` does.
+    study's featurisers, or else all columns, encoded as `jointgraph label` does, with the pictures
+    that the column `image` names. Their paths start in the folder `images`, or else the table's.
     The graph is the matrix `graph`, or the edge list `links` between the ids in the column `id`."""
     if graph and links:
         raise InputError("Give the edges either as `graph` or as `links`, not both.")
@@ -52,6 +58,9 @@ def table(
         )
     if features and text:
         raise InputError("Give the inputs either as `features` or as `text`, not both.")
+    image = IMAGE if Path(file).is_dir() else image
+    if image is not None and (features or text):
+        raise InputError("`image` goes with the table's other columns, not `features` or `text`.")
     labeled = read_labeled_table(
         file,
         str(label),
@@ -77,12 +86,14 @@ def table(
         inputs = joined_text(labeled.table, columns)
     else:
         inputs = featurize_table(
-            labeled.table,
+            replace(labeled.table, folder=images or labeled.table.folder),
             labeled.label,
             ignore=[*_names(ignore), *labeled.verdicts],
             n_classes=len(labeled.classes),
             id=_text(id),
             has_links=bool(links),
+            image=_text(image),
+            image_encoder=image_encoder,
         )
     return Dataset(labeled.y, labeled.classes, inputs, edges)
 

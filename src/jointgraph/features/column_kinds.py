@@ -10,6 +10,7 @@ from itertools import pairwise
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.blocks.categories import Categories
+from jointgraph.features.blocks.images import Images
 from jointgraph.features.blocks.numbers import Numbers
 from jointgraph.features.blocks.vectors import Vectors
 from jointgraph.features.marks import PICTURES, UNSPACED
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind, Vectors.kind)
 """In the order of their features. The text block is not imported here, since that is slow."""
+IMAGE = Images.kind
 
 REPEATED_IDS = ("id", "too many different values")
 """The reasons to ignore a column that may name groups of rows."""
@@ -63,6 +65,7 @@ def choose_columns(
     has_links: bool = False,
     group: str | None = None,
     verdicts: Sequence[str] = (),
+    image: str | None = None,
 ) -> ColumnKinds:
     """Give each column but `label` a kind or a reason to ignore it. Named columns are as told.
 
@@ -70,10 +73,12 @@ def choose_columns(
     """
     told = {table.find(label): "label"} if label else {}
     roles = {TEXT: text, NUMERIC: numeric, CATEGORY: category, VECTOR: vector, "ignore": ignore}
-    for role, name in ("id", id), ("group", group):
+    for role, name in ("id", id), ("group", group), (IMAGE, image):
         if name is not None:
             roles["ignore"] = [n for n in roles["ignore"] if table.find(n) != table.find(name)]
             roles[role] = [name]
+    if id is not None and image is not None and table.find(id) == table.find(image):
+        del roles["id"]  # a picture's path is a fine id
     for role, names in roles.items():
         for name in map(table.find, names):
             if told.setdefault(name, role) != role:
@@ -108,9 +113,17 @@ def choose_columns(
         reasons = listing([f"{name} ({reason})" for name, reason in ignored.items()], 20)
         raise InputError(
             f"{table.source} has no column to learn from. Ignored: {reasons or 'none'}. "
-            "Name one with --text, --numeric or --category."
+            "Name one with --text, --numeric, --category or --image."
         )
     return ColumnKinds(used, ignored, counting_up)
+
+
+def id_column(table: Table) -> str | None:
+    """Return the first column that looks like an id, and is filled and different in every row."""
+    distinct = (
+        n for n, cells in table.columns.items() if len({*map(fold, cells), ""}) > len(cells)
+    )
+    return next((name for name in distinct if _guess(name, table.columns[name]) == "id"), None)
 
 
 def _guess(name: str, cells: list[str]) -> str:

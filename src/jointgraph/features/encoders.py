@@ -1,17 +1,17 @@
-"""Pretrained text encoders, from the Hugging Face hub or a folder. No pickle of theirs is read."""
+"""Pretrained encoders, from the Hugging Face hub or a folder. No pickle of theirs is read."""
 
 import logging
 import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
-from jointgraph.arrays import Matrix
+from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -34,10 +34,8 @@ def sentence_embeddings(
     A text that overflows the model's window is cut, or with `in_pieces` is the mean of its pieces.
     """
     with loading(model):
-        from sentence_transformers import SentenceTransformer
-
-        folder = str(model_folder(model, revision))
-        encoder = SentenceTransformer(folder, device=device, model_kwargs={"use_safetensors": True})
+        folder = model_folder(model, revision)
+        encoder = _sentence_model(folder, folder_state(folder), device)
     # Sorted, since a text's last digits depend on the others in its batch.
     distinct = {text: row for row, text in enumerate(sorted(set(texts)))}
     pieces = [_pieces(text, encoder, prompt or "") if in_pieces else [text] for text in distinct]
@@ -45,15 +43,24 @@ def sentence_embeddings(
         [piece for each in pieces for piece in each],
         prompt=prompt,
         normalize_embeddings=True,
-        show_progress_bar=log.isEnabledFor(logging.INFO),
+        show_progress_bar=log.isEnabledFor(logging.INFO) and len(pieces) > 32,
     )
     if (counts := np.array([*map(len, pieces)])).max() > 1:
         log.info(
             "%d texts are longer than the encoder's window, and are read in pieces", sum(counts > 1)
         )
-        features = normalize(np.add.reduceat(features, np.cumsum(counts) - counts))
+        features = np.add.reduceat(features, np.cumsum(counts) - counts)
+        features /= np.linalg.norm(features, axis=1, keepdims=True)
     features[[not text for text in distinct]] = 0
     return features[[distinct[text] for text in texts]]
+
+
+@lru_cache(1)
+def _sentence_model(folder: Path, state: str, device: str | None) -> Any:
+    """`state` makes a changed folder load anew."""
+    from sentence_transformers import SentenceTransformer
+
+    return SentenceTransformer(str(folder), device=device, model_kwargs={"use_safetensors": True})
 
 
 def _pieces(text: str, encoder: Any, prompt: str) -> list[str]:
@@ -97,6 +104,34 @@ def model_folder(model: str, revision: str | None = None) -> Path:
     return folder
 
 
+def pinned(model: str, revision: str | None) -> tuple[str, str | None]:
+    """Return a folder's absolute path, or a name on the hub with its commit."""
+    if not Path(model).is_dir():
+        with loading(model):
+            return model, model_folder(model, revision).name
+    if revision is not None:
+        raise InputError(f"{model} is a folder, which has no revisions. Leave the revision out.")
+    return str(Path(model).absolute()), None
+
+
+def folder_state(folder: Path) -> str:
+    """Describe a model's files, so that any change to them shows."""
+    files = (Path(at, name) for at, _, names in os.walk(folder.absolute()) for name in names)
+    states = ((str(file), file.stat()) for file in files if file.exists())
+    return repr(sorted((name, state.st_size, state.st_ctime_ns) for name, state in states))
+
+
+def check_same_encoder(probe: Vector, saved: Vector, source: str, option: str) -> None:
+    """Compare two embeddings of one probe by their cosine: in bfloat16 their lengths vary."""
+    lengths = np.linalg.norm(probe) * np.linalg.norm(saved)
+    if probe.shape != saved.shape or probe @ saved < 0.999 * lengths:
+        raise InputError(
+            f"{source} is not the encoder that the model was made with. "
+            f"Say where that one is with {option}, or run `jointgraph label` again."
+        )
+
+
+@cache
 def _downloaded(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 

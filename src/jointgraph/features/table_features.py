@@ -12,7 +12,7 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
 from jointgraph.features.blocks.vectors import leading_deviation
-from jointgraph.features.column_kinds import KINDS, TEXT, ColumnKinds, choose_columns
+from jointgraph.features.column_kinds import IMAGE, KINDS, TEXT, ColumnKinds, choose_columns
 from jointgraph.features.ngrams import has_terms
 from jointgraph.features.profiles import Profile
 from jointgraph.features.text_weights import text_weights
@@ -27,6 +27,8 @@ class Features(NamedTuple):
     """The rows whose texts are all empty or have no known word."""
     unfamiliar: Mask
     """The rows that some block finds unlike the fitted ones."""
+    unreadable: Mask
+    """The rows whose picture cannot be read."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,8 @@ class TableFeaturizer:
             raise InputError(
                 f"{table.source} has no text column for {option} to work on. Name one with --text."
             )
+        if settings.image_encoder and not kinds.of_kind(IMAGE):
+            raise InputError("--image-encoder needs pictures. Name their column with --image.")
         others = [kind for kind in dict.fromkeys([*KINDS, *sorted(BLOCKS)]) if kind != TEXT]
         texts = _text_columns(table, kinds)
         planned = [(TEXT, [name]) for name in texts]
@@ -85,7 +89,7 @@ class TableFeaturizer:
 
     def transform(self, table: Table) -> Features:
         if not self.blocks:
-            return Features(np.empty((len(table), 0)), *np.zeros((2, len(table)), dtype=bool))
+            return Features(np.empty((len(table), 0)), *np.zeros((3, len(table)), dtype=bool))
         return self._joined(table, [block.transform(table) for block in self.blocks[::-1]][::-1])
 
     def _joined(self, table: Table, parts: list[Matrix]) -> Features:
@@ -104,7 +108,11 @@ class TableFeaturizer:
             [*self.weighed(texts), *(self.weight * part for part in others)], dtype=float
         )
         unfamiliar = np.logical_or.reduce([block.unfamiliar(table) for block in self.blocks])
-        return Features(matrix, empty_text, unfamiliar)
+        unreadable = np.zeros(len(table), dtype=bool)
+        for block, part in zip(self.blocks, parts, strict=True):
+            if block.kind == IMAGE:
+                unreadable |= ~part.any(axis=1)
+        return Features(matrix, empty_text, unfamiliar, unreadable)
 
 
 def _text_columns(table: Table, kinds: ColumnKinds) -> list[str]:
@@ -122,8 +130,14 @@ def featurize_table(
     n_classes: int | None = None,
     id: str | None = None,
     has_links: bool = False,
+    image: str | None = None,
+    image_encoder: str | None = None,
 ) -> Matrix:
     """Return the features that `jointgraph label` uses by default, of all columns but `label`."""
-    kinds = choose_columns(table, label, text=text, ignore=ignore, id=id, has_links=has_links)
+    kinds = choose_columns(
+        table, label, text=text, ignore=ignore, id=id, has_links=has_links, image=image
+    )
     log.info("%s: using %s, ignoring %s", table.source, kinds.used, kinds.ignored)
-    return TableFeaturizer.fit(table, kinds, Settings(n_classes))[1].matrix
+    return TableFeaturizer.fit(table, kinds, Settings(n_classes, image_encoder=image_encoder))[
+        1
+    ].matrix

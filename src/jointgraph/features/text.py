@@ -6,12 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from sklearn.metrics.pairwise import cosine_similarity
+import numpy as np
 from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
-from jointgraph.features.encoders import loading, model_folder, sentence_embeddings
+from jointgraph.features.cache import cached_embeddings
+from jointgraph.features.encoders import (
+    check_same_encoder,
+    folder_state,
+    loading,
+    model_folder,
+    pinned,
+    sentence_embeddings,
+)
 from jointgraph.features.ngrams import READ_CHARACTERS
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
@@ -67,25 +75,13 @@ class Encoder:
     def fit(
         cls, texts: Sequence[str], name: str, prompt: str | None, revision: str | None
     ) -> tuple[Self, Matrix]:
-        if not Path(name).is_dir():
-            with loading(name):
-                revision = model_folder(name, revision).name
-        elif revision is None:
-            name = str(Path(name).absolute())
-        else:
-            raise InputError(f"{name} is a folder, which has no revisions. Leave the revision out.")
+        name, revision = pinned(name, revision)
         features = _encoded(texts, name, prompt, revision, in_pieces=True)
         return cls(name, features[0], prompt, revision, in_pieces=True), features[1:]
 
     def transform(self, texts: Sequence[str]) -> Matrix:
         features = _encoded(texts, self.source, self.prompt, self.revision, self.in_pieces)
-        probe = features[0]
-        # The cosine, since rows computed in bfloat16 are only roughly of unit length.
-        if probe.shape != self.probe.shape or cosine_similarity([probe], [self.probe]) < 0.999:
-            raise InputError(
-                f"{self.source} is not the encoder that the model was made with. "
-                "Say where that one is with --encoder, or run `jointgraph label` again."
-            )
+        check_same_encoder(features[0], self.probe, self.source, "--encoder")
         return features[1:]
 
 
@@ -93,5 +89,13 @@ def _encoded(
     texts: Sequence[str], name: str, prompt: str | None, revision: str | None, in_pieces: bool
 ) -> Matrix:
     """The first row is the probe's."""
-    read = [text[:READ_CHARACTERS] for text in texts] if in_pieces else texts
-    return sentence_embeddings([_PROBE, *read], name, prompt, revision, in_pieces=in_pieces)
+    read = [_PROBE, *(text[: READ_CHARACTERS if in_pieces else None] for text in texts)]
+    with loading(name):
+        state = folder_state(model_folder(name, revision))
+
+    def embed(places: list[int]) -> Matrix:
+        new = [read[place] for place in places]
+        return sentence_embeddings(new, name, prompt, revision, in_pieces=in_pieces)
+
+    contents = [text.encode(errors="surrogatepass") for text in read]
+    return np.array(cached_embeddings(f"text {state} {prompt!r} {in_pieces}", contents, embed))

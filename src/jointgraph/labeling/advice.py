@@ -90,10 +90,10 @@ def _warn_of_labels(job: Job, done: LabelingRound, held_out: HeldOut) -> None:
             len(held_out.rows),
             counts.sum(),
         )
-    if counts.max() > LOPSIDED * counts.sum():
+    if counts.max() > LOPSIDED * counts.sum() and not (job.options.find or job.options.balanced):
         log.warning(
             "Among the labels one class dominates, so go by each class's recall. To find more "
-            "rows of a rare class, sort by its column of --probabilities"
+            "rows of a rare class, use --find. To weigh all classes alike, use --balanced"
         )
     if BY_LABELS in held_out.experts:
         without = held_out.scores(held_out.experts[BY_LABELS])["accuracy"]

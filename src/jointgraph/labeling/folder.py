@@ -1,6 +1,5 @@
 """The output folder's files, and the checks that keep a run from overwriting the user's work."""
 
-import hashlib
 import logging
 import os
 import shutil
@@ -10,18 +9,47 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import BaseFileLock, FileLock, Timeout
+
 from jointgraph.errors import InputError
+from jointgraph.files import digest
+from jointgraph.labeling.journal import JOURNAL, LOCK, read_journal
 
 log = logging.getLogger(__name__)
 
-FILES = ("predictions.csv", "report.html", "model.npz", "summary.json")
-PREDICTIONS, REPORT, MODEL, SUMMARY = FILES
+FILES = ("predictions.csv", "report.html", "model.npz", "summary.json", "next-rows.xlsx")
+PREDICTIONS, REPORT, MODEL, SUMMARY, NEXT_ROWS = FILES
 LINKS = "links.csv"
 """Only a run with links writes it."""
 
 
 def files(has_links: bool) -> tuple[str, ...]:
     return (*FILES, LINKS) if has_links else FILES
+
+
+def is_result(folder: Path) -> bool:
+    return (folder / PREDICTIONS).is_file() and (folder / MODEL).is_file()
+
+
+def check_not_in_review(folder: Path) -> None:
+    if (folder / LOCK).exists():
+        review_lock(folder).release()
+    if read_journal(folder):
+        raise InputError(
+            f"{folder} holds labels from `jointgraph review` that are only in {JOURNAL}. "
+            f"Choose another --out, or run `jointgraph review` on it once more to save them."
+        )
+
+
+def review_lock(folder: Path) -> BaseFileLock:
+    """Return the lock, held. The system frees it when its process ends in any way."""
+    try:
+        (lock := FileLock(folder / LOCK)).acquire(blocking=False)
+    except Timeout:
+        raise InputError(
+            f"`jointgraph review` is open on {folder}. Use its page, or stop it."
+        ) from None
+    return lock
 
 
 def check_outputs(folder: Path, inputs: Sequence[Path | None], has_links: bool) -> None:
@@ -49,11 +77,6 @@ def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
     if path.is_file() and os.access(path, os.W_OK):
         with _in_use(path):  # Windows lets no one write to a file that Excel has open
             path.open("r+b").close()
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -3,8 +3,10 @@
 import logging
 import warnings
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
@@ -21,6 +23,7 @@ from jointgraph.labeling.familiarity import THIN_TRUST, Familiarity, LinkFamilia
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.linked import differ_in_links, telling_positions
 from jointgraph.labeling.review import Structure, doubt_of, labeling_order
+from jointgraph.labeling.totals import Totals, unlabeled_totals
 from jointgraph.methods.committee.held_out import Estimate, HeldOut
 
 log = logging.getLogger(__name__)
@@ -45,6 +48,8 @@ class Labeler:
     familiarity: Familiarity | None
     linked: LinkFamiliarity | None = None
     """None without links, or if they tell nothing."""
+    class_weights: list[float] | None = None
+    """They bear on which class is chosen, and never on the probabilities."""
 
     def __call__(
         self, X: Matrix, unfamiliar: Mask, links: Graph | None = None
@@ -57,6 +62,12 @@ class Labeler:
         if links is not None:
             trust[self.unreached(links)] = UNREACHED_TRUST
         return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
+
+    def weighted(self, probabilities: Matrix) -> Matrix:
+        return probabilities * (self.class_weights or 1)
+
+    def choose(self, probabilities: Matrix) -> Labels:
+        return self.weighted(probabilities).argmax(axis=1)
 
     def trust(self, around: Surroundings | None, unfamiliar: Mask, links: Graph | None) -> Vector:
         """Return under 1 for the rows that are unfamiliar. Clear links overrule the features."""
@@ -108,6 +119,8 @@ class LabelingRound:
     labeler: Labeler | None = None
     held_out: HeldOut | None = None
     """In the table's classes, and with any class names."""
+    undiscounted: Matrix | None = None
+    """The probabilities before unfamiliar rows' are flattened, which inflates a rare class."""
     unfair: str | None = None
     """Why the labels are no fair sample of the rows, if they are known not to be."""
 
@@ -119,6 +132,19 @@ class LabelingRound:
     def estimate(self) -> Estimate | None:
         unlabeled = self.probabilities[self.y == UNLABELED]
         return self.held_out.estimate(unlabeled) if self.held_out and not self.unfair else None
+
+    @cached_property
+    def totals(self) -> Totals | None:
+        if not self.held_out or self.unfair or self.undiscounted is None:
+            return None
+        return unlabeled_totals(self.held_out, self.undiscounted[self.y == UNLABELED])
+
+    @property
+    def predicted(self) -> Labels:
+        """A labeled row keeps its label."""
+        if self.labeler is None:
+            return self.y
+        return np.where(self.y == UNLABELED, self.labeler.choose(self.probabilities), self.y)
 
     def link_scores(self, ends: Indices) -> Vector:
         """Return how far the fit believes links, or NaN for those that it did not see."""
@@ -132,7 +158,8 @@ class LabelingRound:
     @property
     def is_useless(self) -> bool:
         unlabeled = self.probabilities[self.y == UNLABELED]
-        return self.held_out is not None and not self.held_out.beats_guessing(unlabeled)
+        plain = self.held_out and replace(self.held_out, class_weights=1)
+        return plain is not None and not plain.beats_guessing(unlabeled)
 
 
 def label_rows(
@@ -146,10 +173,13 @@ def label_rows(
     ranks: Indices | None = None,
     links: Graph | None = None,
     groups: Indices | None = None,
+    find: int | None = None,
+    balanced: bool = False,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
     `links` are symmetric weights. With them, X may have no columns. `groups` are held out whole.
+    The rows are ranked by their chance of the class `find`, if one is given.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
@@ -205,12 +235,29 @@ def label_rows(
     trust = np.where(unreached, UNREACHED_TRUST, labeler.trust(around, unfamiliar, links))
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
-    probabilities = _discounted(labeler.probabilities(X, around, by_labels), trust)
+    undiscounted = labeler.probabilities(X, around, by_labels)
+    probabilities = _discounted(undiscounted, trust)
     held_out = held_out and _with_names(held_out, labeler, X, names)
-    ranked = order(np.maximum(doubt_of(probabilities), UNFAMILIAR_DOUBT * unfamiliar))
+    leaning = probabilities
+    if balanced:
+        weights = balancing_weights(probabilities[by_content])
+        labeler = replace(labeler, class_weights=weights.tolist())
+        held_out = held_out and replace(held_out, class_weights=weights)
+        leaning = normalize(labeler.weighted(probabilities), "l1")
+    if find is None:
+        ranked = order(np.maximum(doubt_of(leaning), UNFAMILIAR_DOUBT * unfamiliar))
+    else:
+        chance = np.where(unreached, 0, undiscounted[:, find]).astype(np.float32)
+        rest = by_content[~labeled[by_content]]
+        ranked = rest[np.lexsort((-chance[rest], skipped[rest]))]
     return LabelingRound(
-        y, structure, ranked, probabilities, unfamiliar, unreached, labeler, held_out
+        y, structure, ranked, probabilities, unfamiliar, unreached, labeler, held_out, undiscounted
     )
+
+
+def balancing_weights(probabilities: Matrix) -> Vector:
+    """Return the inverse of each class's expected size: the best choice for balanced accuracy."""
+    return len(probabilities) / probabilities.shape[1] / np.maximum(probabilities.sum(axis=0), 1)
 
 
 def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -> Mask:

@@ -29,6 +29,8 @@ class LastRound:
     """The labels of then, by row."""
     by_priority: bool
     """Whether the priority chose labels in any round. They are not meant to be a fair sample."""
+    order: list[int]
+    """The rows by their review_priority."""
 
     @classmethod
     def of(cls, table: Table, data: LabeledTable, by_priority: bool) -> Self:
@@ -41,7 +43,7 @@ class LastRound:
         if len(new) >= LEAST_BY_PRIORITY:
             by_priority |= median(new) <= max(len(ranks) / 8, min(len(new), len(ranks) / 3))
         given = {row: guess for row, guess in enumerate(guesses) if ranks and row not in ranks}
-        return cls(guesses, given, by_priority)
+        return cls(guesses, given, by_priority, sorted(ranks, key=lambda row: ranks[row] or 0))
 
     def warn_of_changes(self, data: LabeledTable, counts: Mapping[str, int]) -> None:
         """`counts` are the last round's labels by class, from a file that no spreadsheet opens."""

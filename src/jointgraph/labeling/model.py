@@ -9,17 +9,28 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Indices, Mask
+from jointgraph.arrays import Graph, Indices, Mask, Vector
 from jointgraph.errors import InputError
+from jointgraph.features.blocks.images import Images
 from jointgraph.features.column_kinds import VECTOR
 from jointgraph.features.profiles import Profile, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
+from jointgraph.labeling.acceptance import Checks, fewest_labels, labels_needed
 from jointgraph.labeling.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.new_links import read_new_links
-from jointgraph.labeling.predictions import EMPTY_TEXT, UNFAMILIAR, UNREACHED, Predictions
+from jointgraph.labeling.options import checked_accuracy
+from jointgraph.labeling.predictions import (
+    EMPTY_TEXT,
+    UNFAMILIAR,
+    UNREACHED,
+    UNREADABLE,
+    Predictions,
+)
+from jointgraph.labeling.sentences import of_no_accepted
+from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
@@ -51,6 +62,9 @@ class Model:
     """The fitted rows' ids, if the model learned from links."""
     profiles: list[Profile] | None = None
     """Of the fitted rows. Models up to format 3 have none."""
+    checks: Checks | None = None
+    """None if no labels were held out or they were no fair sample, and up to format 4."""
+    accept: float | None = None
 
     def predict(
         self,
@@ -59,11 +73,13 @@ class Model:
         probabilities: bool = False,
         links: "Rows | None" = None,
         id: str | None = None,
+        accept: float | None = None,
     ) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added.
 
         The rows may also be a list of dicts, or a dict of columns or of one row's cells.
         `links` join these rows to the fitted ones. `id` names their id column, if that differs.
+        `accept` is the accuracy that prediction_accepted stands for; by default, the fit's.
         """
         if isinstance(rows, str | PathLike):
             source = table = self.read(Path(rows), id)
@@ -71,11 +87,17 @@ class Model:
             blocks = self.featurizer.blocks
             source = as_frame(rows, [n for b in blocks if b.kind == VECTOR for n in b.columns])
             table = without_own_columns(table_from_frame(source))
-        return self.predict_table(table, links, id).frame(source, self.values, probabilities)
+        predictions = self.predict_table(table, links, id, accept=accept)
+        return predictions.frame(source, self.values, probabilities)
 
     def read(self, file: Path, id: str | None = None, **options: Any) -> Table:
         expected = self.featurizer.columns or [str(id or self.id_column)]
-        return without_own_columns(read_table(file, expected=expected, **options))
+        table = without_own_columns(read_table(file, expected=expected, **options))
+        for block in self.featurizer.blocks:
+            if isinstance(block, Images) and file.is_dir():
+                columns = {block.columns[0]: table.columns.pop(IMAGE), **table.columns}
+                table = replace(table, columns=columns)
+        return table
 
     def predict_table(
         self,
@@ -83,33 +105,51 @@ class Model:
         links: "Rows | None" = None,
         id: str | None = None,
         encoding: str | None = None,
+        accept: float | None = None,
     ) -> Predictions:
+        accept = self.accept if accept is None else checked_accuracy(accept)
         if self.labeler is None:
             raise InputError(
                 "This model was made before two classes had labels, so it cannot predict. Label "
                 "the first rows by review_priority, and run `jointgraph label` on that file."
             )
         weights = self._linked(table, links, str(id or self.id_column), encoding)
-        X, empty, unfamiliar = self.featurizer.transform(table)
+        X, empty_text, unfamiliar, unreadable = self.featurizer.transform(table)
+        empty = empty_text | unreadable
         unreached = np.zeros(len(table), dtype=bool)
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
         else:
-            probabilities, unfamiliar = self.labeler(X, unfamiliar, weights)
-            labels = probabilities.argmax(axis=1)
+            probabilities, unfamiliar = self.labeler(X, unfamiliar | unreadable, weights)
+            labels = self.labeler.choose(probabilities)
             unreached = unreached if weights is None else self.labeler.unreached(weights)
         confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
         ranks = table.ranks()
-        self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
+        differs = self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
         order = np.lexsort((ranks, confidence, ~unfamiliar, empty))
         flags = {
             UNREACHED: unreached,
             UNFAMILIAR: unfamiliar & ~(empty | unreached),
-            EMPTY_TEXT: empty,
+            EMPTY_TEXT: empty_text,
+            UNREADABLE: unreadable,
         }
-        return Predictions(self.classes, labels, probabilities, order, flags)
+        is_unlike = differs or (self.ids is not None and links is None)
+        cut = None if accept is None else self._cut(accept, confidence, is_unlike)
+        return Predictions(self.classes, labels, probabilities, order, flags, cut)
 
-    def _warn_of_differences(self, table: Table, rows: Indices, unfamiliar: Mask) -> None:
+    def _cut(self, accept: float, confidence: Vector, is_unlike: bool) -> float:
+        if is_unlike:
+            log.warning("No row is accepted: the fit's labels cannot vouch for rows like these")
+            return np.inf
+        if np.isinf(cut := self.checks.cut(accept) if self.checks else np.inf):
+            needed = labels_needed(confidence, accept) if self.checks else None
+            log.warning(
+                "%s Label those, and run `jointgraph label` again",
+                of_no_accepted(accept, needed, fewest_labels(accept)),
+            )
+        return cut
+
+    def _warn_of_differences(self, table: Table, rows: Indices, unfamiliar: Mask) -> bool:
         cause = None
         if self.profiles:
             new = self.featurizer.profiles(table, rows)
@@ -124,6 +164,7 @@ class Model:
                 table.source,
                 cause,
             )
+        return bool(cause)
 
     def _linked(self, table: Table, links: Any, column: str, encoding: str | None) -> Graph | None:
         if links is not None and self.ids is not None:
@@ -160,6 +201,17 @@ class Model:
         blocks: list[Any] = [replace(text, embedder=embedder) for text in texts]
         blocks += self.featurizer.blocks[len(texts) :]
         return replace(self, featurizer=replace(self.featurizer, blocks=blocks))
+
+    def with_image_encoder(self, source: str | None) -> Self:
+        if source is None:
+            return self
+        blocks = self.featurizer.blocks
+        if not any(isinstance(block, Images) for block in blocks):
+            raise InputError("The model was not made with --image, so leave --image-encoder out.")
+        moved = [
+            replace(b, source=source, revision=None) if isinstance(b, Images) else b for b in blocks
+        ]
+        return replace(self, featurizer=replace(self.featurizer, blocks=moved))
 
     def __repr__(self) -> str:
         return f"Model({len(self.classes)} classes, columns={self.featurizer.columns})"

@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
-from jointgraph.tables.own_columns import PROBABILITY, RUNNER_UP, kept_names, with_own_columns
+from jointgraph.tables.own_columns import (
+    ACCEPTED,
+    PROBABILITY,
+    RUNNER_UP,
+    kept_names,
+    with_own_columns,
+)
 from jointgraph.tables.spreadsheet import write_csv
 from jointgraph.tables.table import Table
 
@@ -18,7 +24,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 SUSPECT, UNREACHED, EMPTY_TEXT = "suspect label", "unreached", "empty text"
-UNFAMILIAR = "unfamiliar"
+UNFAMILIAR, UNREADABLE = "unfamiliar", "unreadable picture"
 
 
 def as_written(value: Any) -> str:
@@ -37,6 +43,16 @@ class Predictions:
     review_order: Indices
     """The unlabeled rows, the most worth labeling first."""
     flags: dict[str, Mask]
+    least_confidence: float | None = None
+    """Of an accepted row. None if no one asked which rows are."""
+
+    @cached_property
+    def accepted(self) -> Mask:
+        """The unlabeled rows that can go unchecked. Held-out labels say nothing of flagged ones."""
+        is_open = np.zeros(len(self.labels), dtype=bool)
+        is_open[self.review_order] = True
+        is_flagged = np.logical_or.reduce([*self.flags.values()])
+        return is_open & ~is_flagged & (self.confidence >= (self.least_confidence or np.inf))
 
     @cached_property
     def confidence(self) -> Vector:
@@ -73,7 +89,9 @@ class Predictions:
             names = kept_names(source.columns)
             kept = source[[*names]].set_axis([*names.values()], axis=1)
             frame = pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
-        return frame.astype({"review_priority": "Int64"})
+        return frame.astype(
+            {"review_priority": "Int64"} | dict.fromkeys({ACCEPTED} & {*own}, "boolean")
+        )
 
     def _columns(self, values: Sequence[Any], probabilities: bool) -> dict[str, list[Any]]:
         ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}
@@ -88,4 +106,6 @@ class Predictions:
         if probabilities:
             for name, column in zip(self.classes, self.probabilities.T, strict=True):
                 columns[PROBABILITY + name] = column.tolist()
+        if self.least_confidence is not None:
+            columns[ACCEPTED] = [bool(self.accepted[r]) if r in ranks else None for r in rows]
         return columns

@@ -1,5 +1,6 @@
 """The HTML report: one file, with no script and nothing to fetch."""
 
+from base64 import b64encode
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,16 +9,15 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels
-from jointgraph.features.blocks.text import joined_text
-from jointgraph.features.column_kinds import TEXT
-from jointgraph.graphs.given import undirected
-from jointgraph.labeling.labeler import LabelingRound
+from jointgraph.arrays import UNLABELED, Indices, Labels
+from jointgraph.labeling import sentences
+from jointgraph.labeling.content import Content
+from jointgraph.labeling.labeler import BY_LABELS, BY_NAMES, LabelingRound
 from jointgraph.labeling.options import Job
 from jointgraph.labeling.picture import draw
 from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
-from jointgraph.labeling.summary import of_links
-from jointgraph.tables.table import listing, shorten
+from jointgraph.labeling.traits import traits
+from jointgraph.tables.table import shorten
 
 MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
 COLORS = [
@@ -25,6 +25,25 @@ COLORS = [
     *("#d55e00", "#6f4fb3", "#8c6d31", "#9aae1f", "#173f4f"),
 ]
 OTHER_COLOR = "#a0a4ab"
+THUMBNAIL_SIDE = 96
+IN_PLAIN_WORDS = {
+    "joint graph with feedback": "Similar rows, by a similarity that its own guesses refine",
+    "joint graph with self-training": "Similar rows, learning also from its surest guesses",
+    "joint graph": "Similar rows, by a similarity learned from the labels",
+    "graph of the main directions": "Similar rows, by the main patterns in the data",
+    "thin graph": "Chains of the very closest rows",
+    "linear model of the main directions": "A weighted sum of the main patterns",
+    "linear model of all directions": "A weighted sum of every feature",
+    "trees": "Decision trees on the columns",
+    "features alone": "The columns, without the links",
+    "smoothed over the refined links": "Each row blended with its believable links",
+    "smoothed over the links": "Each row blended with all its links",
+    "labels spread over the links": "Labels passed along the links",
+    "trees on the neighbours": "Decision trees on a row and its linked rows",
+    BY_NAMES: "Likeness to the classes' names",
+    BY_LABELS: "The labels, without the names",
+}
+"""How each expert judges a row."""
 
 
 def render_report(job: Job, done: LabelingRound, rows: Predictions, summary: dict[str, Any]) -> str:
@@ -38,9 +57,15 @@ def render_report(job: Job, done: LabelingRound, rows: Predictions, summary: dic
     environment.filters["percent"] = _percent
     environment.filters["thousands"] = "{:,}".format
     environment.filters["shorten"] = shorten
-    environment.filters["verdict"] = of_links
+    environment.filters["verdict"] = sentences.of_links
+    environment.filters["in_plain_words"] = IN_PLAIN_WORDS.get
+    said = {
+        "answers": sentences.answers(summary),
+        "gain": sentences.of_gain(summary),
+        "stopping": sentences.of_stopping(summary),
+    }
     page = _Page(job, done, rows, summary)
-    return environment.get_template("report.html").render(summary, page=page)
+    return environment.get_template("report.html").render(summary, page=page, **said)
 
 
 def _percent(share: float | None, places: int = 0) -> str:
@@ -57,26 +82,18 @@ class _Page:
     summary: dict[str, Any]
 
     @cached_property
-    def id_column(self) -> str | None:
-        if self.job.options.id:
-            return self.job.data.table.find(self.job.options.id)
-        return next((name for name, why in self.job.kinds.ignored.items() if why == "id"), None)
-
-    @cached_property
-    def _texts(self) -> list[str]:
-        return joined_text(self.job.data.table, self.job.kinds.of_kind(TEXT))
+    def content(self) -> Content:
+        return Content(self.job)
 
     def describe(self, row: int) -> dict[str, Any]:
         """Describe a row so that a reader can find it and judge it."""
         table, names = self.job.data.table, [*self.rows.classes, ""]
-        used = [*self.job.kinds.used][:12]
-        cells = (f"{name}: {shorten(table.columns[name][row], 40)}" for name in used)
+        id_column = self.content.id_column
         return {
             "line": table.lines[row],
-            "id": table.columns[self.id_column][row] if self.id_column else "",
-            "content": (self._texts and self._texts[row])
-            or "; ".join(cells)
-            or self._linked_to(row),
+            "id": table.columns[id_column][row] if id_column else "",
+            "content": self.content.brief(row),
+            "row": row,
             "label": names[self.rows.labels[row]],
             "runner_up": names[self.rows.runner_up[row]],
             "confidence": self.rows.confidence[row],
@@ -84,15 +101,14 @@ class _Page:
             "flags": self.rows.flags_of(row),
         }
 
-    @cached_property
-    def _link_weights(self) -> Graph:
-        assert self.job.links
-        return undirected(self.job.links.matrix())
+    def thumbnail(self, row: int) -> str | None:
+        picture = self.content.thumbnail(row, THUMBNAIL_SIDE)
+        return f"data:image/jpeg;base64,{b64encode(picture).decode()}" if picture else None
 
-    def _linked_to(self, row: int) -> str:
-        assert self.job.links
-        ids = [self.job.links.ids[other] for other in self._link_weights[[row]].indices]
-        return f"linked to {listing(ids, 5)}" if ids else "no links"
+    @cached_property
+    def _class_traits(self) -> dict[int, list[str]]:
+        rows = np.argsort(self.job.data.table.ranks())
+        return traits(self.job.data.table, self.job.kinds, rows, self.rows.labels[rows])
 
     @cached_property
     def doubtful_links(self) -> list[dict[str, Any]]:
@@ -127,7 +143,8 @@ class _Page:
             confidence = self.rows.confidence[predicted & (self.rows.labels == number)]
             mean = confidence.mean() if len(confidence) else None
             merit = ((each["recall"] or 0) + (each["precision"] or 0), mean or 0)
-            return each | {"number": number, "confidence": mean, "merit": merit}
+            marks = self._class_traits.get(number, [])
+            return each | {"number": number, "confidence": mean, "merit": merit, "traits": marks}
 
         classes = [described(*each) for each in enumerate(self.summary["classes"])]
         classes.sort(key=lambda each: each["merit"])
@@ -144,7 +161,7 @@ class _Page:
         """How many rows each bar on confidence lets through, and how held-out rows fared there."""
         held_out = self.done.held_out
         assert held_out is not None
-        confidence = held_out.probabilities.max(axis=1)
+        confidence = held_out.confidence
         right = held_out.predicted == held_out.labels
         predicted = self.rows.confidence[self.job.data.y == UNLABELED]
         return [
@@ -164,11 +181,13 @@ class _Page:
     @cached_property
     def groups(self) -> list[dict[str, Any]]:
         group, members = self._grouped
+        marks = traits(self.job.data.table, self.job.kinds, self.done.structure.rows, group)
         return [
             {
                 "name": f"Group {number + 1}",
                 "color": COLORS[number],
                 "share": len(rows) / len(group),
+                "traits": marks.get(number, []),
                 "typical": [*map(self.describe, rows[:TYPICAL_ROWS])],
             }
             for number, rows in enumerate(members)

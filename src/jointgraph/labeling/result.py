@@ -15,31 +15,35 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.profiles import evenly
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.files import write_json, write_text
+from jointgraph.files import digest, write_json, write_text
 from jointgraph.graphs.given import undirected
-from jointgraph.labeling import advice, summary
+from jointgraph.labeling import advice, sentences, summary
+from jointgraph.labeling.acceptance import Checks
 from jointgraph.labeling.fairness import unfairness
 from jointgraph.labeling.folder import (
     LINKS,
     MODEL,
+    NEXT_ROWS,
     PREDICTIONS,
     REPORT,
     SUMMARY,
     all_or_none,
+    check_not_in_review,
     check_outputs,
-    digest,
     files,
     keeping_edited,
 )
 from jointgraph.labeling.labeler import LabelingRound, label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
 from jointgraph.labeling.model import Model, Rows
+from jointgraph.labeling.next_rows import write_next_rows
 from jointgraph.labeling.options import ATTRIBUTE, Job
 from jointgraph.labeling.predictions import (
     EMPTY_TEXT,
     SUSPECT,
     UNFAMILIAR,
     UNREACHED,
+    UNREADABLE,
     Predictions,
     as_written,
 )
@@ -55,6 +59,9 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 log = logging.getLogger(__name__)
+
+_REVIEWED = "reviewed "
+"""It spoils a digest, so that `label` keeps a copy of a file that holds the only labels."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,13 +80,13 @@ class Result:
         log.info("[1/3] Turning the columns into features")
         vectors = Path(options.vectors) if options.vectors else None
         encoder = options.encoder, options.encoder_prompt, options.encoder_revision
-        settings = Settings(len(data.classes), vectors, *encoder)
-        featurizer, (X, empty, unfamiliar) = TableFeaturizer.fit(
+        settings = Settings(len(data.classes), vectors, *encoder, options.image_encoder)
+        featurizer, (X, empty, unfamiliar, unreadable) = TableFeaturizer.fit(
             data.table, job.kinds, settings, data.y
         )
         if job.links and not np.ptp(X, axis=0).any():
             featurizer = TableFeaturizer([], 1.0)
-            X, empty, unfamiliar = featurizer.transform(data.table)
+            X, empty, unfamiliar, unreadable = featurizer.transform(data.table)
         elif not np.ptp(X, axis=0).any():
             raise InputError(
                 f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
@@ -95,11 +102,13 @@ class Result:
             data.y,
             options.seed or 0,
             names=names,
-            empty=empty,
-            unfamiliar=unfamiliar,
+            empty=empty | unreadable,
+            unfamiliar=unfamiliar | unreadable,
             ranks=ranks,
             links=job.links and undirected(job.links.matrix()),
             groups=job.groups,
+            find=job.find,
+            balanced=bool(options.balanced),
         )
         if done.held_out:
             strange = done.unfamiliar | (done.unreached & (job.links is None))
@@ -109,7 +118,12 @@ class Result:
         profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
         values = _class_values(job)
         model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
-        rows = _predictions(data.classes, done, empty)
+        checks = Checks.of(done.held_out) if done.held_out and not done.unfair else None
+        model = replace(model, checks=checks, accept=options.accept)
+        flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
+        rows = _predictions(data.classes, done, flags)
+        if options.accept:
+            rows = replace(rows, least_confidence=checks.cut(options.accept) if checks else np.inf)
         return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
 
     @cached_property
@@ -118,7 +132,15 @@ class Result:
         job = self._job
         source = job.data.table if isinstance(job.source, Path) else job.source
         frame = self._rows.frame(source, self.model.values, bool(job.options.probabilities))
-        remembered = ("format", "jointgraph", "options", "history", "classes", "by_priority")
+        remembered = (
+            "format",
+            "jointgraph",
+            "options",
+            "history",
+            "classes",
+            "by_priority",
+            "table",
+        )
         frame.attrs[ATTRIBUTE] = {key: self.summary[key] for key in remembered}
         if job.links and job.options.links == LINKS:  # as text, which pandas need not copy
             frame.attrs[ATTRIBUTE]["links"] = json.dumps(job.links.columns())
@@ -140,33 +162,42 @@ class Result:
         probabilities: bool = False,
         links: "Rows | None" = None,
         id: str | None = None,
+        accept: float | None = None,
     ) -> "DataFrame":
         """Return new rows with the columns of predictions.csv added. See `Model.predict`."""
-        return self.model.predict(rows, probabilities=probabilities, links=links, id=id)
+        return self.model.predict(
+            rows, probabilities=probabilities, links=links, id=id, accept=accept
+        )
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the predictions, the report, the model, the summary and any links: all or none."""
+        """Write the files that `jointgraph label` writes: all of them, or none."""
         job, folder = self._job, Path(folder)
         check_outputs(folder, job.inputs, bool(job.links))
+        if not job.in_review:
+            check_not_in_review(folder)
         log.info("[3/3] Drawing the graph and writing the files")
         page = render_report(job, self._round, self._rows, self.summary)
         names, stored = files(bool(job.links)), stored_digests(folder / MODEL)
+        if job.in_review and (last := stored[PREDICTIONS]):
+            stored[PREDICTIONS] = last.removeprefix(_REVIEWED)
         replaced = {folder / n: stored[n] for n in stored if n in names or stored[n]}
         with keeping_edited(replaced), all_or_none([folder / name for name in names]) as partials:
             new = dict(zip(names, partials, strict=True))
             self._rows.write(new[PREDICTIONS], job.data.table, bool(job.options.probabilities))
             write_text(new[REPORT], page)
             write_json(new[SUMMARY], self.summary)
+            write_next_rows(new[NEXT_ROWS], job, self._rows)
             if job.links:
                 scores = self._round.link_scores(job.links.ends).tolist()
                 write_csv(new[LINKS], job.links.columns() | {"score": [*map(as_written, scores)]})
             digests = {name: digest(new[name]) for name in new if name not in (MODEL, REPORT)}
+            digests[PREDICTIONS] = _REVIEWED * job.in_review + digests[PREDICTIONS]
             save_model(new[MODEL], self.model, digests)
         if stored[LINKS] and not job.links:  # an earlier run's must not pass for this one's
             (folder / LINKS).unlink(missing_ok=True)
 
     def __repr__(self) -> str:
-        return summary.of_result(self.summary)
+        return sentences.of_result(self.summary)
 
 
 def _embedded_names(job: Job, featurizer: TableFeaturizer) -> Matrix | None:
@@ -198,10 +229,9 @@ def _class_values(job: Job) -> list[Any]:
     return [values[class_key(name)] for name in classes]
 
 
-def _predictions(classes: list[str], done: LabelingRound, empty: Mask) -> Predictions:
+def _predictions(classes: list[str], done: LabelingRound, of_cells: dict[str, Mask]) -> Predictions:
     y, labeled = done.y, done.y != UNLABELED
     probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
-    labels = np.where(labeled, y, done.probabilities.argmax(axis=1)) if done.labeler else y
     suspect = np.zeros(len(y), dtype=bool)
     if held_out := done.held_out:
         # With a class's only label hidden, no model can name that class.
@@ -213,6 +243,5 @@ def _predictions(classes: list[str], done: LabelingRound, empty: Mask) -> Predic
         SUSPECT: suspect,
         UNREACHED: done.unreached,
         UNFAMILIAR: done.unfamiliar,
-        EMPTY_TEXT: empty,
-    }
-    return Predictions(classes, labels, probabilities, done.order, flags)
+    } | of_cells
+    return Predictions(classes, done.predicted, probabilities, done.order, flags)

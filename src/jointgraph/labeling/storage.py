@@ -17,9 +17,10 @@ from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.profiles import Amounts, Shares
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import opened_arrays, pack_fields, unpack_fields, write_arrays
+from jointgraph.labeling.acceptance import Checks
 from jointgraph.labeling.class_names import NameModel
 from jointgraph.labeling.familiarity import Familiarity, LinkFamiliarity
-from jointgraph.labeling.folder import LINKS, MODEL, PREDICTIONS, SUMMARY
+from jointgraph.labeling.folder import LINKS, MODEL, NEXT_ROWS, PREDICTIONS, SUMMARY
 from jointgraph.labeling.format_1 import Format1
 from jointgraph.labeling.format_2 import with_blocks
 from jointgraph.labeling.labeler import Labeler
@@ -27,13 +28,18 @@ from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
 from jointgraph.methods.committee.trend import LinearModel
 
-FORMAT = 4
+FORMAT = 5
 
 _DAMAGED = (
     "is cut off, damaged or not a jointgraph model ({}). "
     "Copy it again, or run `jointgraph label` again."
 )
-_DIGEST_KEYS = {PREDICTIONS: "predictions_sha256", SUMMARY: "summary_sha256", LINKS: "links_sha256"}
+_DIGEST_KEYS = {
+    PREDICTIONS: "predictions_sha256",
+    SUMMARY: "summary_sha256",
+    LINKS: "links_sha256",
+    NEXT_ROWS: "next_rows_sha256",
+}
 
 
 def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
@@ -46,6 +52,7 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         parts |= {
             name: getattr(labeler, name) for name in ("names", "landmarks", "familiarity", "linked")
         }
+    parts["checks"] = model.checks
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
     manifest = {
@@ -61,6 +68,8 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         "id_column": model.id_column,
         "ids": model.ids,
         "profiles": [vars(profile) for profile in model.profiles or []],
+        "class_weights": labeler and labeler.class_weights,
+        "accept": model.accept,
         "arrays": [*arrays],
         "shapes": _shapes(arrays),
         "fields": {key: value for key, value in values.items() if key not in arrays},
@@ -74,10 +83,11 @@ def load(
     *,
     vectors: str | PathLike[str] | None = None,
     encoder: str | None = None,
+    image_encoder: str | None = None,
 ) -> Model:
     """Open the model that `jointgraph label` or `label_table(...).save` wrote to a folder.
 
-    Its `predict(frame)` labels new rows. `vectors` and `encoder` say where those have moved to.
+    Its `predict(frame)` labels new rows. The keywords say where those files have moved to.
     """
     path = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL
     with _opened(path) as (manifest, arrays):
@@ -98,7 +108,7 @@ def load(
             f"{path} has columns of the kind {unknown[0]!r}. Load it in Python, after you "
             "import the module that defines that block."
         )
-    return model.relocated(vectors, encoder)
+    return model.relocated(vectors, encoder).with_image_encoder(image_encoder)
 
 
 def _shapes(arrays: dict[str, Any]) -> dict[str, list[Any]]:
@@ -124,10 +134,12 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         Landmarks(**part("landmarks")) if blocks else None,
         Familiarity(**part("familiarity")) if blocks else None,
         part("linked", kind=LinkFamiliarity),
+        manifest.get("class_weights"),
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
     profiles = [(Shares if "counts" in p else Amounts)(**p) for p in manifest.get("profiles", [])]
-    return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles)
+    accepting = part("checks", kind=Checks), manifest.get("accept")  # since format 5
+    return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
 
 
 def stored_digests(path: Path) -> dict[str, str | None]:

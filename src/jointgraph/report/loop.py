@@ -62,6 +62,24 @@ def reported_accuracy(results: Results) -> ResultTable:
     )
 
 
+def finds(results: Results, labels: int) -> ResultTable:
+    rounds = _named(results)
+    rounds = rounds[rounds.data.isin(rounds.query("strategy == 'find'").data)]
+    found = rounds.groupby(["data", "strategy", "labels"], observed=True).found.mean()
+    last = found.xs(labels, level="labels").unstack()
+    share = 100 * rounds.groupby("data", observed=True).share.first()
+    columns = {"Class's share (%)": share, "Random": last.random, "Priority": last.priority}
+    return _table(columns | {"Find": last.find, "Find / priority": last.find / last.priority}, 1)
+
+
+def percentages(results: Results, by: str, columns: dict[str, str], rows: str) -> ResultTable:
+    """Means of the records that match the query `rows`, `by` data or by strategy."""
+    means = _named(results).query(rows).groupby(by, observed=True, sort=False)[[*columns]].mean()
+    return _table(
+        {heading: means[name] for name, heading in columns.items()}, first=by.capitalize()
+    )
+
+
 def error_curves(results: Results) -> Figure:
     figure = Figure()
     for axes, means in _panels(figure, results, "Error on the unlabeled rows (%)"):
@@ -90,14 +108,17 @@ def _named(results: Results) -> pd.DataFrame:
     return records.assign(data=pd.Categorical(names, names.unique()))
 
 
-def _table(columns: dict[str, pd.Series]) -> ResultTable:
+def _table(columns: dict[str, pd.Series], scale: float = 100, first: str = "Data") -> ResultTable:
     shares = pd.DataFrame(columns).rename(str)
     shares = pd.concat([shares, shares.mean().to_frame("mean").T])
     rows = [
-        [Cell(text, bold=name == "mean") for text in (name, *(f"{100 * v:.1f}" for v in values))]
+        [
+            Cell(text, bold=name == "mean")
+            for text in (name, *(f"{scale * v:.1f}".replace("nan", "–") for v in values))
+        ]
         for name, *values in shares.itertuples()
     ]
-    return ResultTable(["Data", *shares], rows, 1, shares.rename_axis("Data").reset_index())
+    return ResultTable([first, *shares], rows, 1, shares.rename_axis(first).reset_index())
 
 
 def _panels(figure: Figure, results: Results, what: str) -> Iterator[tuple[Axes, pd.DataFrame]]:

@@ -76,7 +76,7 @@ def with_labels(
     if column != label:
         log.info("%s: %r is taken to mean the column %r", table.source, label, column)
     features = [*map(table.find, features)]
-    cells, verdicts = without_rejected(_unwrapped(table, column), table, column, features)
+    cells, verdicts = label_cells(table, column, features)
     classes, y = _number_classes(cells, unlabeled_marker)
     warn_of_several_labels(cells, table)
     if len(classes) > MAX_CLASSES:
@@ -89,15 +89,27 @@ def with_labels(
     return LabeledTable(table, column, classes, y, verdicts)
 
 
+def is_wrapped(cell: str) -> bool:
+    """Tell whether a cell is a list or an annotation that holds labels."""
+    return bool(_WRAPPED.match(cell))
+
+
 def class_key(cell: str) -> str:
     """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
     return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
 
 
-def _unwrapped(table: Table, column: str) -> list[str]:
+def label_cells(
+    table: Table, column: str, features: Sequence[str] = ()
+) -> tuple[list[str], list[str]]:
+    """Return each row's label, which is empty if it is rejected, and the columns that reject."""
+    return without_rejected(unwrapped(table, column), table, column, features)
+
+
+def unwrapped(table: Table, column: str) -> list[str]:
     """Take the labels out of lists, such as ["billing"], and out of Label Studio's annotations."""
     cells = table.columns[column]
-    if not any(map(_WRAPPED.match, cells)):
+    if not any(map(is_wrapped, cells)):
         return cells
     labels = []
     for row, cell in enumerate(cells):

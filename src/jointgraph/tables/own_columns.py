@@ -10,8 +10,8 @@ from jointgraph.tables.table import Table, fold, listing, name_key
 log = logging.getLogger(__name__)
 
 OWN_COLUMNS = ("predicted_label", "confidence", "review_priority", "flag")
-"""Every predictions.csv has these. Version 0.1 had neither of the two below."""
-RUNNER_UP, PROBABILITY = "runner_up", "probability: "
+"""Every predictions.csv has these. Version 0.1 had none of those below."""
+RUNNER_UP, ACCEPTED, PROBABILITY = "runner_up", "prediction_accepted", "probability: "
 _KEPT = " (input)"
 
 
@@ -21,17 +21,19 @@ def is_fed_back(names: Iterable[Any]) -> bool:
     return len(own) >= 3 or "review_priority" in own
 
 
-def _is_own(name: Any) -> bool:
+def is_own(name: Any) -> bool:
     if not isinstance(name, str) or name.endswith(_KEPT):
         return False
-    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP) or fold(name).startswith(PROBABILITY)
+    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP, ACCEPTED) or fold(name).startswith(
+        PROBABILITY
+    )
 
 
 def without_own_columns(table: Table, label: str | None = None) -> Table:
     """Undo `with_own_columns` on a file that is fed back in. Leave any other table as it is."""
     if not is_fed_back(table.columns):
         return table
-    own = [name for name in table.columns if _is_own(name)]
+    own = [name for name in table.columns if is_own(name)]
     if label and name_key(label) == "predicted_label" and label + _KEPT not in table.columns:
         own.remove(table.find(label))
         log.warning(
@@ -40,7 +42,7 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
             label,
         )
     columns = {
-        name.removesuffix(_KEPT) if _is_own(name.removesuffix(_KEPT)) else name: cells
+        name.removesuffix(_KEPT) if is_own(name.removesuffix(_KEPT)) else name: cells
         for name, cells in table.columns.items()
         if name not in own
     }
@@ -60,11 +62,11 @@ def with_own_columns(table: Table, own: Mapping[str, list[Any]]) -> dict[str, li
 def kept_names(names: Iterable[Any]) -> dict[Any, Any]:
     """Return the columns of a data frame that stay beside ours, and their names there."""
     fed_back = is_fed_back(names := list(names))
-    return {name: _kept_name(name) for name in names if not (fed_back and _is_own(name))}
+    return {name: _kept_name(name) for name in names if not (fed_back and is_own(name))}
 
 
 def _kept_name(name: Any) -> Any:
-    if not _is_own(name):
+    if not is_own(name):
         return name
     log.info("The input's column %r is written as %r", name, name + _KEPT)
     return name + _KEPT

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from jointgraph.errors import InputError
 from jointgraph.tables.delimited import read_delimited
 from jointgraph.tables.grid import TITLE_ROWS
+from jointgraph.tables.image_folder import read_image_folder
 from jointgraph.tables.stored import read_json, read_parquet
 from jointgraph.tables.table import MAX_BYTES, SizeCheck, Table, check_size
 from jointgraph.tables.text import decode
@@ -36,11 +37,13 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read CSV, TSV, a workbook, JSON or Parquet, compressed or not.
+    """Read CSV, TSV, a workbook, JSON or Parquet, compressed or not, or a folder of pictures.
 
     The `expected` column names help to find the separator, the header and the sheet.
     `decimal` is "." or ",", for files whose numbers can be read in both ways.
     """
+    if Path(path).is_dir():
+        return read_image_folder(Path(path))
     file = read_file(Path(path), encoding)
     match file.format:
         case "workbook":
@@ -53,7 +56,7 @@ def read_table(
             table = read_json(file.text, file.source)
         case "delimited":
             table = read_delimited(file.text, file.source, expected)
-    return replace(table, decimal=decimal, encoding=file.encoding)
+    return replace(table, decimal=decimal, encoding=file.encoding, folder=Path(path).parent)
 
 
 def read_file(path: Path, encoding: str | None, check: SizeCheck = check_size) -> File:

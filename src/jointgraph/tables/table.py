@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -44,6 +45,8 @@ class Table:
     """The decimal mark to assume where the cells do not show which it is."""
     encoding: str | None = None
     """The encoding that a text file was read in."""
+    folder: Path | None = None
+    """Where the relative paths in its cells start."""
 
     def __len__(self) -> int:
         return len(self.lines)

@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     encoder: str | None = None
     prompt: str | None = None
     revision: str | None = None
+    image_encoder: str | None = None
 
 
 @dataclass(frozen=True)

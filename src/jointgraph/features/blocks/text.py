@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -50,8 +51,8 @@ class Text(Block):
         if (name := settings.encoder) is not None:
             encoder, features = Encoder.fit(texts, name, settings.prompt, settings.revision)
             return cls(columns, encoder), features
-        ngrams = Ngrams.fit(texts, dimensions_for(settings.n_classes))
-        return cls(columns, ngrams, Vocabulary.fit(texts)), ngrams.transform(texts)
+        ngrams, vocabulary, features = _counted(tuple(texts), dimensions_for(settings.n_classes))
+        return cls(columns, ngrams, vocabulary), features.copy()
 
     def transform(self, table: Table) -> Matrix:
         texts = joined_text(table, self.columns, self.strips_markup)
@@ -83,6 +84,13 @@ class Text(Block):
         embedder = unpack_fields("text", arrays, _EMBEDDERS[arrays["embedder"]])
         vocabulary = unpack_fields("vocabulary", arrays, Vocabulary)
         return cls(arrays["columns"], embedder, vocabulary, arrays.get("strips", False))
+
+
+@lru_cache(4)
+def _counted(texts: tuple[str, ...], dimensions: int) -> tuple[Ngrams, Vocabulary, Matrix]:
+    """Kept, since the next round in this process has the same texts."""
+    ngrams = Ngrams.fit(texts, dimensions)
+    return ngrams, Vocabulary.fit(texts), ngrams.transform(texts)
 
 
 def joined_text(table: Table, columns: Sequence[str], strips_markup: bool = True) -> list[str]:

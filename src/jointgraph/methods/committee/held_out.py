@@ -48,10 +48,24 @@ class HeldOut:
     is_calibrated: bool = True
     n_groups: int | None = None
     """How many groups the rows are in, if groups were given."""
+    class_weights: Vector | float = 1
+    """What the probabilities are multiplied by to choose a class, if they do not hold it."""
 
     @property
     def predicted(self) -> Labels:
-        return self.probabilities.argmax(axis=1)
+        return (self.probabilities * self.class_weights).argmax(axis=1)
+
+    @property
+    def confidence(self) -> Vector:
+        return self._confidence(self.probabilities)
+
+    def _confidence(self, probabilities: Matrix) -> Vector:
+        chosen = (probabilities * self.class_weights).argmax(axis=1)
+        return probabilities[np.arange(len(chosen)), chosen]
+
+    @property
+    def n_independent(self) -> int:
+        return self.n_groups or len(self.rows) - self.copies
 
     @property
     def commonest(self) -> Labels:
@@ -78,11 +92,11 @@ class HeldOut:
         from the others' mean confidence. The 95% interval is Jeffreys's, widened by how far that
         confidence lies from the held-out rows', on which it was calibrated.
         """
-        top, right = self.probabilities.max(axis=1), self.predicted == self.labels
-        n, shift = float(self.n_groups or len(self.rows) - self.copies), 0.0
+        top, right = self.confidence, self.predicted == self.labels
+        n, shift = float(self.n_independent), 0.0
         accuracy = right.mean()
         if len(unlabeled):
-            confidence = unlabeled.max(axis=1).mean()
+            confidence = self._confidence(unlabeled).mean()
             n, shift = 1 / (1 / n + 1 / len(unlabeled)), confidence - top.mean()
             # Calibration skips a class's only label. After Good and Turing, those labels stand
             # for the rows of classes that have none.

@@ -1,0 +1,49 @@
+"""`jointgraph review`."""
+
+import argparse
+import webbrowser
+from pathlib import Path
+from typing import Any
+
+from jointgraph.cli.label import add_options, keywords
+
+
+def add_command(subparsers: Any) -> None:
+    parser = subparsers.add_parser(
+        "review",
+        help="label rows in the browser",
+        description="Open a page on this machine, to label rows one by one while the model learns. "
+        "FILE is the --out folder of `label`, or a table, which needs no label column yet.",
+        epilog="example: jointgraph review labeled",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="the folder for a table's labels and results (default: its name, with -labeled)",
+    )
+    parser.add_argument("--port", type=_port, default=0, help="the port (default: a free one)")
+    parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
+    add_options(parser)
+    parser.set_defaults(handler=run)
+
+
+def _port(typed: str) -> int:
+    if not (typed.isdecimal() and int(typed) < 2**16):
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from 0 to 65535")
+    return int(typed)
+
+
+def run(args: argparse.Namespace) -> int:
+    from jointgraph.review.opening import opened_desk
+    from jointgraph.review.server import listening, page_server
+
+    with listening(args.port) as socket, opened_desk(args.file, args.out, keywords(args)) as desk:
+        server, address = page_server(desk, socket)
+        print(f"Label at {address}\nEach label is saved in {desk.folder} at once. Ctrl-C stops.")
+        if not args.no_browser:
+            webbrowser.open(address)
+        server.serve_forever()
+        print("\nBringing the folder up to date. Your labels are safe, even if you stop this.")
+    print(f"Saved in {desk.folder}")
+    return 0

@@ -1,0 +1,1 @@
+"""The review page: label rows in the browser, while another process refits."""

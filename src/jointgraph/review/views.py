@@ -1,0 +1,105 @@
+"""What the page shows, as JSON: a row to label, the suspect labels, and the state of the fit."""
+
+from typing import Any
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED
+from jointgraph.features.boilerplate import without_markup
+from jointgraph.features.column_kinds import IMAGE, TEXT
+from jointgraph.labeling import sentences
+from jointgraph.labeling.content import Content
+from jointgraph.review.desk import Desk
+from jointgraph.tables.labels import class_key
+from jointgraph.tables.table import shorten
+
+NEAREST, MOST_LINKED, MOST_COLUMNS, MOST_SUSPECTS, MOST_CHARACTERS = 4, 8, 60, 50, 20_000
+
+View = dict[str, Any]
+
+
+class Views:
+    def __init__(self, desk: Desk) -> None:
+        self.desk, self.job, self.content = desk, desk.job, Content(desk.job)
+        self.content.linked(0)  # so that the first key does not wait for it
+
+    def card(self, row: int) -> View:
+        table, used, fit = self.job.data.table, self.job.kinds.used, self.desk.refitter.suggestions
+        cells = {
+            name: table.columns[name][row] for name in table.columns if name != self.job.data.label
+        }
+        texts = [name for name in cells if used.get(name) == TEXT]
+        others = sorted(
+            (n for n in cells if n not in texts and cells[n]), key=lambda n: n not in used
+        )
+        linked = sorted(self.content.linked(row), key=lambda other: self.desk.y[other] == UNLABELED)
+        return self._brief(row) | {
+            "texts": [[name, _readable(cells[name])] for name in texts],
+            "cells": [[name, shorten(cells[name], 200)] for name in others[:MOST_COLUMNS]],
+            "flags": [flag for flag, rows in fit.flags.items() if rows[row]] if fit else [],
+            "likely": self._likely(row),
+            "nearest": [*map(self._brief, self._nearest(row))],
+            "linked": [*map(self._brief, linked[:MOST_LINKED])],
+            "links": len(linked),
+            "fitted": fit is not None,
+        }
+
+    def suspects(self) -> list[View]:
+        rows = self.desk.suspects()[:MOST_SUSPECTS].tolist()
+        return [self._brief(row) | {"likely": self._likely(row)[:1]} for row in rows]
+
+    def status(self) -> View:
+        desk, refitter, earlier = self.desk, self.desk.refitter, self.job.earlier
+        status = {
+            "table": (earlier and earlier.table_name) or self.job.data.table.source,
+            "rows": len(desk.y),
+            "labels": int(np.count_nonzero(desk.y != UNLABELED)),
+            "classes": desk.offered(),
+            "suspects": len(desk.suspects()),
+            "busy": refitter.is_busy,
+            "fault": refitter.fault,
+            "fit": None,
+        }
+        if fit := refitter.suggestions:
+            shown = ("labels", "accuracy", "interval", "history", "warnings", "classes", "useless")
+            status["fit"] = {key: fit.summary[key] for key in shown} | {
+                "answers": sentences.answers(fit.summary),
+                "gain": sentences.of_gain(fit.summary),
+                "stopping": sentences.of_stopping(fit.summary),
+            }
+        return status
+
+    def _brief(self, row: int) -> View:
+        return {
+            "row": row,
+            "content": shorten(self.content.brief(row), 240),
+            "label": self.desk.label_of(row),
+            "picture": bool(self.job.kinds.of_kind(IMAGE)),
+        }
+
+    def _likely(self, row: int) -> list[View]:
+        """Until the first fit is in, the folder's own prediction stands in."""
+        offered = {class_key(name): name for name in self.desk.offered()}
+        if fit := self.desk.refitter.suggestions:
+            pairs = zip(fit.likely[row].tolist(), fit.chances[row].tolist(), strict=True)
+            found = [(fit.summary["classes"][c]["name"], p) for c, p in pairs if not np.isnan(p)]
+        else:
+            found = [(guess, None) for guess in self.job.last_round.guesses[row : row + 1]]
+        return [
+            {"name": offered[class_key(n)], "chance": p}
+            for n, p in found
+            if class_key(n) in offered
+        ]
+
+    def _nearest(self, row: int) -> list[int]:
+        fit = self.desk.refitter.suggestions
+        if fit is None or fit.positions is None:
+            return []
+        labeled = np.setdiff1d(np.flatnonzero(self.desk.y != UNLABELED), row, assume_unique=True)
+        distances = np.square(fit.positions[labeled] - fit.positions[row]).sum(axis=1)
+        return labeled[np.argsort(distances)[:NEAREST]].tolist()
+
+
+def _readable(cell: str) -> str:
+    text = without_markup(cell[:MOST_CHARACTERS])
+    return text + f"… (the first {MOST_CHARACTERS:,} characters)" * (len(cell) > MOST_CHARACTERS)
