@@ -97,7 +97,7 @@ def _source(name: str) -> Path:
     return CACHE / source["file"]
 
 
-def _corpus() -> list[tuple[str, str]]:
+def corpus() -> list[tuple[str, str]]:
     return [(group, text) for group, _, text in sorted(corpora.posts(_source("20news")))]
 
 
@@ -110,20 +110,20 @@ def _embedded(pairs: list[tuple[str, str]]) -> Data:
 @cached
 def posts() -> Data:
     """All 18,846 newsgroup posts, in 20 classes."""
-    return _embedded(_corpus())
+    return _embedded(corpus())
 
 
 @cached
 def sports() -> Data:
     """The paper's 1,993 posts on baseball and hockey."""
-    return _embedded([(group, text) for group, text in _corpus() if group.startswith("rec.sport")])
+    return _embedded([(group, text) for group, text in corpus() if group.startswith("rec.sport")])
 
 
 @cached
 def lines() -> Data:
     """100,000 distinct body lines of 8 words or more, shuffled; the class is the post's group."""
     distinct: dict[str, str] = {}
-    for group, text in _corpus():
+    for group, text in corpus():
         for line in text.partition("\n\n")[2].splitlines():
             words = re.findall(r"[A-Za-z']{2,}", line)
             if len(words) >= 8:

@@ -1,8 +1,10 @@
 import os
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+from PIL import Image
 
 ROOT = Path(__file__).parent.parent
 
@@ -21,6 +23,32 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
     os.environ["JOINTGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def image_model(tmp_path_factory):
+    """A tiny encoder with random weights, which tells colours apart."""
+    transformers = pytest.importorskip("transformers")
+    folder = tmp_path_factory.mktemp("image-model")
+    transformers.set_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "patch_size": 8}
+    config = transformers.Dinov2Config(**sizes, image_size=16, initializer_range=0.5)
+    transformers.Dinov2Model(config).save_pretrained(folder)
+    square = {"size": {"shortest_edge": 16}, "crop_size": {"height": 16, "width": 16}}
+    transformers.BitImageProcessor(**square).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture
+def photos(tmp_path):
+    """Noisy red and blue squares: six of each in a folder of its class, and fourteen loose."""
+    rng, folder = np.random.default_rng(0), tmp_path / "photos"
+    for name, colour in {"red": [190, 30, 30], "blue": [30, 30, 190]}.items():
+        (folder / name).mkdir(parents=True)
+        for number in range(20):
+            pixels = np.uint8(colour + rng.integers(40, size=(24, 24, 3)))
+            Image.fromarray(pixels).save(folder / (name * (number < 6)) / f"{name} {number}.png")
+    return folder
 
 
 @pytest.fixture(scope="session")

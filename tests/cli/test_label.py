@@ -69,7 +69,13 @@ def test_a_rerun_loses_nothing(label, tickets, monkeypatch):
 
     out = label(tickets).out
     label(tickets, out=out)
-    assert sorted(contents()) == ["model.npz", "predictions.csv", "report.html", "summary.json"]
+    assert sorted(contents()) == [
+        "model.npz",
+        "next-rows.xlsx",
+        "predictions.csv",
+        "report.html",
+        "summary.json",
+    ]
     (out / "predictions.csv").write_text("an afternoon's labels")
     (out / "summary.json").write_text("another program's")
     before = contents()

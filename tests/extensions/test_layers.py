@@ -1,6 +1,7 @@
 """Transformer features, on a tiny encoder with random weights that needs no download."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -120,3 +121,14 @@ def test_a_model_from_the_hub_stays_at_its_commit(model, tmp_path, monkeypatch):
     assert asked[-1] == ("sentence-transformers/tiny", "c0ffee")
     with pytest.raises(InputError, match="no revisions"):
         Encoder.fit(TEXTS, model, prompt=None, revision="v1")
+
+
+def test_a_text_is_encoded_once_until_the_model_or_prompt_changes(model, monkeypatch):
+    pytest.importorskip("sentence_transformers")
+    encoder, features = Encoder.fit(TEXTS, model, None, None)
+    assert not np.allclose(Encoder.fit(TEXTS, model, "learn ", None)[1], features)
+    monkeypatch.setattr("jointgraph.features.text.sentence_embeddings", None)
+    np.testing.assert_array_equal(encoder.transform(TEXTS[::-1]), features[::-1])
+    Path(model, "config.json").touch()
+    with pytest.raises(TypeError, match="not callable"):
+        encoder.transform(TEXTS)

@@ -1,6 +1,7 @@
 """Checksums of a file's bytes, and of its content however it was packed."""
 
 import hashlib
+import os
 import tarfile
 import zipfile
 import zlib
@@ -11,6 +12,9 @@ from jointgraph.errors import InputError
 
 
 def file_checksum(path: Path, algorithm: str = "sha256") -> str:
+    if path.is_dir():
+        parts = (f"{each.name} {file_checksum(each, algorithm)}" for each in sorted(path.iterdir()))
+        return f"{algorithm}:{hashlib.new(algorithm, os.fsencode(''.join(parts))).hexdigest()}"
     with path.open("rb") as file:
         return f"{algorithm}:{hashlib.file_digest(file, algorithm).hexdigest()}"
 

@@ -56,7 +56,7 @@ def _encoder(folder: Path, state: str) -> Callable[[Image.Image], Vector]:
     import torch
     from transformers import AutoImageProcessor, AutoModel
 
-    processor = AutoImageProcessor.from_pretrained(folder)
+    processor = AutoImageProcessor.from_pretrained(folder, backend="pil")
     network, loaded = AutoModel.from_pretrained(
         folder, dtype="float32", use_safetensors=True, output_loading_info=True
     )

@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import comb
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -85,6 +86,8 @@ class Shares:
         if self.is_single and (unseen := self.unseen(new)):
             yield unseen
         values = sorted({*self.counts, *new.counts})
+        if comb(self.rows + new.rows, new.rows) < len(values) / BY_CHANCE:
+            return  # no p could be small enough, and one row at a time must be quick
         for value in values:
             here, there = (each._count(value) for each in (new, self))
             if abs(here / new.rows - there / self.rows) >= LEAST_GAP:

@@ -19,6 +19,8 @@ from jointgraph.graphs.ties import choose
 MAX_EXACT_POINTS = 30_000
 """Unless told otherwise, a search is exact up to the work of this many points among themselves."""
 _MIN_INDEXED_POINTS = 10_000
+_FEW_QUERIES = 3
+"""For so few, any search takes longer to set up than all distances take to compute."""
 
 
 class Search(Protocol):
@@ -27,6 +29,14 @@ class Search(Protocol):
 
     def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         """Return pairs of a row of the block, in order, and a point: at least k for each row."""
+
+
+class _AllPairs:
+    def __init__(self, n_points: int, n_queries: int) -> None:
+        self.n_points, self.blocks = n_points, [np.arange(n_queries)]
+
+    def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
+        return np.divmod(np.arange(len(block) * self.n_points), self.n_points)
 
 
 def is_exact(n_points: int, n_queries: int | None = None, exact: bool | None = None) -> bool:
@@ -69,6 +79,8 @@ def nearest(
     search: Search
     if sparse.issparse(points):
         search = SparseSearch(points, asked, k + own)
+    elif n_asked <= _FEW_QUERIES:
+        search = _AllPairs(n, n_asked)
     elif n <= _MIN_INDEXED_POINTS or is_exact(n, n_asked, exact):
         search = ExactSearch(points, asked, k + own)
     else:

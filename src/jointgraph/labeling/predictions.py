@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 SUSPECT, UNREACHED, EMPTY_TEXT = "suspect label", "unreached", "empty text"
 UNFAMILIAR, UNREADABLE = "unfamiliar", "unreadable picture"
+_WITH_GAPS = {"review_priority": "Int64", ACCEPTED: "boolean"}
 
 
 def as_written(value: Any) -> str:
@@ -82,16 +83,14 @@ class Predictions:
         """Return the source with our columns. `values` stand for the classes."""
         import pandas as pd
 
-        own = self._columns(values, probabilities)
+        own: dict[str, Any] = self._columns(values, probabilities)
+        for name in own.keys() & _WITH_GAPS:
+            own[name] = pd.array(own[name], _WITH_GAPS[name])
         if isinstance(source, Table):
-            frame = pd.DataFrame(with_own_columns(source, own))
-        else:
-            names = kept_names(source.columns)
-            kept = source[[*names]].set_axis([*names.values()], axis=1)
-            frame = pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
-        return frame.astype(
-            {"review_priority": "Int64"} | dict.fromkeys({ACCEPTED} & {*own}, "boolean")
-        )
+            return pd.DataFrame(with_own_columns(source, own))
+        names = kept_names(source.columns)
+        kept = source[[*names]].set_axis([*names.values()], axis=1)
+        return pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
 
     def _columns(self, values: Sequence[Any], probabilities: bool) -> dict[str, list[Any]]:
         ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}

@@ -22,9 +22,9 @@ from jointgraph.tables.image_folder import IMAGE, LABEL
 from jointgraph.tables.labels import LabeledTable, class_key, with_labels
 from jointgraph.tables.links import table_links
 from jointgraph.tables.more_labels import with_more_labels
-from jointgraph.tables.own_columns import is_fed_back, without_own_columns
+from jointgraph.tables.own_columns import KEPT, is_fed_back, without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.stored import as_frame, table_from_frame
+from jointgraph.tables.stored import as_cell, as_frame, table_from_frame
 from jointgraph.tables.table import Table, listing, name_key
 
 log = logging.getLogger(__name__)
@@ -78,6 +78,8 @@ def read_job(
         id = plain.find(options.id) if options.id else id_column(plain)
         files = [_label_table(each, name, encoding) for each in more]
         plain = with_more_labels(plain, column, files, id, options.unlabeled_marker)
+        if not isinstance(source, Path):
+            _write_labels(source, column, before, plain.columns[column])
     data, name_texts = with_labels(plain, name, options.unlabeled_marker, options.category), None
     _warn_of_rejected(data, before)
     last_round = LastRound.of(table, data, bool(earlier and earlier.by_priority))
@@ -133,6 +135,13 @@ def _label_table(source: Any, label: str, encoding: str | None) -> Table:
         return table_from_frame(as_frame(source))
     table = read_table(Path(source), expected=[label], encoding=encoding)
     return replace(table, source=str(source))  # two rounds' workbooks have one name
+
+
+def _write_labels(frame: Any, column: str, before: list[str], after: list[str]) -> None:
+    """Put merged labels into our copy of the data frame, in the type of its own."""
+    name = next(name for name in frame if as_cell(name).removesuffix(KEPT) == column)
+    values = dict(zip(before, frame[name], strict=True))
+    frame[name] = [values.get(cell, cell) for cell in after]
 
 
 def _warn_of_rejected(data: LabeledTable, before: list[str]) -> None:

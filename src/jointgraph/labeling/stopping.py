@@ -73,7 +73,8 @@ def _gain(job: Job, done: LabelingRound) -> float | None:
     if not (done.estimate and done.labeler and len(rows) and job.earlier and any(guesses)):
         return None
     places = {class_key(name): place for place, name in enumerate(job.data.classes)}
-    before = np.array([places.get(class_key(guesses[row]), -1) for row in rows])
+    places = {guess: places.get(class_key(guess), -1) for guess in set(guesses)}
+    before = np.array([places[guesses[row]] for row in rows])
     worth = done.labeler.weighted(done.probabilities[rows])
     was_right = np.where(before < 0, 0, worth[np.arange(len(rows)), before])
     return float(np.sum(worth.max(axis=1) - was_right) / worth.sum())

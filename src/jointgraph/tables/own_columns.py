@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 OWN_COLUMNS = ("predicted_label", "confidence", "review_priority", "flag")
 """Every predictions.csv has these. Version 0.1 had none of those below."""
 RUNNER_UP, ACCEPTED, PROBABILITY = "runner_up", "prediction_accepted", "probability: "
-_KEPT = " (input)"
+KEPT = " (input)"
 
 
 def is_fed_back(names: Iterable[Any]) -> bool:
@@ -22,7 +22,7 @@ def is_fed_back(names: Iterable[Any]) -> bool:
 
 
 def is_own(name: Any) -> bool:
-    if not isinstance(name, str) or name.endswith(_KEPT):
+    if not isinstance(name, str) or name.endswith(KEPT):
         return False
     return name_key(name) in (*OWN_COLUMNS, RUNNER_UP, ACCEPTED) or fold(name).startswith(
         PROBABILITY
@@ -34,7 +34,7 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
     if not is_fed_back(table.columns):
         return table
     own = [name for name in table.columns if is_own(name)]
-    if label and name_key(label) == "predicted_label" and label + _KEPT not in table.columns:
+    if label and name_key(label) == "predicted_label" and label + KEPT not in table.columns:
         own.remove(table.find(label))
         log.warning(
             "%r holds an earlier model's guesses: as labels, they make the accuracy look better "
@@ -42,7 +42,7 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
             label,
         )
     columns = {
-        name.removesuffix(_KEPT) if is_own(name.removesuffix(_KEPT)) else name: cells
+        name.removesuffix(KEPT) if is_own(name.removesuffix(KEPT)) else name: cells
         for name, cells in table.columns.items()
         if name not in own
     }
@@ -68,5 +68,5 @@ def kept_names(names: Iterable[Any]) -> dict[Any, Any]:
 def _kept_name(name: Any) -> Any:
     if not is_own(name):
         return name
-    log.info("The input's column %r is written as %r", name, name + _KEPT)
-    return name + _KEPT
+    log.info("The input's column %r is written as %r", name, name + KEPT)
+    return name + KEPT

@@ -1,0 +1,98 @@
+"""The workbook of the next rows, and --labels."""
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import jointgraph
+
+
+def filled(workbook, labels, path):
+    """Fill in the first rows as a spreadsheet would, and return their row numbers."""
+    book = openpyxl.load_workbook(workbook)
+    header, *lines = book.active.iter_rows()
+    place = [cell.value for cell in header].index("label")
+    for line, name in zip(lines, labels, strict=False):
+        line[place].value = name
+    book.save(path)
+    return [int(line[0].value) - 1 for line in lines[: len(labels)]]
+
+
+@pytest.mark.parametrize("has_id", [True, False])
+def test_the_workbook_goes_round(label, command, tickets, tmp_path, has_id):
+    table = [{name: row[name] for name in row if has_id or name != "id"} for row in tickets]
+    for row in table[::2]:
+        row["text"] = '=1+1 \x07"\n' + row["text"]
+    first = label(table)
+    book = openpyxl.load_workbook(first.out / "next-rows.xlsx")
+    assert {cell.data_type for line in book.active.iter_rows() for cell in line if cell.value} == {
+        "s"
+    }
+    assert book.active.data_validations.dataValidation[0].formula1 == "Classes!$A$1:$A$4"
+    assert [cell.value for (cell,) in book["Classes"]] == ["account", "billing", "bug", "delivery"]
+
+    rows = filled(first.out / "next-rows.xlsx", ["bug", "007", None, "BUG"], tmp_path / "a.xlsx")
+    assert [first.rows[row]["review_priority"] for row in rows] == [*"1234"]
+    second = command("label", first.out, "--labels", tmp_path / "a.xlsx")
+    assert [second.rows[row]["label"] for row in rows] == ["bug", "007", "", "bug"]
+    assert second.summary["labels"] == first.summary["labels"] + 3
+
+    backwards = label(table[::-1], "--labels", tmp_path / "a.xlsx")
+    if has_id:
+        assert backwards.column("label") == second.column("label")[::-1]
+    else:
+        assert backwards.code == 2
+        assert "in the order that the file was made from" in backwards.printed
+
+
+def test_files_that_disagree_are_reported(label, save, tickets):
+    a, b = [row["id"] for row in tickets if not row["label"]][:2]
+    old = next(row["id"] for row in tickets if row["label"] == "bug")
+    files = [
+        save({"id": [a, b, old], "label": ["bug", "bug", "billing"]}, "one.csv"),
+        save({"ID": [b, a], "Label": ["account", "Bug"]}, "two.csv"),
+    ]
+    run = label(tickets, "--labels", files[0], "--labels", files[1])
+    labels = {row["id"]: row["label"] for row in run.rows}
+    assert (labels[a], labels[b], labels[old]) == ("bug", "", "billing")
+    assert f"'bug' in {files[0]}, line 3 but 'account' in {files[1]}, line 2" in run.printed
+    assert "disagree on 1 rows" in run.report
+    assert "1 of the table's labels are replaced" in run.printed
+
+
+@pytest.mark.parametrize(
+    ("file", "message"),
+    [
+        ({"id": ["T-9999"], "label": ["bug"]}, "'T-9999' in the column 'id' names no rows"),
+        ({"row": ["0"], "label": ["bug"]}, "'0' in the column 'row' names no rows"),
+        ({"note": ["x"], "label": ["bug"]}, "does not say which rows"),
+        ({"id": ["T-0001"], "class": ["bug"]}, "has no column 'label'"),
+    ],
+)
+def test_labels_that_cannot_be_placed_are_refused(label, save, tickets, file, message):
+    run = label(tickets, "--labels", save(file, "more.csv"))
+    assert (run.code, run.out.exists()) == (2, False)
+    assert message in run.printed
+
+
+def test_labels_may_be_a_data_frame(tickets):
+    result = jointgraph.label_table(
+        tickets, "label", labels=pd.DataFrame({"row": [1], "label": ["new"]})
+    )
+    assert result.predictions.label[0] == result.predictions.predicted_label[0] == "new"
+
+
+def test_a_filled_workbook_is_not_overwritten(label, tickets):
+    out = label(tickets).out
+    filled(workbook := out / "next-rows.xlsx", ["bug"], workbook)
+    content = workbook.read_bytes()
+    assert "would overwrite the input" in label(tickets, "--labels", workbook, out=out).printed
+    label(tickets, out=out)
+    assert (out / "next-rows.edited-1.xlsx").read_bytes() == content
+
+
+@pytest.mark.parametrize("options", [[], ["--label", "topic"]])
+def test_a_table_with_no_label_column_is_sent_to_review(command, save, tickets, options):
+    run = command("label", save(tickets), *options)
+    assert run.code == 2
+    assert "jointgraph review" in run.printed
