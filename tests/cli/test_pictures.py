@@ -49,7 +49,7 @@ def test_paths_start_at_the_table(command, save, photos, image_model):
     assert file_checksum(photos) != before
 
     photos.rename(photos.with_name("moved"))
-    assert "no two pictures that can be read" in command("label", path, *options).printed
+    assert "no two different pictures that can be read" in command("label", path, *options).printed
 
 
 def test_pictures_are_read_as_a_person_sees_them(tmp_path):

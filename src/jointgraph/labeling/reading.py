@@ -24,8 +24,8 @@ from jointgraph.tables.links import table_links
 from jointgraph.tables.more_labels import with_more_labels
 from jointgraph.tables.own_columns import KEPT, is_fed_back, without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.stored import as_cell, as_frame, table_from_frame
-from jointgraph.tables.table import Table, listing, name_key
+from jointgraph.tables.stored import as_frame, table_from_frame
+from jointgraph.tables.table import Table, listing, name_key, tidy
 
 log = logging.getLogger(__name__)
 
@@ -139,8 +139,10 @@ def _label_table(source: Any, label: str, encoding: str | None) -> Table:
 
 def _write_labels(frame: Any, column: str, before: list[str], after: list[str]) -> None:
     """Put merged labels into our copy of the data frame, in the type of its own."""
-    name = next(name for name in frame if as_cell(name).removesuffix(KEPT) == column)
-    values = dict(zip(before, frame[name], strict=True))
+    name = {tidy(str(each)).removesuffix(KEPT): each for each in frame.columns[::-1]}.get(
+        column, column
+    )
+    values = dict(zip(before, frame.get(name, before), strict=True))
     frame[name] = [values.get(cell, cell) for cell in after]
 
 

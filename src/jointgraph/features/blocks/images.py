@@ -1,7 +1,7 @@
 """A column of paths to pictures, embedded."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -18,33 +18,40 @@ from jointgraph.tables.table import Table, shorten
 log = logging.getLogger(__name__)
 
 ENCODER = "facebook/dinov2-small"
+LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS = 48, 4
+"""Of the main directions that are kept. On CIFAR-10, with seeds from 100, the others cost 1 to 3
+points of accuracy."""
 
 
 @dataclass(frozen=True)
 class Images(Block):
-    """Its rows are centred, and are zeros where the picture cannot be read."""
+    """Its rows have one length, or are zeros where the picture cannot be read."""
 
     kind = "image"
     source: str
     revision: str | None
     probe: Vector
     mean: Vector
-    spread: float
+    directions: Matrix
+    spread: float = 1
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
         source, revision = pinned(settings.image_encoder or ENCODER, None)
         probe, *embeddings = _embedded(table, columns[0], source, revision)
-        readable = np.array(sorted(filter(len, embeddings), key=bytes))
+        readable = np.unique([*filter(len, embeddings)], axis=0).astype(float)
         if len(readable) < 2:
             raise InputError(
-                f"{table.source}: the column {columns[0]!r} names no two pictures that can be "
-                f"read. Paths such as {shorten(max(table.columns[columns[0]]), 60)!r} were looked "
-                f"for in {image_folder(table, columns[0])} and in the working folder."
+                f"{table.source}: the column {columns[0]!r} names no two different pictures that "
+                f"can be read. Paths such as {shorten(max(table.columns[columns[0]]), 60)!r} "
+                f"were looked for in {image_folder(table, columns[0])} and in the working folder."
             )
-        mean, spread = readable.mean(axis=0, dtype=float), leading_deviation(readable) or 1.0
-        block = cls(columns, source, revision, probe, mean, spread)
-        return block, block._scaled(table, embeddings)
+        count = max(LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS * (settings.n_classes or 0))
+        directions = np.linalg.eigh(np.cov(readable.T))[1][:, ::-1][:, : min(count, len(readable))]
+        block = cls(columns, source, revision, probe, readable.mean(axis=0), directions.copy())
+        features = block._scaled(table, embeddings)
+        spread = leading_deviation(features) or 1.0
+        return replace(block, spread=spread), features / spread
 
     def transform(self, table: Table) -> Matrix:
         probe, *embeddings = _embedded(table, self.columns[0], self.source, self.revision)
@@ -62,7 +69,8 @@ class Images(Block):
                 table.where(unread[0]),
             )
         filled = np.array([each if len(each) else self.mean for each in embeddings])
-        return (filled - self.mean) / self.spread
+        main = (filled - self.mean) @ self.directions
+        return main / np.linalg.norm(main, axis=1, keepdims=True).clip(1e-30) / self.spread
 
 
 def _embedded(table: Table, column: str, source: str, revision: str | None) -> list[Vector]:
