@@ -33,7 +33,8 @@ class Search(Protocol):
 
 class _AllPairs:
     def __init__(self, n_points: int, n_queries: int) -> None:
-        self.n_points, self.blocks = n_points, [np.arange(n_queries)]
+        self.n_points = n_points
+        self.blocks: list[Indices] = [np.arange(n_queries)]
 
     def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
         return np.divmod(np.arange(len(block) * self.n_points), self.n_points)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import betaincinv
 
-from jointgraph.arrays import Mask, Vector
+from jointgraph.arrays import Vector
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.preparing import MAX_LABELED
 
@@ -16,25 +16,31 @@ RISK = 0.1
 
 @dataclass(frozen=True)
 class Checks:
-    """How the held-out labels were predicted, the most confident first."""
+    """For each cut on confidence, the accuracy that the held-out labels show above it."""
 
-    confidence: Vector
-    right: Mask
-    worth: float
-    """Of each, in independent labels: copies and the rows of a group count as one."""
+    cuts: Vector
+    shown: Vector
 
     @classmethod
-    def of(cls, held_out: HeldOut) -> Self:
-        order = np.argsort(-held_out.confidence, kind="stable")
-        right = held_out.predicted == held_out.labels
-        return cls(held_out.confidence[order], right[order], held_out.n_independent / len(order))
+    def of(cls, held_out: HeldOut, unlabeled: Vector) -> Self:
+        """`unlabeled` is the confidence of the rows that have no label."""
+        cuts, right = np.unique(held_out.confidence), held_out.predicted == held_out.labels
+
+        def above(confidence: Vector, values: Any) -> Vector:
+            places = np.searchsorted(cuts, confidence, side="right")
+            return np.bincount(places, values, len(cuts) + 1)[:0:-1].cumsum()[::-1]
+
+        counts, worth = above(held_out.confidence, None), held_out.n_independent / len(right)
+        bounds = lower_bound(worth * above(held_out.confidence, right), worth * counts)
+        # Labels that lie among the surest rows, as under --find, flatter the others.
+        others = above(unlabeled, None)
+        expected = above(held_out.confidence, held_out.confidence) / counts * others
+        excess = (expected - above(unlabeled, unlabeled)) / np.maximum(others, 1)
+        return cls(cuts, bounds - np.maximum(excess, 0))
 
     def cut(self, accuracy: float) -> float:
         """Return the lowest confidence whose rows are shown to be that accurate, or infinity."""
-        counts = np.arange(1, len(self.right) + 1)
-        is_shown = lower_bound(self.worth * self.right.cumsum(), self.worth * counts) >= accuracy
-        ends_ties = np.diff(self.confidence, append=-1) < 0
-        return float(self.confidence[is_shown & ends_ties].min(initial=np.inf))
+        return float(self.cuts[self.shown >= accuracy].min(initial=np.inf))
 
 
 def lower_bound(right: Any, count: Any) -> Any:

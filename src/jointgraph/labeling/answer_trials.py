@@ -59,7 +59,7 @@ def _graded(done: LabelingRound, classes: Labels, truth: Labels, accept: float) 
     right, confidence = plain == truth, probabilities.max(axis=1)
 
     is_flagged = (done.unfamiliar | done.unreached)[rows]
-    accepted = (confidence >= Checks.of(done.held_out).cut(accept)) & ~is_flagged
+    accepted = (confidence >= Checks.of(done.held_out, confidence).cut(accept)) & ~is_flagged
     counts = np.arange(1, len(right) + 1)
     most = counts[right[np.argsort(-confidence)].cumsum() >= accept * counts].max(initial=0)
 

@@ -22,7 +22,8 @@ class Content:
     @cached_property
     def id_column(self) -> str | None:
         table, named = self.job.data.table, self.job.options.id
-        return table.find(named) if named else id_column(table)
+        found = table.find(named) if named else id_column(table)
+        return None if found in self.job.kinds.of_kind(IMAGE) else found
 
     def brief(self, row: int) -> str:
         """Return the row's text, or else its cells, or else its links."""

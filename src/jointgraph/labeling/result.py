@@ -118,10 +118,12 @@ class Result:
         profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
         values = _class_values(job)
         model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
-        checks = Checks.of(done.held_out) if done.held_out and not done.unfair else None
-        model = replace(model, checks=checks, accept=options.accept)
         flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
         rows = _predictions(data.classes, done, flags)
+        checks = None
+        if done.held_out and not done.unfair:
+            checks = Checks.of(done.held_out, rows.confidence[done.order])
+        model = replace(model, checks=checks, accept=options.accept)
         if options.accept:
             rows = replace(rows, least_confidence=checks.cut(options.accept) if checks else np.inf)
         return cls(model, summary.of(job, done, rows, warnings), job, done, rows)
