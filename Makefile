@@ -18,7 +18,7 @@ run: install
 	@trap 'exit 0' INT; $(BIN)/jointgraph run --brief --cores $(CORES)
 
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

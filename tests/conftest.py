@@ -20,6 +20,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that no core is left waiting for one at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("workflow", "review"))
+
+
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
     os.environ["JOINTGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))

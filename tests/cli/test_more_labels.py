@@ -96,3 +96,18 @@ def test_a_table_with_no_label_column_is_sent_to_review(command, save, tickets, 
     run = command("label", save(tickets), *options)
     assert run.code == 2
     assert "jointgraph review" in run.printed
+
+
+def test_dates_in_another_form_are_still_compared(label, save, tickets):
+    table = [{name: row[name] for name in row if name != "id"} for row in tickets]
+    dates = pd.to_datetime([row["opened"] for row in table]).strftime("%m/%d/%Y")
+    for order, code in (1, 0), (-1, 2):
+        file = save({"opened": dates[::order], "label": ["bug", "other"] * 75}, "more.csv")
+        assert label(table, "--labels", file).code == code
+
+
+def test_our_flags_are_not_taken_for_a_label_column_of_that_name(command, save, tickets):
+    table = save([{"id": row["id"], "text": row["text"], "flag": row["label"]} for row in tickets])
+    first = command("label", table, "--label", "flag")
+    second = command("label", table, "--label", "flag", "--labels", first.out)
+    assert second.column("flag (input)") == [row["label"] for row in tickets]

@@ -71,7 +71,6 @@ def shown(page):
 
 def type_label(page, name):
     row = shown(page)
-    page.keyboard.press("Escape")
     page.keyboard.press("/")
     page.keyboard.insert_text(name)
     page.keyboard.press("Enter")

@@ -5,16 +5,19 @@ from unittest.mock import Mock
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import jointgraph
 from jointgraph.errors import InputError
 from jointgraph.files import digest
 from jointgraph.labeling.folder import review_lock
-from jointgraph.labeling.journal import JOURNAL
+from jointgraph.labeling.journal import JOURNAL, Entry, replayed
 from jointgraph.labeling.reading import read_job
 from jointgraph.review import desk, worker
 from jointgraph.review.opening import opened_desk
 from jointgraph.review.server import application
+from jointgraph.tables.table import Table
 
 OWN = {"Origin": "http://localhost"}
 
@@ -88,7 +91,7 @@ def test_what_a_table_cannot_hold_is_refused(client, folder, row, name):
     assert not (folder / JOURNAL).exists()
 
 
-def test_labels_outlast_a_crash_and_a_sorting(client, folder):
+def test_labels_outlast_a_crash_and_a_sorting(client, folder, caplog):
     first = client.get("/token/next").json["card"]["row"]
     assert pd.read_csv(folder / "predictions.csv").review_priority[first] == 1
     assert give(client, 0, " BUG").json["status"]["classes"] == [
@@ -106,9 +109,42 @@ def test_labels_outlast_a_crash_and_a_sorting(client, folder):
     table = pd.read_csv(folder / "predictions.csv")
     table[::-1].to_csv(folder / "predictions.csv", index=False)
     assert labels(folder) == expected[::-1]
-    table.assign(text=table.text.str.upper()).to_csv(folder / "predictions.csv", index=False)
-    with pytest.raises(InputError, match="what was its row 1 is not in it"):
+    table.assign(opened="1/6/25", note="x").to_csv(folder / "predictions.csv", index=False)
+    assert labels(folder) == expected
+    other = read_job(table.drop(columns="review_priority").iloc[:, :5], "label", labels=folder)
+    assert other.data.table.columns["label"] == expected
+    table.loc[0, "label"] = "typed later"
+    table.to_csv(folder / "predictions.csv", index=False)
+    assert labels(folder) == ["typed later", *expected[1:]]
+    assert "but the table now says 'typed later'" in caplog.text
+    table[1:].to_csv(folder / "predictions.csv", index=False)
+    with pytest.raises(InputError, match="has no row like 'T-0001'"):
         labels(folder)
+
+
+@given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from(["", "a", "b"]))), st.data())
+def test_a_journal_gives_the_same_labels_whatever_part_was_saved(steps, data):
+    def table(labels):
+        return Table("", {"text": texts, "label": labels}, [*range(6)])
+
+    texts, states, entries = [*"xxxyyz"], [["a", "", "", "", "b", ""]], []
+    for row, name in steps:
+        entries.append(Entry.of(table(states[-1]), ["text"], row, states[-1][row], name))
+        states.append([name if n == row else old for n, old in enumerate(states[-1])])
+    saved = data.draw(st.integers(0, len(steps)))
+    left = entries[data.draw(st.integers(0, saved)) :]
+    assert replayed(table(states[saved]), "label", left).columns["label"] == states[-1]
+
+
+def test_sorting_moves_no_label_onto_a_labeled_copy():
+    table = Table("", {"text": ["x", "x"], "label": ["", "old"]}, [1, 2])
+    entry = Entry.of(table, ["text"], 1, "", "new")
+    assert replayed(table, "label", [entry]).columns["label"] == ["new", "old"]
+
+
+def test_another_table_does_not_open_these_results(folder, root):
+    with pytest.raises(InputError, match="results of other rows"):
+        opened_desk(root / "examples" / "tickets.csv", folder, {}).__enter__()
 
 
 def test_a_label_that_cannot_be_written_is_not_taken(client, folder):

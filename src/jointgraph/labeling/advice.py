@@ -27,6 +27,11 @@ def warn(job: Job, done: LabelingRound) -> None:
         return
     if done.unfair:
         log.warning("No accuracy is claimed, since the labels are no fair sample: %s", done.unfair)
+    elif done.was_unfair:
+        log.warning(
+            "Most labels are from a sample that was not fair, so the accuracy may be too high. No "
+            "row is accepted and no class counted until more rows are labeled by priority"
+        )
     if done.is_useless:
         log.warning(
             "The model is no better than always guessing the most common class, as far as these "

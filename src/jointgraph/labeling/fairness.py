@@ -24,6 +24,8 @@ LEAST_AUC, LEAST_DEVIATIONS = 0.7, 3.5
 Where the labels are sorted by class, that distance is enough."""
 LEAST_NEW_GROUPS = 0.5
 """The share of the unlabeled rows that are in groups without a label, beyond chance."""
+MENDING_LABELS = 150
+"""By priority, they make up for an unfair sample. For a smaller sample, as many as it had do."""
 
 
 def unfairness(
@@ -56,6 +58,14 @@ def unfairness(
     if not np.ptp(np.bincount(job.data.y[is_labeled])):
         cause += ". Each class has equally many labels, which may not be its share of the rows"
     return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
+
+
+def was_unfair(job: Job) -> bool:
+    """Tell whether the priority has added too few labels yet to make up for an unfair sample."""
+    history = job.earlier.history if job.earlier and job.last_round.by_priority else []
+    counts = [each["labels"] for each in history if each.get("unfair")]
+    labels = np.count_nonzero(job.data.y != UNLABELED)
+    return any(labels < count + min(count, MENDING_LABELS) for count in counts)
 
 
 def _split_groups(job: Job, labeled: Indices, others: Indices) -> Iterator[str]:

@@ -22,7 +22,7 @@ from jointgraph.labeling.class_names import (
 from jointgraph.labeling.familiarity import THIN_TRUST, Familiarity, LinkFamiliarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.linked import differ_in_links, telling_positions
-from jointgraph.labeling.review import Structure, doubt_of, labeling_order
+from jointgraph.labeling.ranking import Structure, doubt_of, labeling_order
 from jointgraph.labeling.totals import Totals, unlabeled_totals
 from jointgraph.methods.committee.held_out import Estimate, HeldOut
 
@@ -123,6 +123,8 @@ class LabelingRound:
     """The probabilities before unfamiliar rows' are flattened, which inflates a rare class."""
     unfair: str | None = None
     """Why the labels are no fair sample of the rows, if they are known not to be."""
+    was_unfair: bool = False
+    """Whether an earlier round's unfair labels still outweigh those that came after."""
 
     @property
     def estimator(self) -> JointGraphClassifier | None:
@@ -133,9 +135,13 @@ class LabelingRound:
         unlabeled = self.probabilities[self.y == UNLABELED]
         return self.held_out.estimate(unlabeled) if self.held_out and not self.unfair else None
 
+    @property
+    def can_vouch(self) -> bool:
+        return not (self.unfair or self.was_unfair)
+
     @cached_property
     def totals(self) -> Totals | None:
-        if not self.held_out or self.unfair or self.undiscounted is None:
+        if not (self.held_out and self.can_vouch) or self.undiscounted is None:
             return None
         return unlabeled_totals(self.held_out, self.undiscounted[self.y == UNLABELED])
 

@@ -134,15 +134,21 @@ class Model:
             UNREADABLE: unreadable,
         }
         is_unlike = differs or (self.ids is not None and links is None)
-        cut = None if accept is None else self._cut(accept, confidence, is_unlike)
+        cut = self._cut(accept, confidence, is_unlike) if accept else None
         return Predictions(self.classes, labels, probabilities, order, flags, cut)
 
     def _cut(self, accept: float, confidence: Vector, is_unlike: bool) -> float:
         if is_unlike:
             log.warning("No row is accepted: the fit's labels cannot vouch for rows like these")
             return np.inf
-        if np.isinf(cut := self.checks.cut(accept) if self.checks else np.inf):
-            needed = labels_needed(confidence, accept) if self.checks else None
+        if self.checks is None:
+            log.warning(
+                "No row is accepted: the model holds no checks of its confidence. It is from an "
+                "earlier version, or its labels were few or unfair. Run `jointgraph label` again"
+            )
+            return np.inf
+        if np.isinf(cut := self.checks.cut(accept)):
+            needed = labels_needed(confidence, accept)
             log.warning(
                 "%s Label those, and run `jointgraph label` again",
                 of_no_accepted(accept, needed, fewest_labels(accept)),

@@ -10,7 +10,7 @@ from jointgraph.features.column_kinds import IMAGE, TEXT, VECTOR, id_column
 from jointgraph.labeling.content import Content
 from jointgraph.labeling.options import Job
 from jointgraph.labeling.predictions import Predictions
-from jointgraph.tables.more_labels import row_column
+from jointgraph.tables.more_labels import COMPARED, row_column
 from jointgraph.tables.own_columns import is_own
 from jointgraph.tables.table import shorten
 
@@ -28,9 +28,10 @@ def write_next_rows(path: Path, job: Job, predictions: Predictions) -> None:
     columns[job.data.label] = [""] * len(rows)
     if len(classes) > 1:
         columns.setdefault("predicted_label", [classes[predictions.labels[row]] for row in rows])
-    shown = (name for name in used if used[name] != VECTOR and not is_own(name))
+    shown = (name for name in used if not is_own(name))
     for name in sorted(shown, key=lambda name: used[name] not in (TEXT, IMAGE))[:MOST_COLUMNS]:
-        columns.setdefault(name, [shorten(table.columns[name][r], MOST_CHARACTERS) for r in rows])
+        length = 2 * COMPARED if used[name] == VECTOR else MOST_CHARACTERS
+        columns.setdefault(name, [shorten(table.columns[name][row], length) for row in rows])
 
     with Workbook(content := BytesIO(), {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2020, 1, 1)})  # so that a rerun has the same bytes

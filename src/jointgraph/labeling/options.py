@@ -122,7 +122,8 @@ class Options:
 
 
 def checked_accuracy(accept: Any) -> float:
-    if not (isinstance(accept, Real) and 0.5 <= float(accept) < 1):
+    """0 turns a remembered one off."""
+    if not (isinstance(accept, Real) and (0.5 <= float(accept) < 1 or accept == 0)):
         raise InputError(
             f"--accept takes a share from 0.5 to under 1, such as 0.95, not {accept!r}."
         )

@@ -15,7 +15,7 @@ from jointgraph.features.column_kinds import choose_columns, id_column
 from jointgraph.features.images import image_folder
 from jointgraph.labeling.class_file import with_named_classes
 from jointgraph.labeling.folder import LINKS, PREDICTIONS, SUMMARY, is_result
-from jointgraph.labeling.journal import JOURNAL, read_journal, replayed
+from jointgraph.labeling.journal import Entry, read_journal, replayed
 from jointgraph.labeling.last_round import LastRound
 from jointgraph.labeling.options import ATTRIBUTE, ROLES, Earlier, Job, Options
 from jointgraph.tables.image_folder import IMAGE, LABEL
@@ -43,36 +43,36 @@ def read_job(
     **keywords: Any,
 ) -> Job:
     """The keywords are `label_table`'s. `adds_label_column` is for a table that may have none."""
-    options, journal = Options.of(label, links=links, **keywords), []
+    options = Options.of(label, links=links, **keywords)
     if isinstance(frame, str | PathLike):
-        source = Path(frame).absolute()
-        source = source / PREDICTIONS if is_result(source) else source
+        source = _table_path(frame).absolute()
+        journal = _journal_beside(source)
         if source.is_dir():
             options = replace(options, label=options.label or LABEL, image=options.image or IMAGE)
-        journal = read_journal(source.parent) if source.stem.startswith("predictions") else []
         expected = [*filter(None, [options.label]), *options.text]
         table = read_table(
             source, sheet=sheet, expected=expected, decimal=options.decimal, encoding=encoding
         )
     else:
-        source = as_frame(frame).copy()
+        source, journal = as_frame(frame).copy(), []
         table = table_from_frame(source)
     earlier = _earlier(source, table.source) if is_fed_back(table.columns) else None
-    name = options.label or (earlier.options.label if earlier else LABEL * adds_label_column)
-    asked_to_find, options = options.find, replace(options, label=name)
+    default = LABEL if adds_label_column else ""
+    name = options.label or (earlier.options.label if earlier else default)
+    options = replace(options, label=name)
     if earlier and not forget:
         options = options.after(earlier.options, table)
     table = replace(table, decimal=options.decimal)
-    plain = _with_label_column(without_own_columns(table, name), name, adds_label_column)
+    plain = without_own_columns(table, name)
+    plain = _with_label_column(plain, name, adds_label_column, is_fed_back(table.columns))
     if options.image:
-        kept = options.image_folder and Path(options.image_folder)
-        plain = replace(plain, folder=kept) if kept and kept.is_dir() else plain
+        if options.image_folder:
+            plain = replace(plain, folder=_kept_folder(Path(options.image_folder), table.folder))
         plain = replace(plain, folder=image_folder(plain, options.image))
         options = replace(options, image_folder=str(plain.folder))
 
     before = plain.columns[column := plain.find(name)]
     if journal and is_fed_back(table.columns):
-        log.info("Taking the labels from `jointgraph review` in %s: %d", JOURNAL, len(journal))
         plain = replayed(plain, column, journal)
     if more := _listed_tables(labels):
         id = plain.find(options.id) if options.id else id_column(plain)
@@ -100,14 +100,31 @@ def read_job(
     # The next round's table may be sorted, and must ignore the same columns.
     options = replace(options, ignore=options.ignore + kinds.counting_up)
     groups = _groups(data.table, options.group) if options.group else None
-    find = _class_to_find(data, options.find, bool(asked_to_find)) if options.find else None
-    paths = [Path(each) for each in more if isinstance(each, str | PathLike)]
+    is_new = not (earlier and earlier.options.find == options.find)
+    find = _class_to_find(data, options.find, is_new) if options.find else None
+    paths = [_table_path(each) for each in more if isinstance(each, str | PathLike)]
     return Job(
         source, data, kinds, name_texts, options, earlier, last_round, links, groups, find, paths
     )
 
 
-def _with_label_column(table: Table, label: str, may_add: bool) -> Table:
+def _table_path(given: str | PathLike[str]) -> Path:
+    return Path(given, PREDICTIONS) if is_result(Path(given)) else Path(given)
+
+
+def _journal_beside(file: Path) -> list[Entry]:
+    """Read it before the table: a review that saves meanwhile moves labels from it to there."""
+    return read_journal(file.parent) if file.stem.startswith("predictions") else []
+
+
+def _kept_folder(kept: Path, results: Path | None) -> Path:
+    """If the pictures are gone from there, they have likely moved along with the results."""
+    if kept.is_dir() or results is None:
+        return kept
+    return moved if (moved := results.parent / kept.name).is_dir() else results.parent
+
+
+def _with_label_column(table: Table, label: str, may_add: bool, is_fed_back: bool) -> Table:
     if name_key(label) in map(name_key, table.columns) and label:
         return table
     close = did_you_mean(label, table.columns)
@@ -119,10 +136,9 @@ def _with_label_column(table: Table, label: str, may_add: bool) -> Table:
         if label
         else "Name the label column with --label."
     )
-    raise InputError(
-        f"{fault} Its columns are: {listing([*table.columns], 30)}.{close} "
-        "To start on a table that has no label column yet, open it with `jointgraph review`."
-    )
+    if not is_fed_back:
+        close += " To start on a table that has no label column yet, use `jointgraph review`."
+    raise InputError(f"{fault} Its columns are: {listing([*table.columns], 30)}.{close}")
 
 
 def _listed_tables(labels: Any) -> list[Any]:
@@ -132,9 +148,12 @@ def _listed_tables(labels: Any) -> list[Any]:
 
 def _label_table(source: Any, label: str, encoding: str | None) -> Table:
     if not isinstance(source, str | PathLike):
-        return table_from_frame(as_frame(source))
-    table = read_table(Path(source), expected=[label], encoding=encoding)
-    return replace(table, source=str(source))  # two rounds' workbooks have one name
+        return without_own_columns(table_from_frame(as_frame(source)), label)
+    journal = _journal_beside(path := _table_path(source))
+    table = read_table(path, expected=[label], encoding=encoding)
+    # By its path, since two rounds' workbooks have one name.
+    table = replace(without_own_columns(table, label), source=str(path))
+    return replayed(table, table.find(label), journal) if journal else table
 
 
 def _write_labels(frame: Any, column: str, before: list[str], after: list[str]) -> None:

@@ -19,7 +19,7 @@ from jointgraph.files import digest, write_json, write_text
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling import advice, sentences, summary
 from jointgraph.labeling.acceptance import Checks
-from jointgraph.labeling.fairness import unfairness
+from jointgraph.labeling.fairness import unfairness, was_unfair
 from jointgraph.labeling.folder import (
     LINKS,
     MODEL,
@@ -47,8 +47,8 @@ from jointgraph.labeling.predictions import (
     Predictions,
     as_written,
 )
+from jointgraph.labeling.ranking import looks_wrong
 from jointgraph.labeling.report import render_report
-from jointgraph.labeling.review import looks_wrong
 from jointgraph.labeling.storage import save_model, stored_digests
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.spreadsheet import write_csv
@@ -113,6 +113,7 @@ class Result:
         if done.held_out:
             strange = done.unfamiliar | (done.unreached & (job.links is None))
             done = replace(done, unfair=unfairness(job, featurizer, X, ranks, strange))
+            done = replace(done, was_unfair=was_unfair(job))
         advice.warn(job, done)
         ids = [*job.links.ids] if job.links and done.estimator is not None else None
         profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
@@ -121,7 +122,7 @@ class Result:
         flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
         rows = _predictions(data.classes, done, flags)
         checks = None
-        if done.held_out and not done.unfair:
+        if done.held_out and done.can_vouch:
             checks = Checks.of(done.held_out, rows.confidence[done.order])
         model = replace(model, checks=checks, accept=options.accept)
         if options.accept:
@@ -193,7 +194,8 @@ class Result:
                 scores = self._round.link_scores(job.links.ends).tolist()
                 write_csv(new[LINKS], job.links.columns() | {"score": [*map(as_written, scores)]})
             digests = {name: digest(new[name]) for name in new if name not in (MODEL, REPORT)}
-            digests[PREDICTIONS] = _REVIEWED * job.in_review + digests[PREDICTIONS]
+            if job.in_review:
+                digests[PREDICTIONS] = _REVIEWED + digests[PREDICTIONS]
             save_model(new[MODEL], self.model, digests)
         if stored[LINKS] and not job.links:  # an earlier run's must not pass for this one's
             (folder / LINKS).unlink(missing_ok=True)

@@ -43,6 +43,7 @@ def of_result(summary: dict[str, Any]) -> str:
         totals = {
             each["name"]: _about(each["total"], *each["total_interval"])
             for each in summary["classes"]
+            if each["total_interval"]
         }
         count, (low, high) = summary["predicted"], summary["interval"]
         lines = [
@@ -50,8 +51,9 @@ def of_result(summary: dict[str, Any]) -> str:
             f"Accuracy, estimated for {f'the {count:,} unlabeled' if count else 'new'} rows: "
             f"{summary['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
             f"held-out balanced accuracy: {held_out['balanced_accuracy']:.1%}",
-            f"Estimated rows of each class: {_with_remarks(totals)}",
         ]
+        if totals:
+            lines.append(f"Estimated rows of each class: {_with_remarks(totals)}")
     elif len(summary["classes"]) > 1:
         lines = [f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known."]
     else:
@@ -71,10 +73,12 @@ def of_result(summary: dict[str, Any]) -> str:
 def answers(summary: dict[str, Any]) -> list[str]:
     """Say what --find, --accept and --balanced asked for."""
     lines = [_of_search(summary["find"])] if summary["find"] else []
-    if (accept := summary["accept"]) and accept["confidence"] is None:
+    accept = summary["accept"] if summary["labels"] < summary["rows"] else None
+    if accept and accept["confidence"] is None:
         lines.append(
             of_no_accepted(accept["accuracy"], accept["labels_needed"], accept["fewest_labels"])
         )
+        lines[-1] += " Each must be from another group." if summary["options"]["group"] else ""
     elif accept:
         lines.append(
             f"{accept['rows']:,} of the {summary['predicted']:,} predicted rows can go unchecked: "
@@ -106,11 +110,11 @@ def _of_search(search: dict[str, Any]) -> str:
         return f"{line} How many are left is not known yet."
     low, high = search["left_interval"]
     line += f" About {search['left']:,} are left (95% interval {low:,} to {high:,})."
-    if search["precision"] is None:
-        return f"{line} No other row is predicted to be one, but the likeliest are ranked first."
+    if None in (search["precision"], search["recall"]):
+        return f"{line} No held-out label was predicted as that class yet."
     return (
-        f"{line} The predictions of it should have a precision of {search['precision']:.0%} and "
-        f"a recall of {search['recall']:.0%}."
+        f"{line} On the held-out labels, its precision is {search['precision']:.0%} and its recall "
+        f"{search['recall']:.0%}."
     )
 
 

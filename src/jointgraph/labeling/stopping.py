@@ -36,6 +36,7 @@ def history(job: Job, done: LabelingRound) -> History:
         "interval": estimate and [estimate.low, estimate.high],
         "gain": gain,
         "same_options": is_same,
+        "unfair": bool(done.unfair),
     }
     if job.find is not None:
         now["found"] = {job.data.classes[job.find]: int(np.count_nonzero(done.y == job.find))}

@@ -46,8 +46,8 @@ def of(job: Job, done: LabelingRound, rows: Predictions, warnings: list[str]) ->
         "unfair": done.unfair,
         "by_priority": job.last_round.by_priority,
         "table": (job.earlier and job.earlier.table_name) or data.table.source,
-        "find": None if job.find is None else _search(done, job.find, classes[job.find]),
-        "accept": job.options.accept and _acceptance(done, rows, job.options.accept),
+        "find": None if job.find is None else _search(classes[job.find]),
+        "accept": _acceptance(done, rows, job.options.accept) if job.options.accept else None,
     }
 
 
@@ -58,24 +58,21 @@ def _total(done: LabelingRound, number: int, labels: int) -> dict[str, Any]:
     return {"total": total, "total_interval": ends}
 
 
-def _search(done: LabelingRound, number: int, figures: dict[str, Any]) -> dict[str, Any]:
-    """Precision and recall are estimates for the unlabeled rows that are predicted as the class."""
-    found, unlabeled = figures["labels"], done.y == UNLABELED
-    search = {"class": figures["name"], "found": found}
-    search |= dict.fromkeys(("left", "left_interval", "precision", "recall"))
-    if figures["total"] is not None and done.undiscounted is not None:
-        chances = done.undiscounted[unlabeled, number]
-        hits = chances[done.predicted[unlabeled] == number]
-        search["left"] = figures["total"] - found
-        search["left_interval"] = [end - found for end in figures["total_interval"]]
-        search["precision"] = float(hits.mean()) if len(hits) else None
-        search["recall"] = float(hits.sum() / chances.sum()) if chances.any() else None
-    return search
+def _search(figures: dict[str, Any]) -> dict[str, Any]:
+    found, total, ends = figures["labels"], figures["total"], figures["total_interval"]
+    return {
+        "class": figures["name"],
+        "found": found,
+        "left": total and total - found,
+        "left_interval": ends and [end - found for end in ends],
+        "precision": figures["precision"],
+        "recall": figures["recall"],
+    }
 
 
 def _acceptance(done: LabelingRound, rows: Predictions, accuracy: float) -> dict[str, Any]:
     cut, needed = rows.least_confidence, None
-    if (is_unknown := cut == np.inf) and done.held_out:
+    if (is_unknown := cut == np.inf) and done.held_out and done.can_vouch:
         needed = labels_needed(rows.confidence[done.y == UNLABELED], accuracy)
     return {
         "accuracy": accuracy,

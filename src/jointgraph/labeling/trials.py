@@ -12,7 +12,7 @@ from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.labeling.class_names import NAME_WORTH
 from jointgraph.labeling.labeler import label_rows
 from jointgraph.labeling.loop import FIRST_LABELS
-from jointgraph.labeling.review import looks_wrong
+from jointgraph.labeling.ranking import looks_wrong
 
 Records = Iterator[dict[str, Any]]
 

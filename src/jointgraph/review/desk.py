@@ -1,25 +1,37 @@
 """The state of a review: each row's label, the skipped rows, and what can be undone."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices
 from jointgraph.errors import InputError
 from jointgraph.files import digest
+from jointgraph.labeling.content import Content
 from jointgraph.labeling.folder import PREDICTIONS
-from jointgraph.labeling.journal import Entry, Journal, row_keys
+from jointgraph.labeling.journal import Entry, Journal
 from jointgraph.labeling.reading import read_job
 from jointgraph.review.refitter import Refitter
 from jointgraph.tables.labels import MAX_CLASSES, class_key, is_wrapped
 from jointgraph.tables.table import tidy
 
 MAX_NAME = 200
+MOST_COLUMNS = 40
+"""By which the journal knows a row that has no id."""
 
 
 class ConflictError(InputError):
     """The row has got another label since the page showed it."""
+
+
+class Step(NamedTuple):
+    """What it takes to undo a label or a skip."""
+
+    row: int
+    label: str | None
+    """The one before. None for a skip."""
+    was_confirmed: bool
 
 
 class Desk:
@@ -33,15 +45,18 @@ class Desk:
         self.skipped = np.zeros(len(self.y), dtype=bool)
         self.confirmed: set[int] = set()
         """The rows that got their label in this review, and so are not suspect."""
-        self._keys = row_keys(data.table, data.label)
-        self._undone: list[tuple[int, str | None, bool]] = []
+        self._steps: list[Step] = []
+        self.content = Content(self.job)
+        id = self.content.id_column
+        self._telling = [id] if id else [*self.job.kinds.used][:MOST_COLUMNS]
+        self._cells = data.table.columns[data.label].copy()
         given = {name: options[name] for name in options if options[name] not in (None, [])}
         if not given.get("forget"):
             given.pop("forget", None)
         if given.pop("labels", None):  # through the journal, or each refit would overrule the page
-            old = read_job(folder, data.label).data.table.columns[data.label]
-            new = enumerate(data.table.columns[data.label])
-            self.journal.add([self._entry(row, name) for row, name in new if name != old[row]])
+            old = read_job(folder, **given).data.table.columns[data.label]
+            pairs = enumerate(zip(old, self._cells, strict=True))
+            self.journal.add([self._entry(row, a, b) for row, (a, b) in pairs if a != b])
         self.refitter = Refitter(self.journal, given, known)
 
     def __enter__(self) -> Self:
@@ -79,23 +94,23 @@ class Desk:
                 "Choose again to overrule that."
             )
         self._set(row, name)
-        self._undone.append((row, before, row in self.confirmed))
+        self._steps.append(Step(row, before, row in self.confirmed))
         self.confirmed.add(row)
 
     def skip(self, row: int) -> None:
-        self._undone.append((row, None, row in self.confirmed))
+        self._steps.append(Step(row, None, row in self.confirmed))
         self.skipped[row] = True
         if self.y[row] != UNLABELED:
             self.confirmed.add(row)
 
     def undo(self) -> int:
         """Take back the last label or skip, and return its row."""
-        if not self._undone:
+        if not self._steps:
             raise InputError("There is nothing to undo since the review started.")
-        row, before, was_confirmed = self._undone[-1]
+        row, before, was_confirmed = self._steps[-1]
         if before is not None:
             self._set(row, before)
-        self._undone.pop()
+        self._steps.pop()
         self.skipped[row] = False
         if not was_confirmed:
             self.confirmed.discard(row)
@@ -120,11 +135,12 @@ class Desk:
         return name
 
     def _set(self, row: int, name: str) -> None:
-        self.journal.add([self._entry(row, name)])
+        self.journal.add([self._entry(row, self._cells[row], name)])
+        self._cells[row] = name
         if name and name not in self.classes:
             self.classes.append(name)
         self.y[row] = self.classes.index(name) if name else UNLABELED
         self.refitter.after_label()
 
-    def _entry(self, row: int, name: str) -> Entry:
-        return Entry(self._keys[row], name, row + 1)
+    def _entry(self, row: int, before: str, name: str) -> Entry:
+        return Entry.of(self.job.data.table, self._telling, row, before, name)

@@ -15,14 +15,16 @@ from jointgraph.labeling.folder import (
     is_result,
     review_lock,
 )
+from jointgraph.labeling.journal import row_keys
 from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.options import Earlier
 from jointgraph.labeling.reading import read_job
 from jointgraph.review.desk import Desk
+from jointgraph.tables.own_columns import is_own
+from jointgraph.tables.read import read_table
 
 log = logging.getLogger(__name__)
 
-_OF_THE_FILE = ("sheet", "encoding")
+_OF_THE_FILE = ("labels", "sheet", "encoding")
 
 
 @contextmanager
@@ -35,8 +37,12 @@ def opened_desk(source: Path, out: Path | None, options: dict[str, Any]) -> Iter
         _start(source, folder, options)
         options = {}
     elif folder.resolve() != source.resolve():
-        _check_same_table(source, folder)
-        log.warning("%s already holds results, so the review goes on with those", folder)
+        _check_same_table(source, folder, options)
+        log.warning(
+            "The review goes on with the labels in %s. To bring in others, give that folder and "
+            "--labels",
+            folder,
+        )
         options = {name: options[name] for name in options if name not in _OF_THE_FILE}
     lock = review_lock(folder)
     try:
@@ -58,15 +64,14 @@ def _start(source: Path, folder: Path, options: dict[str, Any]) -> None:
         Result.of(job, warnings).save(folder)
 
 
-def _check_same_table(source: Path, folder: Path) -> None:
-    earlier = Earlier.beside(folder / PREDICTIONS)
-    if not earlier or earlier.table_name != source.resolve().name:
+def _check_same_table(source: Path, folder: Path, options: dict[str, Any]) -> None:
+    ours = read_job(folder).data
+    reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "encoding")}
+    table = read_table(source / PREDICTIONS if is_result(source) else source, **reading)
+    columns = [name for name in table.columns if name != ours.label and not is_own(name)]
+    if sorted(row_keys(table, columns)) != sorted(row_keys(ours.table, columns)):
         raise InputError(
-            f"{folder} holds the results of another table. Choose another --out, or go on with "
-            "those by giving that folder to `jointgraph review`."
-        )
-    if source.stat().st_mtime > (folder / PREDICTIONS).stat().st_mtime:
-        raise InputError(
-            f"{source} has changed since the results in {folder}. Choose another --out, and bring "
-            f"the labels along with --labels {folder / PREDICTIONS}."
+            f"{folder} holds the results of other rows than {source} has. Give that folder to go "
+            f"on with them, or choose another --out. If both have ids, --labels {folder} brings "
+            "its labels along."
         )

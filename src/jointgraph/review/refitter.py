@@ -1,5 +1,6 @@
 """Run refits in another process, one after another, so that labeling never waits for one."""
 
+import logging
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
@@ -10,6 +11,8 @@ from jointgraph.errors import InputError
 from jointgraph.labeling.journal import Journal
 from jointgraph.review import worker
 
+log = logging.getLogger(__name__)
+
 BATCH = 10
 """New labels that start a refit."""
 
@@ -19,6 +22,7 @@ class Refitter:
         """`known` is the digest of the predictions. `options` hold until a save stores them."""
         self.suggestions: worker.Suggestions | None = None
         self.fault: str | None = None
+        self.notices: list[str] = []
         self._journal, self._options, self._known = journal, options, known
         self._folder: Path = journal.folder
         self._tried = 0
@@ -57,7 +61,10 @@ class Refitter:
         try:
             self.suggestions = self._run(worker.refit, self._options)
             if is_unsaved:
-                self._known = self._run(worker.save)
+                self._known, warnings = self._run(worker.save)
+                for warning in warnings:
+                    log.warning("%s", warning)
+                self.notices += warnings
                 self._journal.forget(self._tried)
                 self._tried, self._options = 0, {}
             self.fault = None

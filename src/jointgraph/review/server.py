@@ -53,8 +53,10 @@ def application(desk: Desk, token: str) -> Flask:
     @app.before_request
     def guard() -> None:
         """Any port will do in Host, for a tunnel's sake. A change must come from the page."""
-        origin = request.headers.get("Origin", request.method == "GET" and request.host_url)
-        is_own = origin and urlsplit(origin)[:2] == ("http", request.host)
+        origin = request.headers.get("Origin")
+        is_own = (
+            urlsplit(origin)[:2] == ("http", request.host) if origin else request.method == "GET"
+        )
         given = request.path.split("/")[1].encode(errors="replace")
         if not (is_own and secrets.compare_digest(given, token.encode())):
             abort(403, "Open the address that `jointgraph review` printed.")
@@ -101,7 +103,7 @@ def _routes(desk: Desk) -> Blueprint:
     @routes.get("/rows/<int:row>")
     def show(row: int | None = None) -> dict[str, Any]:
         with lock:
-            return showing(row and checked(row))
+            return showing(None if row is None else checked(row))
 
     @routes.get("/status")
     def status() -> dict[str, Any]:

@@ -8,7 +8,6 @@ from jointgraph.arrays import UNLABELED
 from jointgraph.features.boilerplate import without_markup
 from jointgraph.features.column_kinds import IMAGE, TEXT
 from jointgraph.labeling import sentences
-from jointgraph.labeling.content import Content
 from jointgraph.review.desk import Desk
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.table import shorten
@@ -20,7 +19,7 @@ View = dict[str, Any]
 
 class Views:
     def __init__(self, desk: Desk) -> None:
-        self.desk, self.job, self.content = desk, desk.job, Content(desk.job)
+        self.desk, self.job, self.content = desk, desk.job, desk.content
         self.content.linked(0)  # so that the first key does not wait for it
 
     def card(self, row: int) -> View:
@@ -61,8 +60,9 @@ class Views:
             "fit": None,
         }
         if fit := refitter.suggestions:
-            shown = ("labels", "accuracy", "interval", "history", "warnings", "classes", "useless")
+            shown = ("labels", "accuracy", "interval", "history", "classes", "useless")
             status["fit"] = {key: fit.summary[key] for key in shown} | {
+                "warnings": refitter.notices + fit.summary["warnings"],
                 "answers": sentences.answers(fit.summary),
                 "gain": sentences.of_gain(fit.summary),
                 "stopping": sentences.of_stopping(fit.summary),

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 LIKELY_CLASSES, DIMENSIONS = 9, 64
 
 _results: list["Result"] = []
+"""The fit that `save` is to write. It is too large to send to the page's process and back."""
 
 
 @dataclass(frozen=True)
@@ -93,20 +94,21 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
     )
 
 
-def save(folder: Path, known: str) -> str:
-    """Write the last fit, and return the new digest."""
+def save(folder: Path, known: str) -> tuple[str, list[str]]:
+    """Write the last fit. Return the new digest, and any warnings."""
     _check_unchanged(folder, known)
-    _results.pop().save(folder)
+    with collected_warnings() as warnings:
+        _results.pop().save(folder)
     with (folder / PREDICTIONS).open("r+b") as file:
         os.fsync(file.fileno())  # the journal is about to forget these labels
-    return digest(folder / PREDICTIONS)
+    return digest(folder / PREDICTIONS), warnings
 
 
 def _check_unchanged(folder: Path, known: str) -> None:
     if digest(folder / PREDICTIONS) != known:
         raise InputError(
-            f"Another program has changed {PREDICTIONS}. Stop the review and start it again: "
-            "it will then have those changes and all of your labels."
+            f"Another program has changed {PREDICTIONS}. Stop the review and start it again, "
+            "to go on with those changes."
         )
 
 

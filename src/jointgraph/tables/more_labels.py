@@ -1,6 +1,7 @@
 """Merge the labels of other files into a table, by id or by row number."""
 
 import logging
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from jointgraph.tables.table import Table, fold, name_key, shorten
 log = logging.getLogger(__name__)
 
 _ROW_NAMES = ("row", "row_number", "jointgraph_row")
-_COMPARED = 200
+COMPARED = 200
 """Characters of a cell. A workbook shortens long ones."""
 
 
@@ -65,8 +66,26 @@ def _rows(table: Table, label: str, file: Table, filled: list[int], id: str | No
     """Return the table's row for each of the file's `filled` rows."""
     theirs = {name_key(name): name for name in file.columns if not is_own(name)}
     shared = {n: theirs[name_key(n)] for n in table.columns if name_key(n) in theirs and n != label}
+
+    def differences(rows: list[int]) -> list[str]:
+        pairs = (
+            (name, table.columns[name][row], file.columns[shared[name]][at], row, at)
+            for at, row in zip(filled, rows, strict=True)
+            for name in shared
+        )
+        found = {
+            at: f"{file.where(at)} has {shorten(cell, 40)!r} in the column {name!r}, but the row "
+            f"that it labels has {shorten(ours, 40)!r} ({table.where(row)})"
+            for name, ours, cell, row, at in pairs
+            if not _are_alike(ours, cell)
+        }
+        return [*found.values()]
+
     if id in shared:
-        return _looked_up(table, table.columns[id], file, shared[id], filled)
+        rows = _looked_up(table, table.columns[id], file, shared[id], filled)
+        if len(found := differences(rows)) > len(rows) / 2:
+            log.warning("%s. Most of its rows differ so: is it of another table?", found[0])
+        return rows
     if row_column(table) in theirs:
         numbers = [str(row + 1) for row in range(len(table))]
         rows = _looked_up(table, numbers, file, theirs[row_column(table)], filled)
@@ -78,16 +97,18 @@ def _rows(table: Table, label: str, file: Table, filled: list[int], id: str | No
             f"of ids that both have, and name it with --id. Or give it a column "
             f"{row_column(table)!r}, in which 1 is the first row under the header."
         )
-    for name, their_name in shared.items():
-        for at, row in zip(filled, rows, strict=True):
-            if not _are_alike(
-                ours := table.columns[name][row], cell := file.columns[their_name][at]
-            ):
-                raise InputError(
-                    f"{file.where(at)} has {shorten(cell, 40)!r} in the column {name!r}, but the "
-                    f"row that it labels has {shorten(ours, 40)!r} ({table.where(row)}). Use the "
-                    "table in the order that the file was made from, or match the rows by --id."
-                )
+    if found := differences(rows):
+        raise InputError(
+            f"{found[0]}. Use the table in the order that the file was made from, or match the "
+            "rows by --id. If only that cell was edited, delete its column from the file."
+        )
+    if filled and not shared:
+        log.warning(
+            "%s has no column to check its row numbers by. They are taken to count from 1, in the "
+            "present order of %s",
+            file.source,
+            table.source,
+        )
     return rows
 
 
@@ -114,7 +135,9 @@ def _looked_up(
 
 def _are_alike(ours: str, theirs: str) -> bool:
     """Allow for what a spreadsheet does to a cell."""
-    if fold(shorten(ours, _COMPARED)) == fold(shorten(theirs, _COMPARED)):
+    if len({fold(shorten(cell, 10 * COMPARED))[:COMPARED] for cell in (ours, theirs)}) == 1:
         return True
-    numbers = [{*readings(cell)} - {None} for cell in (ours, theirs)]
-    return bool(numbers[0] & numbers[1]) or (is_date(ours) and is_date(theirs))
+    if is_date(ours) and is_date(theirs):
+        first, second = ({int(n) % 100 for n in re.findall(r"\d+", c)} for c in (ours, theirs))
+        return first <= second or second <= first  # a month may be a word, and a time be dropped
+    return bool({*readings(ours)} & {*readings(theirs)} - {None})

@@ -69,7 +69,7 @@ export function model({ fit, fault }, isOpen) {
     history(fit.history.filter((round) => round.interval)),
     fit.stopping ? element("p", { class: "stop" }, fit.stopping) : fit.gain && soft(fit.gain),
     fit.answers.map((answer) => element("p", {}, answer)),
-    fit.interval && folded("totals", "Rows in each class", totals(fit.classes)),
+    fit.classes[0]?.total_interval && folded("totals", "Rows in each class", totals(fit.classes)),
     warnings.length > 0 && folded("warnings", `Warnings (${warnings.length})`, element("ul", {}, warnings)),
   ]);
 }

@@ -17,12 +17,12 @@ async function ask(path, body) {
 }
 
 // One request at a time: a key that is pressed meanwhile was not meant for the row that comes next.
-async function act(path, body, done = "") {
+async function act(path, body, done = () => "") {
   if (state.waiting) return;
   state.waiting = true;
   try {
     show(await ask(path, body));
-    say(done);
+    say(done(state.card));
   } catch (error) {
     if (error.isConflict) show(await ask(`rows/${body.row}`));
     say(error.message, "error");
@@ -33,11 +33,15 @@ async function act(path, body, done = "") {
 
 function label(name) {
   const { row, label: shown } = state.card ?? {};
-  if (name && state.card) act("label", { row, shown, label: name }, `Saved row ${count(row + 1)} as ${name}.`);
+  if (name && state.card) act("label", { row, shown, label: name }, () => `Saved row ${count(row + 1)} as ${name}.`);
 }
 
-const skip = () => state.card && act("skip", { row: state.card.row }, `Skipped row ${count(state.card.row + 1)}.`);
-const undo = () => act("undo", {}, "Undone.");
+function skip() {
+  const row = state.card?.row;
+  if (state.card) act("skip", { row }, () => `Skipped row ${count(row + 1)}.`);
+}
+
+const undo = () => act("undo", {}, ({ row, label }) => `Undone: row ${count(row + 1)} is ${label || "unlabeled"} again.`);
 
 function switchView() {
   if (state.waiting) return;
@@ -60,7 +64,6 @@ function show(answer) {
   $("search").value = "";
   document.activeElement?.blur(); // so that Enter takes the predicted class
   showMatches();
-  if (row && !state.status.classes.length) $("search").focus();
 }
 
 function showContext({ card: row, suspects }) {
@@ -90,11 +93,12 @@ function showChoices(row) {
     );
   };
   $("choices").replaceChildren(...state.choices.map(button));
+  if (row && !classes.length) $("choices").append("Press / to name this row's class.");
 }
 
 function showMatches(picked = 0) {
   const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
-  const typed = $("search").value.trim();
+  const typed = $("search").value.replace(/^\//, "").trim(); // the key that leads here may come twice
   const words = plain(typed).split(/\s+/);
   const rank = (name) => (name === typed ? 0 : plain(name) === plain(typed) ? 1 : plain(name).startsWith(words[0]) ? 2 : 3);
   const found = state.status.classes.filter((name) => typed && words.every((word) => plain(name).includes(word)));

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.labeler import label_rows
 from jointgraph.labeling.leaks import warn_of_leaks
-from jointgraph.labeling.review import covering
+from jointgraph.labeling.ranking import covering
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import Table
 
