@@ -38,7 +38,7 @@ catalog:
       needs: &loop { loop: true }
     promise:
       function: &percentages jointgraph.report.loop:percentages
-      title: Does --accept 0.95 keep its promise?
+      title: The promise of --accept 0.95
       caption: >-
         In percent: the runs that accept any rows, and those among them whose accepted rows are
         at least 95% right.

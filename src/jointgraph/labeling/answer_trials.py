@@ -30,7 +30,8 @@ def answers(
         classes, y[chosen] = np.unique(truth[pool[chosen]], return_inverse=True)
         find = classes.tolist().index(rarest) if finds and rarest in classes else None
         done = label_rows(X[pool], y, seed, find=find)
-        record = {"labels": len(chosen), "share": shares[rarest], "error": None}
+        record = {"labels": len(chosen), "share": shares[rarest]}
+        record["error"] = np.mean((classes[done.predicted.clip(0)] != truth[pool])[y == UNLABELED])
         record["skew"] = shares.max() / shares[rarest]
         record["found"] = np.sum(truth[pool[chosen]] == rarest)
         if done.held_out:
@@ -70,7 +71,6 @@ def _graded(done: LabelingRound, classes: Labels, truth: Labels, accept: float) 
         return recall_score(truth, predicted, labels=np.unique(truth), average="macro")
 
     return {
-        "error": 1 - right.mean(),
         "plain_recall": balanced_accuracy(plain),
         "balanced_recall": balanced_accuracy(balanced),
         "balanced_error": np.mean(balanced != truth),

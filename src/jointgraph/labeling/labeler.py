@@ -22,7 +22,7 @@ from jointgraph.labeling.class_names import (
 from jointgraph.labeling.familiarity import THIN_TRUST, Familiarity, LinkFamiliarity
 from jointgraph.labeling.landmarks import Landmarks, Surroundings, choose_landmarks, repeats
 from jointgraph.labeling.linked import differ_in_links, telling_positions
-from jointgraph.labeling.ranking import Structure, doubt_of, labeling_order
+from jointgraph.labeling.ranking import Structure, doubt_of, labeling_order, with_random_rows
 from jointgraph.labeling.totals import Totals, unlabeled_totals
 from jointgraph.methods.committee.held_out import Estimate, HeldOut
 
@@ -224,7 +224,10 @@ def label_rows(
 
     if len(counts) < 2:
         unknown = np.full((len(y), len(counts)), np.nan)
-        return LabelingRound(y, structure, order(np.ones(len(y))), unknown, nothing, nothing)
+        ranked = order(np.ones(len(y)))
+        if labeled.any():
+            ranked = with_random_rows(ranked, np.count_nonzero(~skipped & ~labeled), seed)
+        return LabelingRound(y, structure, ranked, unknown, nothing, nothing)
 
     named = None
     if landmarks:

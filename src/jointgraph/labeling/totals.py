@@ -13,10 +13,10 @@ from scipy.special import expit, log_expit, logit
 from jointgraph.arrays import Mask, Matrix, Vector
 from jointgraph.methods.committee.held_out import HeldOut
 
-# These were set on 16 tables and text sets, with seeds from 100.
-PRIOR_MEAN, PRIOR_DEVIATION = np.array([0, 1.2]), np.array([1, 0.5])
+# These were set on 23 tables and text sets, with seeds from 100.
+PRIOR_MEAN, PRIOR_DEVIATION = np.array([0, 1.2]), np.array([1.5, 0.8])
 """Of a and b. A fit shrinks its logits, so b tends to be over 1."""
-DEVIATIONS = 2.2
+DEVIATIONS = 2.5
 """In a 95% interval. It is over 1.96, since no curve with two parameters is exactly right."""
 
 
