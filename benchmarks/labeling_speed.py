@@ -96,7 +96,7 @@ def main(scratch: Path) -> None:
 
     first, second = [], []
     for repeat in range(REPEATS):
-        os.environ["JOINTGRAPH_CACHE"] = str(scratch / f"cache-{repeat}")
+        os.environ["JOINTGRAPH_EMBEDDINGS"] = str(scratch / f"cache-{repeat}")
         first.append(label(table, scratch / "first", "--encoder", ENCODER))
         second.append(label(scratch / "first", scratch / "second"))
     compare("a second round of 3,000 rows with an encoder", second, "the first", first)

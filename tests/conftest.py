@@ -27,7 +27,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True, scope="session")
 def own_cache(tmp_path_factory):
-    os.environ["JOINTGRAPH_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["JOINTGRAPH_EMBEDDINGS"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

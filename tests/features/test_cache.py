@@ -7,7 +7,7 @@ from jointgraph.features import cache
 @pytest.fixture
 def embedded(tmp_path, monkeypatch):
     """Return what had to be computed for some words."""
-    monkeypatch.setenv("JOINTGRAPH_CACHE", str(tmp_path))
+    monkeypatch.setenv("JOINTGRAPH_EMBEDDINGS", str(tmp_path))
 
     def embedded(words, model="model"):
         computed = []
@@ -35,5 +35,7 @@ def test_the_oldest_make_room(embedded, monkeypatch):
 @pytest.mark.parametrize("fault", ["off", "damaged", "a file"])
 def test_without_a_cache_only_time_is_lost(embedded, tmp_path, monkeypatch, fault):
     (file := tmp_path / "embeddings-1.sqlite").write_text("no database" * 20)
-    monkeypatch.setenv("JOINTGRAPH_CACHE", str({"off": "", "damaged": tmp_path}.get(fault, file)))
+    monkeypatch.setenv(
+        "JOINTGRAPH_EMBEDDINGS", str({"off": "", "damaged": tmp_path}.get(fault, file))
+    )
     assert [embedded("ab"), embedded("ab")] == ["ab", "ab"]

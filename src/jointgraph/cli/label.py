@@ -137,12 +137,12 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import PREDICTIONS, check_not_in_review, check_outputs, files
+    from jointgraph.labeling.folder import check_not_in_review, check_outputs, files, table_path
     from jointgraph.labeling.label import label_table
 
     inputs = [
         args.file,
-        args.file / PREDICTIONS,
+        table_path(args.file),
         args.vectors,
         args.classes,
         args.links,

@@ -56,7 +56,7 @@ def _store(rows: list[tuple[bytes, bytes]]) -> None:
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
     """Yield the cache, or an empty one if it is off or unusable: that costs only time."""
-    folder = os.environ.get("JOINTGRAPH_CACHE", platformdirs.user_cache_dir("jointgraph"))
+    folder = os.environ.get("JOINTGRAPH_EMBEDDINGS", platformdirs.user_cache_dir("jointgraph"))
     try:
         Path(folder).mkdir(mode=0o700, parents=True, exist_ok=True)
         database = _connect(Path(folder, "embeddings-1.sqlite") if folder else ":memory:")

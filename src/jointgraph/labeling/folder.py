@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count
+from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,11 @@ def files(has_links: bool) -> tuple[str, ...]:
 
 def is_result(folder: Path) -> bool:
     return (folder / PREDICTIONS).is_file() and (folder / MODEL).is_file()
+
+
+def table_path(given: str | PathLike[str]) -> Path:
+    """A folder of results stands for its predictions."""
+    return Path(given, PREDICTIONS) if is_result(Path(given)) else Path(given)
 
 
 def check_not_in_review(folder: Path) -> None:

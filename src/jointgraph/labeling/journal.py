@@ -71,6 +71,11 @@ def read_journal(folder: Path) -> list[Entry]:
     return entries
 
 
+def journal_beside(file: Path) -> list[Entry]:
+    """Read it before the table: a review that saves meanwhile moves labels from it to there."""
+    return read_journal(file.parent) if file.stem.startswith("predictions") else []
+
+
 class Journal:
     """A folder's journal, open for writing. Any thread may use it."""
 

@@ -226,7 +226,7 @@ def label_rows(
         unknown = np.full((len(y), len(counts)), np.nan)
         ranked = order(np.ones(len(y)))
         if labeled.any():
-            ranked = with_random_rows(ranked, np.count_nonzero(~skipped & ~labeled), seed)
+            ranked = with_random_rows(ranked, int(np.sum(~skipped & ~labeled)), seed)
         return LabelingRound(y, structure, ranked, unknown, nothing, nothing)
 
     named = None

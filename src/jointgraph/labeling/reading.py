@@ -9,23 +9,23 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices
+from jointgraph.arrays import Indices
 from jointgraph.errors import InputError, did_you_mean
-from jointgraph.features.column_kinds import choose_columns, id_column
+from jointgraph.features.column_kinds import choose_columns
 from jointgraph.features.images import image_folder
 from jointgraph.labeling.class_file import with_named_classes
-from jointgraph.labeling.folder import LINKS, PREDICTIONS, SUMMARY, is_result
-from jointgraph.labeling.journal import Entry, read_journal, replayed
+from jointgraph.labeling.folder import LINKS, SUMMARY, table_path
+from jointgraph.labeling.journal import journal_beside
 from jointgraph.labeling.last_round import LastRound
+from jointgraph.labeling.merging import listed_tables, with_all_labels
 from jointgraph.labeling.options import ATTRIBUTE, ROLES, Earlier, Job, Options
 from jointgraph.tables.image_folder import IMAGE, LABEL
-from jointgraph.tables.labels import LabeledTable, class_key, with_labels
+from jointgraph.tables.labels import LabeledTable, class_key
 from jointgraph.tables.links import table_links
-from jointgraph.tables.more_labels import with_more_labels
-from jointgraph.tables.own_columns import KEPT, is_fed_back, without_own_columns
+from jointgraph.tables.own_columns import is_fed_back, without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
-from jointgraph.tables.table import Table, listing, name_key, tidy
+from jointgraph.tables.table import Table, listing, name_key
 
 log = logging.getLogger(__name__)
 
@@ -45,8 +45,8 @@ def read_job(
     """The keywords are `label_table`'s. `adds_label_column` is for a table that may have none."""
     options = Options.of(label, links=links, **keywords)
     if isinstance(frame, str | PathLike):
-        source = _table_path(frame).absolute()
-        journal = _journal_beside(source)
+        source = table_path(frame).absolute()
+        journal = journal_beside(source)
         if source.is_dir():
             options = replace(options, label=options.label or LABEL, image=options.image or IMAGE)
         expected = [*filter(None, [options.label]), *options.text]
@@ -66,22 +66,11 @@ def read_job(
     plain = without_own_columns(table, name)
     plain = _with_label_column(plain, name, adds_label_column, is_fed_back(table.columns))
     if options.image:
-        if options.image_folder:
-            plain = replace(plain, folder=_kept_folder(Path(options.image_folder), table.folder))
-        plain = replace(plain, folder=image_folder(plain, options.image))
+        plain = _with_image_folder(plain, options.image, options.image_folder)
         options = replace(options, image_folder=str(plain.folder))
-
-    before = plain.columns[column := plain.find(name)]
-    if journal and is_fed_back(table.columns):
-        plain = replayed(plain, column, journal)
-    if more := _listed_tables(labels):
-        id = plain.find(options.id) if options.id else id_column(plain)
-        files = [_label_table(each, name, encoding) for each in more]
-        plain = with_more_labels(plain, column, files, id, options.unlabeled_marker)
-        if not isinstance(source, Path):
-            _write_labels(source, column, before, plain.columns[column])
-    data, name_texts = with_labels(plain, name, options.unlabeled_marker, options.category), None
-    _warn_of_rejected(data, before)
+    more = listed_tables(labels)
+    journal = journal if is_fed_back(table.columns) else []
+    data, name_texts = with_all_labels(source, plain, options, journal, more, encoding), None
     last_round = LastRound.of(table, data, bool(earlier and earlier.by_priority))
     if earlier and name_key(earlier.options.label) == name_key(name):
         last_round.warn_of_changes(data, earlier.counts)
@@ -102,26 +91,20 @@ def read_job(
     groups = _groups(data.table, options.group) if options.group else None
     is_new = not (earlier and earlier.options.find == options.find)
     find = _class_to_find(data, options.find, is_new) if options.find else None
-    paths = [_table_path(each) for each in more if isinstance(each, str | PathLike)]
+    paths = [table_path(each) for each in more if isinstance(each, str | PathLike)]
     return Job(
         source, data, kinds, name_texts, options, earlier, last_round, links, groups, find, paths
     )
 
 
-def _table_path(given: str | PathLike[str]) -> Path:
-    return Path(given, PREDICTIONS) if is_result(Path(given)) else Path(given)
-
-
-def _journal_beside(file: Path) -> list[Entry]:
-    """Read it before the table: a review that saves meanwhile moves labels from it to there."""
-    return read_journal(file.parent) if file.stem.startswith("predictions") else []
-
-
-def _kept_folder(kept: Path, results: Path | None) -> Path:
-    """If the pictures are gone from there, they have likely moved along with the results."""
-    if kept.is_dir() or results is None:
-        return kept
-    return moved if (moved := results.parent / kept.name).is_dir() else results.parent
+def _with_image_folder(table: Table, column: str, kept: str | None) -> Table:
+    """Pictures that are gone from the `kept` folder have likely moved along with the results."""
+    if kept:
+        beside = (
+            [table.folder.parent / Path(kept).name, table.folder.parent] if table.folder else []
+        )
+        table = replace(table, folder=next(filter(Path.is_dir, [Path(kept), *beside]), None))
+    return replace(table, folder=image_folder(table, column))
 
 
 def _with_label_column(table: Table, label: str, may_add: bool, is_fed_back: bool) -> Table:
@@ -139,42 +122,6 @@ def _with_label_column(table: Table, label: str, may_add: bool, is_fed_back: boo
     if not is_fed_back:
         close += " To start on a table that has no label column yet, use `jointgraph review`."
     raise InputError(f"{fault} Its columns are: {listing([*table.columns], 30)}.{close}")
-
-
-def _listed_tables(labels: Any) -> list[Any]:
-    is_many = isinstance(labels, list | tuple) and not any(isinstance(e, dict) for e in labels)
-    return [*labels] if is_many else [labels] * (labels is not None)
-
-
-def _label_table(source: Any, label: str, encoding: str | None) -> Table:
-    if not isinstance(source, str | PathLike):
-        return without_own_columns(table_from_frame(as_frame(source)), label)
-    journal = _journal_beside(path := _table_path(source))
-    table = read_table(path, expected=[label], encoding=encoding)
-    # By its path, since two rounds' workbooks have one name.
-    table = replace(without_own_columns(table, label), source=str(path))
-    return replayed(table, table.find(label), journal) if journal else table
-
-
-def _write_labels(frame: Any, column: str, before: list[str], after: list[str]) -> None:
-    """Put merged labels into our copy of the data frame, in the type of its own."""
-    name = {tidy(str(each)).removesuffix(KEPT): each for each in frame.columns[::-1]}.get(
-        column, column
-    )
-    values = dict(zip(before, frame.get(name, before), strict=True))
-    frame[name] = [values.get(cell, cell) for cell in after]
-
-
-def _warn_of_rejected(data: LabeledTable, before: list[str]) -> None:
-    cells = data.table.columns[data.label]
-    unlabeled = np.flatnonzero(data.y == UNLABELED).tolist() if data.verdicts else []
-    if lost := [row for row in unlabeled if cells[row] not in ("", before[row])]:
-        log.warning(
-            "%d of the new labels do not count, since %s rejects their rows; the first is in %s",
-            len(lost),
-            listing([*data.verdicts]),
-            data.table.where(lost[0]),
-        )
 
 
 def _class_to_find(data: LabeledTable, name: str, is_new: bool) -> int | None:

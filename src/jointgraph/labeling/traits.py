@@ -27,7 +27,7 @@ def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dic
         return {}
     counter = CountVectorizer(analyzer=list, binary=True)
     has, names = sparse.csr_array(counter.fit_transform(found)), counter.get_feature_names_out()
-    overall, marks = has.mean(axis=0), {}
+    overall, marks = has.sum(axis=0) / len(rows), {}
     for each in np.unique(sets).tolist():
         share, inside = np.mean(sets == each), has[sets == each].mean(axis=0)
         spread = np.sqrt(share * (1 - share) * overall * (1 - overall)) + 1e-12

@@ -14,6 +14,7 @@ from jointgraph.labeling.folder import (
     check_outputs,
     is_result,
     review_lock,
+    table_path,
 )
 from jointgraph.labeling.journal import row_keys
 from jointgraph.labeling.notices import collected_warnings
@@ -67,7 +68,7 @@ def _start(source: Path, folder: Path, options: dict[str, Any]) -> None:
 def _check_same_table(source: Path, folder: Path, options: dict[str, Any]) -> None:
     ours = read_job(folder).data
     reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "encoding")}
-    table = read_table(source / PREDICTIONS if is_result(source) else source, **reading)
+    table = read_table(table_path(source), **reading)
     columns = [name for name in table.columns if name != ours.label and not is_own(name)]
     if sorted(row_keys(table, columns)) != sorted(row_keys(ours.table, columns)):
         raise InputError(
