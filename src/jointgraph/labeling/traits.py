@@ -15,6 +15,8 @@ from jointgraph.tables.table import Table, fold, shorten
 MOST_ROWS, READ_CHARACTERS, SHOWN = 5000, 1000, 6
 LEAST_RATIO, LEAST_DEVIATIONS = 1.5, 4
 """A trait is this many times as common inside as outside, and this far beyond chance."""
+SHORT_WORTH = 0.5
+"""Of a word of up to three letters, which seldom tells a reader much."""
 
 
 def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dict[int, list[str]]:
@@ -28,6 +30,7 @@ def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dic
     counter = CountVectorizer(analyzer=list, binary=True)
     has, names = sparse.csr_array(counter.fit_transform(found)), counter.get_feature_names_out()
     overall, marks = has.sum(axis=0) / len(rows), {}
+    worth = np.array([SHORT_WORTH if len(name) <= len("“the”") else 1 for name in names])
     for each in np.unique(sets).tolist():
         share, inside = np.mean(sets == each), has[sets == each].mean(axis=0)
         spread = np.sqrt(share * (1 - share) * overall * (1 - overall)) + 1e-12
@@ -35,7 +38,7 @@ def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dic
         is_clear = correlation * np.sqrt(len(rows)) > LEAST_DEVIATIONS
         is_clear &= inside * (1 - share) > LEAST_RATIO * (overall - share * inside)
         is_clear &= inside * share * len(rows) > 2.5  # three rows or more
-        best = np.argsort(-correlation, kind="stable")
+        best = np.argsort(-worth * correlation, kind="stable")
         marks[each] = names[best[is_clear[best]][:SHOWN]].tolist()
     return marks
 

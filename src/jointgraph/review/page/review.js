@@ -113,6 +113,7 @@ function showMatches(picked = 0) {
       place < known.length ? name : `New class: ${name}`,
     );
   $("matches").replaceChildren(...state.matches.map(option));
+  $(`match-${state.picked}`)?.scrollIntoView({ block: "nearest" });
   $("search").setAttribute("aria-expanded", Boolean(typed));
   $("search").setAttribute("aria-activedescendant", typed ? `match-${state.picked}` : "");
 }
