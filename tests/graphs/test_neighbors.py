@@ -28,11 +28,11 @@ def assert_as_by_sorting(points, k, queries=None):
     d=st.integers(1, 6),
     k=st.integers(1, 20),
     values=st.sampled_from([1, 2, 5, 1000]),
-    with_queries=st.booleans(),
+    n_queries=st.sampled_from([None, 1, 3, 30]),
 )
-def test_ties_go_by_content(n, d, k, values, with_queries):
+def test_ties_go_by_content(n, d, k, values, n_queries):
     rng = np.random.default_rng(n)
-    queries = rng.integers(values, size=(30, d)).astype(float) if with_queries else None
+    queries = rng.integers(values, size=(n_queries, d)).astype(float) if n_queries else None
     assert_as_by_sorting(rng.integers(values, size=(n, d)).astype(float), k, queries)
 
 

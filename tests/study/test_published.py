@@ -23,7 +23,11 @@ OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
 
 
 @pytest.mark.parametrize("name", OVERLAYS)
-def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(study, name, tmp_path):
+def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(
+    study, name, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("tables/cifar10-600").mkdir(parents=True)  # planning only asks that it is there
     plan, folder = study(*(path.read_text() for path in OVERLAYS[name])), PUBLISHED / name
     results = Results.read(
         *(folder / Path(file).name for file in Layout(plan).results),

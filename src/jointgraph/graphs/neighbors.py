@@ -80,7 +80,7 @@ def nearest(
     search: Search
     if sparse.issparse(points):
         search = SparseSearch(points, asked, k + own)
-    elif n_asked <= _FEW_QUERIES:
+    elif n_asked <= _FEW_QUERIES and np.isfinite(asked).all():
         search = _AllPairs(n, n_asked)
     elif n <= _MIN_INDEXED_POINTS or is_exact(n, n_asked, exact):
         search = ExactSearch(points, asked, k + own)
