@@ -31,7 +31,7 @@ catalog:
       <<: *citations
       methods:
         grcn:
-          settings: { k: 100, similarity: cosine, learning_rate: 5e-3, input_dropout: 0, patience: 300 }
+          settings: { k: 100, fast: false, similarity: cosine, learning_rate: 5e-3, input_dropout: 0, patience: 300 }
           grid: { dimensions: [null] } # diagonal weights; among the settings, null would drop the key
     prognn-cora: &attacked
       <<: *citations

@@ -139,3 +139,13 @@ def test_a_forest_of_arrays_predicts_as_scikit_learn_does(leaf):
     fitted = ExtraTreesClassifier(9, min_samples_leaf=leaf, random_state=0).fit(X[:99], y[:99])
     np.testing.assert_allclose(Forest.of(fitted)(X), fitted.predict_proba(X), atol=1e-6)
     assert Forest.of(fitted).is_sound(20)
+
+
+def test_the_full_grcn_finds_its_neighbours_anew(nodes):
+    graph, X, y, validation, _ = nodes
+
+    def scores(**settings):
+        return grcn(X, y, validation, 0, graph, k=5, epochs=10, **settings).scores
+
+    assert np.array_equal(scores(revision_rate=0), scores(revision_rate=0, fast=False))
+    assert not np.allclose(scores(revision_rate=0.1), scores(revision_rate=0.1, fast=False))

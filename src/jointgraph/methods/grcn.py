@@ -2,7 +2,7 @@
 
     Z = GCN_g(A, X),    Ã = A + top-k(Z Zᵀ),    Y = GCN_c(Ã, X)
 
-This is the paper's Fast-GRCN: the k neighbours are found once, and their weights are trained.
+In the paper's Fast-GRCN the k neighbours are found once, and only their weights are trained.
 """
 
 from typing import Any, Literal, get_args
@@ -37,17 +37,23 @@ def grcn(
     width: int = 32,
     dropout: float = 0.5,
     similarity: Similarity = "centred cosine",
+    fast: bool = True,
     **training: Any,
 ) -> Candidate:
     """`dimensions` and `revision_rate` are the width and the learning rate of GCN_g.
 
     Without `dimensions`, its weights are diagonal, as in the authors' runs. That is far slower.
+    Unless it is `fast`, the neighbours are found anew for each step.
     """
     if similarity not in (known := get_args(Similarity)):
         raise InputError(f"similarity must be one of {', '.join(known)}, not {similarity!r}.")
     train = Training(X, y, validation, seed, **training)
     A = sparse.csr_array(given_graph(graph))
     network = Network(train, A, k, dimensions, width, dropout, similarity)
+    if not fast:
+        network.register_forward_pre_hook(
+            lambda *_: network.find_pairs() if network.training else None
+        )
     revising = {"params": network.revising.parameters(), "lr": revision_rate, "weight_decay": 0}
     scores = train(network, [revising, {"params": network.classifying.parameters()}])
     return Candidate(None, scores=scores)
@@ -76,8 +82,12 @@ class Network(nn.Module):
             layers = [directions, torch.eye(directions.shape[1])]
         self.revising, self.similarity = nn.ParameterList(layers), similarity
         self.classifying = nn.ModuleList([nn.Linear(d, width), nn.Linear(width, train.n_classes)])
-        start = self.to(train.device).embedding().detach().cpu().numpy()
-        self.pairs = to_torch(knn_graph(start, min(k, n - 1)), train.device)
+        self.k = min(k, n - 1)
+        self.to(train.device).find_pairs()
+
+    @torch.no_grad()
+    def find_pairs(self) -> None:
+        self.pairs = to_torch(knn_graph(self.embedding().cpu().numpy(), self.k), self.x.device)
 
     def embedding(self) -> Tensor:
         first, second = self.revising
