@@ -11,8 +11,8 @@ dependencies:
   - numba=0.68.0
   - numpy=2.4.6
   - pandas=3.0.6
-  - pillow=13.0.0
-  - platformdirs=4.16.0
+  - pillow=12.3.0
+  - platformdirs=4.13.0
   - pooch=1.9.0
   - pyarrow=25.0.0
   - python-calamine=0.6.1
