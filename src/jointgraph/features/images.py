@@ -37,7 +37,7 @@ def open_image(path: Path) -> Image.Image | None:
             image = ImageOps.exif_transpose(stored)
         if image.mode.startswith(("I", "F")):  # more than 8 bits, which Pillow would clip
             shades = np.asarray(image, np.float32)
-            image = Image.fromarray(np.uint8(255 * shades.clip(0) / (shades.max() or 1)))
+            image = Image.fromarray((255 * shades.clip(0) / (shades.max() or 1)).astype(np.uint8))
         white = Image.new("RGBA", image.size, "white")
         return Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
     except Exception:  # each decoder has its own kinds
