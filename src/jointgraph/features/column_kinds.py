@@ -118,8 +118,10 @@ def choose_columns(
     return ColumnKinds(used, ignored, counting_up)
 
 
-def id_column(table: Table) -> str | None:
-    """Return the first column that looks like an id, and is filled and different in every row."""
+def id_column(table: Table, named: str | None) -> str | None:
+    """Return the named column, or the first that looks like an id and differs in every row."""
+    if named:
+        return table.find(named)
     distinct = (
         n for n, cells in table.columns.items() if len({*map(fold, cells), ""}) > len(cells)
     )

@@ -21,8 +21,7 @@ class Content:
 
     @cached_property
     def id_column(self) -> str | None:
-        table, named = self.job.data.table, self.job.options.id
-        found = table.find(named) if named else id_column(table)
+        found = id_column(self.job.data.table, self.job.options.id)
         return None if found in self.job.kinds.of_kind(IMAGE) else found
 
     def brief(self, row: int) -> str:

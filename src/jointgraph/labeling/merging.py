@@ -36,7 +36,7 @@ def with_all_labels(
     if journal:
         table = replayed(table, column, journal)
     if more:
-        id = table.find(options.id) if options.id else id_column(table)
+        id = id_column(table, options.id)
         files = [_label_table(each, options.label, encoding) for each in more]
         table = with_more_labels(table, column, files, id, options.unlabeled_marker)
         if not isinstance(source, Path):

@@ -23,7 +23,7 @@ def write_next_rows(path: Path, job: Job, predictions: Predictions) -> None:
     table, classes, used = job.data.table, job.data.classes, job.kinds.used
     rows = predictions.review_order[: max(ROWS, ROWS_PER_CLASS * len(classes))].tolist()
     columns = {row_column(table): [str(row + 1) for row in rows]}
-    if id := (table.find(job.options.id) if job.options.id else id_column(table)):
+    if id := id_column(table, job.options.id):
         columns[id] = [table.columns[id][row] for row in rows]
     columns[job.data.label] = [""] * len(rows)
     if len(classes) > 1:

@@ -208,6 +208,11 @@ class Job:
     """The review page writes to the folder that it reads."""
 
     @property
+    def table_name(self) -> str:
+        """Of the first round's table, since later rounds all read a predictions.csv."""
+        return (self.earlier and self.earlier.table_name) or self.data.table.source
+
+    @property
     def inputs(self) -> list[Path]:
         """The files that no output may overwrite."""
         if self.in_review:

@@ -69,6 +69,12 @@ class Predictions:
         best = np.where(is_own, -1, self.probabilities).argmax(axis=1)
         return np.where(np.isnan(self.confidence), UNLABELED, best)
 
+    @property
+    def suspects(self) -> Indices:
+        """The rows whose labels look wrong, the clearest first."""
+        rows = np.flatnonzero(self.flags[SUSPECT])
+        return rows[np.argsort(self.confidence[rows])]
+
     def flags_of(self, row: int) -> str:
         return "; ".join(flag for flag, rows in self.flags.items() if rows[row])
 

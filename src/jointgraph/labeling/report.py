@@ -15,7 +15,7 @@ from jointgraph.labeling.content import Content
 from jointgraph.labeling.labeler import BY_LABELS, BY_NAMES, LabelingRound
 from jointgraph.labeling.options import Job
 from jointgraph.labeling.picture import draw
-from jointgraph.labeling.predictions import SUSPECT, UNFAMILIAR, Predictions
+from jointgraph.labeling.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.traits import traits
 from jointgraph.tables.table import shorten
 
@@ -131,8 +131,7 @@ class _Page:
 
     @cached_property
     def suspects(self) -> list[dict[str, Any]]:
-        rows = np.flatnonzero(self.rows.flags[SUSPECT])
-        return [*map(self.describe, rows[np.argsort(self.rows.confidence[rows])][:MOST_SUSPECTS])]
+        return [*map(self.describe, self.rows.suspects[:MOST_SUSPECTS])]
 
     @cached_property
     def classes(self) -> list[dict[str, Any]]:

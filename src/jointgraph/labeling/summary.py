@@ -45,7 +45,7 @@ def of(job: Job, done: LabelingRound, rows: Predictions, warnings: list[str]) ->
         "links": job.links and _links(job.links, done, bool(job.kinds.used)),
         "unfair": done.unfair,
         "by_priority": job.last_round.by_priority,
-        "table": (job.earlier and job.earlier.table_name) or data.table.source,
+        "table": job.table_name,
         "find": None if job.find is None else _search(classes[job.find]),
         "accept": _acceptance(done, rows, job.options.accept) if job.options.accept else None,
     }

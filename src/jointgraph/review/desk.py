@@ -1,7 +1,7 @@
 """The state of a review: each row's label, the skipped rows, and what can be undone."""
 
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -58,15 +58,6 @@ class Desk:
             pairs = enumerate(zip(old, self._cells, strict=True))
             self.journal.add([self._entry(row, a, b) for row, (a, b) in pairs if a != b])
         self.refitter = Refitter(self.journal, given, known)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.refitter.close()
-
-    def finish(self) -> None:
-        self.refitter.finish()
 
     def label_of(self, row: int) -> str:
         return "" if self.y[row] == UNLABELED else self.classes[self.y[row]]

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +47,10 @@ def opened_desk(source: Path, out: Path | None, options: dict[str, Any]) -> Iter
         options = {name: options[name] for name in options if name not in _OF_THE_FILE}
     lock = review_lock(folder)
     try:
-        with Desk(folder, options) as desk:
+        desk = Desk(folder, options)
+        with closing(desk.refitter):
             yield desk
-            desk.finish()
+            desk.refitter.finish()
     finally:
         lock.release()
 

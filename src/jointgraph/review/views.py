@@ -48,9 +48,9 @@ class Views:
         return [self._brief(row) | {"likely": self._likely(row)[:1]} for row in rows]
 
     def status(self) -> View:
-        desk, refitter, earlier = self.desk, self.desk.refitter, self.job.earlier
+        desk, refitter = self.desk, self.desk.refitter
         status = {
-            "table": (earlier and earlier.table_name) or self.job.data.table.source,
+            "table": self.job.table_name,
             "rows": len(desk.y),
             "labels": int(np.count_nonzero(desk.y != UNLABELED)),
             "classes": desk.offered(),

@@ -19,7 +19,6 @@ from jointgraph.errors import InputError
 from jointgraph.files import digest
 from jointgraph.labeling.folder import PREDICTIONS
 from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.predictions import SUSPECT
 from jointgraph.labeling.reading import read_job
 
 if TYPE_CHECKING:
@@ -78,8 +77,6 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
     leaning = done.labeler.weighted(leaning) if done.labeler else leaning
     likely = np.argsort(-leaning, axis=1, kind="stable")[:, :LIKELY_CLASSES]
     chances = np.take_along_axis(rows.probabilities, likely, axis=1).astype(np.float32)
-    suspects = np.flatnonzero(rows.flags[SUSPECT])
-    suspects = suspects[np.argsort(rows.confidence[suspects])]
     positions = None
     if done.estimator is not None and job.kinds.used:
         positions = _main_directions(done.estimator.embedding_)
@@ -89,7 +86,7 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
         likely.astype(np.uint8),
         chances,
         rows.flags,
-        suspects,
+        rows.suspects,
         positions,
     )
 
