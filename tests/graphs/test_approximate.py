@@ -105,3 +105,13 @@ def test_a_rough_search_visits_fewer_cells(monkeypatch):
     true = nearest(POINTS, 10, exact=True)[0]
     rough, fine = (nearest(POINTS, 10, exact=False, rough=rough)[0] for rough in (True, False))
     assert 0.75 < recall(rough, true) < recall(fine, true)
+
+
+def test_cells_that_are_ranked_by_region_lose_few_neighbours(monkeypatch):
+    monkeypatch.setattr(inverted_file, "ROUGH_PROBES", 6)
+    true, among_all = (nearest(POINTS, 10, exact=exact, rough=True)[0] for exact in (True, False))
+    monkeypatch.setattr(inverted_file, "_REGIONS", 20)
+    monkeypatch.setattr(inverted_file, "_CELLS_NEAR_A_REGION", 20)
+    by_region = nearest(POINTS, 10, exact=False, rough=True)[0]
+    assert (by_region != among_all).any()
+    assert recall(by_region, true) > recall(among_all, true) - 0.05

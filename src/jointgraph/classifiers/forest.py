@@ -8,6 +8,8 @@ import numpy as np
 from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.compiled import compiled
 
+_ROWS = 256
+
 
 @dataclass(frozen=True)
 class Forest:
@@ -70,10 +72,23 @@ def _descend(
     shares: Matrix,
     sums: Matrix,
 ) -> None:
+    """A block's rows step down together, so no step waits for the last or guesses a branch."""
+    nodes, moving = np.empty(_ROWS, np.uint64), np.empty(_ROWS, np.uint64)
     for root in roots:
-        for i in range(len(points)):
-            node = root
-            while children[node, 0] >= 0:
-                node = children[node, int(points[i, columns[node]] > thresholds[node])]
-            for c in range(sums.shape[1]):
-                sums[i, c] += shares[children[node, 1], c]
+        for first in range(0, len(points), _ROWS):
+            rows, totals = points[first : first + _ROWS], sums[first : first + _ROWS]
+            for row in range(len(rows)):
+                nodes[row], moving[row] = root, row
+            count = len(rows) if children[root, 0] >= 0 else 0
+            while count:
+                left = 0
+                for i in moving[:count]:
+                    is_larger = rows[i, np.uint64(columns[nodes[i]])] > thresholds[nodes[i]]
+                    nodes[i] = children[nodes[i], np.uint64(is_larger)]
+                    moving[np.uint64(left)] = i
+                    left += children[nodes[i], 0] >= 0
+                count = left
+            for row in range(len(rows)):
+                leaf = np.uint64(children[nodes[row], 1])
+                for c in range(sums.shape[1]):
+                    totals[row, c] += shares[leaf, c]

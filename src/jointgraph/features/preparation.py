@@ -66,10 +66,12 @@ class Preparation:
     scale: Vector
 
     @classmethod
-    def fit(cls, table: Matrix, spread: Vector, reduction: Reduction | None) -> Self:
+    def fit(
+        cls, table: Matrix, centre: Vector, spread: Vector, reduction: Reduction | None
+    ) -> Self:
         """Keep the ratios of `spread`, and choose the unit that makes the 95th percentile 1."""
-        centre = np.quantile(table, 0.5, axis=0, method="lower")
-        lengths = _lengths((table - centre) / spread)
+        parts = blocks(*table.shape)
+        lengths = np.concatenate([_lengths((table[part] - centre) / spread) for part in parts])
         unit = np.quantile(lengths[lengths > 0], 0.95, method="lower") if lengths.any() else 1.0
         return cls(reduction, centre, unit * spread)
 
@@ -103,9 +105,12 @@ def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Prep
         X = X[np.sort(rng.choice(X.shape[0], SAMPLE_ROWS, replace=False))]
     reduction = Reduction.fit(X, rng) if X.shape[1] > MAX_WIDTH and not layered else None
     table = np.clip(_dense(X, reduction), -_LARGEST, _LARGEST)
-    as_given = Preparation.fit(table, np.ones(table.shape[1]), reduction)
-    low, high = np.quantile(table, [0.05, 0.95], axis=0)
-    spread = np.where(high > low, high - low, np.ptp(table, axis=0))
+    columns = table.T.copy()
+    columns.sort()  # one sort is quicker than a selection for each quantile
+    centre = columns[:, (len(table) - 1) // 2].copy()
+    as_given = Preparation.fit(table, centre, np.ones(len(centre)), reduction)
+    low, high = np.quantile(columns, [0.05, 0.95], axis=1)
+    spread = np.where(high > low, high - low, columns[:, -1] - columns[:, 0])
     varying = spread[spread > 0]
     # Whoever gave the rows one length meant their columns' scales as they are.
     lengths = _lengths(table)[table.any(axis=1)]
@@ -113,7 +118,8 @@ def preparations(X: Any, rng: np.random.RandomState, layered: bool) -> list[Prep
         return [as_given]
     if varying.max() <= UNEVEN * np.quantile(varying, 0.25, method="lower"):
         return [as_given]
-    return [Preparation.fit(table, np.where(spread > 0, spread, varying.max()), None), as_given]
+    spread = np.where(spread > 0, spread, varying.max())
+    return [Preparation.fit(table, centre, spread, None), as_given]
 
 
 def _lengths(rows: Matrix) -> Vector:

@@ -15,12 +15,13 @@ from jointgraph.graphs.distances import squared_norms, surplus_copies
 from jointgraph.graphs.kmeans import kmeans, nearest_centres
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.scan import row_blocks
-from jointgraph.graphs.threads import serial_blas
+from jointgraph.graphs.threads import in_parallel, serial_blas
 from jointgraph.graphs.top_k import keep_smallest, no_entries, positions
 
 PROBES = 40
 ROUGH_PROBES = 12
-"""The cells that a query visits. docs/performance.md has the recall of each."""
+"""The cells that a query visits."""
+_REGIONS, _CELLS_NEAR_A_REGION = 128, 512
 _TRAINING_POINTS_PER_CELL = 30
 
 
@@ -46,7 +47,8 @@ class InvertedFile:
         n_cells = max(1, min(round(n**0.75 / 12), n // (4 * k)))
         training = np.random.default_rng(0).permutation(n)[: _TRAINING_POINTS_PER_CELL * n_cells]
         self.centres = kmeans(self.points[training], n_cells)
-        self.visits = nearest_centres(self.queries, self.centres, ROUGH_PROBES if rough else PROBES)
+        rank = _rank_by_region if rough and n_cells > 2 * _CELLS_NEAR_A_REGION else nearest_centres
+        self.visits = rank(self.queries, self.centres, ROUGH_PROBES if rough else PROBES)
         homes = self.visits[:, :1] if own else nearest_centres(self.points, self.centres, 1)
         self.cells = {cell: self._cell(cell, members) for cell, members in _by_cell(homes)}
         self.blocks = [query_order[block] for block in _blocks(self.visits[:, 0], self.centres)]
@@ -93,6 +95,20 @@ def _single(points: Matrix, order: Indices, centre: Vector, unit: float) -> Matr
     for block in row_blocks(*points.shape):
         single[block] = np.clip((points[order[block]] - centre) / unit, -1e15, 1e15)
     return single
+
+
+def _rank_by_region(queries: Matrix, centres: Matrix, count: int) -> Indices:
+    """Do as `nearest_centres`, among the centres near each query's region, to bound its work."""
+    regions = kmeans(centres, _REGIONS)
+    near = nearest_centres(regions, centres, _CELLS_NEAR_A_REGION)
+    found = np.empty((len(queries), count), np.int32)
+
+    def rank(visited: tuple[int, Indices]) -> None:
+        region, rows = visited
+        found[rows] = near[region][nearest_centres(queries[rows], centres[near[region]], count)]
+
+    in_parallel(rank, list(_by_cell(nearest_centres(queries, regions, 1))), "Ranking cells")
+    return found
 
 
 def _blocks(homes: Indices, centres: Matrix) -> list[Indices]:

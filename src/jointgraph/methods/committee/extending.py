@@ -37,6 +37,7 @@ class Extension:
     embedding: Matrix
     graph: Graph
     trend: LinearModel
+    trend_logits: Matrix
     logits: Matrix
     unreached: Mask
 
@@ -52,15 +53,15 @@ def extend(
     embedding = projection(merged.points)
     if graph is None:
         graph = spreading_graph(embedding, sample.inputs.degree)
-    graph = sparse.csr_array(graph)
+    graph, trend_logits = sparse.csr_array(graph), trend.logits(merged.points)
     if is_partial:
         sampled = merged.point[sample.rows[sample.merged.first_row]]
         missed = logits - trend.logits(sample.merged.points)
-        logits = _spread(graph, trend.logits(merged.points), sampled, missed, merged.labels(y))
+        logits = _spread(graph, trend_logits, sampled, missed, merged.labels(y))
 
     unreached = doubt_unreached(logits, graph, merged.point[y != UNLABELED])
     _follow_copies(logits, merged, y)
-    return Extension(merged, projection, embedding, graph, trend, logits, unreached)
+    return Extension(merged, projection, embedding, graph, trend, trend_logits, logits, unreached)
 
 
 def doubt_unreached(logits: Matrix, graph: Graph, labeled: Indices) -> Mask:
@@ -80,8 +81,7 @@ def _spread(graph: Graph, trend: Matrix, sampled: Indices, missed: Matrix, y: La
     sources[sampled, :-1] = missed
     sources[labeled, -1] = sources[sampled, -1] = 1
     S = normalised(graph).astype(np.float32)
-    trend += _local_mean(S, sources)
-    sources[:, :-1], sources[:, -1] = trend, 1
+    sources[:, :-1], sources[:, -1] = trend + _local_mean(S, sources), 1
     return _local_mean(S, sources).astype(float)
 
 

@@ -74,7 +74,7 @@ def fit_committee(
         predictor,
         merged.graph_of_rows(fitted.graph),
         fitted.embedding[merged.point],
-        predictor.blend(predictor.spread, merged.points)[merged.point],
+        predictor.blend(predictor.spread, fitted.trend_logits)[merged.point],
         fitted.unreached[merged.point],
         graded(votes, weighing, class_weights, order[sample.rows]),
         {"standardised": sample.preparation.standardises, "layers": inputs.n_layers}

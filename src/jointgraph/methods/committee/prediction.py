@@ -44,13 +44,13 @@ class Predictor:
 
     def probabilities(self, X: Any) -> Matrix:
         points = self.preparation(X)
-        return self.blend(self._interpolate(self.projection(points)), points)
+        return self.blend(self._interpolate(self.projection(points)), self.linear.logits(points))
 
-    def blend(self, spread: Matrix, points: Matrix) -> Matrix:
+    def blend(self, spread: Matrix, trend_logits: Matrix) -> Matrix:
         blended = np.empty(spread.shape)
         for block in blocks(*spread.shape):
             logits = self.powers[0] * np.log(spread[block] + self.floor) + self.offsets
-            logits += self.powers[1] * np.log(self.linear(points[block]) + self.floor)
+            logits += self.powers[1] * np.log(softmax(trend_logits[block], axis=1) + self.floor)
             blended[block] = softmax(logits, axis=1)
         return blended
 
@@ -74,7 +74,7 @@ def in_input_units(projection: Projection, preparation: Preparation, n_features:
 
 def distil(fitted: Extension, preparation: Preparation, class_weights: Vector) -> Predictor:
     missed = fitted.logits + np.log(class_weights)
-    missed -= fitted.trend.logits(fitted.merged.points)
+    missed -= fitted.trend_logits
     spread, zeros = softmax(missed, axis=1), np.zeros(len(class_weights))
     parts = preparation, fitted.projection, fitted.embedding, spread, fitted.trend
     return Predictor(*parts, powers=np.ones(2), floor=zeros + 1e-300, offsets=zeros)
