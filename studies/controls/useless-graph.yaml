@@ -9,6 +9,7 @@ perturbations: { shuffle-nodes: [1] }
 methods: [auto, auto-given]
 classifiers: [own]
 tables: [by-level]
+figures: []
 
 catalog:
   datasets:

@@ -7,7 +7,7 @@ import pytest
 from sklearn.datasets import make_blobs
 
 from jointgraph.labeling import trials
-from jointgraph.report.loop import labels_saved
+from jointgraph.report.loop import finds, labels_saved
 from jointgraph.report.results import Results
 
 
@@ -21,6 +21,17 @@ def test_the_share_of_labels_is_read_off_the_curves():
     scores["new_error"] = np.where(scores.method == "priority", 0.5, 0.2)
     shares = labels_saved(Results(scores, pd.DataFrame(), pd.DataFrame(), [], [])).data.iloc[0]
     assert (shares["Labels needed"], shares["For new rows"]) == pytest.approx((15 / 30, 1))
+
+
+def test_the_gain_in_finds_is_that_of_all_sets_together():
+    found = {"a": (1, 1, 10), "b": (1, 9, 10)}
+    scores = pd.DataFrame(
+        {"dataset": name, "method": strategy, "found": count}
+        for name, counts in found.items()
+        for strategy, count in zip(("random", "priority", "find"), counts, strict=True)
+    ).assign(features="raw", labels=150, share=0.01)
+    table = finds(Results(scores, pd.DataFrame(), pd.DataFrame(), [], []), 150).data
+    assert list(table["Find / priority"]) == pytest.approx([10, 10 / 9, 2])
 
 
 def test_a_loop_that_lists_no_exhibits_is_published_and_verified(root, tmp_path):

@@ -69,7 +69,8 @@ def finds(results: Results, labels: int) -> ResultTable:
     last = found.xs(labels, level="labels").unstack()
     share = 100 * rounds.groupby("data", observed=True).share.first()
     columns = {"Class's share (%)": share, "Random": last.random, "Priority": last.priority}
-    return _table(columns | {"Find": last.find, "Find / priority": last.find / last.priority}, 1)
+    columns |= {"Find": last.find, "Find / priority": last.find / last.priority}
+    return _table(columns, 1, means={"Find / priority": last.find.mean() / last.priority.mean()})
 
 
 def percentages(results: Results, by: str, columns: dict[str, str], rows: str) -> ResultTable:
@@ -108,9 +109,15 @@ def _named(results: Results) -> pd.DataFrame:
     return records.assign(data=pd.Categorical(names, names.unique()))
 
 
-def _table(columns: dict[str, pd.Series], scale: float = 100, first: str = "Data") -> ResultTable:
+def _table(
+    columns: dict[str, pd.Series],
+    scale: float = 100,
+    first: str = "Data",
+    means: dict[str, float] | None = None,
+) -> ResultTable:
+    """The last row has each column's mean, unless `means` gives another."""
     shares = pd.DataFrame(columns).rename(str)
-    shares = pd.concat([shares, shares.mean().to_frame("mean").T])
+    shares = pd.concat([shares, shares.mean().to_frame("mean").T.assign(**means or {})])
     rows = [
         [
             Cell(text, bold=name == "mean")
