@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from jointgraph.study.outcome import outcome
 from jointgraph.study.process_group import guarded, lead_group
 
 RESULTS = "The results go to "
@@ -53,10 +54,7 @@ def run_briefly(arguments: list[str]) -> int:
     if snakemake.returncode and not failures:
         print("\n".join(latest), file=sys.stderr)
     if snakemake.returncode == 0 and folder and _renews_the_report(arguments):
-        if (summary := folder / "tables/summary.md").exists():
-            print(summary.read_text(encoding="utf-8"))
-        if (page := folder / "report/index.html").exists():
-            print(f"Open {page}")
+        print(*outcome(folder), sep="\n\n")
     return snakemake.returncode
 
 
