@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= 2
 BIN := .venv/bin
 
-.PHONY: install run test lint docs
+.PHONY: install run test lint docs site
 
 install: .venv/.installed
 
@@ -29,4 +29,8 @@ lint: install
 	$(BIN)/snakemake --lint
 
 docs: install
-	$(BIN)/python -m jointgraph.report.includes README.md docs/*.md
+	$(BIN)/python docs/scripts/headlines.py
+	$(BIN)/python -m jointgraph.report.includes README.md docs/*.md docs/tutorials/*.md
+
+site: install
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict

@@ -1,4 +1,4 @@
-"""Every command in the README and the docs is dry-run or parsed, so that a stale one fails."""
+"""Every command in the README and the docs is dry-run or parsed. The tutorials' are run."""
 
 import os
 import re
@@ -42,7 +42,7 @@ def checkout(tmp_path, monkeypatch):
     """A checkout with no results, and with what the docs ask the reader to supply."""
     for name in ("Makefile", "Snakefile", "config.yaml", "pyproject.toml"):
         (tmp_path / name).symlink_to(ROOT / name)
-    for name in ("benchmarks", "envs", "examples", "profiles", "studies", "workflow"):
+    for name in ("benchmarks", "envs", "examples", "docs", "profiles", "studies", "workflow"):
         (tmp_path / name).symlink_to(ROOT / name)
     for name in ("DIR", "tables"):
         (tmp_path / name).mkdir()
@@ -67,6 +67,8 @@ def check(command):
     match words:
         case ["make", *targets]:
             succeeds("make", "--dry-run", *targets)
+        case ["python", "-m", module, *_]:
+            assert find_spec(module)
         case ["python", script, *_]:
             runpy.run_path(script)
         case ["jointgraph", name]:

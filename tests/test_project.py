@@ -1,12 +1,14 @@
 """Files that repeat each other must agree."""
 
 import re
+import runpy
 import tomllib
 
 import yaml
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
+from jointgraph.files import read_json
 from jointgraph.report.includes import refreshed
 
 PIP_NAMES = {"matplotlib-base": "matplotlib", "pytorch-cpu": "torch"}
@@ -43,23 +45,24 @@ def test_the_lowest_pins_are_the_packages_floors(root):
 
 
 def test_the_tables_in_the_docs_are_the_published_ones(root):
-    pages = {path.name: path.read_text() for path in [root / "README.md", *root.glob("docs/*.md")]}
-    assert "<!-- include:" in pages["reproduction.md"]
-    stale = [name for name, text in pages.items() if refreshed(text, root) != text]
+    pages = {path: path.read_text() for path in [root / "README.md", *root.glob("docs/**/*.md")]}
+    assert "<!-- include:" in pages[root / "README.md"]
+    stale = [path.name for path, text in pages.items() if refreshed(text, root) != text]
     assert not stale, "run `make docs`"
+
+
+def test_the_readmes_table_follows_from_the_published_ones(root):
+    headlines = runpy.run_path(str(root / "docs/scripts/headlines.py"))["headlines"]
+    assert headlines() == (root / "results/published/headlines.md").read_text(), "run `make docs`"
 
 
 def test_an_edited_table_counts_as_stale(tmp_path):
     (tmp_path / "t.md").write_text("| new |\n")
-    page = "a\n<!-- include: t.md -->\n| {} |\n<!-- end -->\nb\n"
+    page = "a\n<!-- include: t.md -->\n\n| {} |\n\n<!-- end -->\nb\n"
     assert refreshed(page.format("old"), tmp_path) == page.format("new")
 
 
-def test_links_in_the_docs_lead_somewhere(root):
-    broken = [
-        (page.name, target)
-        for page in [root / "README.md", *root.glob("docs/*.md")]
-        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-        if not (page.parent / target).exists()
-    ]
-    assert broken == []
+def test_each_published_study_names_one_clean_commit(root):
+    files = list(root.glob("results/published/*/provenance.json"))
+    commits = {file.parent.name: read_json(file)["commit"] for file in files}
+    assert commits and {n: c for n, c in commits.items() if not re.fullmatch("[0-9a-f]+", c)} == {}

@@ -1,4 +1,4 @@
-# In this folder: jointgraph run --cores 2
+# In this folder: jointgraph run --brief --cores 2
 study: own
 datasets: [tickets]
 features: [tfidf]

@@ -1,4 +1,4 @@
-# The three commands are for SLURM. docs/studies.md says what to change for PBS or SGE.
+# The three commands are for SLURM. docs/clusters.md says what to change for PBS or SGE.
 executor: cluster-generic
 cluster-generic-submit-cmd: >-
   mkdir -p .snakemake/cluster-logs &&

@@ -1,4 +1,3 @@
-import doctest
 import re
 
 import numpy as np
@@ -11,7 +10,7 @@ from sklearn.datasets import load_digits
 
 from jointgraph import learn_graph
 from jointgraph.errors import InputError, LimitError, NotConvergedError
-from jointgraph.graphs import candidates, dual, log_degree
+from jointgraph.graphs import candidates, dual
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.sparse_points import as_sparse_points
 
@@ -327,8 +326,3 @@ def test_a_huge_complete_graph_is_refused_before_any_search():
 def test_bad_input_is_explained(X, settings, message):
     with pytest.raises(InputError, match=message):
         learn_graph(X, **settings)
-
-
-def test_the_docstring_example_runs():
-    outcome = doctest.testmod(log_degree)
-    assert outcome.attempted and not outcome.failed

@@ -1,33 +1,9 @@
 import hashlib
 import os
-import shutil
 
 import numpy as np
 import pandas as pd
-import pytest
-import yaml
 from scipy import sparse
-from statsmodels.stats.contingency_tables import mcnemar
-
-
-def test_the_worked_example(project, root):
-    shutil.copytree(root / "examples", project.folder, dirs_exist_ok=True)
-    project.folder /= "own-study"
-    project.config = yaml.safe_load((project.folder / "config.yaml").read_text())
-    project.run()
-    results = project.folder / "results/own"
-    assert all("mutual" in table.read_text() for table in results.glob("tables/*"))
-
-    (file,) = results.glob("runs/**/predictions.csv")
-    test = pd.read_csv(file).query("role == 'test'")
-    mutual, joint = (test[f"{method}+ls"] == test.label for method in ("mutual", "joint"))
-    scores = pd.read_csv(results / "scores.csv").set_index("method")
-    assert scores.test_error["mutual"] == pytest.approx(1 - mutual.mean(), abs=1e-6)
-    table = [[0, (mutual & ~joint).sum()], [(joint & ~mutual).sum(), 0]]
-    row = pd.read_csv(results / "significance.csv").query(
-        "method == 'mutual' and rival_method == 'joint'"
-    )
-    assert row.p_value.item() == pytest.approx(mcnemar(table).pvalue, rel=1e-5)
 
 
 def test_own_features_graph_and_fixed_split(project):

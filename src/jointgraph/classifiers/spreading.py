@@ -39,17 +39,28 @@ def spread_labels(
 
     Parameters
     ----------
-    W : symmetric, non-negative n × n weights, sparse or dense, in NumPy, SciPy or torch; or a
-        networkx graph, whose points are in the order of `W.nodes`. The diagonal is ignored.
-    y : n classes, as whole numbers or strings, with -1, None or NaN for an unlabeled point.
-    trade_off : between 0 and 1, the weight of the neighbours against a point's own label
-        (scikit-learn's `alpha`).
-    unlabeled : the value of y that marks an unlabeled point, as in `JointGraphClassifier`.
+    W : array, sparse matrix or tensor of shape (n, n), or networkx graph
+        Symmetric, non-negative weights. The diagonal is ignored. A networkx graph's points are in
+        the order of `W.nodes`.
+    y : array of shape (n,)
+        Whole numbers or strings, with -1, None or NaN for an unlabeled point.
+    trade_off : float
+        Between 0 and 1: the weight of the neighbours against a point's own label. It is
+        scikit-learn's `alpha`.
+    unlabeled : any value
+        What marks an unlabeled point in y, as in `JointGraphClassifier`.
 
     Returns
     -------
-    An n × classes array whose columns follow the sorted classes. A point that no label reaches
-    gets the classes' shares of the labels, and a logged warning counts such points.
+    array of shape (n, classes)
+        Its columns follow the sorted classes. A point that no label reaches gets the classes'
+        shares of the labels, and a logged warning counts such points.
+
+    Examples
+    --------
+    >>> path = [[0, 1, 0], [1, 0, 1], [0, 1, 0]]
+    >>> spread_labels(path, ["a", None, "b"])[1].round(2)
+    array([0.5, 0.5])
     """
     graph = checked_graph(W)
     _, codes = encode(y, unlabeled)

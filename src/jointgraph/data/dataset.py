@@ -7,16 +7,28 @@ from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix
 
 @dataclass(frozen=True)
 class Dataset:
+    """The n rows of a data set, with all the labels that anyone has.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> def reviews():
+    ...     return Dataset(np.array([1, 0, -1]), ["bad", "good"], ["Loved it", "Dull", "Too long"])
+    >>> reviews().classes[reviews().labels[0]]
+    'good'
+    """
+
     labels: Labels
-    """Positions in `classes`, and `UNLABELED` where nobody knows the class."""
+    """n positions in `classes`, and -1 where nobody knows the class."""
     classes: list[str]
+    """The classes' names."""
     inputs: list[str] | Matrix
     """Texts, or features of shape n × d or n × K × d."""
     graph: Graph | None = None
-    """A graph that comes with the data."""
+    """The symmetric n × n weights of a graph that comes with the data."""
     domains: Indices | None = None
     """0 for a point of the source domain, and 1 for the target."""
     official_splits: dict[str, Indices] = field(default_factory=dict)
-    """The splits that come with the data, by name, as `official_splits.roles` codes them."""
+    """By name, splits × n codes: 1 trains, 2 validates, 3 tests and 0 stays unlabeled."""
     unseen: Mask | None = None
     """The rows that stand for future data: whatever asks for them is fitted without them."""

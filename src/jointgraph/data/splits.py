@@ -11,11 +11,22 @@ from jointgraph.errors import InputError
 
 @dataclass(frozen=True)
 class Split:
-    """Row numbers. A row in none of the three stays in the graph, unlabeled and unscored."""
+    """Row numbers. A row in none of the three stays in the graph, unlabeled and unscored.
+
+    Examples
+    --------
+    >>> def oldest_first(labels):
+    ...     return Split(*np.array_split(np.flatnonzero(labels != -1), 3))
+    >>> oldest_first(np.array([0, 1, -1, 1, 0, 0, 1])).test
+    array([5, 6])
+    """
 
     train: Indices
+    """The rows whose labels the models learn from."""
     validation: Indices
+    """Those that choose among the candidates. It may be empty."""
     test: Indices
+    """Those that grade the choice."""
 
 
 def by_ratio(

@@ -48,40 +48,56 @@ class JointGraphClassifier(
 
     Parameters
     ----------
-    method : which experts vote. "auto" is eight of them. "joint" is the paper's method, and
+    method : str
+        Which experts vote. "auto" is up to eight of them. "joint" is the paper's method, and
         "joint-plus" and "joint-feedback" extend it. "mix" and "mix-linear" weigh the layers of an
         n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
         `domains` given to `fit`. "knn", "radial", "kalo" and "nca-knn" are the baseline graphs.
         "refined" needs a graph. "module:function" is a method of your own.
-    classifier : "ls" for Label Spreading or "poisson", on every expert's graph. "auto" is each
-        expert's own way.
-    degree : the mean number of neighbours in the learned graph, roughly.
-    class_weight : multiplies each class's probability. "auto" lifts only classes with less than
-        a fifth of the largest class's labels, "balanced" treats all classes as equally common,
-        None aims at plain accuracy, and a dict maps classes to weights.
-    unlabeled : what marks an unlabeled row in y, besides None and NaN. "auto" means -1 and "-1",
-        unless the only labels are -1 and +1. None means nothing else.
-    random_state : seeds the folds and the samples.
-    n_jobs : the most threads to use; -1 is all cores. None leaves the libraries' own limits.
-    verbose : print each stage of the fit to stderr.
+    classifier : {"auto", "ls", "poisson"}
+        Label Spreading or Poisson learning, on every expert's graph. "auto" is each one's own way.
+    degree : float
+        The mean number of neighbours in the learned graph, roughly.
+    class_weight : str or dict or None
+        Multiplies each class's probability. "auto" lifts only classes with less than a fifth of
+        the largest class's labels, "balanced" treats all classes as equally common, None aims at
+        plain accuracy, and a dict maps classes to weights.
+    unlabeled : any value
+        What marks an unlabeled row in y, besides None and NaN. "auto" means -1 and "-1", unless
+        the only labels are -1 and +1. None means nothing else.
+    random_state : int, RandomState or None
+        Seeds the folds and the samples.
+    n_jobs : int or None
+        The most threads to use; -1 is all cores. None leaves the libraries' own limits.
+    verbose : bool
+        Print each stage of the fit to stderr.
 
     Attributes
     ----------
-    classes_ : the sorted classes.
-    transduction_ : (n,) the class of each row. A labeled row keeps its label.
-    label_distributions_ : (n, classes) probabilities.
-    unreached_ : (n,) True where no path in the graph leads to a label.
-    held_out_ : cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
+    classes_ : array of shape (classes,)
+        The sorted classes.
+    transduction_ : array of shape (n,)
+        The class of each row. A labeled row keeps its label.
+    label_distributions_ : array of shape (n, classes)
+        Each row's probabilities.
+    unreached_ : array of shape (n,)
+        True where no path in the graph leads to a label.
+    held_out_ : HeldOut or None
+        Cross-validated `probabilities` of the labeled `rows`, with their `accuracy` and
         `balanced_accuracy`. None if there are fewer than 10 labels in classes of two or more,
         with copies of a row counted once, and for "bridge".
-    graph_ : (n, n) symmetric sparse weights, of the heaviest expert that has a graph. After a fit
-        with a graph, it is the refined one.
-    edge_scores_ : (n, n) symmetric and sparse: how far each given edge is believed, from 0 to 1.
-        None without a graph.
-    embedding_ : (n, k) the learned representation of the rows.
-    components_ : (k, d) Θ, in the units of X. Θx is then centred, and may be made unit length.
-    n_iter_ : the rounds of joint learning, and 1 if the input representation was kept.
-    settings_ : a dict of what cross-validation chose. "weights" holds each expert's share.
+    graph_ : sparse array of shape (n, n)
+        Symmetric weights, of the leading expert. After a fit with a graph, it is the refined one.
+    edge_scores_ : sparse array of shape (n, n), or None
+        How far each given edge is believed, from 0 to 1. None without a graph.
+    embedding_ : array of shape (n, k)
+        The learned representation of the rows.
+    components_ : array of shape (k, d)
+        Θ, in the units of X. Θx is then centred, and may be made unit length.
+    n_iter_ : int
+        The rounds of joint learning, and 1 if the input representation was kept.
+    settings_ : dict
+        What cross-validation chose. "weights" holds each expert's share.
 
     Examples
     --------
@@ -118,12 +134,21 @@ class JointGraphClassifier(
     def fit(
         self, X: Any, y: Any, domains: Any = None, *, graph: Any = None, groups: Any = None
     ) -> Self:
-        """Fit to all rows of X: an array, a data frame or a sparse matrix.
+        """Fit to all rows, labeled or not.
 
-        `graph` holds edges between the rows: an n × n matrix of weights, a networkx graph in the
-        order of its nodes, or a 2 × m `edge_index`. Their direction is ignored. X may then be None.
-        `domains`, for the method "bridge", is 0 in the source's rows and 1 in the target's.
-        `groups` names each row's patient, machine or the like. A group is held out whole.
+        Parameters
+        ----------
+        X : array, data frame, sparse matrix or tensor of shape (n, d)
+            Finite numbers. With a graph, it may be None.
+        y : array of shape (n,)
+            Strings or whole numbers, with -1, None or NaN in an unlabeled row.
+        domains : array of shape (n,)
+            For the method "bridge": 0 in the source's rows, and 1 in the target's.
+        graph : matrix of shape (n, n), networkx graph, or edge_index of shape (2, m)
+            Edges between the rows. Their direction is ignored. A networkx graph's nodes are taken
+            in the order of `graph.nodes`.
+        groups : array of shape (n,)
+            Each row's patient, machine or the like. A group is held out whole.
         """
         experts = find_experts(self.method)
         check_classifier(self.classifier)
@@ -191,10 +216,15 @@ class JointGraphClassifier(
         return self
 
     def predict_proba(self, X: Any, *, graph: Any = None) -> Matrix:
-        """Return the class probabilities of any rows, from their nearest fitted rows.
+        """Return the probabilities of any m rows, as m × classes, without a refit.
 
-        After a fit with a graph, `graph` may hold the weights of their links, as new rows × fitted
-        rows. Without it, the features alone decide.
+        Parameters
+        ----------
+        X : array of shape (m, d)
+            With the columns of the fit. None, if the fit had no features.
+        graph : matrix of shape (m, n)
+            After a fit with a graph: the weights of these rows' links to the fitted ones. Without
+            it, the features alone decide.
         """
         check_is_fitted(self)
         if graph is None:
@@ -209,11 +239,12 @@ class JointGraphClassifier(
             return self._predictor.probabilities(*given)
 
     def predict(self, X: Any, *, graph: Any = None) -> NDArray[Any]:
+        """Return the likeliest class of any rows. The arguments are those of `predict_proba`."""
         best = self.predict_proba(X, graph=graph).argmax(axis=1)
         return self.classes_[best]
 
     def transform(self, X: Any) -> Matrix:
-        """Return the learned representation of any rows, in float32."""
+        """Return the learned representation of any m rows, as m × k in float32."""
         X = self._checked(X)
         with limit_threads(self.n_jobs):
             return self._predictor.transform(X)

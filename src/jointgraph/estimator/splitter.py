@@ -19,9 +19,18 @@ class LabeledKFold(BaseCrossValidator):
 
     Parameters
     ----------
-    n_splits : the number of folds, from 2 to the number of labeled rows.
-    unlabeled : what marks an unlabeled row, as in `JointGraphClassifier`.
-    random_state : seeds the shuffle. The default gives the same folds on every call.
+    n_splits : int
+        The number of folds, from 2 to the number of labeled rows.
+    unlabeled : any value
+        What marks an unlabeled row, as in `JointGraphClassifier`.
+    random_state : int, RandomState or None
+        Seeds the shuffle. The default gives the same folds on every call.
+
+    Examples
+    --------
+    >>> X, y = [[0]] * 6, [0, 0, 1, 1, -1, -1]
+    >>> [y[row] for _, test in LabeledKFold(2).split(X, y) for row in test]
+    [0, 1, 0, 1]
     """
 
     def __init__(self, n_splits: int = 5, *, unlabeled: Any = "auto", random_state: Any = 0):

@@ -59,6 +59,7 @@ def learn_graph(
     Parameters
     ----------
     X : array, SciPy sparse matrix or torch tensor of shape (n, d)
+        Finite numbers.
     beta : float
         β above. Larger values give more edges.
     degree : float
@@ -74,6 +75,7 @@ def learn_graph(
     Returns
     -------
     scipy.sparse.csr_array of shape (n, n)
+        The weights.
 
     Raises
     ------

@@ -11,14 +11,24 @@ from jointgraph.joint.smooth import unit_rows
 
 @dataclass(frozen=True)
 class Projection:
-    """x → Θx − offset, scaled to length 1 if `unit_length`."""
+    """x → Θx − offset, scaled to length 1 if `unit_length`.
+
+    Examples
+    --------
+    >>> total = Projection.linear(np.array([[1.0, 1.0]]))
+    >>> total(np.array([[2, 3], [4, 5]])).tolist()
+    [[5.0], [9.0]]
+    """
 
     theta: Matrix
+    """k × d."""
     offset: Vector
+    """k numbers."""
     unit_length: bool
 
     @classmethod
     def linear(cls, theta: Matrix) -> Self:
+        """Return x → Θx."""
         return cls(theta, np.zeros(len(theta)), unit_length=False)
 
     @classmethod
@@ -27,7 +37,7 @@ class Projection:
         return cls(theta, theta @ mean, unit_length)
 
     def __call__(self, points: Matrix) -> Matrix:
-        """Return float32. Summing in float64 makes a row's result independent of its batch."""
+        """Map n × d to n × k float32. Sums in float64 keep a row independent of its batch."""
         embedding = np.empty((len(points), len(self.theta)), dtype=np.float32)
         for block in blocks(*points.shape):
             rows = points[block].astype(np.float64) @ self.theta.T - self.offset

@@ -52,34 +52,62 @@ def label_table(
 
     Parameters
     ----------
-    frame : a pandas data frame with text, numbers, categories and gaps, or the path of a file.
-        A dict of columns or a list of dicts will do too, or a folder of pictures.
-    label : the label column. A gap or `unlabeled_marker` means unlabeled. It may be all gaps.
-        An earlier result remembers it.
-    text, numeric, category, ignore : columns whose kind is not to be told from their cells.
-    classes : names, a mapping from names to descriptions, or a file of them. With `encoder`,
-        they label the rows without any example.
-    links : links between the rows, as a data frame or a file: two ids and perhaps a weight each.
-    id : the column of the ids that `links` names. It is never a feature.
-    group : a column such as a patient's or a machine's id. Its groups are held out whole.
-    labels : more labels, matched by id or row number: a file, a data frame, or a list of them.
-    find : a class to look for. The rows are ranked by their chance of being in it.
-    accept : an accuracy, such as 0.95. The column prediction_accepted marks rows that reach it.
-    balanced : weigh all classes alike, whatever their sizes.
-    image, image_encoder : a column of paths to pictures; their model, by name or folder.
-    vectors, encoder : a word2vec or GloVe file, or a sentence-transformers model, for the text.
-    encoder_prompt, encoder_revision : what goes before each text; the model's commit on the hub.
-    probabilities : whether the predictions get a column for each class.
-    seed : seeds the folds and the samples; 0 by default.
-    decimal : "." or ",", for numbers in text that can be read in both ways.
-    sheet, encoding : how to read a file.
-    forget : do not keep an earlier run's options.
-    verbose : print which columns are used, before the work starts.
+    frame : data frame or path
+        Text, numbers, categories and gaps. A dict of columns or a list of dicts will do too, or
+        a folder of pictures.
+    label : str
+        The label column. A gap means unlabeled, and it may be all gaps. An earlier result
+        remembers it.
+    text, numeric, category, ignore : str or list of str
+        Columns whose kind is not to be told from their cells.
+    classes : list or dict or path
+        Names, or names with descriptions. With `encoder`, they label the rows without any example.
+    links : data frame or path
+        Links between the rows: two ids and perhaps a weight each.
+    id : str
+        The column of the ids that `links` names. It is never a feature.
+    group : str
+        A column such as a patient's or a machine's id. Its groups are held out whole.
+    labels : data frame or path, or a list of them
+        More labels, matched by id or row number.
+    find : a class
+        The rows are ranked by their chance of being in it.
+    accept : float
+        An accuracy, such as 0.95. The column prediction_accepted marks rows that reach it.
+    balanced : bool
+        Weigh all classes alike, whatever their sizes.
+    image, image_encoder : str
+        A column of paths to pictures, and their model, by name or folder.
+    vectors, encoder : str
+        A word2vec or GloVe file, or a sentence-transformers model, for the text.
+    encoder_prompt, encoder_revision : str
+        What goes before each text, and the model's commit on the hub.
+    unlabeled_marker : any value
+        Another label that means unlabeled.
+    probabilities : bool
+        Whether the predictions get a column for each class.
+    seed : int
+        Seeds the folds and the samples; 0 by default.
+    decimal : str
+        "." or ",", for numbers in text that can be read in both ways.
+    sheet, encoding : str
+        How to read a file.
+    forget : bool
+        Do not keep an earlier run's options.
+    verbose : bool
+        Print which columns are used, before the work starts.
 
     Returns
     -------
-    A result with `predictions` (a data frame), `accuracy` and `interval` (None if unknown),
-    `summary` (a dict), `save(folder)` and `predict(frame)`.
+    Result
+        Its `predictions` have a row for each of the table's, in the same order.
+
+    Examples
+    --------
+    >>> kg = [3.9, 4.4, 4.1, 3.6, 28.5, 31.2, 29.9, 30.4]
+    >>> pet = ["cat", "cat", None, None, "dog", "dog", None, None]
+    >>> label_table({"kg": kg, "pet": pet}, "pet").predictions.predicted_label.tolist()
+    ['cat', 'cat', 'cat', 'cat', 'dog', 'dog', 'dog', 'dog']
     """
     given = {name: value for name, value in locals().items() if name != "verbose"}
     with collected_warnings() as warnings:

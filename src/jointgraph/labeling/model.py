@@ -51,6 +51,8 @@ Rows: TypeAlias = (
 
 @dataclass(frozen=True, repr=False)
 class Model:
+    """What `load` returns."""
+
     classes: list[str]
     values: list[Any]
     """The classes as the fitted data frame held them: text, numbers or booleans."""
@@ -77,9 +79,18 @@ class Model:
     ) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added.
 
-        The rows may also be a list of dicts, or a dict of columns or of one row's cells.
-        `links` join these rows to the fitted ones. `id` names their id column, if that differs.
-        `accept` is the accuracy that prediction_accepted stands for; by default, the fit's.
+        Parameters
+        ----------
+        rows : data frame or path
+            A list of dicts will do too, or a dict of columns or of one row's cells.
+        probabilities : bool
+            Whether to add a column for each class.
+        links : data frame or path
+            Links between these rows and the fitted ones.
+        id : str
+            The column of these rows' ids, if its name differs from the fit's.
+        accept : float
+            The accuracy that prediction_accepted stands for; by default, the fit's.
         """
         if isinstance(rows, str | PathLike):
             source = table = self.read(Path(rows), id)

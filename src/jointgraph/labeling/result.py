@@ -66,6 +66,8 @@ _REVIEWED = "reviewed "
 
 @dataclass(frozen=True, repr=False)
 class Result:
+    """What `label_table` returns."""
+
     model: Model
     summary: dict[str, Any]
     """What summary.json holds."""
@@ -156,6 +158,7 @@ class Result:
 
     @property
     def interval(self) -> tuple[float, float] | None:
+        """The ends of the accuracy's 95% interval, or None."""
         return self.summary["interval"] and tuple(self.summary["interval"])
 
     def predict(

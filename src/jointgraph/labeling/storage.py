@@ -87,7 +87,20 @@ def load(
 ) -> Model:
     """Open the model that `jointgraph label` or `label_table(...).save` wrote to a folder.
 
-    Its `predict(frame)` labels new rows. The keywords say where those files have moved to.
+    Parameters
+    ----------
+    folder : path
+        The folder, or its model.npz.
+    vectors, encoder, image_encoder : str
+        Where the fit's word vectors or encoders are now, if they have moved.
+
+    Examples
+    --------
+    >>> from jointgraph import label_table
+    >>> pets = {"kg": [3.9, 4.4, 4.1, 28.5, 31.2, 29.9], "pet": ["cat"] * 3 + ["dog"] * 3}
+    >>> label_table(pets, "pet").save("pets")
+    >>> load("pets").predict({"kg": 4.2}).predicted_label.item()
+    'cat'
     """
     path = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL
     with _opened(path) as (manifest, arrays):

@@ -22,12 +22,24 @@ class _OnDemand:
 
 @dataclass(frozen=True)
 class Candidate:
-    """A method returns one of these or a bare graph, or yields one of these for each round."""
+    """A method returns one of these or a bare graph, or yields one of these for each round.
+
+    Examples
+    --------
+    >>> from jointgraph.graphs.knn import knn_graph
+    >>> def first_column(X):
+    ...     return Candidate(lambda: knn_graph(X[:, :1], 1), embedding=X[:, :1])
+    >>> import numpy as np
+    >>> first_column(np.array([[0.0, 9], [1, 0], [5, 9]])).graph.toarray()
+    array([[0., 1., 0.],
+           [1., 0., 1.],
+           [0., 1., 0.]])
+    """
 
     graph: Graph = _OnDemand()
-    """The weights, or a function that builds them if they are asked for."""
+    """The n × n weights, or a function that builds them if they are asked for."""
     embedding: Matrix | None = None
-    """Replaces the input features for the classifiers."""
+    """n × k. It replaces the input features for the classifiers."""
     scores: Matrix | None = None
     """The method's own n × classes scores."""
     trace: dict[str, float] = field(default_factory=dict)
@@ -37,18 +49,29 @@ class Candidate:
     projection: Projection | None = None
     """The map from rows of the input to their embedding, which holds Θ."""
     notes: dict[str, Any] = field(default_factory=dict)
-    """For the estimator's `settings_`, where what ran is not one Θ a round and own scores."""
+    """Entries for the estimator's `settings_`, such as "rounds", if the usual ones are wrong."""
     edge_scores: Graph | None = None
     """From 0 to 1, at each edge of the data set's graph: how far the method believes it."""
 
 
 @dataclass(frozen=True)
 class Expert:
-    """A method at fixed settings, as the estimator runs it. Its last round is what counts."""
+    """A method at fixed settings, as the estimator runs it. Its last round is what counts.
+
+    Examples
+    --------
+    If the module `mine` has this list, `JointGraphClassifier(method="mine:knn_graph")` weighs both.
+
+    >>> from jointgraph.graphs.knn import knn_graph
+    >>> EXPERTS = [Expert("narrow", knn_graph, {"k": 3}), Expert("wide", knn_graph, {"k": 30})]
+    """
 
     name: str
+    """Its key in `settings_["weights"]`."""
     method: Callable[..., Any]
+    """A function that names some of the fields of `Inputs`."""
     settings: dict[str, Any] = field(default_factory=dict)
+    """That function's other arguments."""
     trust: float = 1
     """Its relative weight before any held-out label is seen."""
     trade_off: float = 0.95
@@ -56,9 +79,9 @@ class Expert:
     degree_factor: float = 1
     """Times the estimator's `degree`. A graph without faint edges needs 2 to stay in one piece."""
     notes: dict[str, Any] = field(default_factory=dict)
-    """Released, for a user's own expert: added to `settings_` when it leads."""
+    """Added to `settings_` when this expert leads."""
     foreign: bool = False
-    """Released, and without effect."""
+    """It has no effect, and is kept so that programs that pass it still run."""
     suits: Callable[[Matrix], bool] | None = None
     """Says of the prepared rows whether to ask the expert at all."""
 

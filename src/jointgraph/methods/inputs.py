@@ -21,24 +21,38 @@ DEGREE = 10
 
 @dataclass(frozen=True)
 class Inputs:
-    """All that a method may name as an argument. Each array has an entry for every row."""
+    """All that a method may name as an argument. Each array has an entry for every row.
+
+    Examples
+    --------
+    >>> def count_labels(y, more=0):
+    ...     return int(np.sum(y != -1)) + more
+    >>> Inputs(np.eye(3), np.array([0, -1, 1])).call(count_labels, {"more": 10})
+    12
+    """
 
     X: Any
+    """The n × d features."""
     y: Any = None
-    """Labels, or None while graphs are built for every split to share."""
+    """n class numbers from 0, or -1. None while graphs are built for every split to share."""
     validation: Any = None
+    """The validation labels, in the same form."""
     seed: int = 0
+    """For any random choice."""
     graph: Graph | None = None
+    """The symmetric n × n weights that came with the data."""
     layers: Matrix | None = None
     """n × K × d. Without them, X is the one layer."""
     domains: Indices | None = None
+    """0 in a row of the source domain, and 1 in the target."""
     unseen: Mask | None = None
+    """True in the rows that a benchmark holds out as new."""
     degree: Any = None
     """The wanted mean number of neighbours. None in a study, where settings give it."""
     groups: Indices | None = None
     """Rows with the same number are held out together. No method is offered them."""
     memo: Memo = field(init=False)
-    """Never passed on by `replace`, so that no cached value outlives its data."""
+    """A cache for work that grid points or folds share. A copy of the inputs gets a new one."""
 
     def __post_init__(self) -> None:
         if self.validation is None:

@@ -1,4 +1,4 @@
-"""Refresh the tables that Markdown pages copy from the published results.
+"""Refresh the tables and the code that Markdown pages copy from other files.
 
 A page marks one with `<!-- include: PATH -->` and `<!-- end -->`, each on a line of its own.
 """
@@ -13,7 +13,13 @@ BLOCK = re.compile(r"^(<!-- include: (\S+) -->\n).*?^(<!-- end -->)", re.DOTALL 
 
 
 def refreshed(page: str, root: Path) -> str:
-    return BLOCK.sub(lambda block: block[1] + (root / block[2]).read_text("utf-8") + block[3], page)
+    return BLOCK.sub(lambda block: block[1] + _as_markdown(root / block[2]) + block[3], page)
+
+
+def _as_markdown(file: Path) -> str:
+    """A blank line must end a table, or some renderers take the mark for another row."""
+    text = file.read_text("utf-8")
+    return f"\n{text}\n" if file.suffix == ".md" else f"```{file.suffix[1:]}\n{text}```\n"
 
 
 if __name__ == "__main__":

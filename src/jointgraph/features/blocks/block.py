@@ -1,4 +1,4 @@
-"""What every block does. Defining a subclass makes its kind known."""
+"""What every block does."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -27,10 +27,37 @@ class Settings(NamedTuple):
 
 @dataclass(frozen=True)
 class Block:
-    """A subclass is a frozen dataclass, whose fields are arrays or what JSON can hold."""
+    """The features of one kind of column. Defining a subclass makes `label_table` know its kind.
+
+    A subclass is a frozen dataclass, whose fields are arrays or what JSON can hold.
+
+    Examples
+    --------
+    >>> @dataclass(frozen=True)
+    ... class Stars(Block):
+    ...     kind = "stars"
+    ...
+    ...     @staticmethod
+    ...     def claims(cells):
+    ...         return all(set(cell) == {"★"} for cell in cells)
+    ...
+    ...     @classmethod
+    ...     def fit(cls, table, columns, settings):
+    ...         return cls(columns), cls(columns).transform(table)
+    ...
+    ...     def transform(self, table):
+    ...         cells = [table.columns[table.find(name)] for name in self.columns]
+    ...         return np.char.str_len(cells).T / 5
+    >>> from jointgraph import label_table
+    >>> rated = {"rating": ["★", "★★", "★★★★", "★★★★★"], "happy": ["no", None, None, "yes"]}
+    >>> label_table(rated, "happy").model.featurizer.blocks
+    [Stars(columns=['rating'])]
+    """
 
     kind: ClassVar[str]
+    """Its name in notices and in a saved model."""
     columns: list[str]
+    """The names of the columns that it reads."""
 
     def __init_subclass__(cls) -> None:
         BLOCKS[cls.kind] = cls
@@ -42,7 +69,7 @@ class Block:
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
-        """Return the block and the table's features, so that slow columns are read once."""
+        """Return the block and the table's n × d features, so that slow columns are read once."""
         raise NotImplementedError
 
     def transform(self, table: Table) -> Matrix:
@@ -58,8 +85,10 @@ class Block:
         return []
 
     def to_arrays(self) -> dict[str, Any]:
+        """Return what a saved model keeps of the block."""
         return vars(self)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
+        """Undo `to_arrays`."""
         return cls(**arrays)

@@ -1,0 +1,92 @@
+"""Compute the README's table from the published tables. `make docs` runs this."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+PUBLISHED = Path(__file__).resolve().parents[2] / "results/published"
+OURS = r"auto|joint|refined"
+NAMES = {
+    "knn-poisson-cv": "knn + Poisson",
+    "svm-cv": "SVM",
+    "given, sage": "GraphSAGE",
+    "logreg-cv": "logistic regression",
+}
+
+
+def read(study: str, table: str) -> pd.DataFrame:
+    return pd.read_csv(PUBLISHED / study / f"tables/{table}.csv")
+
+
+def means(errors: pd.DataFrame) -> pd.Series:
+    """Return the mean error of each model that has one on every data set."""
+    return errors.pivot_table("error", "dataset", "model").dropna(axis=1).mean()
+
+
+def best(errors: pd.Series) -> str:
+    if errors.empty:
+        return "–"
+    name = errors.idxmin().removeprefix("minilm-ngrams: ")
+    return f"{errors.min():.1f}, {NAMES.get(name, name)}"
+
+
+def row(title: str, model: str, run: pd.Series, quoted: pd.Series) -> str:
+    rivals = run[[not re.search(OURS, name) for name in run.index]]
+    return f"| {title} | {best(run[[model]])} | {best(rivals)} | {best(quoted)} |"
+
+
+def paper(title: str) -> str:
+    summary, poster = read("paper", "summary"), read("paper", "poster")
+    names = (summary.method + " + " + summary.classifier.str.upper()).replace(
+        "none + LOGREG", "logistic regression"
+    )
+    quoted = poster.query("method == 'joint' and dataset != 'synthetic'").poster_error.mean()
+    run = 100 * summary.test_error.set_axis(names)
+    return row(title, "joint + LS", run, pd.Series({"the authors' poster": 100 * quoted}))
+
+
+def beside_published(title: str, study: str, model: str, rows: str = "error >= 0") -> str:
+    errors = read(study, "published").query(rows).query("model != 'best published'")
+    run, quoted = (errors[errors.origin == origin] for origin in ("run here", "quoted"))
+    return row(title, model, means(run), means(quoted) if len(quoted) else pd.Series())
+
+
+def beside_rivals(title: str, study: str, model: str) -> str:
+    """Like the study's own mean, this takes the data sets on which every model ran."""
+    scores = read(study, "results").pivot_table("score", "dataset", "model").dropna()
+    return row(title.format(len(scores)), model, 100 - scores.mean(), pd.Series())
+
+
+def headlines() -> str:
+    book = "[The SSL book's seven sets](docs/benchmarks.md#the-books-benchmarks), {0} labels"
+    rows = [
+        "| Benchmark | Ours | The best rival that we ran | The best published |",
+        "|---|---|---|---|",
+        paper("[The paper's 16 cells](docs/reproduction.md)"),
+        beside_rivals(
+            "[{} data sets with a given graph](docs/rivals.md#with-a-given-graph)",
+            "graph-rivals",
+            "auto-given",
+        ),
+        beside_published(
+            "[Six sets for learning a graph](docs/benchmarks.md#learning-a-graph-from-features)",
+            "structure",
+            "auto",
+        ),
+        beside_rivals("[{} tables](docs/benchmarks.md#tables), a tenth labeled", "tables", "auto"),
+        *(
+            beside_published(book.format(count), "ssl-book", "auto", f"split == 'labels-{count}'")
+            for count in (10, 100)
+        ),
+        beside_published(
+            "[Three intent sets](docs/benchmarks.md#intents), 5 labels a class, with MiniLM",
+            "intents",
+            "minilm-ngrams: auto",
+        ),
+    ]
+    return "\n".join(rows) + "\n"
+
+
+if __name__ == "__main__":
+    (PUBLISHED / "headlines.md").write_text(headlines(), "utf-8")
