@@ -82,6 +82,13 @@ def test_labels_may_be_a_data_frame(tickets):
     assert result.predictions.label[0] == result.predictions.predicted_label[0] == "new"
 
 
+def test_merged_labels_outlive_a_run_that_lacks_them(label, save, tickets):
+    row = next(row["id"] for row in tickets if not row["label"])
+    out = label(tickets, "--labels", save([{"id": row, "label": "bug"}], "more.csv")).out
+    assert "may hold labels that no other file has" in label(tickets, out=out).printed
+    assert pd.read_csv(out / "predictions.edited-1.csv", index_col="id").label[row] == "bug"
+
+
 def test_a_filled_workbook_is_not_overwritten(label, tickets):
     out = label(tickets).out
     filled(workbook := out / "next-rows.xlsx", ["bug"], workbook)

@@ -22,6 +22,8 @@ FILES = ("predictions.csv", "report.html", "model.npz", "summary.json", "next-ro
 PREDICTIONS, REPORT, MODEL, SUMMARY, NEXT_ROWS = FILES
 LINKS = "links.csv"
 """Only a run with links writes it."""
+HAS_NEW_LABELS = "reviewed "
+"""Before a stored digest, it spoils the match, so that the next run keeps a copy of that file."""
 
 
 def files(has_links: bool) -> tuple[str, ...]:
@@ -117,6 +119,8 @@ def keeping_edited(written: Mapping[Path, str | None]) -> Iterator[None]:
         undo.pop_all()
     for path, copy in copies.items():
         cause = "was edited" if written[path] else "was edited or is not from jointgraph"
+        if (written[path] or "").startswith(HAS_NEW_LABELS):
+            cause = "may hold labels that no other file has"
         log.warning("%s %s, so it is kept as %s", path, cause, copy.name)
 
 

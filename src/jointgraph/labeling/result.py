@@ -21,6 +21,7 @@ from jointgraph.labeling import advice, sentences, summary
 from jointgraph.labeling.acceptance import Checks
 from jointgraph.labeling.fairness import unfairness, was_unfair
 from jointgraph.labeling.folder import (
+    HAS_NEW_LABELS,
     LINKS,
     MODEL,
     NEXT_ROWS,
@@ -59,9 +60,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 log = logging.getLogger(__name__)
-
-_REVIEWED = "reviewed "
-"""It spoils a digest, so that `label` keeps a copy of a file that holds the only labels."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -185,7 +183,7 @@ class Result:
         page = render_report(job, self._round, self._rows, self.summary)
         names, stored = files(bool(job.links)), stored_digests(folder / MODEL)
         if job.in_review and (last := stored[PREDICTIONS]):
-            stored[PREDICTIONS] = last.removeprefix(_REVIEWED)
+            stored[PREDICTIONS] = last.removeprefix(HAS_NEW_LABELS)
         replaced = {folder / n: stored[n] for n in stored if n in names or stored[n]}
         with keeping_edited(replaced), all_or_none([folder / name for name in names]) as partials:
             new = dict(zip(names, partials, strict=True))
@@ -197,8 +195,8 @@ class Result:
                 scores = self._round.link_scores(job.links.ends).tolist()
                 write_csv(new[LINKS], job.links.columns() | {"score": [*map(as_written, scores)]})
             digests = {name: digest(new[name]) for name in new if name not in (MODEL, REPORT)}
-            if job.in_review:
-                digests[PREDICTIONS] = _REVIEWED + digests[PREDICTIONS]
+            if job.in_review or job.label_files:
+                digests[PREDICTIONS] = HAS_NEW_LABELS + digests[PREDICTIONS]
             save_model(new[MODEL], self.model, digests)
         if stored[LINKS] and not job.links:  # an earlier run's must not pass for this one's
             (folder / LINKS).unlink(missing_ok=True)
