@@ -8,8 +8,14 @@ theme:
 extra_css: [docs/site.css]
 
 validation: { omitted_files: warn, unrecognized_links: warn, anchors: warn }
-not_in_nav: /results/
-markdown_extensions: [pymdownx.superfences, { toc: { permalink: true, toc_depth: 2 } }]
+not_in_nav: |
+  /results/
+  *.*.md
+  LICENSE.md
+markdown_extensions:
+  - pymdownx.escapeall
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 2 }
 
 plugins:
   - search
@@ -25,11 +31,13 @@ plugins:
             heading_level: 3
             members_order: source
             merge_init_into_class: true
-            show_attribute_values: false
+            line_length: 90
+            separate_signature: true
+            show_root_heading: true
+            show_signature_annotations: true
             show_bases: false
             show_labels: false
             show_source: false
-            show_root_toc_entry: false
 
 nav:
   - Home: README.md

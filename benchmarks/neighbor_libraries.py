@@ -14,11 +14,15 @@ from jointgraph.graphs.inverted_file import PROBES
 from jointgraph.graphs.neighbors import nearest
 from jointgraph.graphs.threads import thread_count
 
-N, K, CHECKED = 50_000, 20, 2000
+N, MANY, K, CHECKED = 50_000, 300_000, 20, 2000
 
 
 def ours(X: Matrix) -> Indices:
     return nearest(X, K, exact=False)[0]
+
+
+def ours_rough(X: Matrix) -> Indices:
+    return nearest(X, K, exact=False, rough=True)[0]
 
 
 def faiss_ivf(X: Matrix) -> Indices:
@@ -73,11 +77,11 @@ if __name__ == "__main__":
     table = Table("neighbor_libraries")
     for search in ours, pynndescent:  # numba compiles both, which is not timed
         search(points("clusters", 10_001))
-    for name in "clusters", "lines":
-        true = true_neighbors(X := points(name, N))
-        for search in ours, faiss_ivf, faiss_hnsw, usearch, pynndescent:
+    searches = [ours, ours_rough, faiss_ivf, faiss_hnsw, usearch, pynndescent]
+    for name, n in ("clusters", N), ("lines", N), ("clusters", MANY):
+        true = true_neighbors(X := points(name, n))
+        for search in searches if n == N else [ours_rough]:
             seconds, found = timed(partial(search, X))
-            table.add(
-                data=name, search=search.__name__, seconds=seconds, recall=recall(found, true)
-            )
+            share = recall(found, true)
+            table.add(data=name, n=n, search=search.__name__, seconds=seconds, recall=share)
     table.save()

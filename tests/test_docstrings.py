@@ -17,9 +17,9 @@ RETURNED = ("Result", "Model")
 @pytest.mark.parametrize("name", [name for name in ENTRIES if not name.endswith(RETURNED)])
 def test_the_example_of_an_entry_holds(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    runner = doctest.DocTestRunner()
+    runner, entry = doctest.DocTestRunner(), resolve_name(name)
     try:
-        for example in doctest.DocTestFinder().find(resolve_name(name)):
+        for example in doctest.DocTestFinder().find(entry, globs={entry.__name__: entry}):
             runner.run(example)
     finally:
         BLOCKS.pop("stars", None)

@@ -46,8 +46,9 @@ def paper(title: str) -> str:
     return row(title, "joint + LS", run, pd.Series({"the authors' poster": 100 * quoted}))
 
 
-def beside_published(title: str, study: str, model: str, rows: str = "error >= 0") -> str:
-    errors = read(study, "published").query(rows).query("model != 'best published'")
+def beside_published(title: str, study: str, model: str, split: str = "") -> str:
+    errors = read(study, "published").query("model != 'best published'")
+    errors = errors[errors.split == split] if split else errors
     run, quoted = (errors[errors.origin == origin] for origin in ("run here", "quoted"))
     return row(title, model, means(run), means(quoted) if len(quoted) else pd.Series())
 
@@ -61,9 +62,9 @@ def beside_rivals(title: str, study: str, model: str) -> str:
 def headlines() -> str:
     book = "[The SSL book's seven sets](docs/benchmarks.md#the-books-benchmarks), {0} labels"
     rows = [
-        "| Benchmark | Ours | The best rival that we ran | The best published |",
+        "| Benchmark | Ours | The best rival that we ran | The best published method |",
         "|---|---|---|---|",
-        paper("[The paper's 16 cells](docs/reproduction.md)"),
+        paper("[The paper's four sets](docs/reproduction.md), at four ratios"),
         beside_rivals(
             "[{} data sets with a given graph](docs/rivals.md#with-a-given-graph)",
             "graph-rivals",
@@ -76,13 +77,13 @@ def headlines() -> str:
         ),
         beside_rivals("[{} tables](docs/benchmarks.md#tables), a tenth labeled", "tables", "auto"),
         *(
-            beside_published(book.format(count), "ssl-book", "auto", f"split == 'labels-{count}'")
+            beside_published(book.format(count), "ssl-book", "auto", f"labels-{count}")
             for count in (10, 100)
         ),
         beside_published(
             "[Three intent sets](docs/benchmarks.md#intents), 5 labels a class, with MiniLM",
             "intents",
-            "minilm-ngrams: auto",
+            "minilm-ngrams: auto-unseen",
         ),
     ]
     return "\n".join(rows) + "\n"

@@ -8,7 +8,6 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from scipy import sparse
 from sklearn.datasets import load_digits
-from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
 from jointgraph import JointGraphClassifier
@@ -24,10 +23,7 @@ def picture() -> Figure:
     labeled = per_class(truth, [*"0123456789"], SEED, LABELS_PER_CLASS).train
     model = JointGraphClassifier(random_state=SEED).fit(X, only(truth, labeled))
     accuracy = np.delete(model.transduction_ == truth, labeled).mean()
-    pixels, learned = (
-        PCA(2).fit_transform(X),
-        TSNE(random_state=SEED).fit_transform(model.embedding_),
-    )
+    pixels, learned = (TSNE(random_state=SEED).fit_transform(Z) for Z in (X, model.embedding_))
     colours = colormaps["tab10"](np.arange(10))
     colours[7] = 0.1, 0.1, 0.4, 1  # grey means unlabeled
 

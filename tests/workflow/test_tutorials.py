@@ -1,6 +1,7 @@
 """Each tutorial's blocks run in order, as a reader would type them.
 
-A line `<!-- slice: ARGUMENTS -->` before a block shortens that block's first command.
+A line `<!-- slice: ARGUMENTS -->` before a block shortens that block's first command. Quoted output
+must appear, but for its figures, which depend on the processor.
 """
 
 import os
@@ -46,6 +47,8 @@ def follow(root, tmp_path):
             text=True,
         )
         assert done.returncode == 0, done.stdout[-4000:]
+        for quoted in re.findall(r"```text\n(.*?)\n```", page, re.DOTALL):
+            assert re.search(re.sub(r"\d+", r"\\d+", re.escape(quoted)), done.stdout)
         return done.stdout
 
     return follow
@@ -79,13 +82,12 @@ def test_an_own_method(follow, tmp_path):
 
 def test_a_graph(follow, tmp_path):
     output = follow("graph")
-    assert "The links helped" in output
     assert int(re.search(r"(\d+) of 34 are right", output)[1]) >= 32
     assert pd.read_csv(tmp_path / "new-pages.csv").predicted_label.count() == 8
 
 
 def test_a_table(follow, tmp_path):
-    assert re.search(r"^0 +bug$", follow("table"), re.MULTILINE)
+    assert re.search(r"^bug$", follow("table"), re.MULTILINE)
     first, second = (
         pd.read_csv(tmp_path / name / "predictions.csv", index_col="id")
         for name in ("labeled", "labeled-2")

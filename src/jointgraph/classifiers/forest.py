@@ -72,7 +72,7 @@ def _descend(
     shares: Matrix,
     sums: Matrix,
 ) -> None:
-    """A block's rows step down together, so no step waits for the last or guesses a branch."""
+    """Move a block of rows down a tree one level at a time, so that their memory reads overlap."""
     nodes, moving = np.empty(_ROWS, np.uint64), np.empty(_ROWS, np.uint64)
     for root in roots:
         for first in range(0, len(points), _ROWS):

@@ -15,6 +15,7 @@ class Split:
 
     Examples
     --------
+    >>> import numpy as np
     >>> def oldest_first(labels):
     ...     return Split(*np.array_split(np.flatnonzero(labels != -1), 3))
     >>> oldest_first(np.array([0, 1, -1, 1, 0, 0, 1])).test

@@ -22,6 +22,7 @@ PROBES = 40
 ROUGH_PROBES = 12
 """The cells that a query visits."""
 _REGIONS, _CELLS_NEAR_A_REGION = 128, 512
+"""For a rough search of very many cells. These keep 99% of the cells that a query would visit."""
 _TRAINING_POINTS_PER_CELL = 30
 
 

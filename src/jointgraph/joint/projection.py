@@ -15,6 +15,7 @@ class Projection:
 
     Examples
     --------
+    >>> import numpy as np
     >>> total = Projection.linear(np.array([[1.0, 1.0]]))
     >>> total(np.array([[2, 3], [4, 5]])).tolist()
     [[5.0], [9.0]]
@@ -25,6 +26,7 @@ class Projection:
     offset: Vector
     """k numbers."""
     unit_length: bool
+    """Whether each result is divided by its length."""
 
     @classmethod
     def linear(cls, theta: Matrix) -> Self:

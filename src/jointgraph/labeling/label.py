@@ -58,8 +58,14 @@ def label_table(
     label : str
         The label column. A gap means unlabeled, and it may be all gaps. An earlier result
         remembers it.
-    text, numeric, category, ignore : str or list of str
-        Columns whose kind is not to be told from their cells.
+    text : str or list of str
+        Columns to read as text. If any are named, no others are.
+    numeric : str or list of str
+        Columns to read as numbers.
+    category : str or list of str
+        Columns to read as categories.
+    ignore : str or list of str
+        Columns to leave out of the features.
     classes : list or dict or path
         Names, or names with descriptions. With `encoder`, they label the rows without any example.
     links : data frame or path
@@ -76,12 +82,18 @@ def label_table(
         An accuracy, such as 0.95. The column prediction_accepted marks rows that reach it.
     balanced : bool
         Weigh all classes alike, whatever their sizes.
-    image, image_encoder : str
-        A column of paths to pictures, and their model, by name or folder.
-    vectors, encoder : str
-        A word2vec or GloVe file, or a sentence-transformers model, for the text.
-    encoder_prompt, encoder_revision : str
-        What goes before each text, and the model's commit on the hub.
+    image : str
+        A column of paths to pictures.
+    image_encoder : str
+        The model for the pictures, by name or folder.
+    vectors : path
+        A word2vec or GloVe file, for the text.
+    encoder : str
+        A sentence-transformers model for the text, by name or folder.
+    encoder_prompt : str
+        What goes before each text.
+    encoder_revision : str
+        The encoder's commit or tag on the hub.
     unlabeled_marker : any value
         Another label that means unlabeled.
     probabilities : bool
@@ -90,8 +102,10 @@ def label_table(
         Seeds the folds and the samples; 0 by default.
     decimal : str
         "." or ",", for numbers in text that can be read in both ways.
-    sheet, encoding : str
-        How to read a file.
+    sheet : str
+        The sheet of a workbook.
+    encoding : str
+        A text file's encoding, where the detected one is wrong.
     forget : bool
         Do not keep an earlier run's options.
     verbose : bool

@@ -91,8 +91,12 @@ def load(
     ----------
     folder : path
         The folder, or its model.npz.
-    vectors, encoder, image_encoder : str
-        Where the fit's word vectors or encoders are now, if they have moved.
+    vectors : path
+        Where the fit's word vectors are now, if they have moved.
+    encoder : str
+        The same for its text encoder.
+    image_encoder : str
+        The same for its encoder of pictures.
 
     Examples
     --------

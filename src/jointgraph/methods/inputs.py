@@ -25,6 +25,7 @@ class Inputs:
 
     Examples
     --------
+    >>> import numpy as np
     >>> def count_labels(y, more=0):
     ...     return int(np.sum(y != -1)) + more
     >>> Inputs(np.eye(3), np.array([0, -1, 1])).call(count_labels, {"more": 10})
@@ -48,7 +49,7 @@ class Inputs:
     unseen: Mask | None = None
     """True in the rows that a benchmark holds out as new."""
     degree: Any = None
-    """The wanted mean number of neighbours. None in a study, where settings give it."""
+    """The wanted mean number of neighbours. In a study it is 10, unless a setting gives it."""
     groups: Indices | None = None
     """Rows with the same number are held out together. No method is offered them."""
     memo: Memo = field(init=False)

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from jointgraph.files import read_json
 
-HEADLINES = {
-    "summary": "On {}: how often each model is wrong.",
-    "table1": "On the {} data, which misleads fixed graphs: how often each model is right.",
-}
+HEADLINES = [
+    ("summary", False, "On {}: how often each model is wrong."),
+    ("table1", True, "On the {} data, which misleads fixed graphs: how often each model is right."),
+]
+"""A table, whether it is of the toy data, and what it shows."""
 
 
 def outcome(folder: Path) -> Iterator[str]:
@@ -18,10 +19,8 @@ def outcome(folder: Path) -> Iterator[str]:
         return
     config = read_json(folder / "provenance.json")["config"]
     entries = config["catalog"]["datasets"]
-    for table, headline in HEADLINES.items():
-        names = [
-            n for n in config["datasets"] if bool(entries[n].get("toy")) == (table == "table1")
-        ]
+    for table, is_toy, headline in HEADLINES:
+        names = [name for name in config["datasets"] if entries[name].get("toy", False) == is_toy]
         if (
             names
             and table in config.get("tables", ())

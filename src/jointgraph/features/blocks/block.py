@@ -33,6 +33,8 @@ class Block:
 
     Examples
     --------
+    >>> from dataclasses import dataclass
+    >>> import numpy as np
     >>> @dataclass(frozen=True)
     ... class Stars(Block):
     ...     kind = "stars"
