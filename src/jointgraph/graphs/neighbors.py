@@ -66,7 +66,7 @@ def nearest(
     decides only among equal points. Without `queries`, the points are the queries and none is its
     own neighbour. k is clipped to the number of points to choose from. An approximate search
     (see `is_exact`) may miss a neighbour, but the distances that it gives are true. If it is
-    `rough`, it misses a few in a hundred, and takes half the time.
+    `rough`, it misses one or two in ten, and takes half the time.
     """
     own = queries is None
     points = _row_major(points)
