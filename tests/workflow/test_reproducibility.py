@@ -38,8 +38,9 @@ def test_a_second_run_does_nothing(copy):
 
 
 def test_a_brief_run_shows_progress_and_the_page(finished):
-    assert "Open results/tiny/report/index.html" in finished.output
-    assert len(finished.output.splitlines()) == 11
+    outcome, progress = finished.output.split("Open results/tiny/report/index.html\n")
+    assert outcome.startswith("On the synthetic data") and "| synthetic |" in outcome
+    assert [line.endswith(" of 18 jobs done") for line in progress.splitlines()] == [True] * 10
 
 
 def test_a_brief_run_that_leaves_the_report_alone_does_not_show_it(copy):
