@@ -126,5 +126,5 @@ def test_copies_of_labeled_rows_do_not_vouch_for_them(label):
     X = rng.normal(size=(120, 12))
     copies = X[:40] + rng.normal(scale=1e-3, size=(40, 12))
     run = label(table(np.r_[copies, X], np.r_[TRUTH[:40], TRUTH], labeled=80))
-    assert "40 of the labeled rows are copies or near-copies" in run.printed
+    assert "Copies or near-copies among the labeled rows: 40." in run.printed
     assert run.summary["accuracy"] < 0.7

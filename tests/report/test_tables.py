@@ -178,3 +178,9 @@ def test_mean_errors_hides_no_gap_and_names_a_wrong_column():
     assert [cell.text for cell in table.rows[1]] == ["2", "10.0%", "–", "–"]
     with pytest.raises(InputError, match="no column 'kk'"):
         mean_errors(with_gap, ["kk"], "round", "val_error", True)
+
+
+@pytest.mark.parametrize(("title", "start"), [("Fit", "Fit."), ("Fit.", "Fit."), ("Fit?", "Fit?")])
+def test_a_title_ends_in_one_mark(tmp_path, title, start):
+    write_table(tmp_path / "table.md", accuracy(results()), title, "Caption.")
+    assert (tmp_path / "table.md").read_text().startswith(f"{start} Caption.")

@@ -85,8 +85,8 @@ def _warn_of_labels(job: Job, done: LabelingRound, held_out: HeldOut) -> None:
     if held_out.copies and job.groups is None:
         log.log(
             logging.WARNING if held_out.copies > MANY_COPIES * len(held_out.rows) else logging.INFO,
-            "%d of the labeled rows are copies or near-copies of another. Each is held out "
-            "together with its original, so that it cannot vouch for it",
+            "Copies or near-copies among the labeled rows: %d. Each is held out together with its "
+            "original, so that it cannot vouch for it",
             held_out.copies,
         )
     if len(held_out.rows) < counts.sum():

@@ -35,7 +35,8 @@ def write_table(path: Path, table: ResultTable, title: str, caption: str, **late
         ".tex": partial(as_latex, label=path.stem, **latex),
         ".html": as_html,
     }
-    write_text(path, writers[path.suffix](table, f"{title}. {caption} {table.note}".strip()))
+    title = title if title.endswith((".", "?", "!")) else f"{title}."
+    write_text(path, writers[path.suffix](table, f"{title} {caption} {table.note}".strip()))
 
 
 def as_csv(table: ResultTable, caption: str) -> str:
