@@ -1,5 +1,6 @@
 """The published results are those of today's studies, and bear out what the docs claim."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -63,3 +64,10 @@ def test_joint_beats_the_baseline_graphs_under_label_spreading():
     assert real.joint.mean() <= 0.170
     assert (real.joint < real.baseline).sum() >= 14
     assert toy.joint <= 0.04 < toy.baseline / 2
+
+
+def test_no_caption_on_a_page_repeats_its_heading():
+    pages = "".join(page.read_text("utf-8") for page in PUBLISHED.glob("*/report/index.html"))
+    pairs = re.findall(r'<h3>(.*)</h3>\s*<p class="caption">(.*)', pages)
+    assert any(title.endswith("?") for title, _ in pairs)
+    assert [title for title, caption in pairs if caption.startswith(title)] == []

@@ -35,8 +35,12 @@ def write_table(path: Path, table: ResultTable, title: str, caption: str, **late
         ".tex": partial(as_latex, label=path.stem, **latex),
         ".html": as_html,
     }
-    title = title if title.endswith((".", "?", "!")) else f"{title}."
-    write_text(path, writers[path.suffix](table, f"{title} {caption} {table.note}".strip()))
+    text = f"{as_sentence(title)} {caption} {table.note}".strip()
+    write_text(path, writers[path.suffix](table, text))
+
+
+def as_sentence(title: str) -> str:
+    return title if title.endswith((".", "?", "!")) else f"{title}."
 
 
 def as_csv(table: ResultTable, caption: str) -> str:

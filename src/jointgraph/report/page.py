@@ -11,7 +11,7 @@ import jinja2
 import yaml
 
 from jointgraph.files import write_text
-from jointgraph.report.formats import HTML_STYLE
+from jointgraph.report.formats import HTML_STYLE, as_sentence
 from jointgraph.report.labels import labeled
 from jointgraph.report.results import read_frame
 
@@ -30,7 +30,7 @@ def write_page(
     root = scores.parent
     for table in tables:
         page = (root / "tables" / f"{table['name']}.html").read_text(encoding="utf-8")
-        heading = html.escape(f"{table['title']}. ")
+        heading = html.escape(f"{as_sentence(table['title'])} ")
         table["html"] = page.partition("</style>")[2].replace(heading, "", 1)
     for figure in figures:
         figure["png"] = base64.b64encode(
