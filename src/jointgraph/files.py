@@ -3,9 +3,8 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields, is_dataclass
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -107,15 +106,3 @@ def unpack_graph(name: str, arrays: Mapping[str, Any]) -> Graph | None:
         return None
     data, indices, indptr = (arrays[f"{name}/{part}"] for part in ("data", "indices", "indptr"))
     return sparse.csr_array((data, indices, indptr), shape=(len(indptr) - 1,) * 2)
-
-
-def pack_fields(name: str, part: Any) -> dict[str, Any]:
-    """Return the fields of a dataclass, the items of a mapping or nothing, each under `name/`."""
-    items = {f.name: getattr(part, f.name) for f in fields(part)} if is_dataclass(part) else part
-    return {f"{name}/{key}": value for key, value in (items or {}).items()}
-
-
-def unpack_fields(name: str, values: Mapping[str, Any], kind: Callable[..., Any] = dict) -> Any:
-    """Return a `kind` of the fields under `name/`, or None if there are none."""
-    found = {k.removeprefix(f"{name}/"): v for k, v in values.items() if k.startswith(f"{name}/")}
-    return kind(**found) if found else None

@@ -1,10 +1,22 @@
 """What the releases saved: models of every kind, and those models' own predictions."""
 
 import csv
+import json
+from dataclasses import dataclass
 
+import numpy as np
 import pytest
 
+from jointgraph import load
 from jointgraph.files import read_json
+from jointgraph.labeling.storage import save_model
+from jointgraph.stored_keys import pack_fields, stored_as, unpack_fields
+
+MODELS = [
+    *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
+    *("3", "4/all-kinds", "4/links"),
+    *(f"5/{name}" for name in ("all-kinds", "encoder", "links", "pictures")),
+]
 
 
 def stored(path):
@@ -32,17 +44,17 @@ def test_its_predictions_feed_back(label, root):
     assert [*run.rows[0]][:8] == [*stored(path)[0]]
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
-        "3",
-    ],
-)
-def test_a_model_of_format_2_or_3_predicts_as_it_did(command, root, name):
+@pytest.mark.parametrize("name", MODELS)
+def test_a_later_model_predicts_as_it_did(command, root, name):
     path = root / f"tests/cli/format_{name}/new-rows.csv"
-    moved = ["--vectors", path.parents[1] / "vectors.txt"] if "vectors" in name else []
-    run = command("predict", path.parent, path, "--probabilities", *moved)
+    options = {
+        "word-vectors": ["--vectors", path.parents[1] / "vectors.txt"],
+        "links": ["--links", root / "examples/wiki/new-links.csv"],
+        "pictures": ["--image-encoder", path.parents[1] / "image-encoder"],
+    }.get(path.parent.name, [])
+    if path.parent.name in ("pictures", "encoder"):
+        pytest.importorskip("sentence_transformers")
+    run = command("predict", path.parent, path, "--probabilities", *options)
     for new, old in zip(run.rows, stored(path), strict=True):
         for column in [column for column in old if column.startswith(("conf", "probability"))]:
             assert float(new.pop(column)) == pytest.approx(float(old.pop(column)), abs=1.5e-4)
@@ -56,3 +68,24 @@ def test_a_released_summary_keeps_its_options_and_its_keys(label, root):
     assert new["columns"] == old["columns"]
     assert [*new][: len(old)] == [*old]
     assert new["held_out"].keys() >= old["held_out"].keys()
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name.startswith("5/")])
+def test_a_model_is_saved_under_the_released_keys(root, tmp_path, name):
+    def keys(path):
+        manifest = json.loads(np.load(path)["manifest"].tobytes())
+        return manifest["shapes"], manifest["fields"], manifest["profiles"]
+
+    released = root / f"tests/cli/format_{name}/model.npz"
+    save_model(tmp_path / "model.npz", load(released), {})
+    assert keys(tmp_path / "model.npz") == keys(released)
+
+
+def test_a_renamed_field_keeps_its_key():
+    @stored_as("k")
+    @dataclass
+    class Renamed:
+        neighbors: int
+
+    assert pack_fields("part", Renamed(5)) == {"part/k": 5}
+    assert unpack_fields("part", {"part/k": 5}, Renamed) == Renamed(5)

@@ -74,9 +74,11 @@ def test_a_released_model_predicts_what_it_did_when_it_was_saved(path, tmp_path)
     saved = read_arrays(path)
     assert f"format_{saved['version']}" == path.parent.name
     for model in (loaded := from_arrays(saved)), reloaded(loaded, tmp_path):
-        rows = saved["new_rows"]
-        np.testing.assert_allclose(model.predict_proba(rows), saved["new_probabilities"], atol=1e-6)
-        np.testing.assert_allclose(model.transform(rows), saved["new_embedding"], atol=1e-6)
+        rows = saved.get("new_rows")
+        probabilities = model.predict_proba(rows, graph=saved.get("new_links"))
+        np.testing.assert_allclose(probabilities, saved["new_probabilities"], atol=1e-6)
+        if rows is not None:
+            np.testing.assert_allclose(model.transform(rows), saved["new_embedding"], atol=1e-6)
 
 
 @pytest.mark.parametrize(("name", "value"), [("scale", 0), ("floor", 0), ("spread", -1)])

@@ -7,10 +7,12 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.compiled import compiled
+from jointgraph.stored_keys import stored_as
 
 _ROWS = 256
 
 
+@stored_as("roots", "children", "columns", "thresholds", "shares")
 @dataclass(frozen=True)
 class Forest:
     """The nodes of all trees are numbered in one sequence, each before its children."""

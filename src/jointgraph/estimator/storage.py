@@ -16,12 +16,12 @@ from jointgraph.classifiers.forest import Forest
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.preparation import Preparation, Reduction
-from jointgraph.files import pack_fields, unpack_fields
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.placing import Neighborhoods, NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.trend import LinearModel, WithTrees
+from jointgraph.stored_keys import pack_fields, unpack_fields
 
 VERSION = 3
 
@@ -115,8 +115,8 @@ def _of_nodes(predictor: NodePredictor) -> dict[str, np.ndarray]:
         "nodes/traits": around.traits,
         "nodes/scales": np.array([belief.chance, belief.width, around.unit]),
     }
-    for name in ("projection", "linked", "alone"):
-        arrays |= pack_fields(name, getattr(predictor, name))
+    arrays |= pack_fields("projection", predictor.projection)
+    arrays |= pack_fields("linked", predictor.linked) | pack_fields("alone", predictor.alone)
     features = _of_features(predictor.features) if predictor.features else {}
     return features | {name: np.asarray(value) for name, value in arrays.items()}
 

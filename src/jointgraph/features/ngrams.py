@@ -15,6 +15,7 @@ from jointgraph.arrays import Mask, Matrix
 from jointgraph.checks import check_count
 from jointgraph.errors import InputError
 from jointgraph.features.marks import MARKS, PICTURES
+from jointgraph.stored_keys import stored_as
 
 MAX_TERMS = 10_000
 """Of words and pairs, and again of character n-grams."""
@@ -42,6 +43,7 @@ _EMOJI = re.compile(
 )
 
 
+@stored_as("terms", "projection")
 @dataclass(frozen=True)
 class Ngrams:
     terms: list[str]

@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jointgraph.arrays import Vector
+from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import listing, shorten
 
 LEAST_GAP, LEAST_UNSEEN = 0.25, 0.08
@@ -30,6 +31,7 @@ class Contrast(NamedTuple):
     """The two are like "its value is mostly 3 to 5 in" and "mostly 300 to 500 in"."""
 
 
+@stored_as("column", "measure", "values")
 @dataclass(frozen=True)
 class Amounts:
     column: str
@@ -63,6 +65,7 @@ class Amounts:
         return f"mostly {low}" + f" to {high}" * (low != high) + " in"
 
 
+@stored_as("column", "rows", "counts", "is_single")
 @dataclass(frozen=True)
 class Shares:
     column: str

@@ -21,10 +21,12 @@ from jointgraph.features.encoders import (
     sentence_embeddings,
 )
 from jointgraph.features.ngrams import READ_CHARACTERS
+from jointgraph.stored_keys import stored_as
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
 
 
+@stored_as("source", "fingerprint")
 @dataclass(frozen=True)
 class WordVectors:
     """Mean word vectors. The file is too large to store, so the model keeps a fingerprint."""
@@ -59,6 +61,7 @@ def _fingerprint(path: Path) -> str:
     return ""
 
 
+@stored_as("source", "probe", "prompt", "revision", "in_pieces")
 @dataclass(frozen=True)
 class Encoder:
     """A sentence-transformers model, by name or folder."""

@@ -15,6 +15,7 @@ from sklearn.utils.extmath import randomized_svd
 from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.marks import MARKS
+from jointgraph.stored_keys import stored_as
 
 DIMENSIONS = 100
 MAX_TERMS = 30_000
@@ -37,6 +38,7 @@ def _counter(pairs: bool, **options: Any) -> CountVectorizer:
     )
 
 
+@stored_as("terms", "projection")
 @dataclass(frozen=True)
 class Tfidf:
     terms: list[str]

@@ -8,11 +8,13 @@ import numpy as np
 from sklearn.feature_extraction.text import HashingVectorizer
 
 from jointgraph.arrays import Indices, Mask, Vector
+from jointgraph.stored_keys import stored_as
 
 LEAST_UNKNOWN_WORDS = 1 / 3
 """A text with a smaller share of new words is never unfamiliar, however rare they are."""
 
 
+@stored_as("known", "most_unknown")
 @dataclass(frozen=True)
 class Vocabulary:
     known: Indices

@@ -7,8 +7,10 @@ import numpy as np
 
 from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.joint.smooth import unit_rows
+from jointgraph.stored_keys import stored_as
 
 
+@stored_as("theta", "offset", "unit_length")
 @dataclass(frozen=True)
 class Projection:
     """x → Θx − offset, scaled to length 1 if `unit_length`.

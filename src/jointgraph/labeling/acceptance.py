@@ -9,11 +9,13 @@ from scipy.special import betaincinv
 from jointgraph.arrays import Vector
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.preparing import MAX_LABELED
+from jointgraph.stored_keys import stored_as
 
 RISK = 0.1
 """The chance that the accuracy above a cut lies under its bound."""
 
 
+@stored_as("cuts", "shown")
 @dataclass(frozen=True)
 class Checks:
     """For each cut on confidence, the accuracy that the held-out labels show above it."""

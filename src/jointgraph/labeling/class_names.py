@@ -9,6 +9,7 @@ from scipy.special import softmax
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.joint.pseudo_labels import balanced
 from jointgraph.labeling.landmarks import Landmarks, Surroundings
+from jointgraph.stored_keys import stored_as
 
 SHARPNESS = 4.5
 """The deviation that the cosines are scaled to. For MiniLM that multiplies them by about 30."""
@@ -21,6 +22,7 @@ NAME_WORTH = 5
 _FLOOR = 1e-9
 
 
+@stored_as("directions", "offsets", "trade_off", "spread", "final_offsets")
 @dataclass(frozen=True)
 class NameModel:
     """Cosines to the names, balanced over the classes, spread over the graph, balanced again."""

@@ -15,6 +15,7 @@ from jointgraph.labeling.landmarks import Landmarks, Surroundings, spread
 from jointgraph.methods.committee.folds import FOLDS
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.nodes import averaging
+from jointgraph.stored_keys import stored_as
 
 # These were set on development seeds. studies/labeling/unfamiliar.yaml measures them.
 TRADE_OFF = 0.9
@@ -33,6 +34,7 @@ FAR_TRUST, THIN_TRUST = 0.5, 0.85
 """The share of its probabilities that such a row keeps. Most thin rows are of a labeled class."""
 
 
+@stored_as("mass", "least_mass", "close", "widest_gap")
 @dataclass(frozen=True)
 class Familiarity:
     """A row is unfamiliar if it lies far from all rows, or if it is thinly labeled.
@@ -83,6 +85,7 @@ class Familiarity:
         return np.select([is_far, is_thin], [FAR_TRUST, THIN_TRUST], 1.0)
 
 
+@stored_as("mass", "reached", "least_mass", "thin_mass")
 @dataclass(frozen=True)
 class LinkFamiliarity:
     """A row is familiar by its links if enough label mass has spread to the rows it links to."""
@@ -92,8 +95,8 @@ class LinkFamiliarity:
     reached: Mask
     """The fitted rows from which links lead to a label."""
     least_mass: float
-    thin_mass: float
-    """With less, a linked row is unfamiliar whatever its features."""
+    thin_mass: float = 0
+    """With less, a linked row is unfamiliar whatever its features. Format 4 has none."""
 
     @classmethod
     def fit(cls, links: Graph, labeled: Indices, has_features: bool) -> Self:

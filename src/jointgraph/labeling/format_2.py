@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.files import pack_fields
+from jointgraph.stored_keys import pack_fields
 
 Stored = dict[str, Any]
 _SCALING = ("median", "low", "high", "mean", "scale")

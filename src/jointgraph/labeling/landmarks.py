@@ -11,6 +11,7 @@ from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.graphs.neighbors import nearest
+from jointgraph.stored_keys import stored_as
 
 MAX_LANDMARKS, MAX_VALUES = 20_000, 12_000_000
 NEIGHBORS = 15
@@ -30,6 +31,7 @@ class Surroundings(NamedTuple):
         return np.vstack([values[self.neighbors[part]].mean(axis=1) for part in parts])
 
 
+@stored_as("points", "labeled", "k")
 @dataclass(frozen=True)
 class Landmarks:
     """Their knn graph is on the features as given: a learned one would hide unlabeled classes."""

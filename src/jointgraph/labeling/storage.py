@@ -16,7 +16,7 @@ from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.profiles import Amounts, Shares
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.files import opened_arrays, pack_fields, unpack_fields, write_arrays
+from jointgraph.files import opened_arrays, write_arrays
 from jointgraph.labeling.acceptance import Checks
 from jointgraph.labeling.class_names import NameModel
 from jointgraph.labeling.familiarity import Familiarity, LinkFamiliarity
@@ -27,6 +27,7 @@ from jointgraph.labeling.labeler import Labeler
 from jointgraph.labeling.landmarks import Landmarks
 from jointgraph.labeling.model import Model
 from jointgraph.methods.committee.trend import LinearModel
+from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
 
 FORMAT = 5
 
@@ -49,9 +50,8 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
     parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
     if labeler:
         parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
-        parts |= {
-            name: getattr(labeler, name) for name in ("names", "landmarks", "familiarity", "linked")
-        }
+        parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
+        parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
     parts["checks"] = model.checks
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
@@ -67,7 +67,7 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
         "text_weights": featurizer.text_weights,
         "id_column": model.id_column,
         "ids": model.ids,
-        "profiles": [vars(profile) for profile in model.profiles or []],
+        "profiles": [to_stored(profile) for profile in model.profiles or []],
         "class_weights": labeler and labeler.class_weights,
         "accept": model.accept,
         "arrays": [*arrays],
@@ -140,21 +140,27 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
     featurizer = TableFeaturizer(blocks, manifest["weight"], manifest.get("text_weights", [1]))
     if manifest["format"] == 1:
         members = [
-            (from_arrays(part(n)).predict_proba if n == "graph" else LinearModel(**part(n)), power)
+            (
+                from_arrays(part(n)).predict_proba if n == "graph" else part(n, kind=LinearModel),
+                power,
+            )
             for n, power in manifest["powers"].items()
         ]
-        return Model(classes, classes, featurizer, Format1(members, **manifest["confidence"]))
+        curve = manifest["confidence"]["slope"], manifest["confidence"]["offsets"]
+        return Model(classes, classes, featurizer, Format1(members, *curve))
     labeler = manifest["counts"] and Labeler(
         manifest["counts"],
         part("estimator") and from_arrays(part("estimator")),
         part("names", kind=NameModel),
-        Landmarks(**part("landmarks")) if blocks else None,
-        Familiarity(**part("familiarity")) if blocks else None,
+        from_stored(Landmarks, part("landmarks")) if blocks else None,
+        from_stored(Familiarity, part("familiarity")) if blocks else None,
         part("linked", kind=LinkFamiliarity),
         manifest.get("class_weights"),
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
-    profiles = [(Shares if "counts" in p else Amounts)(**p) for p in manifest.get("profiles", [])]
+    profiles = [
+        from_stored(Shares if "counts" in p else Amounts, p) for p in manifest.get("profiles", [])
+    ]
     accepting = part("checks", kind=Checks), manifest.get("accept")  # since format 5
     return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Mask, Matrix
 from jointgraph.features.profiles import Profile
+from jointgraph.stored_keys import from_stored, to_stored
 from jointgraph.tables.table import Table
 
 BLOCKS: dict[str, type["Block"]] = {}
@@ -88,9 +89,9 @@ class Block:
 
     def to_arrays(self) -> dict[str, Any]:
         """Return what a saved model keeps of the block."""
-        return vars(self)
+        return to_stored(self)
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Any]) -> Self:
         """Undo `to_arrays`."""
-        return cls(**arrays)
+        return from_stored(cls, arrays)

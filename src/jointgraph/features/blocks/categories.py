@@ -9,12 +9,14 @@ import numpy as np
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.profiles import Profile, Shares
+from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import Table, fold
 
 MAX_CATEGORIES = 50
 """Of a column. It bounds the width of the features."""
 
 
+@stored_as("columns", "values")
 @dataclass(frozen=True)
 class Categories(Block):
     kind = "category"

@@ -13,6 +13,7 @@ from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.encoders import check_same_encoder, pinned
 from jointgraph.features.image_encoder import image_embeddings
 from jointgraph.features.images import image_folder, image_path
+from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import Table, shorten
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS = 48, 4
 points of accuracy."""
 
 
+@stored_as("columns", "source", "revision", "probe", "mean", "directions", "spread")
 @dataclass(frozen=True)
 class Images(Block):
     """Its rows have one length, or are zeros where the picture cannot be read."""

@@ -12,6 +12,7 @@ from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.profiles import Amounts, Profile, Shares
+from jointgraph.stored_keys import stored_as
 from jointgraph.tables.numbers import read_numbers, some_numbers
 from jointgraph.tables.table import Table, listing
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 _GAP_CODE = re.compile(r"(-9|-?99+)(\.9+)?|-?(777+|888+|99+[78])|-?3276[78]|65535|-?214748364[78]")
 
 
+@stored_as("columns", "median", "low", "high", "mean", "scale")
 @dataclass(frozen=True)
 class Numbers(Block):
     """The arrays have an entry for each column."""

@@ -17,7 +17,7 @@ from jointgraph.features.profiles import Amounts, Profile, Shares
 from jointgraph.features.text import Encoder, WordVectors
 from jointgraph.features.tfidf import Tfidf
 from jointgraph.features.vocabulary import Vocabulary
-from jointgraph.files import pack_fields, unpack_fields
+from jointgraph.stored_keys import pack_fields, unpack_fields
 from jointgraph.tables.table import Table, shorten, tidy
 
 log = logging.getLogger(__name__)

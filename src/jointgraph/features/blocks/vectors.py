@@ -14,6 +14,7 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.blocks.numbers import require_a_number
 from jointgraph.features.profiles import Amounts, Profile
+from jointgraph.stored_keys import stored_as
 from jointgraph.tables.numbers import is_missing, is_number
 from jointgraph.tables.table import Table, check_size, shorten
 
@@ -23,6 +24,7 @@ _BRACKETED = re.compile(r"\s*(?:array|tensor|c)?[\[({]+([^\])}]*)[\])}]+(?:,\s+d
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^)]*)\)")
 
 
+@stored_as("columns", "means", "spreads")
 @dataclass(frozen=True)
 class Vectors(Block):
     kind = "vector"

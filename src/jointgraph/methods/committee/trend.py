@@ -12,11 +12,13 @@ from jointgraph.joint.pseudo_labels import ridge_inverse
 from jointgraph.methods.committee.asking import Votes, centred_logs
 from jointgraph.methods.committee.weighing import Weighing, shrinkage
 from jointgraph.methods.trees import Grown
+from jointgraph.stored_keys import stored_as
 
 LEAST_TREE_SHARE = 0.02
 """Trees with less of the weight are not worth their time and space."""
 
 
+@stored_as("weights", "intercepts")
 @dataclass(frozen=True)
 class LinearModel:
     weights: Matrix

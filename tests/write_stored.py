@@ -1,0 +1,157 @@
+"""Write the stored files that the tests open, with the release that is on PYTHONPATH.
+
+    git archive COMMIT src | tar -x -C OLD && PYTHONPATH=OLD/src python tests/write_stored.py
+
+It works in a scratch folder and then deletes that, so every path in the files leads nowhere, as
+on another computer.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from urllib.request import Request, urlopen
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+from scipy import sparse
+
+from jointgraph import JointGraphClassifier
+from jointgraph.cli.main import main
+from jointgraph.estimator.storage import VERSION, to_arrays
+from jointgraph.files import write_arrays
+from jointgraph.labeling.storage import FORMAT
+
+TESTS, SCRATCH = Path(__file__).absolute().parent, Path("/tmp/stored")
+CLI = TESTS / f"cli/format_{FORMAT}"
+
+
+def read(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def run(command):
+    assert main([*command.split(), "--quiet"]) == 0
+
+
+def keep(folder, *names):
+    (CLI / folder).mkdir(parents=True, exist_ok=True)
+    for name in names or {path.name for path in Path(folder).glob("[!.]*")} - {"report.html"}:
+        shutil.copy(Path(folder, name), CLI / folder)
+
+
+def model(folder, options, new, with_new=""):
+    run(f"label {options} --out {folder}")
+    run(f"predict {folder} {new} {with_new} --probabilities --out {folder}/new-rows.csv")
+    keep(folder, "model.npz", "new-rows.csv")
+
+
+def tables():
+    tickets = read(TESTS.parent / "examples/tickets.csv")
+    tickets["id"] = [str(20250106000001 + row) for row in tickets.index]
+    tickets["text"] = tickets.text.str[:45]
+    labeled, others = tickets[tickets.label != ""], tickets[tickets.label == ""]
+    table = pd.concat([labeled[:30], others[:30]]).sort_index()
+    table.to_csv("tickets.csv", index=False)
+    rng = np.random.default_rng(0)
+    wide = pd.concat([table, others[30:40]])
+    wide["size"] = rng.normal(size=70).round(2)
+    wide["place"] = [*map(str, rng.normal(size=(70, 3)).round(2).tolist())]
+    wide[:60].to_csv("wide.csv", index=False)
+    wide[60:].to_csv("new.csv", index=False)
+    Path("classes.txt").write_text("billing: fee\nbug: crash\naccount: login\ndelivery: parcel\n")
+    shutil.copytree(TESTS.parent / "examples/wiki", "wiki")
+    pages, links = read("wiki/pages.csv")[:100], read("wiki/links.csv")
+    pages.to_csv("wiki/pages.csv", index=False)
+    links[links.isin([*pages.page]).all(axis=1)].to_csv("wiki/links.csv", index=False)
+
+
+def rounds():
+    """The second round corrects one label and adds the first six by priority."""
+    run("label tickets.csv --label label --ignore channel --seed 3 --out first")
+    rows = read("first/predictions.csv")
+    chosen = rows.review_priority.isin([*"123456"])
+    rows.loc[chosen, "label"] = rows.predicted_label
+    rows.loc[1, "label"] = "billing"
+    rows.to_csv("first/predictions.csv", index=False)
+    run("label first/predictions.csv --label label --out two-rounds")
+    keep("two-rounds")
+    shutil.copy("tickets.csv", CLI)
+
+
+def pending():
+    """A review is killed after it has labeled the last three open rows and corrected row 2."""
+    run("label tickets.csv --label label --out pending")
+    command = [sys.executable, "-u", "-m", "jointgraph", "review", "pending", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as review:
+        address = next(line for line in review.stdout if "http://" in line).split()[-1]
+        labels = read("tickets.csv").label
+        given = dict(zip(labels.index[labels == ""][-3:], ["bug", "1.10", "Accès"], strict=True))
+        for row, name in (given | {1: "billing"}).items():
+            body = json.dumps({"row": int(row), "label": name, "shown": labels[row]}).encode()
+            headers = {"Origin": address.rsplit("/", 2)[0], "Content-Type": "application/json"}
+            urlopen(Request(address + "label", body, headers))
+        review.kill()
+    keep("pending")
+
+
+def pictures():
+    import transformers
+
+    transformers.set_seed(0)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2, "patch_size": 8}
+    config = transformers.Dinov2Config(**sizes, image_size=16, initializer_range=0.5)
+    transformers.Dinov2Model(config).save_pretrained("image-encoder")
+    square = {"size": {"shortest_edge": 16}, "crop_size": {"height": 16, "width": 16}}
+    transformers.BitImageProcessor(**square).save_pretrained("image-encoder")
+    rng = np.random.default_rng(0)
+    for name, colour in {"red": [190, 30, 30], "blue": [30, 30, 190]}.items():
+        for number, folder in enumerate([f"photos/{name}"] * 6 + ["photos"] * 6 + ["new"] * 2):
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            pixels = np.uint8(colour + rng.integers(60, size=(8, 8, 3)))
+            Image.fromarray(pixels).save(f"{folder}/{name}-{number}.png")
+    model("pictures", "photos --image-encoder image-encoder", "new")
+    for folder, place in ("new", "pictures"), ("image-encoder", "image-encoder"):
+        shutil.copytree(folder, CLI / place, dirs_exist_ok=True)
+
+
+def estimators():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(90, 4))
+    truth = (X[:, 0] * X[:, 1] > 0).astype(int)
+    y = np.where(np.arange(80) < 60, truth[:80], -1)
+    links = sparse.csr_array(
+        (rng.random((90, 80)) < 0.1) & (truth[:, None] == truth[:80]), dtype=float
+    )
+    for name, rows, graph in ("trees", X, None), ("graph", X, links), ("graph-alone", None, links):
+        old, new = (None, None) if rows is None else (rows[:80], rows[80:])
+        fitted = JointGraphClassifier(random_state=0)
+        fitted.fit(old, y, graph=None if graph is None else graph[:80])
+        linked = None if graph is None else graph[80:].toarray()
+        arrays = {"new_rows": new, "new_links": linked}
+        arrays["new_probabilities"] = fitted.predict_proba(new, graph=linked)
+        arrays["new_embedding"] = None if new is None else fitted.transform(new)
+        arrays = to_arrays(fitted) | {key: a for key, a in arrays.items() if a is not None}
+        write_arrays(TESTS / f"estimator/format_{VERSION}/{name}.npz", arrays, compress=True)
+
+
+if __name__ == "__main__":
+    SCRATCH.mkdir()
+    os.chdir(SCRATCH)
+    tables()
+    rounds()
+    if FORMAT >= 4:
+        answers = "--accept 0.5 --balanced" * (FORMAT >= 5)
+        model("all-kinds", f"wide.csv --label label --classes classes.txt {answers}", "new.csv")
+        wiki = "wiki/pages.csv --label label --id page --links wiki/links.csv"
+        model("links", wiki, "wiki/new-pages.csv", "--links wiki/new-links.csv")
+        keep("links")
+    if FORMAT >= 5:
+        model("encoder", "tickets.csv --label label --encoder all-MiniLM-L6-v2", "new.csv")
+        pictures()
+        pending()
+        estimators()
+    shutil.rmtree(SCRATCH)
