@@ -21,10 +21,10 @@ from scipy.spatial.distance import pdist, squareform
 
 from jointgraph import learn_graph
 from jointgraph.arrays import Graph, Matrix, Vector
-from jointgraph.graphs import dual, guesses
 from jointgraph.graphs.distances import unit_points
-from jointgraph.graphs.pairs import Pairs
-from jointgraph.graphs.solver import FINE, Solver
+from jointgraph.graphs.solver import dual, guesses
+from jointgraph.graphs.solver.pairs import Pairs
+from jointgraph.graphs.solver.widening import FINE, Solver
 
 BETA = 0.1
 GOAL = 1e-6

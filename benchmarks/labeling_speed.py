@@ -23,7 +23,7 @@ from measure import Table
 import jointgraph
 from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.files import digest
-from jointgraph.labeling.advice import ENCODER
+from jointgraph.labeling.estimates.advice import ENCODER
 from jointgraph.review import worker
 from jointgraph.tables.spreadsheet import write_csv
 

@@ -10,8 +10,8 @@ import workloads
 from measure import Table, timed
 
 from jointgraph.arrays import Indices, Matrix
-from jointgraph.graphs.inverted_file import PROBES
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.inverted_file import PROBES
+from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.graphs.threads import thread_count
 
 N, MANY, K, CHECKED = 50_000, 300_000, 20, 2000

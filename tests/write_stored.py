@@ -16,6 +16,7 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 import pandas as pd
+from jointgraph.labeling.storage import FORMAT
 from PIL import Image
 from scipy import sparse
 
@@ -23,7 +24,6 @@ from jointgraph import JointGraphClassifier
 from jointgraph.cli.main import main
 from jointgraph.estimator.storage import VERSION, to_arrays
 from jointgraph.files import write_arrays
-from jointgraph.labeling.storage import FORMAT
 
 TESTS, SCRATCH = Path(__file__).absolute().parent, Path("/tmp/stored")
 CLI = TESTS / f"cli/format_{FORMAT}"

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from jointgraph.estimator.splitter import LabeledKFold as LabeledKFold
     from jointgraph.graphs.log_degree import learn_graph as learn_graph
     from jointgraph.labeling.label import label_table as label_table
-    from jointgraph.labeling.storage import load as load
+    from jointgraph.labeling.store.model_file import load as load
 
 # Imported on first use: scikit-learn takes longer to load than most workflow jobs take to run.
 _HOMES = {
@@ -19,7 +19,7 @@ _HOMES = {
     "LabeledKFold": "jointgraph.estimator.splitter",
     "label_table": "jointgraph.labeling.label",
     "learn_graph": "jointgraph.graphs.log_degree",
-    "load": "jointgraph.labeling.storage",
+    "load": "jointgraph.labeling.store.model_file",
     "spread_labels": "jointgraph.classifiers.spreading",
 }
 __all__ = ["__version__", *_HOMES]

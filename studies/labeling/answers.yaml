@@ -8,7 +8,7 @@ datasets: [yeast4, yeast5, car-vgood, flare, abalone19, trec, page-blocks, magic
 features: [ngrams]
 seeds: [0, 1, 2, 3, 4]
 loop:
-  function: jointgraph.labeling.answer_trials:answers
+  function: jointgraph.study.simulations.answer_trials:answers
   settings: { rows: 2000, labels: [50, 100, 150, 300], half_of: 4000, accept: 0.95 }
 tables: [finds, promise, accepted, balanced, totals]
 figures: []

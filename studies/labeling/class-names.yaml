@@ -4,7 +4,7 @@ datasets: [banking77, clinc150, hwu64]
 features: [minilm-sentence]
 seeds: [0]
 loop:
-  function: jointgraph.labeling.trials:class_names
+  function: jointgraph.study.simulations.trials:class_names
   settings: # the names' encoder, which must be that of the features
     model: sentence-transformers/all-MiniLM-L6-v2
     revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41

@@ -3,7 +3,7 @@ study: suspect-labels
 datasets: [digits]
 seeds: [0, 1, 2]
 loop:
-  function: jointgraph.labeling.trials:wrong_labels
+  function: jointgraph.study.simulations.trials:wrong_labels
   settings: { labels: 200, wrong: 10 }
 tables: [flags]
 figures: []

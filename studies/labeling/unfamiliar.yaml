@@ -4,7 +4,7 @@ datasets: [banking77]
 features: [minilm-sentence, ngrams]
 seeds: [0, 1, 2]
 loop:
-  function: jointgraph.labeling.trials:missing_classes
+  function: jointgraph.study.simulations.trials:missing_classes
   settings: { missing: 15, per_class: 10 }
 tables: [flags]
 figures: []

@@ -14,8 +14,8 @@ from jointgraph.classifiers.forest import Forest
 from jointgraph.classifiers.networks import Training, mlp
 from jointgraph.classifiers.supervised import supervised
 from jointgraph.errors import InputError
-from jointgraph.methods.grcn import Network, grcn
-from jointgraph.methods.jaccard import jaccard
+from jointgraph.methods.given.grcn import Network, grcn
+from jointgraph.methods.given.jaccard import jaccard
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from jointgraph.cli.main import main
-from jointgraph.labeling import picture
+from jointgraph.labeling.output import picture
 
 
 @dataclass

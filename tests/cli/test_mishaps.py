@@ -12,7 +12,7 @@ import pytest
 from jointgraph import load
 from jointgraph.cli.main import main
 from jointgraph.errors import InputError
-from jointgraph.labeling.class_file import described_classes
+from jointgraph.labeling.reading.class_file import described_classes
 
 
 def test_two_label_columns_are_an_error(capsys):

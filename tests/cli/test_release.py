@@ -9,7 +9,7 @@ import pytest
 
 from jointgraph import load
 from jointgraph.files import read_json
-from jointgraph.labeling.storage import save_model
+from jointgraph.labeling.store.model_file import save_model
 from jointgraph.stored_keys import pack_fields, stored_as, unpack_fields
 
 MODELS = [

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from jointgraph.labeling.stopping import no_gain_since
+from jointgraph.labeling.estimates.stopping import no_gain_since
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from jointgraph.graphs import inverted_file, neighbors
-from jointgraph.graphs.kmeans import STEPS, kmeans
 from jointgraph.graphs.log_degree import solve
-from jointgraph.graphs.neighbors import is_exact, nearest
+from jointgraph.graphs.search import inverted_file, neighbors
+from jointgraph.graphs.search.kmeans import STEPS, kmeans
+from jointgraph.graphs.search.neighbors import is_exact, nearest
 from jointgraph.graphs.threads import limit_threads
 
 POINTS = np.random.default_rng(100).normal(size=(4000, 10))

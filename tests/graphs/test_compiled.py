@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from jointgraph.compiled import compiled
-from jointgraph.graphs.neighbors import nearest
-from jointgraph.graphs.pairs import Pairs
 from jointgraph.graphs.product import product
-from jointgraph.graphs.scan import at_most, kth_bound
+from jointgraph.graphs.search.neighbors import nearest
+from jointgraph.graphs.search.scan import at_most, kth_bound
+from jointgraph.graphs.solver.pairs import Pairs
 
 sizes, seeds = st.integers(1, 45), st.integers(100, 200)
 dtypes = st.sampled_from([np.float32, np.float64])

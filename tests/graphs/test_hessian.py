@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from jointgraph.graphs.hessian import solve_hessian
-from jointgraph.graphs.pairs import Pairs
+from jointgraph.graphs.solver.hessian import solve_hessian
+from jointgraph.graphs.solver.pairs import Pairs
 
 
 # From 32,768 values on, NumPy may compute in the memory of an array that it takes for a temporary.

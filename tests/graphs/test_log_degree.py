@@ -10,9 +10,9 @@ from sklearn.datasets import load_digits
 
 from jointgraph import learn_graph
 from jointgraph.errors import InputError, LimitError, NotConvergedError
-from jointgraph.graphs import candidates, dual
 from jointgraph.graphs.log_degree import solve
-from jointgraph.graphs.sparse_points import as_sparse_points
+from jointgraph.graphs.search.sparse_points import as_sparse_points
+from jointgraph.graphs.solver import candidates, dual
 
 BETAS = [1e-5, 1e-3, 0.1, 1]
 DIGITS = load_digits().data[:600]

@@ -7,8 +7,8 @@ from sklearn.neighbors import kneighbors_graph
 
 from jointgraph.graphs.knn import graph_of_neighbors, knn_graph
 from jointgraph.graphs.log_degree import solve
-from jointgraph.graphs.neighbors import nearest
 from jointgraph.graphs.ordering import content_order
+from jointgraph.graphs.search.neighbors import nearest
 
 
 def assert_as_by_sorting(points, k, queries=None):

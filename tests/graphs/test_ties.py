@@ -7,11 +7,11 @@ from scipy.spatial.distance import cdist
 
 from jointgraph import learn_graph
 from jointgraph.features.span import span
-from jointgraph.graphs import inverted_file, neighbors
 from jointgraph.graphs.distances import in_metric
 from jointgraph.graphs.knn import knn_graph
-from jointgraph.graphs.neighbors import nearest, nearest_among
 from jointgraph.graphs.ordering import content_order
+from jointgraph.graphs.search import inverted_file, neighbors
+from jointgraph.graphs.search.neighbors import nearest, nearest_among
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import nearest_triplets
 

@@ -8,10 +8,10 @@ from scipy.spatial.distance import cdist, pdist
 
 from jointgraph.joint.refinement import Belief, edge_scores
 from jointgraph.methods.committee.linking import homophily
-from jointgraph.methods.context import labels_around
+from jointgraph.methods.given.context import labels_around
+from jointgraph.methods.given.nodes import Nodes
+from jointgraph.methods.given.refined import refined
 from jointgraph.methods.memo import Memo
-from jointgraph.methods.nodes import Nodes
-from jointgraph.methods.refined import refined
 
 SEEDS = st.integers(100, 10_000)
 

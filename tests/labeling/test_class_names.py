@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from jointgraph.errors import InputError
-from jointgraph.labeling.class_file import described_classes
-from jointgraph.labeling.class_names import combined
-from jointgraph.labeling.labeler import label_rows
+from jointgraph.labeling.reading.class_file import described_classes
+from jointgraph.labeling.round.class_names import combined
+from jointgraph.labeling.round.labeler import label_rows
 
 
 @pytest.mark.parametrize(

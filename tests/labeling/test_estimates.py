@@ -7,9 +7,14 @@ from hypothesis import strategies as st
 from scipy.special import expit, logit
 from scipy.stats import binomtest
 
-from jointgraph.labeling.acceptance import Checks, fewest_labels, labels_needed, lower_bound
-from jointgraph.labeling.report import IN_PLAIN_WORDS
-from jointgraph.labeling.totals import unlabeled_totals
+from jointgraph.labeling.estimates.acceptance import (
+    ConfidenceCuts,
+    fewest_labels,
+    labels_needed,
+    lower_bound,
+)
+from jointgraph.labeling.estimates.totals import unlabeled_totals
+from jointgraph.labeling.output.report import IN_PLAIN_WORDS
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.experts import EXPERTS, ON_GIVEN_GRAPH
 
@@ -28,9 +33,9 @@ def test_the_bound_is_clopper_and_pearsons(right, wrong):
 @pytest.mark.parametrize("accuracy", [0.8, 0.95, 0.99])
 def test_it_takes_the_fewest_labels_and_copies_do_not_count(accuracy):
     def cut(n, **more):
-        return Checks.of(held_out(np.full(n, 0.9), np.ones(n, int), **more), np.full(9, 0.9)).cut(
-            accuracy
-        )
+        return ConfidenceCuts.of(
+            held_out(np.full(n, 0.9), np.ones(n, int), **more), np.full(9, 0.9)
+        ).cut(accuracy)
 
     n = fewest_labels(accuracy)
     assert (cut(n), cut(n - 1), cut(n, copies=1), cut(n, n_groups=5)) == (0.9, *[np.inf] * 3)
@@ -40,13 +45,13 @@ def test_it_takes_the_fewest_labels_and_copies_do_not_count(accuracy):
 
 def test_a_cut_does_not_split_equal_confidences():
     labels = np.r_[np.ones(60, int), np.zeros(40, int)]
-    assert Checks.of(held_out(np.full(100, 0.9), labels), np.empty(0)).cut(0.95) == np.inf
+    assert ConfidenceCuts.of(held_out(np.full(100, 0.9), labels), np.empty(0)).cut(0.95) == np.inf
 
 
 def test_labels_of_the_surest_rows_do_not_vouch_for_doubtful_ones():
     chances, labels = np.r_[np.full(200, 0.999), 0.6, 0.6], np.r_[np.ones(201, int), 0]
     unlabeled = np.repeat([0.999, 0.6], 500)
-    assert Checks.of(held_out(chances, labels), unlabeled).cut(0.95) == 0.999
+    assert ConfidenceCuts.of(held_out(chances, labels), unlabeled).cut(0.95) == 0.999
 
 
 def test_the_totals_of_a_miscalibrated_model_hold():

@@ -7,7 +7,7 @@ import pytest
 from jointgraph import label_table, load
 from jointgraph.cli.main import main
 from jointgraph.errors import InputError
-from jointgraph.labeling import picture
+from jointgraph.labeling.output import picture
 
 TRUTH = np.arange(90) % 2
 

@@ -6,8 +6,8 @@ from scipy import sparse
 
 from jointgraph.data.splits import only
 from jointgraph.graphs.given import undirected
-from jointgraph.labeling.labeler import label_rows
-from jointgraph.labeling.linked import LinkGain
+from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.linked import LinkGain
 
 N, CLASSES = 240, 4
 TRUTH = np.arange(N) % CLASSES

@@ -6,9 +6,9 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs
 
-from jointgraph.labeling import trials
 from jointgraph.report.loop import finds, labels_saved
 from jointgraph.report.results import Results
+from jointgraph.study.simulations import trials
 
 
 def test_the_share_of_labels_is_read_off_the_curves():

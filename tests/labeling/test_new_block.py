@@ -7,7 +7,7 @@ import pytest
 import jointgraph
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS
-from jointgraph.labeling import picture
+from jointgraph.labeling.output import picture
 
 TOY = """
 import re

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from jointgraph.features.column_kinds import ColumnKinds
-from jointgraph.labeling.labeler import label_rows
-from jointgraph.labeling.leaks import warn_of_leaks
-from jointgraph.labeling.ranking import covering, with_random_rows
+from jointgraph.labeling.estimates.leaks import warn_of_leaks
+from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.ranking import covering, with_random_rows
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import Table
 

@@ -12,9 +12,10 @@ from jointgraph import JointGraphClassifier, label_table, load
 from jointgraph.data.corpora import trec
 from jointgraph.errors import InputError
 from jointgraph.features.profiles import Shares
-from jointgraph.labeling import familiarity, picture
-from jointgraph.labeling.fairness import unfairness
-from jointgraph.labeling.labeler import label_rows
+from jointgraph.labeling.estimates.fairness import unfairness
+from jointgraph.labeling.output import picture
+from jointgraph.labeling.round import familiarity
+from jointgraph.labeling.round.labeler import label_rows
 from jointgraph.methods.committee.held_out import HeldOut
 
 WORDS = np.array([f"{topic}{n}" for topic in ("fee", "box", "bug", "key") for n in range(30)])

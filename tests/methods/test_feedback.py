@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_digits
 from sklearn.linear_model import Ridge
 
-from jointgraph.graphs.neighbors import nearest, nearest_among
+from jointgraph.graphs.search.neighbors import nearest, nearest_among
 from jointgraph.joint.feedback import LeftOut
 from jointgraph.joint.pseudo_labels import PSEUDO_RIDGE
 from jointgraph.methods.joint_feedback import joint_feedback

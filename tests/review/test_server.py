@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 import jointgraph
 from jointgraph.errors import InputError
 from jointgraph.files import digest
-from jointgraph.labeling.folder import review_lock
 from jointgraph.labeling.journal import JOURNAL, Entry, replayed
-from jointgraph.labeling.reading import read_job
-from jointgraph.review import desk, worker
-from jointgraph.review.opening import opened_desk
+from jointgraph.labeling.output.folder import review_lock
+from jointgraph.labeling.reading.table import read_request
+from jointgraph.review import state as state
+from jointgraph.review import worker
+from jointgraph.review.opening import opened_review
 from jointgraph.review.server import application
 from jointgraph.tables.table import Table
 
@@ -33,14 +34,14 @@ def saved(root, tmp_path_factory):
 @pytest.fixture
 def folder(saved, tmp_path, monkeypatch):
     monkeypatch.setattr(
-        desk, "Refitter", lambda *_: Mock(suggestions=None, is_busy=False, fault=None)
+        state, "Refitter", lambda *_: Mock(suggestions=None, is_busy=False, fault=None)
     )
     return shutil.copytree(saved[1], tmp_path / "out")
 
 
 @pytest.fixture
 def client(folder):
-    return application(desk.Desk(folder, {}), "token").test_client()
+    return application(state.ReviewState(folder, {}), "token").test_client()
 
 
 def give(client, row, name, headers=OWN):
@@ -50,7 +51,7 @@ def give(client, row, name, headers=OWN):
 
 
 def labels(folder):
-    return read_job(folder).data.table.columns["label"]
+    return read_request(folder).data.table.columns["label"]
 
 
 def test_only_the_page_itself_is_served(client, folder):
@@ -102,7 +103,7 @@ def test_labels_outlast_a_crash_and_a_sorting(client, folder, caplog):
     ]
     with (folder / JOURNAL).open("a") as journal:
         journal.write('{"key": "cut of')
-    give(application(desk.Desk(folder, {}), "token").test_client(), 2, "=new")
+    give(application(state.ReviewState(folder, {}), "token").test_client(), 2, "=new")
     expected = labels(folder)
     assert (expected[0], expected[2]) == ("bug", "=new")
 
@@ -111,7 +112,7 @@ def test_labels_outlast_a_crash_and_a_sorting(client, folder, caplog):
     assert labels(folder) == expected[::-1]
     table.assign(opened="1/6/25", note="x").to_csv(folder / "predictions.csv", index=False)
     assert labels(folder) == expected
-    other = read_job(table.drop(columns="review_priority").iloc[:, :5], "label", labels=folder)
+    other = read_request(table.drop(columns="review_priority").iloc[:, :5], "label", labels=folder)
     assert other.data.table.columns["label"] == expected
     table.loc[0, "label"] = "typed later"
     table.to_csv(folder / "predictions.csv", index=False)
@@ -144,7 +145,7 @@ def test_sorting_moves_no_label_onto_a_labeled_copy():
 
 def test_another_table_does_not_open_these_results(folder, root):
     with pytest.raises(InputError, match="results of other rows"):
-        opened_desk(root / "examples" / "tickets.csv", folder, {}).__enter__()
+        opened_review(root / "examples" / "tickets.csv", folder, {}).__enter__()
 
 
 def test_a_label_that_cannot_be_written_is_not_taken(client, folder):
@@ -164,7 +165,7 @@ def test_no_run_overwrites_the_labels_of_a_review(client, folder, saved):
         worker.refit(folder, {}, known)
     (folder / JOURNAL).unlink()
     lock = review_lock(folder)
-    for second in (lambda: saved[0].save(folder)), opened_desk(folder, None, {}).__enter__:
+    for second in (lambda: saved[0].save(folder)), opened_review(folder, None, {}).__enter__:
         with pytest.raises(InputError, match="is open on"):
             second()
     lock.release()

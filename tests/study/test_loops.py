@@ -7,7 +7,7 @@ from jointgraph.errors import InputError
 from jointgraph.study.jobs.loop import play
 
 LOOP = "loop: {rows: 400, batch: 20, rounds: 2}"
-TRIAL = "jointgraph.labeling.trials:wrong_labels"
+TRIAL = "jointgraph.study.simulations.trials:wrong_labels"
 
 
 def exhibits(plan):
@@ -37,7 +37,7 @@ def test_a_loop_shows_what_it_lists_or_else_all_of_its_own(study):
     [
         ("{rows: 400, batch: 20}", "loop needs a value for 'rounds'"),
         ("{rows: 400, batch: 20, round: 2}", "Did you mean 'rounds'"),
-        ("{function: 'jointgraph.labeling.trials:gone'}", "has no `def gone`"),
+        ("{function: 'jointgraph.study.simulations.trials:gone'}", "has no `def gone`"),
         (f"{{function: '{TRIAL}', settings: {{label: 1}}}}", "Did you mean 'labels'"),
         (f"{{function: '{TRIAL}'}}", "needs a value for 'labels'"),
         (f"{{function: '{TRIAL}', rows: 9}}", "or a `function` and `settings`"),

@@ -93,7 +93,7 @@ def test_a_signal_ends_the_running_job(project, number):
     process = start_until(project, "*.pid", "--brief", stderr=subprocess.PIPE)
     job = psutil.Process(int(next(project.results.glob("*.pid")).stem))
     server = job.parent()
-    assert "jointgraph.study.preload" in server.cmdline()
+    assert "jointgraph.study.running.preload" in server.cmdline()
     os.killpg(process.pid, number)
     output = process.communicate(timeout=60)[1].decode()
     if number == signal.SIGINT:

@@ -5,7 +5,7 @@ catalog:
       function: jointgraph.methods.auto:auto_given
       <<: &own { screen: own, classifiers: [own] }
     refined: &refined
-      function: jointgraph.methods.refined:refined
+      function: jointgraph.methods.given.refined:refined
       <<: *own
     unrefined: { <<: *refined, settings: { believe: false, add: false } }
     no-graph: { <<: *refined, settings: { given: false } }

@@ -16,13 +16,13 @@ catalog:
       baseline: true
       grid: { k: [64], spread: [10], iterations: [3, 10], neighbors: [20] }
     jaccard:
-      function: jointgraph.methods.jaccard:jaccard
+      function: jointgraph.methods.given.jaccard:jaccard
       label: Jaccard
       baseline: true
       classifiers: [gcn]
       grid: { threshold: [0.01, 0.05] }
     grcn:
-      function: jointgraph.methods.grcn:grcn
+      function: jointgraph.methods.given.grcn:grcn
       label: GRCN
       baseline: true
       screen: own

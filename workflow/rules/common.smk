@@ -2,7 +2,9 @@ import sys
 from pathlib import Path
 
 from jointgraph.errors import InputError
-from jointgraph.study import bundle, preload, progress
+from jointgraph.study import bundle
+from jointgraph.study.running import preload
+from jointgraph.study.running import progress
 from jointgraph.study.planning import config_files
 from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning.config_files import layered, read_config

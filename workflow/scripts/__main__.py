@@ -7,8 +7,8 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job without a trac
 # and a file in the user's folder, which may hold their own method, shadows nothing.
 sys.path += [os.environ["JOINTGRAPH_LIBRARY"], "."]
 
-from jointgraph.study.preload import run_on_server  # noqa: E402
-from jointgraph.study.process_group import guarded, run_in_fork  # noqa: E402
+from jointgraph.study.running.preload import run_on_server  # noqa: E402
+from jointgraph.study.running.process_group import guarded, run_in_fork  # noqa: E402
 
 with guarded() as guard:
     if (status := run_on_server(sys.argv[1:], guard)) is None:

@@ -15,7 +15,7 @@ from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import Metric, in_metric
 from jointgraph.graphs.knn import graph_of_neighbors
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 
 logger = logging.getLogger(__name__)
 

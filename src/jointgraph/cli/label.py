@@ -137,8 +137,13 @@ def _seed(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import check_not_in_review, check_outputs, files, table_path
     from jointgraph.labeling.label import label_table
+    from jointgraph.labeling.output.folder import (
+        check_not_in_review,
+        check_outputs,
+        files,
+        table_path,
+    )
 
     inputs = [
         args.file,

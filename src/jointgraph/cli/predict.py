@@ -42,8 +42,8 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.folder import all_or_none, check_output, files
-    from jointgraph.labeling.storage import load
+    from jointgraph.labeling.output.folder import all_or_none, check_output, files
+    from jointgraph.labeling.store.model_file import load
 
     folder = args.model.parent if args.model.is_file() else args.model
     saved = [folder / name for name in files(has_links=True)]

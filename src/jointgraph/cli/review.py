@@ -35,15 +35,18 @@ def _port(typed: str) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.review.opening import opened_desk
+    from jointgraph.review.opening import opened_review
     from jointgraph.review.server import listening, page_server
 
-    with listening(args.port) as socket, opened_desk(args.file, args.out, keywords(args)) as desk:
-        server, address = page_server(desk, socket)
-        print(f"Label at {address}\nEach label is saved in {desk.folder} at once. Ctrl-C stops.")
+    with (
+        listening(args.port) as socket,
+        opened_review(args.file, args.out, keywords(args)) as state,
+    ):
+        server, address = page_server(state, socket)
+        print(f"Label at {address}\nEach label is saved in {state.folder} at once. Ctrl-C stops.")
         if not args.no_browser:
             webbrowser.open(address)
         server.serve_forever()
         print("\nBringing the folder up to date. Your labels are safe, even if you stop this.")
-    print(f"Saved in {desk.folder}")
+    print(f"Saved in {state.folder}")
     return 0

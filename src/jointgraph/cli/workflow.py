@@ -40,7 +40,7 @@ def _run(args: Namespace) -> int:
             "install jointgraph in WSL and run it there. `label` and `predict` work without that."
         )
     from jointgraph.study.bundle import snakemake_arguments
-    from jointgraph.study.progress import run_briefly
+    from jointgraph.study.running.progress import run_briefly
 
     arguments = snakemake_arguments([word for word in args.snakemake_args if word != "--brief"])
     if "--brief" not in args.snakemake_args:  # Snakemake takes over, so that signals reach it

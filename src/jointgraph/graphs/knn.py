@@ -6,7 +6,7 @@ from scipy import sparse
 from jointgraph.arrays import Graph, Indices, Matrix
 from jointgraph.checks import check_count
 from jointgraph.graphs.distances import Metric, in_metric
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 
 
 def knn_graph(X: Matrix, k: int, metric: Metric = "euclidean") -> Graph:

@@ -11,11 +11,11 @@ from scipy import sparse
 
 from jointgraph.arrays import Graph, Indices, Matrix, Vector, from_tensor
 from jointgraph.errors import InputError, LimitError
-from jointgraph.graphs.candidates import OverBudget, edge_budget
 from jointgraph.graphs.distances import Metric, Points, Scaling, as_points, in_metric, unit_points
-from jointgraph.graphs.neighbors import is_exact
-from jointgraph.graphs.solver import COARSE, FINE, Solver
-from jointgraph.graphs.sparse_points import as_sparse_points
+from jointgraph.graphs.search.neighbors import is_exact
+from jointgraph.graphs.search.sparse_points import as_sparse_points
+from jointgraph.graphs.solver.candidates import OverBudget, edge_budget
+from jointgraph.graphs.solver.widening import COARSE, FINE, Solver
 from jointgraph.graphs.threads import limit_threads, serial_blas
 
 log = logging.getLogger(__name__)

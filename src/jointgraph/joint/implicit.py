@@ -13,9 +13,9 @@ from scipy import sparse
 
 from jointgraph.arrays import Graph, Matrix, Vector
 from jointgraph.classifiers.shifted_cg import solve_shifted
-from jointgraph.graphs.hessian import solve_hessian
 from jointgraph.graphs.log_degree import LogDegreeGraph
-from jointgraph.graphs.pairs import Pairs
+from jointgraph.graphs.solver.hessian import solve_hessian
+from jointgraph.graphs.solver.pairs import Pairs
 
 TOLERANCE = 1e-6
 

@@ -15,7 +15,7 @@ from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import as_points
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.joint.descent import descend
 from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.projection import Projection

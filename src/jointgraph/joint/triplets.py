@@ -9,7 +9,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
 from jointgraph.compiled import unsigned
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 
 _SMALL_CLASS = 24
 """Classes of up to this many labels share one search for impostors."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from jointgraph.labeling import sentences
 from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.reading import read_job
+from jointgraph.labeling.output import sentences
+from jointgraph.labeling.reading.table import read_request
 
 if TYPE_CHECKING:
     from jointgraph.labeling.model import Rows
@@ -125,10 +125,10 @@ def label_table(
     """
     given = {name: value for name, value in locals().items() if name != "verbose"}
     with collected_warnings() as warnings:
-        job = read_job(**given)
+        request = read_request(**given)
         if verbose:
-            print(sentences.of_input(job))
+            print(sentences.of_input(request))
         # scikit-learn loads only now, so that a slip in a name is reported at once.
         from jointgraph.labeling.result import Result
 
-        return Result.of(job, warnings)
+        return Result.of(request, warnings)

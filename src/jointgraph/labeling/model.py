@@ -16,20 +16,20 @@ from jointgraph.features.column_kinds import VECTOR
 from jointgraph.features.profiles import Profile, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
-from jointgraph.labeling.acceptance import Checks, fewest_labels, labels_needed
-from jointgraph.labeling.familiarity import MOST_UNFAMILIAR
-from jointgraph.labeling.format_1 import Format1
-from jointgraph.labeling.labeler import Labeler
-from jointgraph.labeling.new_links import read_new_links
-from jointgraph.labeling.options import checked_accuracy
-from jointgraph.labeling.predictions import (
+from jointgraph.labeling.estimates.acceptance import ConfidenceCuts, fewest_labels, labels_needed
+from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
     UNFAMILIAR,
     UNREACHED,
     UNREADABLE,
     Predictions,
 )
-from jointgraph.labeling.sentences import of_no_accepted
+from jointgraph.labeling.output.sentences import of_no_accepted
+from jointgraph.labeling.reading.new_links import read_new_links
+from jointgraph.labeling.reading.options import checked_accuracy
+from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
+from jointgraph.labeling.round.labeler import Labeler
+from jointgraph.labeling.store.format_1 import Format1
 from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
@@ -64,7 +64,7 @@ class Model:
     """The fitted rows' ids, if the model learned from links."""
     profiles: list[Profile] | None = None
     """Of the fitted rows. Models up to format 3 have none."""
-    checks: Checks | None = None
+    checks: ConfidenceCuts | None = None
     """None if no labels were held out or they were no fair sample, and up to format 4."""
     accept: float | None = None
 

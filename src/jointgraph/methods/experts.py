@@ -12,9 +12,10 @@ from jointgraph.graphs.log_degree import learn_graph
 from jointgraph.graphs.radial import radial_graph
 from jointgraph.methods.bridge import bridge
 from jointgraph.methods.candidate import Expert
-from jointgraph.methods.context import context_trees
 from jointgraph.methods.end_to_end import end_to_end
 from jointgraph.methods.given import as_given
+from jointgraph.methods.given.context import context_trees
+from jointgraph.methods.given.refined import refined
 from jointgraph.methods.joint import joint
 from jointgraph.methods.joint_feedback import joint_feedback
 from jointgraph.methods.joint_plus import joint_plus
@@ -22,7 +23,6 @@ from jointgraph.methods.mix import mix
 from jointgraph.methods.mix_linear import mix_linear
 from jointgraph.methods.nca import nca_knn
 from jointgraph.methods.plain import plain_graph, plain_ridge, thin_graph
-from jointgraph.methods.refined import refined
 from jointgraph.methods.trees import is_narrow_table, is_table, trees
 
 _JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)

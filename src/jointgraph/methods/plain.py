@@ -7,7 +7,7 @@ import numpy as np
 from jointgraph.arrays import Labels, Matrix
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.graphs.knn import graph_of_neighbors
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.joint.plus import NARROW
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import as_probabilities, ridge

@@ -19,7 +19,7 @@ MAX_CONTINUOUS_COLUMNS = 100
 
 
 @dataclass(frozen=True)
-class Grown(Candidate):
+class ForestCandidate(Candidate):
     forest: Forest | None = None
     """For `predict`, since no linear model or neighbour can stand in for trees."""
 
@@ -31,7 +31,7 @@ def trees(X: Matrix, y: Labels, seed: int) -> Candidate:
     fit_classifier(fitted, X[rows], y[rows])
     forest, scores = Forest.of(fitted), np.zeros((len(y), y.max() + 1), np.float32)
     scores[:, fitted.classes_] = forest(X)
-    return Grown(None, scores=scores, forest=forest)
+    return ForestCandidate(None, scores=scores, forest=forest)
 
 
 def extra_trees(labels: Labels, count: int, least_leaf: int, **settings: Any) -> Any:

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError
-from jointgraph.labeling import sentences
-from jointgraph.labeling.folder import (
+from jointgraph.labeling.journal import row_keys
+from jointgraph.labeling.notices import collected_warnings
+from jointgraph.labeling.output import sentences
+from jointgraph.labeling.output.folder import (
     PREDICTIONS,
     check_not_in_review,
     check_outputs,
@@ -16,10 +18,8 @@ from jointgraph.labeling.folder import (
     review_lock,
     table_path,
 )
-from jointgraph.labeling.journal import row_keys
-from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.reading import read_job
-from jointgraph.review.desk import Desk
+from jointgraph.labeling.reading.table import read_request
+from jointgraph.review.state import ReviewState
 from jointgraph.tables.own_columns import is_own
 from jointgraph.tables.read import read_table
 
@@ -29,7 +29,7 @@ _OF_THE_FILE = ("labels", "sheet", "encoding")
 
 
 @contextmanager
-def opened_desk(source: Path, out: Path | None, options: dict[str, Any]) -> Iterator[Desk]:
+def opened_review(source: Path, out: Path | None, options: dict[str, Any]) -> Iterator[ReviewState]:
     """`options` are `label_table`'s. Unless the block fails, the folder is then up to date."""
     source = source.parent if source.name == PREDICTIONS and is_result(source.parent) else source
     name = source.resolve().name if source.is_dir() else source.name.partition(".")[0]
@@ -47,27 +47,27 @@ def opened_desk(source: Path, out: Path | None, options: dict[str, Any]) -> Iter
         options = {name: options[name] for name in options if name not in _OF_THE_FILE}
     lock = review_lock(folder)
     try:
-        desk = Desk(folder, options)
-        with closing(desk.refitter):
-            yield desk
-            desk.refitter.finish()
+        state = ReviewState(folder, options)
+        with closing(state.refitter):
+            yield state
+            state.refitter.finish()
     finally:
         lock.release()
 
 
 def _start(source: Path, folder: Path, options: dict[str, Any]) -> None:
     with collected_warnings() as warnings:
-        job = read_job(source, **options, adds_label_column=True)
-        check_outputs(folder, job.inputs, bool(job.links))
+        request = read_request(source, **options, adds_label_column=True)
+        check_outputs(folder, request.inputs, bool(request.links))
         check_not_in_review(folder)
-        print(sentences.of_input(job))
+        print(sentences.of_input(request))
         from jointgraph.labeling.result import Result  # slow
 
-        Result.of(job, warnings).save(folder)
+        Result.of(request, warnings).save(folder)
 
 
 def _check_same_table(source: Path, folder: Path, options: dict[str, Any]) -> None:
-    ours = read_job(folder).data
+    ours = read_request(folder).data
     reading: dict[str, Any] = {name: options.get(name) for name in ("sheet", "encoding")}
     table = read_table(table_path(source), **reading)
     columns = [name for name in table.columns if name != ours.label and not is_own(name)]

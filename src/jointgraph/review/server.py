@@ -11,7 +11,7 @@ from flask import Blueprint, Flask, Response, abort, request
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from jointgraph.errors import InputError
-from jointgraph.review.desk import ConflictError, Desk
+from jointgraph.review.state import ConflictError, ReviewState
 from jointgraph.review.views import Views
 
 HOST = "127.0.0.1"
@@ -36,18 +36,18 @@ def listening(port: int) -> socket.socket:
         ) from None
 
 
-def page_server(desk: Desk, listener: socket.socket) -> tuple[BaseWSGIServer, str]:
+def page_server(state: ReviewState, listener: socket.socket) -> tuple[BaseWSGIServer, str]:
     """Return the server and the page's address, whose path is the token."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address
     token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
-    server = make_server(HOST, port, application(desk, token), threaded=True, fd=listener.fileno())
+    server = make_server(HOST, port, application(state, token), threaded=True, fd=listener.fileno())
     return server, f"http://{HOST}:{port}/{token}/"
 
 
-def application(desk: Desk, token: str) -> Flask:
+def application(state: ReviewState, token: str) -> Flask:
     app = Flask(__name__, static_folder="page", static_url_path=f"/{token}/page")
     app.config.update(MAX_CONTENT_LENGTH=10_000, TRUSTED_HOSTS=[HOST, "localhost"])
-    app.register_blueprint(_routes(desk), url_prefix=f"/{token}")
+    app.register_blueprint(_routes(state), url_prefix=f"/{token}")
     app.add_url_rule(f"/{token}/", "page", lambda: app.send_static_file("index.html"))
 
     @app.before_request
@@ -75,11 +75,11 @@ def application(desk: Desk, token: str) -> Flask:
     return app
 
 
-def _routes(desk: Desk) -> Blueprint:
-    routes, views, lock = Blueprint("api", __name__), Views(desk), Lock()
+def _routes(state: ReviewState) -> Blueprint:
+    routes, views, lock = Blueprint("api", __name__), Views(state), Lock()
 
     def checked(row: Any) -> int:
-        if type(row) is not int or not 0 <= row < len(desk.y):
+        if type(row) is not int or not 0 <= row < len(state.y):
             abort(404)
         return row
 
@@ -92,9 +92,9 @@ def _routes(desk: Desk) -> Blueprint:
 
     def showing(row: int | None = None) -> dict[str, Any]:
         if row is None and "suspects" in request.args:
-            row = next(iter(desk.suspects().tolist()), None)
+            row = next(iter(state.suspects().tolist()), None)
         elif row is None:
-            row = desk.next_row()
+            row = state.next_row()
         listed = views.suspects() if "suspects" in request.args else []
         card = None if row is None else views.card(row)
         return {"card": card, "suspects": listed, "status": views.status()}
@@ -113,19 +113,19 @@ def _routes(desk: Desk) -> Blueprint:
     @routes.post("/label")
     def label() -> dict[str, Any]:
         with lock:
-            desk.label(*sent("label", "shown"))
+            state.label(*sent("label", "shown"))
             return showing()
 
     @routes.post("/skip")
     def skip() -> dict[str, Any]:
         with lock:
-            desk.skip(*sent())
+            state.skip(*sent())
             return showing()
 
     @routes.post("/undo")
     def undo() -> dict[str, Any]:
         with lock:
-            return showing(desk.undo())
+            return showing(state.undo())
 
     @routes.get("/pictures/<int:row>")
     def picture(row: int) -> Response:

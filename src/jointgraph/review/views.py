@@ -7,8 +7,8 @@ import numpy as np
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.boilerplate import without_markup
 from jointgraph.features.column_kinds import IMAGE, TEXT
-from jointgraph.labeling import sentences
-from jointgraph.review.desk import Desk
+from jointgraph.labeling.output import sentences
+from jointgraph.review.state import ReviewState
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.table import shorten
 
@@ -18,20 +18,28 @@ View = dict[str, Any]
 
 
 class Views:
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self.job, self.content = desk, desk.job, desk.content
+    def __init__(self, state: ReviewState) -> None:
+        self.state, self.request, self.content = state, state.request, state.content
         self.content.linked(0)  # so that the first key does not wait for it
 
     def card(self, row: int) -> View:
-        table, used, fit = self.job.data.table, self.job.kinds.used, self.desk.refitter.suggestions
+        table, used, fit = (
+            self.request.data.table,
+            self.request.kinds.used,
+            self.state.refitter.suggestions,
+        )
         cells = {
-            name: table.columns[name][row] for name in table.columns if name != self.job.data.label
+            name: table.columns[name][row]
+            for name in table.columns
+            if name != self.request.data.label
         }
         texts = [name for name in cells if used.get(name) == TEXT]
         others = sorted(
             (n for n in cells if n not in texts and cells[n]), key=lambda n: n not in used
         )
-        linked = sorted(self.content.linked(row), key=lambda other: self.desk.y[other] == UNLABELED)
+        linked = sorted(
+            self.content.linked(row), key=lambda other: self.state.y[other] == UNLABELED
+        )
         return self._brief(row) | {
             "texts": [[name, _readable(cells[name])] for name in texts],
             "cells": [[name, shorten(cells[name], 200)] for name in others[:MOST_COLUMNS]],
@@ -44,17 +52,17 @@ class Views:
         }
 
     def suspects(self) -> list[View]:
-        rows = self.desk.suspects()[:MOST_SUSPECTS].tolist()
+        rows = self.state.suspects()[:MOST_SUSPECTS].tolist()
         return [self._brief(row) | {"likely": self._likely(row)[:1]} for row in rows]
 
     def status(self) -> View:
-        desk, refitter = self.desk, self.desk.refitter
+        state, refitter = self.state, self.state.refitter
         status = {
-            "table": self.job.table_name,
-            "rows": len(desk.y),
-            "labels": int(np.count_nonzero(desk.y != UNLABELED)),
-            "classes": desk.offered(),
-            "suspects": len(desk.suspects()),
+            "table": self.request.table_name,
+            "rows": len(state.y),
+            "labels": int(np.count_nonzero(state.y != UNLABELED)),
+            "classes": state.offered(),
+            "suspects": len(state.suspects()),
             "busy": refitter.is_busy,
             "fault": refitter.fault,
             "fit": None,
@@ -73,18 +81,18 @@ class Views:
         return {
             "row": row,
             "content": shorten(self.content.brief(row), 240),
-            "label": self.desk.label_of(row),
-            "picture": bool(self.job.kinds.of_kind(IMAGE)),
+            "label": self.state.label_of(row),
+            "picture": bool(self.request.kinds.of_kind(IMAGE)),
         }
 
     def _likely(self, row: int) -> list[View]:
         """Until the first fit is in, the folder's own prediction stands in."""
-        offered = {class_key(name): name for name in self.desk.offered()}
-        if fit := self.desk.refitter.suggestions:
+        offered = {class_key(name): name for name in self.state.offered()}
+        if fit := self.state.refitter.suggestions:
             pairs = zip(fit.likely[row].tolist(), fit.chances[row].tolist(), strict=True)
             found = [(fit.summary["classes"][c]["name"], p) for c, p in pairs if not np.isnan(p)]
         else:
-            found = [(guess, None) for guess in self.job.last_round.guesses[row : row + 1]]
+            found = [(guess, None) for guess in self.request.last_round.guesses[row : row + 1]]
         return [
             {"name": offered[class_key(n)], "chance": p}
             for n, p in found
@@ -92,10 +100,10 @@ class Views:
         ]
 
     def _nearest(self, row: int) -> list[int]:
-        fit = self.desk.refitter.suggestions
+        fit = self.state.refitter.suggestions
         if fit is None or fit.positions is None:
             return []
-        labeled = np.setdiff1d(np.flatnonzero(self.desk.y != UNLABELED), row, assume_unique=True)
+        labeled = np.setdiff1d(np.flatnonzero(self.state.y != UNLABELED), row, assume_unique=True)
         distances = np.square(fit.positions[labeled] - fit.positions[row]).sum(axis=1)
         return labeled[np.argsort(distances)[:NEAREST]].tolist()
 

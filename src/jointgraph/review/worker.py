@@ -17,9 +17,9 @@ import numpy as np
 from jointgraph.arrays import Indices, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.files import digest
-from jointgraph.labeling.folder import PREDICTIONS
 from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.reading import read_job
+from jointgraph.labeling.output.folder import PREDICTIONS
+from jointgraph.labeling.reading.table import read_request
 
 if TYPE_CHECKING:
     from jointgraph.labeling.result import Result
@@ -70,15 +70,15 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
     _check_unchanged(folder, known)
     _results.clear()
     with collected_warnings() as warnings:
-        job = replace(read_job(folder, **options), in_review=True)
-        _results.append(result := Result.of(job, warnings))
+        request = replace(read_request(folder, **options), in_review=True)
+        _results.append(result := Result.of(request, warnings))
     done, rows = result._round, result._rows
     leaning = np.nan_to_num(rows.probabilities)
     leaning = done.labeler.weighted(leaning) if done.labeler else leaning
     likely = np.argsort(-leaning, axis=1, kind="stable")[:, :LIKELY_CLASSES]
     chances = np.take_along_axis(rows.probabilities, likely, axis=1).astype(np.float32)
     positions = None
-    if done.estimator is not None and job.kinds.used:
+    if done.estimator is not None and request.kinds.used:
         positions = _main_directions(done.estimator.embedding_)
     return Suggestions(
         result.summary,

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.methods.inputs import Inputs
 
 FOLDS = 5

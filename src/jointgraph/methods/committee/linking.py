@@ -34,8 +34,8 @@ from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
 from jointgraph.methods.committee.weighing import weigh_votes
 from jointgraph.methods.experts import EXPERTS, FEATURES_ALONE, LINEAR, ON_GIVEN_GRAPH, STAND_INS
+from jointgraph.methods.given.nodes import Nodes, varies
 from jointgraph.methods.inputs import DEGREE, Inputs
-from jointgraph.methods.nodes import Nodes, varies
 
 logger = logging.getLogger(__name__)
 

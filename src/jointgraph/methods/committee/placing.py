@@ -13,7 +13,7 @@ from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.prediction import Predictor, in_input_units
 from jointgraph.methods.committee.trend import LinearModel
-from jointgraph.methods.nodes import Nodes, averaging
+from jointgraph.methods.given.nodes import Nodes, averaging
 
 MAX_ROWS = 50_000
 FLOOR = 0.01

@@ -8,7 +8,7 @@ from scipy.special import softmax
 
 from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.features.preparation import Preparation
-from jointgraph.graphs.neighbors import nearest
+from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.joint.projection import Projection
 from jointgraph.methods.committee.extending import Extension
 from jointgraph.methods.committee.trend import LinearModel

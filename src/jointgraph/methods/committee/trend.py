@@ -11,7 +11,7 @@ from jointgraph.classifiers.forest import Forest
 from jointgraph.joint.pseudo_labels import ridge_inverse
 from jointgraph.methods.committee.asking import Votes, centred_logs
 from jointgraph.methods.committee.weighing import Weighing, shrinkage
-from jointgraph.methods.trees import Grown
+from jointgraph.methods.trees import ForestCandidate
 from jointgraph.stored_keys import stored_as
 
 LEAST_TREE_SHARE = 0.02
@@ -63,7 +63,7 @@ class WithTrees(LinearModel):
 def trend_of(votes: Votes, weighing: Weighing, logits: Matrix) -> LinearModel:
     points, weights = votes.sample.merged.points, weighing.weights
     for (_, candidate, _), weight in zip(votes.answers, weights, strict=True):
-        forest = candidate.forest if isinstance(candidate, Grown) else None
+        forest = candidate.forest if isinstance(candidate, ForestCandidate) else None
         counts = weight > LEAST_TREE_SHARE * weights.sum()
         if forest and counts and forest.shares.shape[1] == logits.shape[1]:
             logs = centred_logs(forest(points))

@@ -8,7 +8,7 @@ from jointgraph.study.entries import NO_METHOD, UNPERTURBED, Entry
 if TYPE_CHECKING:
     from jointgraph.study.planning.study import Run, Study
 
-LABELING_LOOP = "jointgraph.labeling.loop:simulate"
+LABELING_LOOP = "jointgraph.study.simulations.loop:simulate"
 KINDS = ("tables", "figures")
 PLAIN_WORDS = {"datasets": "data sets", "points": "grid points"}
 

@@ -1,0 +1,49 @@
+"""What a row holds, put so that a person can judge it. The report and the review page share it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from jointgraph.arrays import Graph
+from jointgraph.features.blocks.text import joined_text
+from jointgraph.features.column_kinds import IMAGE, TEXT, id_column
+from jointgraph.features.images import image_path, thumbnail
+from jointgraph.graphs.given import undirected
+from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.tables.table import listing, shorten
+
+
+@dataclass(frozen=True)
+class Content:
+    request: RoundRequest
+
+    @cached_property
+    def id_column(self) -> str | None:
+        found = id_column(self.request.data.table, self.request.options.id)
+        return None if found in self.request.kinds.of_kind(IMAGE) else found
+
+    def brief(self, row: int) -> str:
+        """Return the row's text, or else its cells, or else its links."""
+        table, kinds = self.request.data.table.of_rows(np.array([row])), self.request.kinds
+        cells = (f"{name}: {shorten(table.columns[name][0], 40)}" for name in [*kinds.used][:12])
+        if words := "".join(joined_text(table, kinds.of_kind(TEXT))) or "; ".join(cells):
+            return words
+        assert self.request.links
+        ids = [self.request.links.ids[other] for other in self.linked(row)]
+        return f"linked to {listing(ids, 5)}" if ids else "no links"
+
+    def linked(self, row: int) -> list[int]:
+        return self._links[[row]].indices.tolist() if self.request.links else []
+
+    def thumbnail(self, row: int, side: int) -> bytes | None:
+        for name in self.request.kinds.of_kind(IMAGE):
+            cell = self.request.data.table.columns[name][row]
+            return thumbnail(image_path(Path(self.request.options.image_folder or ""), cell), side)
+        return None
+
+    @cached_property
+    def _links(self) -> Graph:
+        assert self.request.links
+        return undirected(self.request.links.matrix())

@@ -1,0 +1,1 @@
+"""Read what a round needs: the options, the table, more labels, class names and links."""

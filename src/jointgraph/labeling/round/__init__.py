@@ -1,0 +1,1 @@
+"""One fit, with the ranking of the rows, the class names and the unfamiliar rows."""

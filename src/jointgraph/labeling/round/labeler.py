@@ -1,0 +1,354 @@
+"""One round of labeling, on features: the probabilities, the accuracy, the rows to label next."""
+
+import logging
+import warnings
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
+from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.graphs.ordering import content_order
+from jointgraph.labeling.estimates.totals import Totals, unlabeled_totals
+from jointgraph.labeling.round.class_names import (
+    NameModel,
+    can_be_rows,
+    combined,
+    labels_weight,
+    with_name_rows,
+)
+from jointgraph.labeling.round.familiarity import THIN_TRUST, Familiarity, LinkFamiliarity
+from jointgraph.labeling.round.landmarks import (
+    Landmarks,
+    NearestLandmarks,
+    choose_landmarks,
+    repeats,
+)
+from jointgraph.labeling.round.linked import differ_in_links, telling_positions
+from jointgraph.labeling.round.ranking import (
+    LandmarkGraph,
+    doubt_of,
+    labeling_order,
+    with_random_rows,
+)
+from jointgraph.methods.committee.held_out import Estimate, HeldOut
+
+log = logging.getLogger(__name__)
+
+UNREACHED_TRUST = 1e-6
+"""Just enough to keep the order of the classes."""
+UNFAMILIAR_DOUBT = 0.5
+"""The least doubt with which an unfamiliar row is ranked: halfway between sure and tied."""
+BY_NAMES, BY_LABELS = "class names", "labels without the class names"
+
+
+@dataclass(frozen=True)
+class Labeler:
+    """It has an estimator, class names, or both."""
+
+    counts: list[int]
+    """Each class's labels."""
+    estimator: JointGraphClassifier | None
+    names: NameModel | None
+    landmarks: Landmarks | None
+    """None without features, and so is `familiarity`."""
+    familiarity: Familiarity | None
+    linked: LinkFamiliarity | None = None
+    """None without links, or if they tell nothing."""
+    class_weights: list[float] | None = None
+    """They bear on which class is chosen, and never on the probabilities."""
+
+    def __call__(
+        self, X: Matrix, unfamiliar: Mask, links: Graph | None = None
+    ) -> tuple[Matrix, Mask]:
+        """Return any rows' probabilities, and which are unfamiliar. `links` go to fitted rows."""
+        around, by_labels = self.landmarks.around(X) if self.landmarks else None, None
+        if self.estimator is not None:
+            by_labels = self.estimator.predict_proba(X if X.shape[1] else None, graph=links)
+        trust = self.trust(around, unfamiliar, links)
+        if links is not None:
+            trust[self.unreached(links)] = UNREACHED_TRUST
+        return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
+
+    def weighted(self, probabilities: Matrix) -> Matrix:
+        return probabilities * (self.class_weights or 1)
+
+    def choose(self, probabilities: Matrix) -> Labels:
+        return self.weighted(probabilities).argmax(axis=1)
+
+    def trust(
+        self, around: NearestLandmarks | None, unfamiliar: Mask, links: Graph | None
+    ) -> Vector:
+        """Return under 1 for the rows that are unfamiliar. Clear links overrule the features."""
+        trust = np.full(len(unfamiliar), THIN_TRUST)
+        if self.familiarity and around:
+            trust = self.familiarity.trust(around, unfamiliar)
+        if self.linked and links is not None:
+            trust = self.linked.revised(trust, links)
+        return trust
+
+    def unreached(self, links: Graph) -> Mask:
+        """Mark the rows that have no features, and no link to a row that a label reaches."""
+        if self.landmarks or self.linked is None:
+            return np.zeros(links.shape[0], dtype=bool)
+        return links @ self.linked.reached == 0
+
+    def probabilities(
+        self, X: Matrix, around: NearestLandmarks | None, by_labels: Matrix | None
+    ) -> Matrix:
+        if self.names is None or around is None:
+            assert by_labels is not None
+            return by_labels
+        if by_labels is None:
+            return self.names(X, around)
+        taught = np.array(self.counts) > 0
+        return combined(self.names(X, around), self.widened(by_labels), taught, self.weight)
+
+    def widened(self, by_labels: Matrix) -> Matrix:
+        """Give the estimator's probabilities a column for the classes that have only a name."""
+        wide = np.zeros((len(by_labels), len(self.counts)))
+        wide[:, np.flatnonzero(self.counts)] = by_labels
+        return wide
+
+    @property
+    def weight(self) -> float:
+        return labels_weight(sum(self.counts), len(self.counts))
+
+
+@dataclass(frozen=True)
+class LabelingRound:
+    y: Labels
+    landmark_graph: LandmarkGraph
+    order: Indices
+    """The unlabeled rows, the most worth labeling first."""
+    probabilities: Matrix
+    """NaN if nothing can be predicted yet. A labeled row's are not held out."""
+    unfamiliar: Mask
+    unreached: Mask
+    labeler: Labeler | None = None
+    held_out: HeldOut | None = None
+    """In the table's classes, and with any class names."""
+    undiscounted: Matrix | None = None
+    """The probabilities before unfamiliar rows' are flattened, which inflates a rare class."""
+    unfair: str | None = None
+    """Why the labels are no fair sample of the rows, if they are known not to be."""
+    was_unfair: bool = False
+    """Whether an earlier round's unfair labels still outweigh those that came after."""
+
+    @property
+    def estimator(self) -> JointGraphClassifier | None:
+        return self.labeler.estimator if self.labeler else None
+
+    @property
+    def estimate(self) -> Estimate | None:
+        unlabeled = self.probabilities[self.y == UNLABELED]
+        return self.held_out.estimate(unlabeled) if self.held_out and not self.unfair else None
+
+    @property
+    def can_vouch(self) -> bool:
+        return not (self.unfair or self.was_unfair)
+
+    @cached_property
+    def totals(self) -> Totals | None:
+        if not (self.held_out and self.can_vouch) or self.undiscounted is None:
+            return None
+        return unlabeled_totals(self.held_out, self.undiscounted[self.y == UNLABELED])
+
+    @property
+    def predicted(self) -> Labels:
+        """A labeled row keeps its label."""
+        if self.labeler is None:
+            return self.y
+        return np.where(self.y == UNLABELED, self.labeler.choose(self.probabilities), self.y)
+
+    def link_scores(self, ends: Indices) -> Vector:
+        """Return how far the fit believes links, or NaN for those that it did not see."""
+        if self.estimator is None or self.estimator.edge_scores_ is None:
+            return np.full(ends.shape[1], np.nan)
+        shifted = self.estimator.edge_scores_.astype(float)
+        shifted.data += 1  # which tells a score of 0 from none
+        scores = shifted[ends[0], ends[1]] - 1
+        return np.where(scores < 0, np.nan, scores)
+
+    @property
+    def is_useless(self) -> bool:
+        unlabeled = self.probabilities[self.y == UNLABELED]
+        plain = self.held_out and replace(self.held_out, class_weights=1)
+        return plain is not None and not plain.beats_guessing(unlabeled)
+
+
+def label_rows(
+    X: Matrix,
+    y: Labels,
+    seed: int = 0,
+    *,
+    names: Matrix | None = None,
+    empty: Mask | None = None,
+    unfamiliar: Mask | None = None,
+    ranks: Indices | None = None,
+    links: Graph | None = None,
+    groups: Indices | None = None,
+    find: int | None = None,
+    balanced: bool = False,
+) -> LabelingRound:
+    """`names` are the classes' names as features. The masks mark rows by their cells.
+
+    `links` are symmetric weights. With them, X may have no columns. `groups` are held out whole.
+    The rows are ranked by their chance of the class `find`, if one is given.
+    The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
+    """
+    labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
+    empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
+    counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
+    by_content = content_order(X, y, *([] if ranks is None else [ranks]))
+    skipped = _not_worth_labeling(X, labeled, empty, by_content)
+    landmarks, around, familiarity, linked = None, None, None, None
+    if has_features := X.shape[1] > 0:
+        usable = by_content[~skipped[by_content]]
+        landmarks, rows = choose_landmarks(X, labeled, usable, len(counts), seed)
+    estimator = None
+    if names is not None and links is None and groups is None and can_be_rows(counts):
+        log.info("There are labels enough, so each class's name counts as one more labeled row")
+        estimator = _fitted(*with_name_rows(X, y, names), None, seed)
+        _forget_rows_from(len(y), estimator)
+        names = None
+    elif np.count_nonzero(counts) > 1:
+        estimator = _fitted(X, y, links, seed, groups)
+    held_out = None if estimator is None else estimator.held_out_
+
+    positions = None
+    if links is not None:
+        positions = telling_positions(X, links, held_out, by_content, seed)
+        skipped &= ~differ_in_links(X, links, labeled, by_content)
+    if positions is not None:
+        usable = by_content[~skipped[by_content]]
+        placed, placed_rows = choose_landmarks(positions, labeled, usable, len(counts), seed)
+        landmark_graph = LandmarkGraph.of(placed.points, placed_rows)
+    else:
+        assert landmarks
+        landmark_graph = LandmarkGraph.of(landmarks.points, rows)
+
+    def order(doubt: Vector) -> Indices:
+        return labeling_order(landmark_graph, doubt, labeled, skipped, by_content, seed)
+
+    if len(counts) < 2:
+        unknown = np.full((len(y), len(counts)), np.nan)
+        ranked = order(np.ones(len(y)))
+        if labeled.any():
+            ranked = with_random_rows(ranked, int(np.sum(~skipped & ~labeled)), seed)
+        return LabelingRound(y, landmark_graph, ranked, unknown, nothing, nothing)
+
+    named = None
+    if landmarks:
+        around = landmarks.around(X)
+        named = None if names is None else NameModel.fit(names, landmarks, y[rows])
+        # A class that has a name needs no label, so then neither mass nor a path is missed.
+        familiarity = Familiarity.fit(landmarks, rows, around, y, None if named else held_out)
+    if positions is not None and estimator is not None:
+        linked = LinkFamiliarity.fit(links, by_content[labeled[by_content]], has_features)
+    labeler = Labeler(counts.tolist(), estimator, named, landmarks, familiarity, linked)
+    unreached = estimator.unreached_ if estimator is not None and names is None else nothing
+    if links is not None:
+        unreached = unreached | (labeler.unreached(links) & ~labeled)
+    trust = np.where(unreached, UNREACHED_TRUST, labeler.trust(around, unfamiliar, links))
+    unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
+    by_labels = None if estimator is None else estimator.label_distributions_
+    undiscounted = labeler.probabilities(X, around, by_labels)
+    probabilities = _discounted(undiscounted, trust)
+    held_out = held_out and _with_names(held_out, labeler, X, names)
+    leaning = probabilities
+    if balanced:
+        weights = balancing_weights(probabilities[by_content])
+        labeler = replace(labeler, class_weights=weights.tolist())
+        held_out = held_out and replace(held_out, class_weights=weights)
+        leaning = normalize(labeler.weighted(probabilities), "l1")
+    if find is None:
+        ranked = order(np.maximum(doubt_of(leaning), UNFAMILIAR_DOUBT * unfamiliar))
+    else:
+        chance = np.where(unreached, 0, undiscounted[:, find]).astype(np.float32)
+        rest = by_content[~labeled[by_content]]
+        ranked = rest[np.lexsort((-chance[rest], skipped[rest]))]
+    return LabelingRound(
+        y,
+        landmark_graph,
+        ranked,
+        probabilities,
+        unfamiliar,
+        unreached,
+        labeler,
+        held_out,
+        undiscounted,
+    )
+
+
+def balancing_weights(probabilities: Matrix) -> Vector:
+    """Return the inverse of each class's expected size: the best choice for balanced accuracy."""
+    return len(probabilities) / probabilities.shape[1] / np.maximum(probabilities.sum(axis=0), 1)
+
+
+def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -> Mask:
+    """Mark repeats and, unless they are most rows, empty texts: those are near every other."""
+    skipped = repeats(X, labeled, order)
+    if np.count_nonzero(~skipped & ~empty) > np.count_nonzero(~skipped & empty) + 1:
+        skipped |= empty
+    return skipped
+
+
+def _fitted(
+    X: Matrix, y: Labels, links: Graph | None, seed: int, groups: Indices | None = None
+) -> JointGraphClassifier:
+    # With class weights, the top probability would not be the chance of being right.
+    estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
+    with warnings.catch_warnings():  # advice.py says both in the command's own words
+        for category in UnreachedWarning, UnusedGraphWarning:
+            warnings.simplefilter("ignore", category)
+        return estimator.fit(X if X.shape[1] else None, y, graph=links, groups=groups)
+
+
+def _forget_rows_from(end: int, estimator: JointGraphClassifier) -> None:
+    """Cut the results down to the table's own rows. `predict` goes on using the others."""
+    for name in ("label_distributions_", "transduction_", "embedding_", "unreached_"):
+        setattr(estimator, name, getattr(estimator, name)[:end])
+    estimator.graph_ = estimator.graph_[:end, :end]
+    if held_out := estimator.held_out_:
+        kept = held_out.rows < end
+        fields = "rows", "folds", "labels", "probabilities"
+        arrays = {name: getattr(held_out, name)[kept] for name in fields}
+        experts = {name: each[kept] for name, each in held_out.experts.items()}
+        estimator.held_out_ = replace(held_out, **arrays, experts=experts)
+
+
+def _discounted(probabilities: Matrix, trust: Vector) -> Matrix:
+    """Held-out labels say little of some rows. What is not trusted is spread over the classes."""
+    return trust[:, None] * probabilities + (1 - trust[:, None]) / probabilities.shape[1]
+
+
+def _with_names(held_out: HeldOut, labeler: Labeler, X: Matrix, names: Matrix | None) -> HeldOut:
+    """Number the classes as the table does, and blend in any names as the predictions do."""
+    classes = np.flatnonzero(labeler.counts)
+    held_out = replace(
+        held_out,
+        labels=classes[held_out.labels],
+        probabilities=labeler.widened(held_out.probabilities),
+        experts={name: classes[each] for name, each in held_out.experts.items()},
+    )
+    if names is None or labeler.landmarks is None:
+        return held_out
+    landmarks, points = labeler.landmarks, X[held_out.rows]
+    unseen = NameModel.fit(names, landmarks, np.full(len(landmarks.points), UNLABELED))
+    by_names = unseen(points, landmarks.around(points))
+    hidden = np.zeros((held_out.folds.max() + 1, len(names)))
+    np.add.at(hidden, (held_out.folds, held_out.labels), 1)
+    taught = hidden[held_out.folds] < labeler.counts
+    alone = {BY_NAMES: by_names.argmax(axis=1), BY_LABELS: held_out.predicted}
+    return replace(
+        held_out,
+        probabilities=combined(by_names, held_out.probabilities, taught, labeler.weight),
+        experts=held_out.experts | alone,
+        weights={name: labeler.weight * share for name, share in held_out.weights.items()}
+        | {BY_NAMES: 1 - labeler.weight},
+        is_calibrated=False,
+    )

@@ -1,0 +1,1 @@
+"""model.npz and its earlier formats."""

@@ -1,0 +1,181 @@
+"""Save a model as one .npz file: arrays, and a JSON manifest for the rest. No pickle."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from jointgraph import __version__
+from jointgraph.errors import InputError
+from jointgraph.estimator.storage import from_arrays, to_arrays
+from jointgraph.features.blocks.block import BLOCKS
+from jointgraph.features.profiles import Amounts, Shares
+from jointgraph.features.table_features import TableFeaturizer
+from jointgraph.files import opened_arrays, write_arrays
+from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
+from jointgraph.labeling.model import Model
+from jointgraph.labeling.output.folder import LINKS, MODEL, NEXT_ROWS, PREDICTIONS, SUMMARY
+from jointgraph.labeling.round.class_names import NameModel
+from jointgraph.labeling.round.familiarity import Familiarity, LinkFamiliarity
+from jointgraph.labeling.round.labeler import Labeler
+from jointgraph.labeling.round.landmarks import Landmarks
+from jointgraph.labeling.store.format_1 import Format1
+from jointgraph.labeling.store.format_2 import with_blocks
+from jointgraph.methods.committee.trend import LinearModel
+from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
+
+FORMAT = 5
+
+_DAMAGED = (
+    "is cut off, damaged or not a jointgraph model ({}). "
+    "Copy it again, or run `jointgraph label` again."
+)
+_DIGEST_KEYS = {
+    PREDICTIONS: "predictions_sha256",
+    SUMMARY: "summary_sha256",
+    LINKS: "links_sha256",
+    NEXT_ROWS: "next_rows_sha256",
+}
+
+
+def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
+    """The `digests` of the files beside it let a later run tell whether they were edited."""
+    featurizer, labeler = model.featurizer, model.labeler
+    assert not isinstance(labeler, Format1)
+    parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
+    if labeler:
+        parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
+        parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
+        parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
+    parts["checks"] = model.checks
+    values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
+    arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
+    manifest = {
+        "format": FORMAT,
+        "written_by": __version__,
+        **{key: digests.get(name) for name, key in _DIGEST_KEYS.items()},
+        "classes": model.classes,
+        "values": model.values,
+        "counts": labeler.counts if labeler else None,
+        "blocks": [block.kind for block in featurizer.blocks],
+        "weight": featurizer.weight,
+        "text_weights": featurizer.text_weights,
+        "id_column": model.id_column,
+        "ids": model.ids,
+        "profiles": [to_stored(profile) for profile in model.profiles or []],
+        "class_weights": labeler and labeler.class_weights,
+        "accept": model.accept,
+        "arrays": [*arrays],
+        "shapes": _shapes(arrays),
+        "fields": {key: value for key, value in values.items() if key not in arrays},
+    }
+    encoded = np.frombuffer(json.dumps(manifest).encode(), dtype=np.uint8)
+    write_arrays(path, {"manifest": encoded, **arrays})
+
+
+def load(
+    folder: str | PathLike[str],
+    *,
+    vectors: str | PathLike[str] | None = None,
+    encoder: str | None = None,
+    image_encoder: str | None = None,
+) -> Model:
+    """Open the model that `jointgraph label` or `label_table(...).save` wrote to a folder.
+
+    Parameters
+    ----------
+    folder : path
+        The folder, or its model.npz.
+    vectors : path
+        Where the fit's word vectors are now, if they have moved.
+    encoder : str
+        The same for its text encoder.
+    image_encoder : str
+        The same for its encoder of pictures.
+
+    Examples
+    --------
+    >>> from jointgraph import label_table
+    >>> pets = {"kg": [3.9, 4.4, 4.1, 28.5, 31.2, 29.9], "pet": ["cat"] * 3 + ["dog"] * 3}
+    >>> label_table(pets, "pet").save("pets")
+    >>> load("pets").predict({"kg": 4.2}).predicted_label.item()
+    'cat'
+    """
+    path = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL
+    with _opened(path) as (manifest, arrays):
+        unknown = [kind for kind in manifest.get("blocks", []) if kind not in BLOCKS]
+        if manifest["format"] <= FORMAT and not unknown:
+            stored = {key: arrays[key] for key in manifest.get("arrays", arrays)}
+            for name, shape in _shapes(stored).items():
+                if manifest.get("shapes", {}).get(name, shape) != shape:
+                    raise ValueError(f"the array {name} has another shape than was saved")
+            model = _model(manifest, manifest["fields"] | stored)
+    if manifest["format"] > FORMAT:
+        raise InputError(
+            f"{path} has format {manifest['format']}, and this jointgraph reads up to "
+            f"{FORMAT}. Upgrade to {manifest['written_by']} or later."
+        )
+    if unknown:
+        raise InputError(
+            f"{path} has columns of the kind {unknown[0]!r}. Load it in Python, after you "
+            "import the module that defines that block."
+        )
+    return model.relocated(vectors, encoder).with_image_encoder(image_encoder)
+
+
+def _shapes(arrays: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: [array.dtype.name, *array.shape] for name, array in arrays.items()}
+
+
+def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
+    if manifest["format"] < 3:
+        manifest, values = with_blocks(manifest, values)
+    part, classes = partial(unpack_fields, values=values), manifest["classes"]
+    blocks = [BLOCKS[k].from_arrays(part(f"block {n}")) for n, k in enumerate(manifest["blocks"])]
+    featurizer = TableFeaturizer(blocks, manifest["weight"], manifest.get("text_weights", [1]))
+    if manifest["format"] == 1:
+        members = [
+            (
+                from_arrays(part(n)).predict_proba if n == "graph" else part(n, kind=LinearModel),
+                power,
+            )
+            for n, power in manifest["powers"].items()
+        ]
+        curve = manifest["confidence"]["slope"], manifest["confidence"]["offsets"]
+        return Model(classes, classes, featurizer, Format1(members, *curve))
+    labeler = manifest["counts"] and Labeler(
+        manifest["counts"],
+        part("estimator") and from_arrays(part("estimator")),
+        part("names", kind=NameModel),
+        from_stored(Landmarks, part("landmarks")) if blocks else None,
+        from_stored(Familiarity, part("familiarity")) if blocks else None,
+        part("linked", kind=LinkFamiliarity),
+        manifest.get("class_weights"),
+    )
+    linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
+    profiles = [
+        from_stored(Shares if "counts" in p else Amounts, p) for p in manifest.get("profiles", [])
+    ]
+    accepting = part("checks", kind=ConfidenceCuts), manifest.get("accept")  # since format 5
+    return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
+
+
+def stored_digests(path: Path) -> dict[str, str | None]:
+    try:
+        with _opened(path) as (manifest, _):
+            return {name: manifest.get(key) for name, key in _DIGEST_KEYS.items()}
+    except InputError:
+        return dict.fromkeys(_DIGEST_KEYS)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[dict[str, Any], Any]]:
+    if not path.is_file():
+        raise InputError(f"There is no {path}. Give the --out folder of `jointgraph label`.")
+    with opened_arrays(path, _DAMAGED) as arrays:
+        yield json.loads(arrays["manifest"].tobytes()), arrays

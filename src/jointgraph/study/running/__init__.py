@@ -1,0 +1,1 @@
+"""The processes of a study: its jobs, their preloader, and what the terminal shows."""
