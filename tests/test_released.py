@@ -40,7 +40,11 @@ def breaks(released, function):
             return after.default is not after.empty
         return before.default in (before.empty, after.default)
 
-    required = [name for name in new.keys() - old.keys() if new[name].default is new[name].empty]
+    required = [
+        name
+        for name in new.keys() - old.keys()
+        if new[name].default is new[name].empty and new[name].kind != new[name].VAR_KEYWORD
+    ]
     return [name for name in old if not is_kept(old[name])] + required
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -30,9 +30,19 @@ def atomic(path: str | Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
-def digest(path: Path) -> str:
+def digest(path: Path, algorithm: str = "sha256") -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, algorithm).hexdigest()
+
+
+def folder_fingerprint(path: Path, of_file: Callable[[Path], str]) -> str:
+    """Return what `of_file` says of a file, or for a folder a hash of all its names and those."""
+    if not path.is_dir():
+        return of_file(path)
+    parts = "".join(
+        f"{each.name} {folder_fingerprint(each, of_file)}" for each in sorted(path.iterdir())
+    )
+    return f"sha256:{hashlib.sha256(os.fsencode(parts)).hexdigest()}"
 
 
 def write_text(path: str | Path, text: str) -> None:

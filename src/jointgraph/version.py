@@ -1,3 +1,3 @@
 """The release, which pyproject.toml reads too."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -171,9 +171,7 @@ def test_unreached_rows_get_one_warning_and_no_log(caplog, method, rounds):
 
 def test_the_settings_keep_their_released_keys(blobs):
     X, y, _ = blobs
-    always = {"standardised", "layers", "representation", "rounds", "graph_power", "linear_power"}
+    always = {"standardised", "layers", "representation", "rounds"}
     assert set(fit(X, y).settings_) >= always | {"classifier", "classifier_rounds"}
     spreading = fit(X, y, method="joint-plus", classifier="ls").settings_
     assert set(spreading) == always | {"classifier", "trade_off", "weights"}
-    share = spreading["linear_power"] / (spreading["linear_power"] + spreading["graph_power"])
-    assert share == pytest.approx(spreading["weights"]["linear model"])

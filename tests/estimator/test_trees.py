@@ -50,7 +50,6 @@ def test_an_embedding_gets_no_trees_and_many_labels_get_fewer_folds(model):
     assert [len(set(each.held_out_.folds)) for each in (wide, model)] == [5, 3]
 
 
-def test_a_stored_ablation_may_name_a_former_expert():
-    X, y = table(40)
-    scores = auto(X, y, 0, without="linear model of smoothed rows").scores
-    np.testing.assert_array_equal(scores, auto(X, y, 0).scores)
+def test_an_ablation_cannot_name_an_expert_that_is_not_asked():
+    with pytest.raises(InputError, match="There is no expert 'graph of the input'"):
+        auto(*table(40), 0, without="graph of the input")

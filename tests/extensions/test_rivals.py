@@ -7,7 +7,7 @@ from sklearn.neighbors import NeighborhoodComponentsAnalysis
 from jointgraph.classifiers.logistic import logistic_regression
 from jointgraph.classifiers.self_training import self_training
 from jointgraph.classifiers.spreading import spread_labels
-from jointgraph.data.few_labels import per_class
+from jointgraph.data.splits import per_class
 from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.methods.memo import Memo

@@ -42,7 +42,7 @@ def test_a_loop_that_lists_no_exhibits_is_published_and_verified(root, tmp_path)
     (tmp_path / "config.yaml").write_text(
         "{study: mine, datasets: [digits], seeds: [100], loop: {rows: 400, batch: 20, rounds: 2}}"
     )
-    done = run("loop_report", "publish")
+    done = run("all", "publish")
     assert done.returncode == 0, done.stderr
     folder = tmp_path / "results/published/mine"
     exhibits = [*folder.glob("tables/*.md"), *folder.glob("figures/*.png")]

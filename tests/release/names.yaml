@@ -8,7 +8,7 @@ flags:
   init: [-h, --help]
   run: [-h, --help]
 rules: [all, alternate, build_graph, classify, export, export_run, featurize, fetch, figure, gcn, label_loop,
-  load, loop_report, merge, page, propagate, provenance, publish, score, select, shortlist, significance,
+  load, merge, page, propagate, provenance, publish, score, select, shortlist, significance,
   snapshot, split, study, table, verify]
 defaults:
   version: 1

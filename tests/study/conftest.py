@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from jointgraph.study.planning.config_files import layered
+from jointgraph.study.planning.layout import Layout
 from jointgraph.study.planning.schema import validated
 from jointgraph.study.planning.study import Study
 
@@ -12,6 +13,6 @@ def study(root):
 
     def study(*overlays):
         config = layered(root / "workflow", *map(yaml.safe_load, overlays))
-        return Study(validated(config, root / "workflow/schemas/config.schema.yaml"))
+        return Layout(Study(validated(config, root / "workflow/schemas/config.schema.yaml"))).study
 
     return study

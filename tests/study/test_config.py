@@ -5,6 +5,7 @@ from jointgraph.study.bundle import ROOT, snakemake_arguments
 from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning import source_code
 from jointgraph.study.planning.config_files import read_config
+from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.resources import by_input
 
 
@@ -132,12 +133,15 @@ def test_the_paper_study_has_the_papers_cells_and_grid(study):
 
 
 def test_exhibits_of_rounds_are_left_out_without_label_spreading(study):
-    assert list(study("classifiers: [gcn]").exhibits["figures"]) == ["labeled-share", "error-time"]
+    assert list(Exhibits(study("classifiers: [gcn]")).shown["figures"]) == [
+        "labeled-share",
+        "error-time",
+    ]
 
 
 def test_a_report_shows_only_what_fits_its_study(study):
     def shown(overlay):
-        return {name for kind in study(overlay).exhibits.values() for name in kind}
+        return {name for kind in Exhibits(study(overlay)).shown.values() for name in kind}
 
     plain = (
         "{datasets: [digits], unlabeled: [0.9], seeds: [0], methods: [given], classifiers: [gcn]}"

@@ -15,6 +15,7 @@ from jointgraph.study.jobs import prepare
 from jointgraph.study.jobs.perturbing import perturb
 from jointgraph.study.jobs.publishing import KEY, verify
 from jointgraph.study.jobs.task import Task
+from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.unseen import predict_nodes
 
@@ -84,9 +85,9 @@ def test_perturbations_add_runs_and_exhibits_and_move_no_others(study):
     folder = "results/quick/runs/cora/raw/planetoid"
     assert after == before | {f"{folder}/add-edges={x}/seed=0/graded.json" for x in (0.5, 1.0)}
     assert perturbed.methods == plain.methods  # with Cora's own grids
-    assert [*perturbed.exhibits["tables"]] == ["summary", "across-datasets", "by-level"]
-    assert [*perturbed.exhibits["figures"]] == ["level-curves"]
-    assert "Only the unperturbed runs" in perturbed.exhibits["tables"]["summary"]["caption"]
+    assert [*Exhibits(perturbed).shown["tables"]] == ["summary", "across-datasets", "by-level"]
+    assert [*Exhibits(perturbed).shown["figures"]] == ["level-curves"]
+    assert "Only the unperturbed runs" in Exhibits(perturbed).shown["tables"]["summary"]["caption"]
 
 
 @pytest.mark.parametrize("result", ["X", "{'x': X}", "{'X': X[1:]}"])

@@ -5,7 +5,7 @@ import pytest
 
 from jointgraph.errors import InputError
 from jointgraph.study.planning.config_files import read_config
-from jointgraph.study.planning.exhibits import left_out_warnings
+from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.planning.resources import OwnResources
 from jointgraph.study.planning.specs import Specs
@@ -58,7 +58,7 @@ def test_a_data_set_leaves_models_out_by_name(study):
         ("none", "logreg"),
     }
     assert plan.models_of("synthetic") == plan.models
-    assert {"figure1", "figure3", "sensitivity"} & {*plan.exhibits["figures"]} == {"figure1"}
+    assert {"figure1", "figure3", "sensitivity"} & {*Exhibits(plan).shown["figures"]} == {"figure1"}
     with pytest.raises(InputError, match="'gnc' is no method or classifier"):
         study("catalog: {datasets: {digits: {without: [gnc]}}}")
     with pytest.raises(InputError, match="leaves it no model"):
@@ -67,7 +67,7 @@ def test_a_data_set_leaves_models_out_by_name(study):
 
 def test_a_listed_figure_is_not_dropped_silently(study, root):
     defaults = read_config(root / "config.yaml")
-    assert left_out_warnings(study("datasets: [digits]"), defaults) == []
-    assert left_out_warnings(study("figures: [ranks, error-time]"), defaults) == [
+    assert Exhibits(study("datasets: [digits]")).warnings(defaults) == []
+    assert Exhibits(study("figures: [ranks, error-time]")).warnings(defaults) == [
         "Warning: The figure ranks is left out, since it needs two or more data sets."
     ]

@@ -5,13 +5,14 @@ import pytest
 
 from jointgraph.errors import InputError
 from jointgraph.study.jobs.loop import play
+from jointgraph.study.planning.exhibits import Exhibits
 
 LOOP = "loop: {rows: 400, batch: 20, rounds: 2}"
 TRIAL = "jointgraph.study.simulations.trials:wrong_labels"
 
 
 def exhibits(plan):
-    return {kind: list(entries) for kind, entries in plan.exhibits.items()}
+    return {kind: list(entries) for kind, entries in Exhibits(plan).shown.items()}
 
 
 def test_a_loop_runs_once_for_each_seed_whatever_the_splits(study):

@@ -5,6 +5,7 @@ import shutil
 import pytest
 import yaml
 
+from jointgraph.errors import InputError
 from jointgraph.study.planning.config_files import (
     layered,
     read_config,
@@ -44,10 +45,10 @@ def entry(root, tmp_path, monkeypatch):
     ("place", "text"),
     [
         ("datasets.politics", "{function: 'jointgraph.data.own:table', files: {file: a.csv}}"),
-        ("datasets.cora", "{function: 'mine:anything'}"),
+        ("datasets.cora", "{function: 'mine:plain'}"),
         ("features.minilm", "{function: 'mine:plain'}"),
         ("splits.per-class-5", "{function: 'mine:plain'}"),
-        ("methods.later", "{function: 'mine:near'}"),
+        ("methods.later", "{function: 'mine:near', grid: {k: [2]}, baseline: false}"),
         ("methods.knn", "{function: 'mine:near', settings: {k: 5}}"),
         ("methods.joint-1alt", "{function: 'mine:plain'}"),
         ("methods.mix", "{view: {of: joint, last_round: 2}}"),
@@ -60,9 +61,8 @@ def test_an_entry_of_ones_own_inherits_nothing(entry, place, text):
 
 
 @pytest.mark.parametrize(
-    ("place", "text", "kept"),
+    ("place", "text", "key"),
     [
-        ("methods.later", "{grid: {k: [2]}}", "function"),
         ("methods.knn", "{function: 'mine:near'}", "grid"),
         ("methods.knn", "{function: 'mine:plain', grid: {k: null}}", "baseline"),
         ("methods.joint-plus-1alt", "{view: {last_round: 2}}", "classifiers"),
@@ -73,8 +73,15 @@ def test_an_entry_of_ones_own_inherits_nothing(entry, place, text):
         ("sources.20news", "{url: 'https://example.org/mirror'}", "checksum"),
     ],
 )
-def test_a_change_to_a_built_in_entry_keeps_the_rest(entry, place, text, kept):
-    assert entry(place, text)[kept] == entry(place)[kept]
+def test_an_entry_that_may_or_may_not_mean_the_built_in_keys_is_refused(entry, place, text, key):
+    with pytest.raises(InputError, match=f"catalog.{place} replaces a built-in.*`{key}`"):
+        entry(place, text)
+
+
+def test_a_change_to_a_built_in_entry_keeps_the_rest(entry):
+    assert entry("methods.later", "{grid: {k: [2]}}") == entry("methods.later") | {
+        "grid": {"k": [2]}
+    }
 
 
 def test_a_later_config_changes_the_users_entry_and_not_ours(entry):

@@ -12,6 +12,7 @@ from jointgraph.report.style import styled
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import call
 from jointgraph.study.planning.config_files import read_config
+from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.layout import Layout
 
 PUBLISHED = ROOT / "results/published"
@@ -45,12 +46,12 @@ def test_a_published_study_is_whole_and_its_exhibits_follow_from_its_scores(
             for model in plan.models_of(run.dataset)
         )
 
-    for table, entry in plan.exhibits["tables"].items():
+    for table, entry in Exhibits(plan).shown["tables"].items():
         path = tmp_path / f"{table}.md"
         shown = labeled_table(call(entry, {"results": results}), results.labels)
         write_table(path, shown, entry["title"], entry["caption"])
         assert path.read_text() == (folder / "tables" / path.name).read_text()
-    for entry in plan.exhibits["figures"].values():
+    for entry in Exhibits(plan).shown["figures"].values():
         if "snapshots" not in entry:
             with styled():
                 assert call(entry, {"results": results}).axes[0].has_data()

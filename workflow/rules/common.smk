@@ -8,7 +8,6 @@ from jointgraph.study.running import progress
 from jointgraph.study.planning import config_files
 from jointgraph.study.planning import snakemake_internals as internals
 from jointgraph.study.planning.config_files import layered, read_config
-from jointgraph.study.planning.exhibits import left_out_warnings
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.planning.resources import GraphResources, OwnResources, by_input
 from jointgraph.study.planning.schema import validated
@@ -30,10 +29,10 @@ try:
         given = config_files.with_nulls(config, files, typed)
     config.update(layered(WORKFLOW, *map(read_config, PROJECT), given))
     study = Study(validated(config, WORKFLOW / "schemas/config.schema.yaml"))
+    paths = Layout(study)
 except InputError as error:
     sys.exit(f"Error in the config: {error}")
 
-paths = Layout(study)
 specs = Specs(paths, WORKFLOW / "scripts")
 graph_jobs = GraphResources(paths)
 by_points = {"mem_mb": graph_jobs.mem_mb, "runtime": graph_jobs.runtime}
@@ -43,7 +42,7 @@ RUN = asking.group("run", "splits", "methods")
 REPORT = asking.group("report", "tables", "figures")
 
 logger.info(progress.RESULTS + paths.root)
-for line in left_out_warnings(study, read_config(WORKFLOW.parent / "config.yaml")):
+for line in paths.exhibits.warnings(read_config(WORKFLOW.parent / "config.yaml")):
     logger.warning(line)
 internals.clear_stale_lock(workflow)
 shell.prefix(shell_prefix(study.config, WORKFLOW, conda=internals.uses_conda(workflow)))

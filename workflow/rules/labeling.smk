@@ -21,9 +21,3 @@ rule label_loop:
     shell:
         "run_script label_loop --log {log:q} --spec {params.spec:q}"
         " --features {input.features:q} --labels {input.labels:q} --graded {output:q}"
-
-
-rule loop_report:
-    """The same as `all`."""
-    input:
-        paths.page,

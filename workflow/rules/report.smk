@@ -115,8 +115,8 @@ rule page:
     input:
         scores=paths.scores,
         provenance=rules.provenance.output,
-        tables=paths.exhibits("tables", ".html", ".tex", ".md", ".csv"),
-        figures=paths.exhibits("figures", ".png", ".pdf"),
+        tables=paths.of_exhibits("tables", ".html", ".tex", ".md", ".csv"),
+        figures=paths.of_exhibits("figures", ".png", ".pdf"),
     output:
         page=paths.page,
         latex=f"{paths.root}/report/tables.tex",

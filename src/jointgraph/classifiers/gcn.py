@@ -16,6 +16,7 @@ from torch.nn.functional import cross_entropy
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
 from jointgraph.checks import check_choice, check_count, check_not_negative
 from jointgraph.classifiers.adjacency import normalised
+from jointgraph.classifiers.epochs import Epoch, train
 from jointgraph.classifiers.inputs import standardised
 from jointgraph.errors import InputError
 from jointgraph.graphs.product import product
@@ -74,7 +75,7 @@ def gcn(
 
     where, rng = usable_device(device), np.random.default_rng(seed)
     network = Network(graph, scaled(X, input_scaling), where)
-    train, held_out = network.rows(y), network.rows(validation)
+    labeled, held_out = network.rows(y), network.rows(validation)
     classes = int(max(y.max(), validation.max())) + 1
     H0, H1 = (
         to_torch(_glorot(rng, *shape), where).requires_grad_()
@@ -82,27 +83,29 @@ def gcn(
     )
     optimiser, drop = Adam([H0, H1], learning_rate), Dropout(dropout, rng)
 
-    shares = np.unique(y[y != UNLABELED], return_counts=True)[1] / len(train[1])
+    shares = np.unique(y[y != UNLABELED], return_counts=True)[1] / len(labeled[1])
     guessing = -shares @ np.log(shares)
-    losses: list[float] = []
-    kept = H0, H1
-    for _ in range(epochs):
-        loss = network.loss(train, H0, H1, drop)
+
+    def epoch() -> tuple[Epoch, Any]:
+        loss, judged = network.loss(labeled, H0, H1, drop), 0.0
         optimiser.step(loss + weight_decay / 2 * H0.square().sum())
-        if stopping == "never":
-            continue
         with torch.no_grad():
-            losses.append(network.loss(held_out, H0, H1).item())
+            if stopping != "never":
+                judged = network.loss(held_out, H0, H1).item()
             if stopping == "kipf":  # whose validation loss includes the weight decay
-                losses[-1] += weight_decay / 2 * H0.square().sum().item()
-                if len(losses) > patience + 1 and losses[-1] > np.mean(losses[-patience - 1 : -1]):
-                    break
-            elif (age := len(losses) - 1 - np.argmin(losses)) == 0:
-                kept = H0.clone(), H1.clone()
-            elif (
-                age >= patience and max(loss.item() / LEARNED, min(losses) / GENERALISED) < guessing
-            ):
-                break
+                judged += weight_decay / 2 * H0.square().sum().item()
+            return Epoch(loss.item(), 0, judged), (H0.clone(), H1.clone())
+
+    def rule(history: list[Epoch]) -> tuple[bool, bool]:
+        losses = [each.loss for each in history]
+        if stopping != "patience":
+            is_late = stopping == "kipf" and len(losses) > patience + 1
+            return True, bool(is_late and losses[-1] > np.mean(losses[-patience - 1 : -1]))
+        age = len(losses) - 1 - int(np.argmin(losses))
+        worst = max(history[-1].training_loss / LEARNED, min(losses) / GENERALISED)
+        return age == 0, bool(age >= patience and worst < guessing)
+
+    kept = train(epoch, rule, epochs)
     with torch.no_grad():
         return network.logits(network.L, *kept).cpu().double().softmax(dim=1).numpy()
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Labels, Mask, Vector, from_tensor
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Vector, from_tensor
 from jointgraph.errors import InputError
 
 RARE = 5
@@ -208,3 +208,10 @@ def _of_one_type(labels: NDArray[Any]) -> NDArray[Any]:
     elif labels.dtype.kind not in "biuUS" or labels.ndim != 1:
         raise InputError(f"Unknown label type: {labels.dtype}. Use whole numbers or strings.")
     return labels
+
+
+def deal(y: Labels, n_folds: int, rng: np.random.RandomState | None = None) -> Indices:
+    """Return a fold for each label, dealing out one class after another like cards."""
+    order, folds = rng.permutation(len(y)) if rng else np.arange(len(y)), np.empty(len(y), int)
+    folds[order[np.argsort(y[order], kind="stable")]] = np.arange(len(y)) % n_folds
+    return folds

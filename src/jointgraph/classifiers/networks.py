@@ -9,6 +9,7 @@ from torch.nn.functional import cross_entropy, dropout
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.checks import check_count
+from jointgraph.classifiers.epochs import Epoch, train
 from jointgraph.classifiers.gcn import (
     InputScaling,
     packed,
@@ -56,22 +57,23 @@ class Training:
         """
         network.to(self.device)
         optimiser = torch.optim.Adam(groups or network.parameters(), **self.adam)
-        best, lowest_loss, age = (np.inf, np.inf), np.inf, 0
-        for _ in range(self.epochs):
+
+        def epoch() -> tuple[Epoch, Tensor]:
             optimiser.zero_grad()
             logits = network.train()(self._dropped_input())
-            cross_entropy(logits, self.y, ignore_index=UNLABELED).backward()
+            (loss := cross_entropy(logits, self.y, ignore_index=UNLABELED)).backward()
             optimiser.step()
             with torch.no_grad():
                 logits = network.eval()(self.x)
-            error, loss = self._judged(logits)
-            age = 0 if error < best[0] or loss <= lowest_loss else age + 1
-            lowest_loss = min(loss, lowest_loss)
-            if (error, loss) <= best:
-                best, kept = (error, loss), logits
-            if age == self.patience:
-                break
-        return kept.cpu().double().softmax(dim=1).numpy()
+            return Epoch(loss.item(), *self._judged(logits)), logits
+
+        return train(epoch, self._rule, self.epochs).cpu().double().softmax(dim=1).numpy()
+
+    def _rule(self, history: list[Epoch]) -> tuple[bool, bool]:
+        """Stop when neither the error nor the loss has reached a new low for `patience` epochs."""
+        _, errors, losses = np.nan_to_num(history, nan=np.inf).T
+        age = min(len(errors) - 1 - errors.argmin(), losses[::-1].argmin())
+        return history[-1][1:] <= min(each[1:] for each in history), age >= self.patience
 
     def _dropped_input(self) -> Tensor:
         if not self.x.is_sparse_csr:
@@ -102,5 +104,5 @@ def mlp(
     **training: Any,
 ) -> Matrix:
     """Train a perceptron with one hidden layer. Further keywords go to `Training`."""
-    train = Training(X, y, validation, seed, **training)
-    return train(train.perceptron(width, dropout))
+    trained = Training(X, y, validation, seed, **training)
+    return trained(trained.perceptron(width, dropout))

@@ -10,6 +10,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
 from jointgraph.classifiers.inputs import one_hot
+from jointgraph.classifiers.labels import deal
 from jointgraph.classifiers.poisson import poisson_learning
 from jointgraph.classifiers.spreading import label_spreading
 from jointgraph.errors import InputError
@@ -60,10 +61,10 @@ def best_setting(classify: Callable[[Labels], dict[Any, Matrix]], y: Labels) -> 
     The folds are stratified. Ties go by the Brier score, as they do on validation labels.
     """
     labeled = np.flatnonzero(y != UNLABELED)
-    by_class = labeled[np.argsort(y[labeled], kind="stable")]
+    folds = deal(y[labeled], FOLDS)
     held_out: dict[Any, Matrix] = defaultdict(lambda: np.zeros((len(y), y.max() + 1)))
-    for start in range(FOLDS):
-        fold, known = by_class[start::FOLDS], y.copy()
+    for number in range(FOLDS):
+        fold, known = labeled[folds == number], y.copy()
         known[fold] = UNLABELED
         if len(set(known) - {UNLABELED}) > 1:
             for setting, scores in classify(known).items():

@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.options import add_accept, add_input, add_links, add_text_source
+from jointgraph.cli.flags import add_flags, keywords
 from jointgraph.errors import InputError
+from jointgraph.labeling.reading.options import Options
 
 _NOT_CSV = {".xlsx", ".xls", ".parquet", ".json", ".jsonl", ".tsv", ".npz", ".html"}
 
@@ -21,22 +22,14 @@ def add_command(subparsers: Any) -> None:
     parser.add_argument(
         "--out", required=True, type=Path, metavar="FILE.csv", help="the file to write"
     )
-    add_links(
+    add_flags(
         parser,
+        ["accept", "probabilities", "sheet", "encoding", "decimal"],
         links="links between the new rows and the fitted ones, by id",
         id="the column of the new rows' ids, if it has another name than in the fitted table",
-    )
-    add_input(parser)
-    add_accept(parser)
-    add_text_source(
-        parser,
         vectors="where the model's word vectors are, if they have moved",
         encoder="where the model's encoder is, if it has moved",
-    )
-    parser.add_argument(
-        "--image-encoder",
-        metavar="NAME",
-        help="where the model's image encoder is, if it has moved",
+        image_encoder="where the model's image encoder is, if it has moved",
     )
     parser.set_defaults(handler=run)
 
@@ -51,11 +44,12 @@ def run(args: argparse.Namespace) -> int:
     if args.out.suffix.lower() in _NOT_CSV:
         name = args.out.with_suffix(".csv")
         raise InputError(f"The predictions are CSV, so name the file {name}.")
+    decimal = Options.of(**keywords(args)).decimal
     model = load(
         args.model, vectors=args.vectors, encoder=args.encoder, image_encoder=args.image_encoder
     )
     table = model.read(
-        args.file, args.id, sheet=args.sheet, decimal=args.decimal, encoding=args.encoding
+        args.file, args.id, sheet=args.sheet, decimal=decimal, encoding=args.encoding
     )
     predictions = model.predict_table(table, args.links, args.id, args.encoding, args.accept)
     with all_or_none([args.out]) as (partial,):

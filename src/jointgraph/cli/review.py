@@ -5,7 +5,7 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
-from jointgraph.cli.label import add_options, keywords
+from jointgraph.cli.flags import add_flags, keywords
 
 
 def add_command(subparsers: Any) -> None:
@@ -24,7 +24,7 @@ def add_command(subparsers: Any) -> None:
     )
     parser.add_argument("--port", type=_port, default=0, help="the port (default: a free one)")
     parser.add_argument("--no-browser", action="store_true", help="only print the page's address")
-    add_options(parser)
+    add_flags(parser)
     parser.set_defaults(handler=run)
 
 

@@ -1,7 +1,6 @@
 """Checksums of a file's bytes, and of its content however it was packed."""
 
 import hashlib
-import os
 import tarfile
 import zipfile
 import zlib
@@ -9,14 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jointgraph.errors import InputError
+from jointgraph.files import digest, folder_fingerprint
 
 
 def file_checksum(path: Path, algorithm: str = "sha256") -> str:
-    if path.is_dir():
-        parts = (f"{each.name} {file_checksum(each, algorithm)}" for each in sorted(path.iterdir()))
-        return f"{algorithm}:{hashlib.new(algorithm, os.fsencode(''.join(parts))).hexdigest()}"
-    with path.open("rb") as file:
-        return f"{algorithm}:{hashlib.file_digest(file, algorithm).hexdigest()}"
+    return folder_fingerprint(path, lambda file: f"{algorithm}:{digest(file, algorithm)}")
 
 
 def content_checksum(path: Path) -> str:

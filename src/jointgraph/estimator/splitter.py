@@ -9,9 +9,8 @@ from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, check_random_state
 
 from jointgraph.arrays import Indices
-from jointgraph.classifiers.labels import as_column, labeled_rows
+from jointgraph.classifiers.labels import as_column, deal, labeled_rows
 from jointgraph.errors import InputError
-from jointgraph.methods.committee.folds import deal
 
 
 class LabeledKFold(BaseCrossValidator):

@@ -13,6 +13,7 @@ import numpy as np
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
+from jointgraph.files import folder_fingerprint
 
 log = logging.getLogger(__name__)
 
@@ -116,9 +117,11 @@ def pinned(model: str, revision: str | None) -> tuple[str, str | None]:
 
 def folder_state(folder: Path) -> str:
     """Describe a model's files, so that any change to them shows."""
-    files = (Path(at, name) for at, _, names in os.walk(folder.absolute()) for name in names)
-    states = ((str(file), file.stat()) for file in files if file.exists())
-    return repr(sorted((name, state.st_size, state.st_ctime_ns) for name, state in states))
+
+    def state(file: Path) -> str:
+        return f"{file} {file.exists() and (file.stat().st_size, file.stat().st_ctime_ns)}"
+
+    return folder_fingerprint(folder.absolute(), state)
 
 
 def check_same_encoder(probe: Vector, saved: Vector, source: str, option: str) -> None:

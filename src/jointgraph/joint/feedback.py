@@ -16,6 +16,7 @@ import numpy as np
 
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.classifiers.adjacency import normalised
+from jointgraph.features.principal import principal_axes
 from jointgraph.joint.plus import PlusFit
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import (
@@ -82,4 +83,4 @@ def _widest_axes(points: Matrix) -> Matrix:
     """Return d × at most `MAX_DIMENSIONS` orthonormal axes. Many classes would add too many."""
     if points.shape[1] <= MAX_DIMENSIONS:
         return np.eye(points.shape[1], dtype=points.dtype)
-    return np.linalg.eigh(points.T @ points)[1][:, -MAX_DIMENSIONS:]
+    return principal_axes(points.T @ points, MAX_DIMENSIONS)[1][:, ::-1]

@@ -8,6 +8,7 @@ from scipy import sparse
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.checks import check_count
 from jointgraph.errors import InputError
+from jointgraph.features.principal import principal_axes
 from jointgraph.graphs.product import product
 
 
@@ -48,12 +49,10 @@ class Linear:
     def principal_directions(self, k: int) -> Matrix:
         """Return the top k principal directions as rows, with k clipped to the data's rank."""
         check_count("k", k, least=1)
-        variances, directions = np.linalg.eigh(self.covariance.astype(np.float64))
-        noise = variances[-1] * np.finfo(self.covariance.dtype).eps * np.sqrt(len(variances))
-        rank = int(np.sum(variances > noise))
-        if rank == 0:
+        variances, directions = principal_axes(self.covariance.astype(np.float64), k)
+        noise = variances[0] * np.finfo(self.covariance.dtype).eps * np.sqrt(len(directions))
+        if not len(top := directions.T[variances > noise]):
             raise InputError("All points are identical, so there is no representation to learn.")
-        top = directions.T[::-1][: min(k, rank)]
         # LAPACK's choice of sign differs between builds.
         signs = np.sign(top[np.arange(len(top)), np.abs(top).argmax(axis=1)])
         return (signs[:, None] * top).astype(self.features.dtype)

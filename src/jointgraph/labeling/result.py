@@ -48,7 +48,7 @@ from jointgraph.labeling.output.predictions import (
     as_written,
 )
 from jointgraph.labeling.output.report import render_report
-from jointgraph.labeling.reading.options import ATTRIBUTE, RoundRequest
+from jointgraph.labeling.reading.request import ATTRIBUTE, RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong
 from jointgraph.labeling.store.model_file import save_model, stored_digests
@@ -160,19 +160,9 @@ class Result:
         """The ends of the accuracy's 95% interval, or None."""
         return self.summary["interval"] and tuple(self.summary["interval"])
 
-    def predict(
-        self,
-        rows: Rows,
-        *,
-        probabilities: bool = False,
-        links: "Rows | None" = None,
-        id: str | None = None,
-        accept: float | None = None,
-    ) -> "DataFrame":
+    def predict(self, rows: Rows, *, probabilities: bool = False, **options: Any) -> "DataFrame":
         """Return new rows with the columns of predictions.csv added. See `Model.predict`."""
-        return self.model.predict(
-            rows, probabilities=probabilities, links=links, id=id, accept=accept
-        )
+        return self.model.predict(rows, probabilities=probabilities, **options)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the files that `jointgraph label` writes: all of them, or none."""
@@ -215,8 +205,8 @@ def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matri
         return None
     if not featurizer.texts:
         raise InputError(
-            f"{request.data.table.source} has no text column to compare with the names of --classes. "
-            "Name one with --text, or leave --classes out."
+            f"{request.data.table.source} has no text column to compare with the names of "
+            "--classes. Name one with --text, or leave --classes out."
         )
     names = np.hstack(
         featurizer.weighed([t.embedder.transform(request.name_texts) for t in featurizer.texts])
@@ -231,7 +221,9 @@ def _class_values(request: RoundRequest) -> list[Any]:
     classes = request.data.classes
     if isinstance(request.source, Path):
         return classes
-    columns = (cells for name, cells in request.source.items() if as_cell(name) == request.data.label)
+    columns = (
+        cells for name, cells in request.source.items() if as_cell(name) == request.data.label
+    )
     found = (value for cells in columns for value in cells.dropna().tolist())
     values = {class_key(as_cell(v)): v for v in found if isinstance(v, bool | int | float)}
     if not all(class_key(name) in values for name in classes):

@@ -18,8 +18,6 @@ from jointgraph.methods.given import given_graph
 from jointgraph.methods.inputs import Inputs
 
 EXPERTS = experts.EXPERTS["auto"]
-FORMER_EXPERTS = ("graph of the input", "linear model of smoothed rows")
-"""A stored config may still ask to leave these out."""
 
 
 def auto(
@@ -48,7 +46,7 @@ def auto_given(
 
 def _but(listed: list[Expert], without: str | None) -> list[Expert]:
     asked = {expert.name: expert for expert in listed}
-    if without not in (None, *FORMER_EXPERTS) and not asked.pop(without, None):
+    if without is not None and not asked.pop(without, None):
         raise InputError(f"There is no expert {without!r}. Choose from: {', '.join(asked)}.")
     return [*asked.values()]
 

@@ -80,8 +80,6 @@ class Expert:
     """Times the estimator's `degree`. A graph without faint edges needs 2 to stay in one piece."""
     notes: dict[str, Any] = field(default_factory=dict)
     """Added to `settings_` when this expert leads."""
-    foreign: bool = False
-    """It has no effect, and is kept so that programs that pass it still run."""
     suits: Callable[[Matrix], bool] | None = None
     """Says of the prepared rows whether to ask the expert at all."""
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from scipy import sparse
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix
+from jointgraph.features.principal import principal_components
 from jointgraph.report.snapshots import Snapshot
 from jointgraph.report.style import WIDTH, look, shared_legend
 
@@ -71,7 +72,8 @@ def before_and_after(snapshots: Snapshots) -> Figure:
         for number, axis in enumerate((axes.xaxis, axes.yaxis, axes.zaxis), start=1):
             axis.set(label_text=f"PC {number}", ticklabels=[])
             axis.labelpad = -12
-        _scatter(axes, _principal_components(points), shown, size=5, faint=True)
+        top = np.pad(principal_components(points, 3), [(0, 0), (0, 2)])[:, :3]
+        _scatter(axes, top, shown, size=5, faint=True)
     shared_legend(figure, columns=10)
     return figure
 
@@ -169,9 +171,3 @@ def _edges(graph: Graph, points: Matrix, truth: Labels) -> tuple[Any, int, dict[
         int(crossing.sum()),
         style,
     )
-
-
-def _principal_components(points: Matrix) -> Matrix:
-    centred = points - points.mean(axis=0)
-    top = centred @ np.linalg.svd(centred, full_matrices=False)[2][:3].T
-    return np.pad(top, [(0, 0), (0, 3 - top.shape[1])])

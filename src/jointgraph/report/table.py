@@ -40,9 +40,6 @@ class ResultTable:
     """The end of the caption, which depends on the study."""
 
 
-Table = ResultTable
-
-
 def naming_columns(frame: pd.DataFrame) -> list[str]:
     """Return the columns that tell a table's rows apart, and always the data set and split."""
     return [

@@ -65,7 +65,9 @@ class ReviewState:
     def next_row(self) -> int | None:
         """Return the first open row by priority. Skipped rows come again when no other is left."""
         fit = self.refitter.suggestions
-        order = np.r_[fit.order if fit else self.request.last_round.order, : len(self.y)].astype(int)
+        order = np.r_[fit.order if fit else self.request.last_round.order, : len(self.y)].astype(
+            int
+        )
         order = order[self.y[order] == UNLABELED]
         if self.skipped[order].all():
             self.skipped[:] = False

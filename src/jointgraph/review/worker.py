@@ -16,6 +16,7 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Mask, Matrix
 from jointgraph.errors import InputError
+from jointgraph.features.principal import principal_components
 from jointgraph.files import digest
 from jointgraph.labeling.notices import collected_warnings
 from jointgraph.labeling.output.folder import PREDICTIONS
@@ -79,7 +80,7 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
     chances = np.take_along_axis(rows.probabilities, likely, axis=1).astype(np.float32)
     positions = None
     if done.estimator is not None and request.kinds.used:
-        positions = _main_directions(done.estimator.embedding_)
+        positions = principal_components(done.estimator.embedding_, DIMENSIONS)
     return Suggestions(
         result.summary,
         done.order,
@@ -107,8 +108,3 @@ def _check_unchanged(folder: Path, known: str) -> None:
             f"Another program has changed {PREDICTIONS}. Stop the review and start it again, "
             "to go on with those changes."
         )
-
-
-def _main_directions(points: Matrix) -> Matrix:
-    centred = (points - points.mean(axis=0)).astype(np.float32)
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -DIMENSIONS:]

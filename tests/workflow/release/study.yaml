@@ -1,4 +1,4 @@
-# A config as the release's docs taught it, with the function names of the release's catalog.
+# A config as the release's docs taught it, after the upgrade steps of CHANGELOG.md.
 study: released
 datasets: [mine]
 seeds: [100]
@@ -20,16 +20,16 @@ catalog:
       baseline: true
       grid: { k: [3, 5] }
     paper:
-      function: jointgraph.study.methods.joint:joint
+      function: jointgraph.methods.joint:joint
       settings: { k: 2, alpha: 0.01, margin: 0.1, steps: 30, rounds: 3, triplets: random }
       grid: { beta: [1e-3, 0.1] }
     paper-1alt:
       view: { of: paper, last_round: 1 }
     smooth:
-      function: jointgraph.study.methods.plus:joint_plus
+      function: jointgraph.methods.joint_plus:joint_plus
       settings: { k: 2, degree: 10, rounds: 2 }
       screen: theirs
       classifiers: [theirs]
   classifiers:
-    theirs: { function: "jointgraph.study.candidate:own_scores" }
+    theirs: { function: "jointgraph.methods.candidate:own_scores" }
     logreg: { grid: { C: [0.1, 1] } }

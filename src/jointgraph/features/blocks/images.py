@@ -13,6 +13,7 @@ from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.encoders import check_same_encoder, pinned
 from jointgraph.features.image_encoder import image_embeddings
 from jointgraph.features.images import image_folder, image_path
+from jointgraph.features.principal import principal_axes
 from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import Table, shorten
 
@@ -49,7 +50,7 @@ class Images(Block):
                 f"were looked for in {image_folder(table, columns[0])} and in the working folder."
             )
         count = max(LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS * (settings.n_classes or 0))
-        directions = np.linalg.eigh(np.cov(readable.T))[1][:, ::-1][:, : min(count, len(readable))]
+        directions = principal_axes(np.cov(readable.T), min(count, len(readable)))[1]
         block = cls(columns, source, revision, probe, readable.mean(axis=0), directions.copy())
         features = block._scaled(table, embeddings)
         spread = leading_deviation(features) or 1.0

@@ -6,7 +6,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import TEXT
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, LabelingRound
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.linking import is_graph_untested
@@ -72,7 +72,11 @@ def warn(request: RoundRequest, done: LabelingRound) -> None:
             "label a few of them" if done.labeler.landmarks else "each needs a path to a label",
         )
     is_weak = done.is_useless or (done.estimate and done.estimate.accuracy < WEAK)
-    if request.kinds.of_kind(TEXT) and not request.options.encoder and (is_weak or request.name_texts):
+    if (
+        request.kinds.of_kind(TEXT)
+        and not request.options.encoder
+        and (is_weak or request.name_texts)
+    ):
         log.warning("A sentence encoder often does much better on text: try --encoder %s", ENCODER)
 
 

@@ -11,7 +11,7 @@ from jointgraph.features.column_kinds import CATEGORY, NUMERIC, REPEATED_IDS
 from jointgraph.features.profiles import BY_CHANCE, Shares, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.search.neighbors import nearest
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
 from jointgraph.methods.committee.held_out import MIN_LABELS
 from jointgraph.tables.table import fold, listing

@@ -7,7 +7,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED
 from jointgraph.classifiers.labels import RARE, is_rare
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest, learn_alike
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.tables.labels import class_key
 
@@ -25,7 +25,7 @@ def history(request: RoundRequest, done: LabelingRound) -> History:
     earlier, estimate = request.earlier, done.estimate
     labels, before = int(np.count_nonzero(done.y != UNLABELED)), earlier.history if earlier else []
     gain = _gain(request, done)
-    is_same = bool(earlier and request.options.learns_as(earlier.options))
+    is_same = bool(earlier and learn_alike(request.options, earlier.options))
     if before and before[-1]["labels"] >= labels:  # this run takes the place of that round
         last = before[-1]["gain"] if before[-1]["labels"] == labels else None
         gain = None if gain is None or last is None else gain + last

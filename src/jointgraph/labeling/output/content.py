@@ -11,7 +11,7 @@ from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.column_kinds import IMAGE, TEXT, id_column
 from jointgraph.features.images import image_path, thumbnail
 from jointgraph.graphs.given import undirected
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.tables.table import listing, shorten
 
 

@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 from jointgraph.features.column_kinds import IMAGE, TEXT, VECTOR, id_column
 from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.predictions import Predictions
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.tables.more_labels import COMPARED, row_column
 from jointgraph.tables.own_columns import is_own
 from jointgraph.tables.table import shorten

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.manifold import TSNE
 
 from jointgraph.arrays import Graph, Indices, Mask, Matrix
+from jointgraph.features.principal import principal_components
 
 MAX_NODES = 700
 MAX_EDGES = 2_500
@@ -36,10 +37,9 @@ def draw(embedding: Matrix, graph: Graph, wanted: Mask) -> Picture:
 def _positions(points: Matrix, rng: np.random.Generator) -> Matrix:
     centred = points - points.mean(axis=0)
     centred /= np.abs(centred).max() or 1.0
-    directions = np.linalg.svd(centred, full_matrices=False)[2][:2]
     # The jitter parts identical rows, and gives a one-dimensional embedding some height.
     plane = rng.normal(scale=0.01, size=(len(points), 2))
-    plane[:, : len(directions)] += centred @ directions.T
+    plane[:, : points.shape[1]] += principal_components(centred, 2)
     if len(points) >= _MIN_FOR_TSNE:
         tsne = TSNE(perplexity=min(20, len(points) / 5), init=1e-4 * plane, max_iter=350, angle=0.8)
         plane = tsne.fit_transform(centred)

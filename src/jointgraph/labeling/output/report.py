@@ -15,7 +15,7 @@ from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.picture import draw
 from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, LabelingRound
 from jointgraph.tables.table import shorten
 

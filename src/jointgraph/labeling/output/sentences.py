@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED
-from jointgraph.labeling.reading.options import RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.tables.table import shorten
 
 NEARLY_ALL = 0.9

@@ -1,6 +1,5 @@
 """What a run found, as summary.json. The report and the review page show the same figures."""
 
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ from jointgraph.arrays import UNLABELED
 from jointgraph.labeling.estimates import stopping
 from jointgraph.labeling.estimates.acceptance import fewest_labels, labels_needed
 from jointgraph.labeling.output.predictions import Predictions
-from jointgraph.labeling.reading.options import SUMMARY_FORMAT, RoundRequest
+from jointgraph.labeling.reading.request import SUMMARY_FORMAT, RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.methods.committee.held_out import HeldOut
@@ -40,7 +39,7 @@ def of(
         "classes": classes,
         "flagged": {flag: int(marked.sum()) for flag, marked in rows.flags.items()},
         "columns": {"used": request.kinds.used, "ignored": request.kinds.ignored},
-        "options": asdict(request.options),
+        "options": request.options.remembered,
         "history": history,
         "no_gain_since": stopping.stalled_since(history, done),
         "warnings": list(warnings),
@@ -49,7 +48,9 @@ def of(
         "by_priority": request.last_round.by_priority,
         "table": request.table_name,
         "find": None if request.find is None else _search(classes[request.find]),
-        "accept": _acceptance(done, rows, request.options.accept) if request.options.accept else None,
+        "accept": _acceptance(done, rows, request.options.accept)
+        if request.options.accept
+        else None,
     }
 
 

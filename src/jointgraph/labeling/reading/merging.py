@@ -46,11 +46,6 @@ def with_all_labels(
     return data
 
 
-def listed_tables(labels: Any) -> list[Any]:
-    is_many = isinstance(labels, list | tuple) and not any(isinstance(e, dict) for e in labels)
-    return [*labels] if is_many else [labels] * (labels is not None)
-
-
 def _label_table(source: Any, label: str, encoding: str | None) -> Table:
     if not isinstance(source, str | PathLike):
         return without_own_columns(table_from_frame(as_frame(source)), label)

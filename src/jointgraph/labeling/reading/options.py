@@ -1,124 +1,30 @@
-"""The options of a run, and what a run remembers of the one before it."""
+"""The options of a round. The commands' flags and `label_table`'s keywords are made from them."""
 
-import logging
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, fields
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from jointgraph.arrays import Indices
-from jointgraph.errors import InputError
-from jointgraph.features.column_kinds import ColumnKinds
-from jointgraph.files import read_json
-from jointgraph.labeling.output.folder import LINKS, SUMMARY
-from jointgraph.labeling.reading.class_file import described_classes
-from jointgraph.labeling.reading.last_round import LastRound
-from jointgraph.tables.labels import LabeledTable
-from jointgraph.tables.links import Links
-from jointgraph.tables.table import Table, name_key
-
-log = logging.getLogger(__name__)
-
-SUMMARY_FORMAT = 1
-ATTRIBUTE = "jointgraph"
-"""The key in a data frame's `attrs` that stands in for summary.json."""
-ROLES = ("text", "numeric", "category", "ignore")
-_OF_TEXT = ("vectors", "encoder", "encoder_prompt", "encoder_revision")
-_OF_IMAGES = ("image", "image_encoder", "image_folder")
-_OF_FEATURES: tuple[str, ...] = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id", "group")
-_OF_FEATURES += ("image", "image_encoder", "balanced")
+from jointgraph.errors import InputError, did_you_mean
 
 
-@dataclass(frozen=True)
-class Options:
-    """None means not given. `label_table` describes each."""
+class Usage(NamedTuple):
+    value: str | None
+    """What the flag takes, such as COL. None for a switch."""
+    help: str
+    form: Callable[[Any], Any]
+    """Checks a value. For a remembered option, it returns what JSON can hold."""
+    repeats: bool
+    is_remembered: bool
 
-    label: str
-    text: list[str] = field(default_factory=list)
-    numeric: list[str] = field(default_factory=list)
-    category: list[str] = field(default_factory=list)
-    ignore: list[str] = field(default_factory=list)
-    classes: dict[str, str] | None = None
-    vectors: str | None = None
-    encoder: str | None = None
-    encoder_prompt: str | None = None
-    encoder_revision: str | None = None
-    unlabeled_marker: str | None = None
-    decimal: str | None = None
-    seed: int | None = None
-    probabilities: bool | None = None
-    links: str | None = None
-    """An absolute path. For a data frame it is `LINKS`, which stands for the run's own copy."""
-    id: str | None = None
-    group: str | None = None
-    image: str | None = None
-    image_encoder: str | None = None
-    image_folder: str | None = None
-    """Where the first round found the pictures. Later rounds' tables lie elsewhere."""
-    find: str | None = None
-    accept: float | None = None
-    balanced: bool | None = None
 
-    @classmethod
-    def of(cls, label: Any, classes: Any = None, links: Any = None, **given: Any) -> Self:
-        """Check `label_table`'s keywords, and bring them into a form that JSON can hold."""
-        given = {name: value for name, value in given.items() if value is not None}
-        if given.get("vectors") and given.get("encoder"):
-            raise InputError("Give either vectors or an encoder, not both.")
-        if given.get("decimal") not in (None, ".", ","):
-            raise InputError(f"decimal must be '.' or ',', but is {given['decimal']!r}.")
-        forms: dict[str, Callable[[Any], Any]] = {
-            **dict.fromkeys(ROLES, _listed),
-            **dict.fromkeys(("unlabeled_marker", "id", "group", "image", "find"), str),
-            **dict.fromkeys(("encoder", "image_encoder"), _model_name),
-            "vectors": lambda path: _absolute(path) if path else None,
-            "seed": int,
-            "accept": checked_accuracy,
-            "balanced": bool,
-        }
-        given |= {name: forms[name](given[name]) for name in given.keys() & forms}
-        if links is not None:
-            given["links"] = _absolute(links) if isinstance(links, str | PathLike) else LINKS
-        named = None if classes is None else described_classes(classes)
-        return cls("" if label is None else str(label), classes=named, **given)
-
-    @property
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value not in (None, [])}
-
-    def after(self, earlier: Self, table: Table) -> Self:
-        """Fill in from the earlier options. A column that is named now loses its earlier role."""
-        kept = {name: value for name, value in earlier.given.items() if name not in self.given}
-        if self.vectors or self.encoder not in (None, earlier.encoder):
-            kept = {name: kept[name] for name in kept if name not in _OF_TEXT}
-        named = [
-            self.label,
-            self.id or self.label,
-            self.group or self.label,
-            *filter(None, [self.image]),
-            *(name for role in ROLES for name in getattr(self, role)),
-        ]
-        free = {*map(name_key, table.columns)} - {*map(name_key, named)}
-        shown = free | {name_key(self.id or "")}  # a picture's path may be the id too
-        if name_key(kept.get("group", "")) not in free:
-            kept.pop("group", None)
-        old_image = name_key(earlier.image or "")
-        if old_image != name_key(self.image or "-") and (self.image or old_image not in shown):
-            kept = {name: kept[name] for name in kept if name not in _OF_IMAGES}
-        for role in ROLES:
-            kept[role] = [name for name in getattr(earlier, role) if name_key(name) in free]
-        if said := [
-            _as_typed(name, value)
-            for name, value in kept.items()
-            if value and name != "image_folder"
-        ]:
-            log.info("Kept from the earlier run: %s", ", ".join(said))
-        return replace(self, **kept | {role: kept[role] + getattr(self, role) for role in ROLES})
-
-    def learns_as(self, other: Self) -> bool:
-        return all(getattr(self, name) == getattr(other, name) for name in _OF_FEATURES)
+def _option(
+    value: str | None, help: str, form: Any = str, repeats: bool = False, remembered: bool = True
+) -> Any:
+    metadata = {"usage": Usage(value, help, form, repeats, remembered)}
+    return field(default=() if repeats else None, metadata=metadata)
 
 
 def checked_accuracy(accept: Any) -> float:
@@ -130,92 +36,89 @@ def checked_accuracy(accept: Any) -> float:
     return float(accept)
 
 
-def _listed(columns: Any) -> list[str]:
-    is_many = isinstance(columns, Iterable) and not isinstance(columns, str)
-    return [*map(str, columns)] if is_many else [str(columns)]
+def _decimal_mark(typed: Any) -> str:
+    if typed not in (marks := {"point": ".", ".": ".", "comma": ",", ",": ","}):
+        raise InputError(f"--decimal takes point or comma, not {typed!r}.")
+    return marks[typed]
 
 
-def _absolute(path: str | PathLike[str]) -> str:
-    return str(Path(path).absolute())
+def _seed(seed: Any) -> int:
+    if not (str(seed).removesuffix(".0").isdecimal() and float(seed) < 2**32):
+        raise InputError(f"--seed takes a whole number from 0 to 2^32 - 1, not {seed!r}.")
+    return int(float(seed))
 
 
-def _model_name(name: Any) -> str:
-    return _absolute(name) if name and Path(name).is_dir() else str(name)
+def _columns(names: Any) -> list[str]:
+    is_many = isinstance(names, Iterable) and not isinstance(names, str)
+    return [*map(str, names)] if is_many else [str(names)]
 
 
-def _as_typed(name: str, value: Any) -> str:
-    flag = f"--{name.replace('_', '-')}"
-    if isinstance(value, list):
-        return " ".join(f"{flag} {each!r}" for each in value)
-    return flag if isinstance(value, bool | dict) else f"{flag} {value!r}"
+def _tables(given: Any) -> list[Any]:
+    is_many = isinstance(given, list | tuple) and not any(isinstance(e, dict) for e in given)
+    return [*given] if is_many else [given]
 
 
-@dataclass(frozen=True)
-class Earlier:
-    """An earlier run, as its summary tells it."""
+def _classes(given: Any) -> dict[str, str]:
+    from jointgraph.labeling.reading.class_file import described_classes  # --help does without
 
-    options: Options
-    history: list[dict[str, Any]]
-    counts: dict[str, int]
-    """Each class's labels."""
-    by_priority: bool
-    table_name: str | None
+    return described_classes(given)
 
-    @classmethod
-    def of(cls, summary: Mapping[str, Any]) -> Self:
-        if summary["format"] > SUMMARY_FORMAT:
-            raise ValueError(f"it needs jointgraph {summary['jointgraph']} or later")
-        keys = ("labels", "accuracy", "interval", "gain", "same_options")
-        history = [entry | {key: entry[key] for key in keys} for entry in summary["history"]]
-        counts = {each["name"]: each["labels"] for each in summary.get("classes", [])}
-        by_priority = summary.get("by_priority", len(history) > 1)  # older summaries do not say
-        name = summary.get("table", summary.get("source"))
-        return cls(Options(**summary["options"]), history, counts, by_priority, name)
 
-    @classmethod
-    def beside(cls, file: Path) -> Self | None:
-        path = file.parent / SUMMARY
-        if not path.exists():
-            return None
-        try:
-            return cls.of(read_json(path))
-        except (ValueError, KeyError, TypeError) as error:
-            raise InputError(
-                f"{path} cannot be read as the summary of an earlier run ({error}). "
-                "Move it away, and give that run's options again."
-            ) from None
+def _path(path: Any) -> Any:
+    """A data frame stays as it is."""
+    return (path and str(Path(path).absolute())) if isinstance(path, str | PathLike) else path
+
+
+def _model(name: Any) -> str:
+    return _path(name) if name and Path(name).is_dir() else str(name)
 
 
 @dataclass(frozen=True)
-class RoundRequest:
-    """A table as it was read, with all that was asked."""
+class Options:
+    """None, or an empty list, means not given."""
 
-    source: Any
-    """The file's path, or the data frame."""
-    data: LabeledTable
-    kinds: ColumnKinds
-    name_texts: list[str] | None
-    """For each class, its name and description in words."""
-    options: Options
-    earlier: Earlier | None
-    last_round: LastRound
-    links: Links | None
-    groups: Indices | None
-    find: int | None
-    """The class to look for, once it has a label or a name."""
-    label_files: list[Path]
-    in_review: bool = False
-    """The review page writes to the folder that it reads."""
+    label: str = _option("COL", "the label column; an empty cell means unlabeled")
+    text: list[str] = _option("COL", "a column of free text; then no other is", _columns, True)
+    numeric: list[str] = _option("COL", "a column of amounts", _columns, True)
+    category: list[str] = _option("COL", "a column of categories or codes", _columns, True)
+    ignore: list[str] = _option("COL", "a column not to learn from", _columns, True)
+    classes: dict[str, str] | None = _option("FILE", "lines of `name: description`", _classes)
+    vectors: str | None = _option("FILE", "word2vec or GloVe vectors for the text", _path)
+    encoder: str | None = _option("NAME", "a sentence-transformers model for the text", _model)
+    encoder_prompt: str | None = _option("TEXT", "goes before each text; e5 needs 'query: '")
+    encoder_revision: str | None = _option("COMMIT", "the encoder's commit or tag on the hub")
+    unlabeled_marker: str | None = _option("TEXT", "a label that also means unlabeled, such as ?")
+    decimal: str | None = _option("{point,comma}", "the decimal mark, if unclear", _decimal_mark)
+    seed: int | None = _option("N", "the seed of the folds and samples (default: 0)", _seed)
+    probabilities: bool | None = _option(None, "add a column with each class's probability", bool)
+    links: Any = _option("FILE", "links between rows: two ids and perhaps a weight each", _path)
+    id: str | None = _option("COL", "the column of the rows' ids; it is never a feature")
+    group: str | None = _option("COL", "a column such as a patient's id, to hold out by")
+    image: str | None = _option("COL", "a column of paths to pictures")
+    image_encoder: str | None = _option("NAME", "their model (default: dinov2-small)", _model)
+    image_folder: str | None = None
+    """Where the first round found the pictures."""
+    find: str | None = _option("CLASS", "rank the rows by this class, and say how many are left")
+    accept: float | None = _option("P", "mark rows of which a share P is right", checked_accuracy)
+    balanced: bool | None = _option(None, "weigh all classes alike, whatever their sizes", bool)
+    labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
+    sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)
+    encoding: str | None = _option("NAME", "a text file's encoding", remembered=False)
+    forget: bool | None = _option(None, "drop the last round's options", bool, remembered=False)
+
+    @classmethod
+    def of(cls, **keywords: Any) -> Self:
+        if unknown := next((name for name in keywords if name not in USAGES), None):
+            raise TypeError(f"There is no option {unknown!r}.{did_you_mean(unknown, USAGES)}")
+        given = {name: USAGES[name].form(v) for name, v in keywords.items() if v is not None}
+        if given.get("vectors") and given.get("encoder"):
+            raise InputError("Give either --vectors or --encoder, not both.")
+        lists: dict[str, Any] = {name: [] for name, usage in USAGES.items() if usage.repeats}
+        return cls(**lists | given)
 
     @property
-    def table_name(self) -> str:
-        """Of the first round's table, since later rounds all read a predictions.csv."""
-        return (self.earlier and self.earlier.table_name) or self.data.table.source
+    def remembered(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in USAGES or USAGES[k].is_remembered}
 
-    @property
-    def inputs(self) -> list[Path]:
-        """The files that no output may overwrite."""
-        if self.in_review:
-            return []
-        paths, links = [self.source] if isinstance(self.source, Path) else [], self.options.links
-        return [*paths, *self.label_files, *([Path(links)] if links and links != LINKS else [])]
+
+USAGES: dict[str, Usage] = {f.name: f.metadata["usage"] for f in fields(Options) if f.metadata}

@@ -17,8 +17,9 @@ from jointgraph.labeling.journal import journal_beside
 from jointgraph.labeling.output.folder import LINKS, SUMMARY, table_path
 from jointgraph.labeling.reading.class_file import with_named_classes
 from jointgraph.labeling.reading.last_round import LastRound
-from jointgraph.labeling.reading.merging import listed_tables, with_all_labels
-from jointgraph.labeling.reading.options import ATTRIBUTE, ROLES, Earlier, RoundRequest, Options
+from jointgraph.labeling.reading.merging import with_all_labels
+from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.request import ATTRIBUTE, ROLES, Earlier, RoundRequest, after
 from jointgraph.tables.image_folder import IMAGE, LABEL
 from jointgraph.tables.labels import LabeledTable, class_key
 from jointgraph.tables.links import table_links
@@ -30,20 +31,12 @@ from jointgraph.tables.table import Table, listing, name_key
 log = logging.getLogger(__name__)
 
 
-def read_request(
-    frame: Any,
-    label: Any = None,
-    *,
-    links: Any = None,
-    labels: Any = (),
-    sheet: str | None = None,
-    encoding: str | None = None,
-    forget: bool = False,
-    adds_label_column: bool = False,
-    **keywords: Any,
-) -> RoundRequest:
+def read_request(frame: Any, adds_label_column: bool = False, **keywords: Any) -> RoundRequest:
     """The keywords are `label_table`'s. `adds_label_column` is for a table that may have none."""
-    options = Options.of(label, links=links, **keywords)
+    options = Options.of(**keywords)
+    links, more, sheet, encoding = options.links, options.labels, options.sheet, options.encoding
+    if not isinstance(links, str | None):
+        options = replace(options, links=LINKS)
     if isinstance(frame, str | PathLike):
         source = table_path(frame).absolute()
         journal = journal_beside(source)
@@ -60,15 +53,14 @@ def read_request(
     default = LABEL if adds_label_column else ""
     name = options.label or (earlier.options.label if earlier else default)
     options = replace(options, label=name)
-    if earlier and not forget:
-        options = options.after(earlier.options, table)
+    if earlier and not options.forget:
+        options = after(options, earlier.options, table)
     table = replace(table, decimal=options.decimal)
     plain = without_own_columns(table, name)
     plain = _with_label_column(plain, name, adds_label_column, is_fed_back(table.columns))
     if options.image:
         plain = _with_image_folder(plain, options.image, options.image_folder)
         options = replace(options, image_folder=str(plain.folder))
-    more = listed_tables(labels)
     journal = journal if is_fed_back(table.columns) else []
     data, name_texts = with_all_labels(source, plain, options, journal, more, encoding), None
     last_round = LastRound.of(table, data, bool(earlier and earlier.by_priority))

@@ -8,7 +8,8 @@ from scipy.sparse.csgraph import connected_components
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.classifiers.adjacency import normalised
-from jointgraph.classifiers.request import one_hot
+from jointgraph.classifiers.inputs import one_hot
+from jointgraph.classifiers.labels import deal
 from jointgraph.features.vocabulary import outlier_fence
 from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.labeling.round.landmarks import Landmarks, NearestLandmarks, spread
@@ -100,7 +101,7 @@ class LinkFamiliarity:
 
     @classmethod
     def fit(cls, links: Graph, labeled: Indices, has_features: bool) -> Self:
-        sources, folds = np.zeros((links.shape[0], FOLDS)), np.arange(len(labeled)) % FOLDS
+        sources, folds = np.zeros((links.shape[0], FOLDS)), deal(0 * labeled, FOLDS)
         sources[labeled, folds] = 1
         by_fold = spread(normalised(links), sources, TRADE_OFF)
         scaled = _from_other_folds(averaging(links[labeled]) @ by_fold, folds, sources)

@@ -76,12 +76,9 @@ class Votes:
 
     def settings(self, weights: Vector) -> dict[str, Any]:
         leader = self.leader(weights)
-        has_graph = np.array([answer.candidate.graph is not None for answer in self.answers])
         return {
             "weights": self.shares(weights),
             "representation": leader.expert.name,
-            "graph_power": float(weights[has_graph].sum()),
-            "linear_power": float(weights[~has_graph].sum()),
             **leader.ran,
             **leader.expert.notes,
         }

@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
+from jointgraph.classifiers.labels import deal
 from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.methods.inputs import Inputs
 
@@ -58,14 +59,6 @@ class Folds:
 def in_several_folds(y: Labels, fold: Indices) -> Mask:
     """Mark the labels whose class is still known while their own fold is held out."""
     return np.bincount(np.unique([y, fold], axis=1)[0])[y] > 1
-
-
-def deal(y: Labels, n_folds: int, rng: np.random.RandomState) -> Indices:
-    """Return a fold for each label, dealing out one shuffled class after another like cards."""
-    shuffled = rng.permutation(len(y))
-    folds = np.empty(len(y), dtype=int)
-    folds[shuffled[np.argsort(y[shuffled], kind="stable")]] = np.arange(len(y)) % n_folds
-    return folds
 
 
 def near_copies(points: Matrix, labeled: Indices) -> Indices:

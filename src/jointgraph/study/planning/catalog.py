@@ -28,6 +28,7 @@ DEFAULTS: dict[str, Entry] = {
     "methods": {"grid": {}, "baseline": False, "stored": True, "patience": 2, "screen": "ls"},
     "classifiers": {"grid": {}, "whole_grid": False, "shortlist": "all"},
 }
+_LISTED = " The files in workflow/catalog name the built-in functions; CHANGELOG.md has the moves."
 
 
 class Catalog:
@@ -106,7 +107,7 @@ def function_file(entry: Entry) -> Path:
         return file
     raise InputError(
         f"There is no module {module!r} for {entry['function']}. It must be installed, or lie in "
-        "the folder where the study runs."
+        f"the folder where the study runs.{_LISTED * module.startswith('jointgraph.')}"
     )
 
 

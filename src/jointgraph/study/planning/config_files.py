@@ -10,7 +10,7 @@ import yaml
 
 from jointgraph.errors import InputError
 from jointgraph.files import write_text
-from jointgraph.study.planning.own_entries import stands_alone
+from jointgraph.study.planning.own_entries import replaces_built_in
 from jointgraph.tables.text import decode
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -23,24 +23,18 @@ def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
     """Return the catalog and the default config, with each overlay laid over them in turn."""
     built_in = _merged(*map(read_config, sorted(workflow_dir.glob("catalog/*.yaml"))))
     configs = [read_config(workflow_dir.parent / "config.yaml"), *overlays]
-    inherited = read_config(workflow_dir / "schemas/inherited.yaml")
     own, merged = _merged(*configs), _merged(built_in, *configs)
     for kind, entries in built_in["catalog"].items():
         for name in list(entries):
             # Absent, or malformed, which the later checks report if it matters.
             with suppress(LookupError, TypeError, AttributeError, SyntaxError):
                 pair = own["catalog"][kind][name], merged["catalog"][kind][name]
-                if stands_alone(*pair, may_inherit=name in inherited.get(kind, [])):
-                    _drop_entry(built_in["catalog"], kind, name)
+                changes = [each.get(kind) for each in built_in["catalog"]["datasets"].values()]
+                changes = [each for each in changes if isinstance(each, dict) and name in each]
+                if replaces_built_in(f"catalog.{kind}.{name}", *pair, bool(changes)):
+                    for table in entries, *changes:
+                        del table[name]
     return _merged(built_in, *configs)
-
-
-def _drop_entry(catalog: dict[str, Any], kind: str, name: str) -> None:
-    """The data sets' changes to a method or a classifier go with it."""
-    del catalog[kind][name]
-    if kind in ("methods", "classifiers"):
-        for dataset in catalog["datasets"].values():
-            dataset.get(kind, {}).pop(name, None)
 
 
 def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any]) -> dict[str, Any]:

@@ -1,20 +1,16 @@
 """Which of the listed tables and figures a study can show, and what it lacks for the others."""
 
 import math
-from typing import TYPE_CHECKING
 
 from jointgraph.study.entries import NO_METHOD, UNPERTURBED, Entry
+from jointgraph.study.planning.study import LABELING_LOOP, Run, Study
 
-if TYPE_CHECKING:
-    from jointgraph.study.planning.study import Run, Study
-
-LABELING_LOOP = "jointgraph.study.simulations.loop:simulate"
 KINDS = ("tables", "figures")
 PLAIN_WORDS = {"datasets": "data sets", "points": "grid points"}
 
 
 class Exhibits:
-    def __init__(self, study: "Study") -> None:
+    def __init__(self, study: Study) -> None:
         self.study = study
         self.left_out: dict[str, dict[str, str]] = {}
         """For each kind and name, what the exhibit needs."""
@@ -73,7 +69,7 @@ class Exhibits:
         few = [PLAIN_WORDS.get(name, name) for name in needs.get("several", []) if counts[name] < 2]
         return f"two or more {' and '.join(few)}" if few else None
 
-    def _fits(self, run: "Run", needs: Entry) -> bool:
+    def _fits(self, run: Run, needs: Entry) -> bool:
         models = self.study.models_of(run.dataset)
         return (
             needs.get("toy") in (None, self.study.datasets[run.dataset]["toy"])
@@ -84,7 +80,7 @@ class Exhibits:
             and needs.get("classifier") in (None, *(model.classifier for model in models))
         )
 
-    def _counts(self, runs: list["Run"], method: str | None) -> dict[str, int]:
+    def _counts(self, runs: list[Run], method: str | None) -> dict[str, int]:
         """Count what an exhibit may need several of. Each is the most that one data set has."""
         study, datasets = self.study, {run.dataset for run in runs}
         models = [model for model in study.models if method in (None, model.method)]
@@ -100,12 +96,11 @@ class Exhibits:
             "rounds": max((e.get("settings", {}).get("rounds", 2) for e in entries), default=1),
         }
 
-
-def left_out_warnings(study: "Study", defaults: Entry) -> list[str]:
-    """The default lists hold more than any one study shows, so only a study's own lists count."""
-    return [
-        f"Warning: The {kind[:-1]} {name} is left out, since it needs {lack}."
-        for kind in KINDS
-        if study.config[kind] != defaults[kind]
-        for name, lack in study.left_out[kind].items()
-    ]
+    def warnings(self, defaults: Entry) -> list[str]:
+        """The default lists hold more than any one study shows, so only its own lists count."""
+        return [
+            f"Warning: The {kind[:-1]} {name} is left out, since it needs {lack}."
+            for kind in KINDS
+            if self.study.config[kind] != defaults[kind]
+            for name, lack in self.left_out[kind].items()
+        ]

@@ -9,6 +9,7 @@ from jointgraph.files import write_json
 from jointgraph.study import grid
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import UNPERTURBED, Entry
+from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.study import NO_METHOD, Pairing, Run, Study
 
 Wildcards: TypeAlias = Any
@@ -21,7 +22,7 @@ class Layout:
     """The attributes are Snakemake patterns; the methods are input functions."""
 
     def __init__(self, study: Study) -> None:
-        self.study = study
+        self.study, self.exhibits = study, Exhibits(study)
         self.root = root = f"results/{study.config['study']}"
         self.published = f"results/published/{study.config['study']}"
         self.source = root + "/sources/{file}"
@@ -176,7 +177,7 @@ class Layout:
         return [pattern.format(**_wildcards(run)) for run in self.study.runs]
 
     def pictured(self, figure: str) -> tuple[Run | None, list[str]]:
-        snapshots = self.study.exhibits["figures"][figure].get("snapshots")
+        snapshots = self.exhibits.shown["figures"][figure].get("snapshots")
         if not snapshots:
             return None, []
         return self.study.pictured_run(snapshots["run"]), snapshots["methods"]
@@ -189,14 +190,14 @@ class Layout:
         run, _ = self.pictured(w.name)
         return [self.labels.format(dataset=run.dataset)] if run else []
 
-    def exhibits(self, kind: str, *endings: str) -> list[str]:
-        names = self.study.exhibits[kind]
+    def of_exhibits(self, kind: str, *endings: str) -> list[str]:
+        names = self.exhibits.shown[kind]
         return [f"{self.root}/{kind}/{name}{ending}" for name in names for ending in endings]
 
     def exhibit_files(self) -> dict[str, list[str]]:
         """Return the files that go by each name. A table and a figure may share one."""
         files: dict[str, list[str]] = {}
-        for file in [*self.exhibits("tables", ".md"), *self.exhibits("figures", ".png")]:
+        for file in [*self.of_exhibits("tables", ".md"), *self.of_exhibits("figures", ".png")]:
             files.setdefault(Path(file).stem, []).append(file)
         return files
 

@@ -2,19 +2,29 @@
 
 from typing import Any
 
+from jointgraph.errors import InputError
 from jointgraph.study.planning.source_code import module_file, signature
 
 ARGUMENTS = ("files", "settings", "grid")
 
 
-def stands_alone(own: dict[str, Any], merged: dict[str, Any], *, may_inherit: bool) -> bool:
+def replaces_built_in(
+    place: str, own: dict[str, Any], merged: dict[str, Any], data_sets_change_it: bool
+) -> bool:
     """`own` is what the configs say, and `merged` is that laid over the built-in entry."""
     if not any(own.get(key) for key in ("function", "url", "view")):
         return False
-    return not (may_inherit and _can_inherit(own, merged))
+    others = [f"`{key}`" for key in merged if merged[key] != own.get(key) and key != "label"]
+    if (others or data_sets_change_it) and _fits_built_in(own, merged):
+        raise InputError(
+            f"{place} replaces a built-in entry, but would also fit that entry's "
+            f"{', '.join(others) or 'changes for some data sets'}, so it is unclear what is meant. "
+            "Give it another name, or write those keys out, with null for any that you do not want."
+        )
+    return True
 
 
-def _can_inherit(own: dict[str, Any], merged: dict[str, Any]) -> bool:
+def _fits_built_in(own: dict[str, Any], merged: dict[str, Any]) -> bool:
     given, together = _arguments(own), _arguments(merged)
     inherited = {name for _, name in together - given}
     if merged.get("view"):  # it has no function and no arguments of its own

@@ -73,7 +73,7 @@ class OwnResources:
 
     def __init__(self, layout: Layout, defaults: dict[str, Any]) -> None:
         self.layout, self.study, self.defaults = layout, layout.study, defaults
-        used = self.study.entries() | {k: [*v.items()] for k, v in self.study.exhibits.items()}
+        used = self.study.entries() | {k: [*v.items()] for k, v in layout.exhibits.shown.items()}
         self.keys = {
             kind: {key for _, entry in entries for key in self.study.resources(entry)}
             for kind, entries in used.items()
@@ -109,7 +109,7 @@ class OwnResources:
             case "perturbations":
                 entry = self.layout.perturbation(w)
             case "tables" | "figures":
-                entry = study.exhibits[kind][w.name]
+                entry = self.layout.exhibits.shown[kind][w.name]
             case "datasets":
                 entry = study.datasets[w.dataset]
             case _:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import jointgraph
+from jointgraph.files import digest, folder_fingerprint
 
 LIBRARY_PARENT = Path(jointgraph.__file__).parent.parent
 LARGEST_HASHED_FILE = 64 << 20
@@ -58,12 +59,13 @@ def with_imports(*files: Path) -> set[Path]:
 @cache
 def stamp(path: Path) -> str:
     """Return what changes when a file or folder is replaced, even by one with an older date."""
-    if path.is_dir():
-        parts = "".join(f"{child.name} {stamp(child)}" for child in sorted(path.iterdir()))
-        return hashlib.sha256(parts.encode()).hexdigest()[:16]
+    return folder_fingerprint(path, _file_stamp)
+
+
+def _file_stamp(path: Path) -> str:
     if (status := path.stat()).st_size > LARGEST_HASHED_FILE:
         return f"{status.st_size} {status.st_mtime_ns}"
-    return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    return digest(path)[:16]
 
 
 @cache

@@ -102,7 +102,7 @@ class Specs:
         return self._spec("snapshot", method=self._remaker(w), name=w.method)
 
     def table(self, w: Wildcards) -> str:
-        entry = self.study.exhibits["tables"][w.name]
+        entry = self.layout.exhibits.shown["tables"][w.name]
         text = {key: entry[key] for key in ("title", "caption")}
         config, roles = self.study.config, self.study.roles()
         latex = {"study": config["study"], "booktabs": config.get("booktabs", False)}
@@ -112,7 +112,7 @@ class Specs:
         run, methods = self.layout.pictured(w.name)
         return self._spec(
             "figure",
-            figure=self._call(self.study.exhibits["figures"][w.name]),
+            figure=self._call(self.layout.exhibits.shown["figures"][w.name]),
             roles=self.study.roles(),
             run=run and run._asdict(),
             methods=methods,
@@ -120,10 +120,10 @@ class Specs:
 
     def label(self, kind: str) -> Callable[[Wildcards], dict[str, str]]:
         """Name a "Table" or a "Figure" in Snakemake's own report."""
-        return lambda w: {kind: self.study.exhibits[f"{kind.lower()}s"][w.name]["title"]}
+        return lambda w: {kind: self.layout.exhibits.shown[f"{kind.lower()}s"][w.name]["title"]}
 
     def caption(self, kind: str) -> Callable[[Wildcards], str]:
-        return lambda w: self.study.exhibits[kind][w.name]["caption"]
+        return lambda w: self.layout.exhibits.shown[kind][w.name]["caption"]
 
     def provenance(self, w: Wildcards) -> str:
         study = self.study
@@ -159,7 +159,7 @@ class Specs:
                 {"name": name, "title": e["title"], "caption": e["caption"]}
                 for name, e in entries.items()
             ]
-            for kind, entries in self.study.exhibits.items()
+            for kind, entries in self.layout.exhibits.shown.items()
         }
         protocol, labels = self.study.config.get("protocol"), self.study.roles()["labels"]
         return self._spec("page", **exhibits, protocol=protocol, labels=labels)
@@ -172,7 +172,9 @@ class Specs:
         """Return the checksum of each of the user's modules that the study calls or imports."""
         study = self.study
         entries = [entry for pairs in study.entries().values() for _, entry in pairs]
-        entries += [entry for shown in study.exhibits.values() for entry in shown.values()]
+        entries += [
+            entry for shown in self.layout.exhibits.shown.values() for entry in shown.values()
+        ]
         files = with_imports(*map(function_file, [*entries, study.loop] if study.loop else entries))
         return {
             module_path(file): file_checksum(file)

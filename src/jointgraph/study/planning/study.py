@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.study.entries import NO_METHOD, UNPERTURBED, Entry
 from jointgraph.study.planning.catalog import Catalog, parameters
-from jointgraph.study.planning.exhibits import LABELING_LOOP, Exhibits
 from jointgraph.study.planning.perturbations import planned_perturbations
 
+LABELING_LOOP = "jointgraph.study.simulations.loop:simulate"
 BY_RATIO = "unlabeled-"
 LABELS = {"y", "validation"}
 
@@ -74,8 +74,6 @@ class Study:
         for dataset, split in dict.fromkeys((run.dataset, run.split) for run in self.runs):
             if split and not _has_validation(self.splits[split]):
                 self._refuse_grids(dataset, split)
-        exhibits = Exhibits(self)
-        self.exhibits, self.left_out = exhibits.shown, exhibits.left_out
 
     def models_of(self, dataset: str) -> list[Pairing]:
         without = self.datasets[dataset].get("without", [])

@@ -1,1 +1,0 @@
-from jointgraph.data.splits import per_class as per_class

@@ -1,1 +1,0 @@
-from jointgraph.report.poster import against_best as against_best

@@ -1,1 +1,0 @@
-from jointgraph.methods.bridge import bridge as bridge

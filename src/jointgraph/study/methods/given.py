@@ -1,1 +1,0 @@
-from jointgraph.methods.given import given_graph as given_graph

@@ -1,1 +1,0 @@
-from jointgraph.methods.joint import joint as joint

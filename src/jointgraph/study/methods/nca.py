@@ -1,1 +1,0 @@
-from jointgraph.methods.nca import nca_knn as nca_knn

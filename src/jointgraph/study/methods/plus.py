@@ -1,1 +1,0 @@
-from jointgraph.methods.joint_plus import joint_plus as joint_plus
