@@ -2,17 +2,9 @@
 
 import pandas as pd
 
-from jointgraph.report.results import CELL, MODEL, Results, model_names, stands_alone
-from jointgraph.report.table import (
-    ROW_HEADINGS,
-    Cell,
-    ResultTable,
-    marks_note,
-    naming_columns,
-    row_names,
-)
+from jointgraph.report.results import CELL, MARKS, MODEL, Results, model_names, stands_alone
+from jointgraph.report.table import MEAN_ROW, Cell, ResultTable, table_by_cell
 
-MARKS = ["dagger", "double_dagger"]
 DIGIT_SPACE = "\N{FIGURE SPACE}"
 
 
@@ -21,29 +13,26 @@ def accuracy(
 ) -> ResultTable:
     """A row for each cell and classifier, and a column for each method."""
     data = _summarised(results, classifiers, toy)
-    note = marks_note(results, data)
-    data[MARKS] = data[MARKS] == 1
-    models, naming = list(data.model.unique()), naming_columns(data)
-    widths = data.groupby("model").sd.max().map(lambda sd: len(f"{sd:.1f}"))[models]
+    note = results.marks_note(data)
+    data[[*MARKS]] = data[[*MARKS]] == 1
+    widths = data.groupby("model").sd.max().map(lambda sd: len(f"{sd:.1f}"))[data.model.unique()]
     rows = [
-        row_names(row.iloc[0], naming) + _cells(row.set_index("model"), widths)
+        (row.iloc[0], _cells(row.set_index("model"), widths))
         for _, row in data.groupby([*CELL, "classifier"], sort=False)
     ]
-    if len(rows) > 1 and not toy and "features" not in naming and "classifier" not in naming:
+    if len(rows) > 1 and not toy and data.features.nunique() == data.classifier.nunique() == 1:
         groups = data.groupby("model")
         mean = groups[["accuracy"]].mean()[groups.size() == len(rows)]  # of all rows, or none
         mean = mean.assign(sd=float("nan"), dagger=False, double_dagger=False)
-        rows.append([Cell("mean"), Cell(""), *_cells(mean, widths)])
-    header = [ROW_HEADINGS[key] for key in naming] + models
-    return ResultTable(header, rows, len(naming), data, note)
+        rows.append((MEAN_ROW, _cells(mean, widths)))
+    return table_by_cell(rows, widths.index, data, note)
 
 
 def _summarised(results: Results, classifiers: list[str] | None, toy: bool) -> pd.DataFrame:
     scores = results.of(toy)
-    percent = scores.assign(accuracy=100 * (1 - scores.test_error)).groupby(
-        CELL + MODEL, sort=False
-    )
-    data = percent.accuracy.agg(accuracy="mean", sd="std").reset_index()
+    scores = scores.assign(accuracy=100 * (1 - scores.test_error))
+    runs = scores.groupby(CELL + MODEL, sort=False).accuracy
+    data = runs.agg(accuracy="mean", sd="std").reset_index()
     data["model"] = model_names(data)
     on_graphs, alone = data[~stands_alone(data)], data[stands_alone(data)]
     parts = [

@@ -23,11 +23,11 @@ from jointgraph.report.results import (
     stands_alone,
 )
 from jointgraph.report.style import WIDTH, dot_lines
-from jointgraph.report.table import ROW_HEADINGS, Cell, ResultTable, naming_columns, row_names
+from jointgraph.report.table import MEAN_ROW, Cell, ResultTable, signed, table_by_cell
 
 DECIMALS = 5
 """Errors are stored with six digits, so closer means are tied."""
-MEAN = ("mean", "", "")
+MEAN = tuple(MEAN_ROW.values())
 
 
 def paired(results: Results, method: str = "", classifier: str = "") -> ResultTable:
@@ -48,18 +48,17 @@ def paired(results: Results, method: str = "", classifier: str = "") -> ResultTa
             reach = reach.mask(reaches.isna().any())
         means.loc[MEAN, :], reaches.loc[MEAN, :] = per_seed.mean().mask(gains.isna().any()), reach
         reaches = reaches.mask(means.isna())
-    naming = naming_columns(gains.index.to_frame())
     rows, records = [], []
     for (cell, gain), (_, reach) in zip(means.iterrows(), reaches.iterrows(), strict=True):
         names = dict(zip(CELL, cell, strict=True))
-        rows.append(row_names(names, naming) + list(map(_interval, gain, reach)))
+        rows.append((names, list(map(_interval, gain, reach))))
         columns = {"rival": gain.index, "gain": gain, "low": gain - reach, "high": gain + reach}
         records.append(pd.DataFrame(names | columns))
-    header, note = [*(ROW_HEADINGS[key] for key in naming), *gains], f"The method is {subject}."
+    note = f"The method is {subject}."
     if is_fixed.any():
         datasets = ", ".join(fixed.index.unique("dataset"))
         note += f" All seeds of {datasets} test the same points, and the interval is over those."
-    return ResultTable(header, rows, len(naming), pd.concat(records), note)
+    return table_by_cell(rows, gains.columns, pd.concat(records), note)
 
 
 def _reach_over_seeds(gains: pd.Series) -> float:
@@ -90,7 +89,7 @@ def across_datasets(results: Results, method: str = "", classifier: str = "") ->
     datasets = cells.groupby("dataset").mean()
     units = {"datasets": datasets} | ({"cells": cells} if len(cells) > len(datasets) else {})
     data = pd.DataFrame({"gain": datasets.mean()})
-    header, rows = ["Rival", "Gain"], [[Cell(r), Cell(_signed(g))] for r, g in data.gain.items()]
+    header, rows = ["Rival", "Gain"], [[Cell(r), Cell(signed(g))] for r, g in data.gain.items()]
     for unit, means in units.items():
         tests = _signed_rank_tests(means.round(DECIMALS - 2))
         data = data.join(tests.add_prefix(f"{unit}_"))
@@ -109,9 +108,7 @@ def across_datasets(results: Results, method: str = "", classifier: str = "") ->
 
 def ranks(results: Results) -> Figure:
     """A line for each model, from the best, with a dot at its rank on each data set."""
-    scores = results.errors()
-    scores = scores.assign(model=distinct_model_names(scores))
-    errors = pivoted(scores, CELL, "model", "error").groupby("dataset").mean()
+    errors = pivoted(results.errors(), CELL, "model", "error").groupby("dataset").mean()
     common, skipped = comparable(errors)
     ranked = common.round(DECIMALS - 2).rank(axis=1)
     order = list(ranked.mean().sort_values(kind="stable").index)
@@ -179,12 +176,8 @@ def _signed_rank_tests(gains: pd.DataFrame) -> pd.DataFrame:
 
 def _interval(gain: float, reach: float) -> Cell:
     if np.isnan(reach):
-        return Cell(_signed(gain))
-    return Cell(f"{_signed(gain)} ± {reach:.1f}", bold=bool(abs(gain) > reach + 10**-DECIMALS))
-
-
-def _signed(gain: float) -> str:
-    return "–" if np.isnan(gain) else f"{gain:+z.1f}".replace("-", "−")
+        return Cell(signed(gain))
+    return Cell(f"{signed(gain)} ± {reach:.1f}", bold=bool(abs(gain) > reach + 10**-DECIMALS))
 
 
 def _probability(p: float) -> str:

@@ -1,6 +1,7 @@
 """Error against the share of labels, the round and the hyperparameters."""
 
 import json
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -18,7 +19,7 @@ from jointgraph.report.results import (
     split_name,
     stands_alone,
 )
-from jointgraph.report.style import WIDTH, line_looks, shared_legend
+from jointgraph.report.style import WIDTH, line_looks, with_legend
 
 SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
 
@@ -32,23 +33,14 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
     alone = stands_alone(scores) | (scores.groupby("model").classifier.nunique().max() == 1)
     classifiers = list(scores.classifier[~alone].unique()) or [""]
     looks = line_looks(scores.model.unique())
-    figure = _figure(len(classifiers), scores.panel.nunique())
-    grid = figure.subplots(
-        len(classifiers), scores.panel.nunique(), sharex="col", sharey="col", squeeze=False
-    )
+    figure, grid = _grid(len(classifiers), scores.panel.nunique(), sharey="col")
     for row, classifier in zip(grid, classifiers, strict=True):
         shown = scores[alone | (scores.classifier == classifier)]
         for axes, (panel, part) in zip(row, shown.groupby("panel", sort=False), strict=True):
             for model, runs in part.groupby("model", sort=False):
-                errors = runs.groupby("labeled").test_error.agg(["mean", "std"]).fillna(0)
-                axes.errorbar(
-                    errors.index,
-                    errors["mean"],
-                    errors["std"],
-                    label=model,
-                    elinewidth=0.6,
-                    **looks[model],
-                )
+                errors = runs.groupby("labeled").test_error
+                mean, sd = errors.mean(), errors.std().fillna(0)
+                axes.errorbar(mean.index, mean, sd, label=model, elinewidth=0.6, **looks[model])
             axes.set(
                 title=f"{panel}, {classifier_name(classifier)}".rstrip(", "),
                 xscale="log" if log else "linear",
@@ -60,8 +52,7 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
         row[0].set_ylabel("Test error")
     for axes in grid[-1]:
         axes.set_xlabel("Labeled (%)")
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)
 
 
 def by_round(results: Results, method: str = "joint") -> Figure:
@@ -78,10 +69,9 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     quantities = {"val_error": "Validation error", "change": "Relative change in objective"}
     if rounds.val_error.isna().all():
         del quantities["val_error"]
-    splits = _scarcest_first(rounds)
-    looks = line_looks(splits)
-    figure = _figure(len(quantities), rounds.panel.nunique())
-    grid = figure.subplots(len(quantities), rounds.panel.nunique(), sharex="col", squeeze=False)
+    scarcest_first = rounds.sort_values("unlabeled", ascending=False, kind="stable").split.unique()
+    looks = line_looks(scarcest_first)
+    figure, grid = _grid(len(quantities), rounds.panel.nunique())
     for column, (panel, part) in zip(grid.T, rounds.groupby("panel", sort=False), strict=True):
         for split, run in part.groupby("split", sort=False):
             for axes, quantity in zip(column, quantities, strict=True):
@@ -98,8 +88,7 @@ def by_round(results: Results, method: str = "joint") -> Figure:
         column[-1].xaxis.set_major_locator(MaxNLocator(4, integer=True))
     for axes, label in zip(grid[:, 0], quantities.values(), strict=True):
         axes.set_ylabel(label)
-    shared_legend(figure, order=map(split_name, splits))
-    return figure
+    return with_legend(figure, order=map(split_name, scarcest_first))
 
 
 def sensitivity(results: Results, method: str = "joint") -> Figure:
@@ -119,8 +108,7 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
     tried = tried.assign(panel=dataset_names(tried))
     second = min(2, tried["round"].max())
     looks = line_looks(tried.panel.unique())
-    figure = _figure(2, len(varied))
-    grid = figure.subplots(2, len(varied), sharex="col", sharey=True, squeeze=False)
+    figure, grid = _grid(2, len(varied), sharey=True)
     for column, name in zip(grid.T, varied, strict=True):
         place, values = pd.factorize(points[name], sort=True)
         placed = tried.assign(place=place)[place >= 0]
@@ -138,18 +126,13 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
     _in_percent(grid[0, 0])
     grid[0, 0].set_ylabel("Test error,\nthe rest chosen on validation")
     grid[1, 0].set_ylabel(f"Test error in round {second},\nmean over the rest")
-    shared_legend(figure, order=looks)
-    return figure
+    return with_legend(figure, order=looks)
 
 
 def _in_percent(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
 
 
-def _scarcest_first(frame: pd.DataFrame) -> list[str]:
-    """Return the splits, from the one with the fewest labels."""
-    return list(frame.sort_values("unlabeled", ascending=False, kind="stable").split.unique())
-
-
-def _figure(rows: int, columns: int) -> Figure:
-    return Figure(figsize=(max(min(WIDTH, 2.5 + 2 * columns), 1.4 * columns), 0.6 + 1.9 * rows))
+def _grid(rows: int, columns: int, sharey: Any = False) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(max(min(WIDTH, 2.5 + 2 * columns), 1.4 * columns), 0.6 + 1.9 * rows))
+    return figure, figure.subplots(rows, columns, sharex="col", sharey=sharey, squeeze=False)

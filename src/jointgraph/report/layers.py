@@ -3,7 +3,7 @@
 from matplotlib.figure import Figure
 
 from jointgraph.report.results import Results, split_name
-from jointgraph.report.style import WIDTH, line_looks, shared_legend
+from jointgraph.report.style import WIDTH, line_looks, with_legend
 
 PREFIX = "layer_"
 
@@ -26,5 +26,4 @@ def layer_weights(results: Results, method: str = "mix") -> Figure:
         title = dataset if chosen.features.nunique() == 1 else f"{dataset}\n{features}"
         axes.set(title=title, xlabel="Layer", xticks=layers)
     row[0].set_ylabel("Weight")
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from jointgraph.report.results import Results, dataset_names
-from jointgraph.report.style import WIDTH, look, shared_legend
-from jointgraph.report.table import Cell, ResultTable
+from jointgraph.report.style import WIDTH, look, with_legend
+from jointgraph.report.table import Cell, ResultTable, formatted
 
 STRATEGIES = ["priority", "random", "uncertainty"]
 
@@ -86,8 +86,7 @@ def error_curves(results: Results) -> Figure:
     for axes, means in _panels(figure, results, "Error on the unlabeled rows (%)"):
         for number, name in enumerate(STRATEGIES):
             _with_spread(axes, means.loc[name].error, means.loc[name].sd, name, number)
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)
 
 
 def accuracy_curves(results: Results) -> Figure:
@@ -98,8 +97,7 @@ def accuracy_curves(results: Results) -> Figure:
         axes.plot(ours.reported, label="reported, with its interval", **look(0))
         axes.fill_between(ours.index, ours.low, ours.high, color=look(0)["color"], alpha=0.15, lw=0)
         axes.plot(ours.held_out, "--", label="held-out labels", **look(1))
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)
 
 
 def _named(results: Results) -> pd.DataFrame:
@@ -119,11 +117,8 @@ def _table(
     shares = pd.DataFrame(columns).rename(str)
     shares = pd.concat([shares, shares.mean().to_frame("mean").T.assign(**means or {})])
     rows = [
-        [
-            Cell(text, bold=name == "mean")
-            for text in (name, *(f"{scale * v:.1f}".replace("nan", "–") for v in values))
-        ]
-        for name, *values in shares.itertuples()
+        [Cell(text, bold=name == "mean") for text in (name, *formatted(scale * values, ".1f"))]
+        for name, values in shares.iterrows()
     ]
     return ResultTable([first, *shares], rows, 1, shares.rename_axis(first).reset_index())
 

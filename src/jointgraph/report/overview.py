@@ -3,50 +3,31 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
 
-from jointgraph.report.results import (
-    CELL,
-    MODEL,
-    RUN,
-    Results,
-    comparable,
-    distinct_model_names,
-    measured_cell_names,
-    pivoted,
-)
+from jointgraph.report.results import CELL, MODEL, RUN, Results, comparable, pivoted
 from jointgraph.report.style import WIDTH, line_looks
-from jointgraph.report.table import Cell, ResultTable, highest_in_bold
+from jointgraph.report.table import Cell, ResultTable, with_spreads
 
 
 def results_table(results: Results) -> ResultTable:
     """A row for each cell, and a column for each model."""
-    scores = _named(results)
+    scores = _real_or_toy(results)
     data = scores.groupby([*CELL, "measure", "name", "model"], sort=False).score
     data = data.agg(score="mean", sd="std", seeds="size").reset_index()
     means, spreads = (pivoted(data, ["name"], "model", column) for column in ("score", "sd"))
     if len(common := means.dropna()) > 1:  # a mean over other cells would not be comparable
         means.loc[f"mean of {len(common)}"] = common.mean()
-    texts = means.map("{:.1f}".format) + spreads.reindex(means.index).map(
-        lambda sd: "" if np.isnan(sd) else f" ± {sd:.1f}"
-    )
-    rows = [
-        [Cell(name), *highest_in_bold(means.loc[name], texts.loc[name])] for name in means.index
-    ]
-    note = "A dash marks a model that was left out, and the mean skips its row."
-    return ResultTable(
-        ["Data", *means],
-        rows,
-        1,
-        data.drop(columns="name"),
-        note * (len(common) < data.name.nunique()),
-    )
+    spreads = spreads.reindex(means.index)
+    rows = [[Cell(name), *with_spreads(row, spreads.loc[name])] for name, row in means.iterrows()]
+    is_partial = len(common) < data.name.nunique()
+    note = "A dash marks a model that was left out, and the mean skips its row." * is_partial
+    return ResultTable(["Data", *means], rows, 1, data.drop(columns="name"), note)
 
 
 def error_against_time(results: Results) -> Figure:
     """A point for each model, over the cells in which all of them ran."""
     seconds = results.candidates.groupby(RUN + MODEL).seconds.sum().clip(lower=1e-3)
-    scores = _named(results).join(seconds, on=RUN + MODEL)
+    scores = _real_or_toy(results).join(seconds, on=RUN + MODEL)
     screening = scores.seconds.where(scores.classifier == "ls", 0)
     screening = screening.groupby([scores[key] for key in [*RUN, "method"]]).transform("sum")
     scores["seconds"] += screening.where(scores.classifier != "ls", 0)
@@ -66,15 +47,13 @@ def error_against_time(results: Results) -> Figure:
     axes.set_xlim(
         10 ** np.floor(np.log10(times.min()) - 0.05), 10 ** np.ceil(np.log10(times.max()) + 0.05)
     )
-    axes.xaxis.set(
-        major_formatter=FuncFormatter(lambda x, _: f"{x:g}"), minor_formatter=NullFormatter()
-    )
+    axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("")
     axes.grid(linewidth=0.3)
     figure.legend(loc="outside right center")
     return figure
 
 
-def _named(results: Results) -> pd.DataFrame:
+def _real_or_toy(results: Results) -> pd.DataFrame:
     """Return the scores on the real data sets, or on the toys if there are no others."""
-    scores = results.measured(results.of(toy=results.of(toy=False).empty))
-    return scores.assign(name=measured_cell_names(scores), model=distinct_model_names(scores))
+    return results.measured(results.of(toy=results.of(toy=False).empty))

@@ -24,18 +24,17 @@ def write_page(
     provenance: dict[str, Any],
     tables: Exhibits,
     figures: Exhibits,
-    protocol: str | None = None,
-    labels: dict[str, str] | None = None,
+    protocol: str | None,
+    labels: dict[str, str],
 ) -> None:
     root = scores.parent
     for table in tables:
-        page = (root / "tables" / f"{table['name']}.html").read_text(encoding="utf-8")
+        page = (root / "tables" / f"{table['name']}.html").read_text("utf-8")
         heading = html.escape(f"{as_sentence(table['title'])} ")
         table["html"] = page.partition("</style>")[2].replace(heading, "", 1)
     for figure in figures:
-        figure["png"] = base64.b64encode(
-            (root / "figures" / f"{figure['name']}.png").read_bytes()
-        ).decode()
+        picture = (root / "figures" / f"{figure['name']}.png").read_bytes()
+        figure["png"] = base64.b64encode(picture).decode()
     rows = read_frame(scores).to_dict("records")
     models = [row | {"params": json.loads(row["params"])} for row in rows]
     source = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
@@ -45,32 +44,26 @@ def write_page(
     config = yaml.safe_dump(
         provenance["config"], sort_keys=False, default_flow_style=None, allow_unicode=True
     )
-    write_text(
-        path,
-        template.render(
-            tables=tables,
-            figures=figures,
-            models=models,
-            style=HTML_STYLE,
-            config_text=config,
-            protocol=protocol,
-            labeled=partial(labeled, labels=labels or {}),
-            **provenance,
-        ),
+    page = template.render(
+        tables=tables,
+        figures=figures,
+        models=models,
+        style=HTML_STYLE,
+        config_text=config,
+        protocol=protocol,
+        labeled=partial(labeled, labels=labels),
+        **provenance,
     )
+    write_text(path, page)
 
 
 def write_latex_document(path: Path, root: Path, tables: Exhibits) -> None:
-    bodies = [
-        (root / "tables" / f"{table['name']}.tex").read_text(encoding="utf-8") for table in tables
-    ]
+    bodies = [(root / "tables" / f"{table['name']}.tex").read_text("utf-8") for table in tables]
     preamble = [
         r"\documentclass{article}",
         r"\usepackage[textwidth=5.5in,textheight=9in]{geometry}",
         *[r"\usepackage{booktabs}"] * any(r"\toprule" in body for body in bodies),
         r"\begin{document}",
     ]
-    write_text(
-        path,
-        "\n".join([*preamble, "\\clearpage\n".join(bodies) or "No tables.", "\\end{document}\n"]),
-    )
+    body = "\\clearpage\n".join(bodies) or "No tables."
+    write_text(path, "\n".join([*preamble, body, "\\end{document}\n"]))

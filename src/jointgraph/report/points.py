@@ -12,11 +12,12 @@ from scipy import sparse
 from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix
 from jointgraph.features.principal import principal_components
 from jointgraph.report.snapshots import Snapshot
-from jointgraph.report.style import WIDTH, look, shared_legend
+from jointgraph.report.style import WIDTH, look, with_legend
 
 Snapshots = dict[str, Snapshot]
 
 VIEW = {"elev": 12, "azim": -75}
+FAINT, HOLLOW = {"alpha": 0.25, "linewidths": 0}, {"facecolors": "white", "linewidths": 0.8}
 WALK_STEPS = 10
 MARGIN = 0.2
 BOW = 0.085
@@ -31,8 +32,7 @@ def input_points(snapshots: Snapshots) -> Figure:
     _project(above, shown, "y", f"{shown.name}: from above")
     _project(side, shown, "z", "from the side")
     side.set_xlabel("x")
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)
 
 
 def graphs_by_round(snapshots: Snapshots) -> Figure:
@@ -45,15 +45,12 @@ def graphs_by_round(snapshots: Snapshots) -> Figure:
     }
     figure = Figure(figsize=(WIDTH, 8))
     for axes, (title, graph) in zip(figure.subplots(4, sharex=True), panels.items(), strict=True):
-        segments, crossing, style = _edges(graph, joint.X[:, [0, 2]], joint.truth)
-        arcs = LineCollection([*map(_arc, segments)], zorder=0, **style | {"linewidths": 0.35})
-        axes.add_collection(arcs)
-        _project(axes, joint, "z", f"{title}: {crossing} of {len(segments)} edges join two classes")
+        count = _draw_edges(axes, graph, joint.X[:, [0, 2]], joint.truth, bowed=True)
+        _project(axes, joint, "z", f"{title}: {count}")
         reach = abs(joint.X[:, 2]).max() + BOW * np.ptp(joint.X[:, 0])
         axes.set_ylim(-reach, reach)
     axes.set_xlabel("x")
-    shared_legend(figure)
-    return figure
+    return with_legend(figure)
 
 
 def before_and_after(snapshots: Snapshots) -> Figure:
@@ -74,8 +71,7 @@ def before_and_after(snapshots: Snapshots) -> Figure:
             axis.labelpad = -12
         top = np.pad(principal_components(points, 3), [(0, 0), (0, 2)])[:, :3]
         _scatter(axes, top, shown, size=5, faint=True)
-    shared_legend(figure, columns=10)
-    return figure
+    return with_legend(figure, columns=10)
 
 
 def subgraph(snapshots: Snapshots, nodes: int = 50) -> Figure:
@@ -87,17 +83,14 @@ def subgraph(snapshots: Snapshots, nodes: int = 50) -> Figure:
         nx.from_scipy_sparse_array(graph), weight=None, seed=0, iterations=500, method="energy"
     )
     positions = np.array([layout[node] for node in range(len(rows))])
-    segments, crossing, style = _edges(graph, positions, shown.truth[rows])
 
     figure = Figure(figsize=(WIDTH * 0.6, 4.2))
-    axes = figure.add_subplot(
-        title=f"{shown.name}\n{crossing} of {len(segments)} edges join two classes"
-    )
-    axes.add_collection(LineCollection(segments, zorder=0, **style))
+    axes = figure.add_subplot()
+    count = _draw_edges(axes, graph, positions, shown.truth[rows], bowed=False)
+    axes.set_title(f"{shown.name}\n{count}")
     _scatter(axes, positions, shown, size=36, rows=rows)
     axes.set_axis_off()
-    shared_legend(figure, columns=5)
-    return figure
+    return with_legend(figure, columns=5)
 
 
 def _arc(ends: Matrix) -> Matrix:
@@ -141,33 +134,29 @@ def _scatter(
 ) -> None:
     truth, labeled = shown.truth[rows], shown.labeled[rows]
     flat = {"depthshade": False, "clip_on": False} if points.shape[1] == 3 else {}
+    unlabeled = FAINT if faint else HOLLOW
     for index, name in [*enumerate(shown.classes), (UNLABELED, "unknown")]:
         if not (members := truth == index).any():
             continue
         style = {"color": "#BBBBBB", "marker": "."} if index == UNLABELED else look(index)
-        unlabeled = (
-            {"alpha": 0.25, "linewidths": 0}
-            if faint
-            else {"facecolors": "white", "linewidths": 0.8}
-        )
         axes.scatter(*points[members & ~labeled].T, s=size, **style, **unlabeled, **flat)
         axes.scatter(
             *points[members & labeled].T, s=size, label=name, linewidths=0.5, **style, **flat
         )
 
 
-def _edges(graph: Graph, points: Matrix, truth: Labels) -> tuple[Any, int, dict[str, Any]]:
-    """Return the edges' segments, how many of them join two classes, and their styles."""
+def _draw_edges(axes: Axes, graph: Graph, points: Matrix, truth: Labels, bowed: bool) -> str:
+    """Return a line that says how many of the edges join two classes."""
     upper = sparse.triu(graph, k=1).tocoo()
     known = (truth[upper.row] != UNLABELED) & (truth[upper.col] != UNLABELED)
     crossing = known & (truth[upper.row] != truth[upper.col])
-    style = {
-        "colors": ["#000000" if crosses else "#88888866" for crosses in crossing],
-        "linestyles": ["--" if crosses else "-" for crosses in crossing] or "-",
-        "linewidths": 0.6,
-    }
-    return (
-        list(np.stack([points[upper.row], points[upper.col]], axis=1)),
-        int(crossing.sum()),
-        style,
+    segments = np.stack([points[upper.row], points[upper.col]], axis=1)
+    lines = LineCollection(
+        [_arc(ends) if bowed else ends for ends in segments],
+        colors=["#000000" if crosses else "#88888866" for crosses in crossing],
+        linestyles=["--" if crosses else "-" for crosses in crossing] or "-",
+        linewidths=0.35 if bowed else 0.6,
+        zorder=0,
     )
+    axes.add_collection(lines)
+    return f"{crossing.sum()} of {len(segments)} edges join two classes"

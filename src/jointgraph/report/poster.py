@@ -6,46 +6,39 @@ import pandas as pd
 
 from jointgraph.errors import InputError
 from jointgraph.report.results import CELL, Results
-from jointgraph.report.table import ROW_HEADINGS, Cell, ResultTable, naming_columns, row_names
+from jointgraph.report.table import Cell, ResultTable, formatted, lowest_in_bold, table_by_cell
 
 
 def beside_poster(results: Results) -> ResultTable:
     poster = _poster()
     data = _shared(results.scores, poster).merge(poster, how="left")
 
-    methods, naming = list(data.method.unique()), naming_columns(data)
+    methods = list(data.method.unique())
     rows = [
-        row_names(row.iloc[0], naming) + _cells(row.set_index("method"), methods)
+        (row.iloc[0], _cells(row.set_index("method"), methods))
         for _, row in data.groupby(CELL, sort=False)
     ]
     real = data[~data.dataset.isin(results.toys)]
     for features, part in real.groupby("features", sort=False):
         # A mean over only some of the cells would not be comparable with ours.
-        mean = part.groupby("method")[["test_error", "poster_error"]].agg(
-            lambda v: v.mean(skipna=False)
-        )
+        errors = part.groupby("method")[["test_error", "poster_error"]]
+        mean = errors.agg(lambda values: values.mean(skipna=False))
         names = {"dataset": "mean", "features": features, "split": "real data"}
-        rows.append(row_names(names, naming) + _cells(mean, methods))
-    return ResultTable([ROW_HEADINGS[key] for key in naming] + methods, rows, len(naming), data)
+        rows.append((names, _cells(mean, methods)))
+    return table_by_cell(rows, methods, data)
 
 
 def against_best(results: Results) -> ResultTable:
     """A row for each method under Label Spreading, over the cells that the poster has too."""
     best = _poster().groupby(["dataset", "split"]).poster_error.min().reset_index()
     data = _shared(results.of(toy=False), best).merge(best)
-    rows = [
-        [
-            Cell(features),
-            Cell(method),
-            Cell(f"{part.test_error.mean():.1%}"),
-            Cell(f"{part.poster_error.mean():.1%}"),
-            Cell(f"{(part.test_error < part.poster_error).sum()} of {len(part)}"),
-        ]
-        for (features, method), part in data.groupby(["features", "method"], sort=False)
-    ]
-    return ResultTable(
-        ["Features", "Method", "Test error", "Poster's best", "Cells below"], rows, 2, data
-    )
+    rows = []
+    for names, part in data.groupby(["features", "method"], sort=False):
+        errors = formatted([part.test_error.mean(), part.poster_error.mean()], ".1%")
+        below = f"{(part.test_error < part.poster_error).sum()} of {len(part)}"
+        rows.append([*map(Cell, [*names, *errors, below])])
+    header = ["Features", "Method", "Test error", "Poster's best", "Cells below"]
+    return ResultTable(header, rows, 2, data)
 
 
 def _poster() -> pd.DataFrame:
@@ -66,9 +59,8 @@ def _shared(scores: pd.DataFrame, poster: pd.DataFrame) -> pd.DataFrame:
 
 
 def _cells(row: pd.DataFrame, methods: list[str]) -> list[Cell]:
-    best = f"{row.test_error.min():.1%}"
-    cells = []
-    for method in methods:
-        ours, theirs = f"{row.test_error[method]:.1%}", row.poster_error[method]
-        cells.append(Cell(ours if pd.isna(theirs) else f"{ours} ({theirs:.1%})", bold=ours == best))
-    return cells
+    row = row.loc[methods]
+    return [
+        cell if pd.isna(theirs) else Cell(f"{cell.text} ({theirs:.1%})", cell.bold)
+        for cell, theirs in zip(lowest_in_bold(row.test_error), row.poster_error, strict=True)
+    ]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from jointgraph.report.results import CELL, MODEL, Results, classifier_name, pivoted, stands_alone
-from jointgraph.report.table import Cell, ResultTable
+from jointgraph.report.table import Cell, ResultTable, lowest_in_bold
 
 BEST = "best published"
 
@@ -46,17 +46,11 @@ def _rows(block: pd.DataFrame, datasets: list[str], with_origin: bool) -> list[l
     errors = pivoted(block, ["origin", "model"], "dataset", "error").reindex(columns=datasets)
     # A mean over only some of the data sets would not be comparable with the others.
     errors = pd.concat([errors, errors.mean(axis=1, skipna=False)], axis=1)
-    lowest = [f"{error:.1f}" for error in errors.min()]
+    columns = [lowest_in_bold(column, ".1f") for _, column in errors.items()]
     return [
         [Cell(origin)] * with_origin
-        + [Cell(str(model))]
-        + [
-            Cell("–")
-            if pd.isna(error)
-            else Cell(f"{error:.1f}", bold=f"{error:.1f}" == low and model != BEST)
-            for error, low in zip(row, lowest, strict=True)
-        ]
-        for (origin, model), row in errors.iterrows()
+        + [Cell(str(model)), *(Cell(cell.text, cell.bold and model != BEST) for cell in cells)]
+        for (origin, model), *cells in zip(errors.index, *columns, strict=True)
     ]
 
 

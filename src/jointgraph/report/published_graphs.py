@@ -7,13 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from jointgraph.report.results import (
-    PERTURBATION,
-    Results,
-    distinct_model_names,
-    measured_cell_names,
-)
-from jointgraph.report.table import Cell, ResultTable, highest_in_bold, perturbation_name
+from jointgraph.report.results import PERTURBATION, Results, perturbation_name
+from jointgraph.report.table import Cell, ResultTable, highest_in_bold, plain_table, signed
 
 BEST = "Best published"
 KEY = ["dataset", "split", *PERTURBATION, "measure"]
@@ -57,7 +52,7 @@ def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]
     The keys are like `given+gat`. Of several figures, one on the same splits comes first.
     """
     scores = results.scores.assign(**CLEAN) if results.perturbed.empty else results.perturbed
-    scores = results.measured(scores).assign(rival=distinct_model_names(scores))
+    scores = results.measured(scores).rename(columns={"model": "rival"})
     scores["model"] = (scores.method + "+" + scores.classifier).map(published_as)
     keys = [*KEY, "rival", "model"]
     ours = scores.explode("model").groupby(keys, sort=False).score.mean().reset_index(name="here")
@@ -67,22 +62,16 @@ def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]
     ]
     data = data.iloc[data.groupby("rival", sort=False).ngroup().argsort(kind="stable")]
     numbers, note = _sources(data)
-    rows = [
-        [
-            Cell(row.rival),
-            Cell(
-                row.dataset
-                + f", {perturbation_name(row.perturbation, row.level)}" * bool(row.level)
-            ),
-            Cell(f"{row.model} [{number}]"),
-            Cell(f"{row.published:.1f}"),
-            Cell(f"{row.here:.1f}"),
-            Cell(f"{row.here - row.published:+z.1f}".replace("-", "−")),
-        ]
-        for row, number in zip(data.itertuples(), numbers, strict=True)
-    ]
-    header = ["Rival", "Data", "Published as", "Published", "Run here", "Difference"]
-    return ResultTable(header, rows, 3, data, note)
+    attacks = map(perturbation_name, data.perturbation, data.level)
+    columns = {
+        "Rival": data.rival,
+        "Data": data.dataset.mask(data.level != 0, data.dataset + [f", {a}" for a in attacks]),
+        "Published as": map("{} [{}]".format, data.model, numbers),
+        "Published": data.published.map("{:.1f}".format),
+        "Run here": data.here.map("{:.1f}".format),
+        "Difference": map(signed, data.here - data.published),
+    }
+    return plain_table(columns.items(), 3, data, note)
 
 
 def _records() -> pd.DataFrame:
@@ -94,7 +83,6 @@ def _ours(results: Results, splits: list[str], attack: str) -> pd.DataFrame:
     if attack and not results.perturbed.empty:
         scores = results.perturbed.query("level == 0 or perturbation == @attack")
     scores = results.measured(scores[scores.split.isin(splits)])
-    scores = scores.assign(name=measured_cell_names(scores), model=distinct_model_names(scores))
     means = scores.groupby([*KEY, "name", "model"], sort=False).score.mean().reset_index()
     return means.assign(text=means.score.map("{:.1f}".format)).sort_values("level", kind="stable")
 

@@ -16,7 +16,11 @@ MODEL = ["method", "classifier"]
 RIVAL = ["rival_method", "rival_classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
 LEVEL = 0.05
-MEASURE_REMARKS = {"accuracy": "", "roc_auc": " (ROC AUC)"}
+MARKS = {
+    "dagger": "†: better than the baseline graph ({}) that is best on validation.",
+    "double_dagger": "‡: better than logistic regression.",
+}
+WIN = f"A mark needs a win by McNemar's exact test at {LEVEL} on more than half of the seeds."
 PERTURBATION = ["perturbation", "level"]
 
 
@@ -48,13 +52,9 @@ class Results:
         significance: Path | None = None,
         rounds: Path | None = None,
         candidates: Path | None = None,
-        *,
-        toys: list[str],
-        baselines: list[str],
-        by_roc_auc: list[str] | None = None,
-        labels: dict[str, str] | None = None,
-        grids: list[list[Any]] | None = None,
+        **roles: Any,
     ) -> Self:
+        """The `roles` fill the other fields, as `Study.roles` gives them."""
         graded = read_frame(scores)
         tests, traces = (read_frame(p) if p else pd.DataFrame() for p in (significance, rounds))
         tried = read_frame(candidates) if candidates and candidates.exists() else pd.DataFrame()
@@ -67,16 +67,20 @@ class Results:
         if significance and "perturbation" in graded:  # a loop names its own columns
             perturbed = graded
             graded, tests, traces, tried = map(_unperturbed, (graded, tests, traces, tried))
-        baselines = list(dict.fromkeys(baselines))
-        roles = by_roc_auc or [], labels or {}, {(*model,): grid for *model, grid in grids or []}
-        return cls(graded, tests, traces, toys, baselines, tried, perturbed, *roles)
+        roles["grids"] = {(*model,): grid for *model, grid in roles.get("grids", [])}
+        return cls(graded, tests, traces, candidates=tried, perturbed=perturbed, **roles)
 
     def measured(self, scores: pd.DataFrame) -> pd.DataFrame:
-        """Add each row's `measure`, accuracy or ROC AUC, and its `score` by that, in percent."""
+        """Add each row's `measure`, accuracy or ROC AUC, and its `score` by that, in percent.
+
+        Also name its `model` and its `cell`. `name` is the cell with any measure but accuracy.
+        """
         by_auc = scores.dataset.isin(self.by_roc_auc)
         score = (1 - scores.test_error).mask(by_auc, scores.get("roc_auc", float("nan")))
         measure = by_auc.map({False: "accuracy", True: "roc_auc"})
-        return scores.assign(measure=measure, score=100 * score)
+        cell, model = _cell_names(scores), distinct_model_names(scores)
+        name = cell + measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
+        return scores.assign(measure=measure, score=100 * score, model=model, cell=cell, name=name)
 
     def errors(self) -> pd.DataFrame:
         """Return the scores on real data, with an `error` in points by each data set's measure."""
@@ -117,6 +121,11 @@ class Results:
             wins = against.groupby(CELL + MODEL).won.sum().reindex(marks.index)
             marks[mark] = (wins > marks.seeds / 2).astype(float).where(wins.notna())
         return marks
+
+    def marks_note(self, shown: pd.DataFrame) -> str:
+        """Explain the marks that the rows of `marks` in `shown` were tested for."""
+        used = [text for mark, text in MARKS.items() if shown[mark].notna().any()]
+        return " ".join([*used, WIN]).format(", ".join(self.baselines)) if used else ""
 
     def _best_baselines(self, scores: pd.DataFrame) -> pd.DataFrame:
         """Pick each run's on validation. The tests' `best_baseline` knows how a tie was broken."""
@@ -169,22 +178,21 @@ def split_name(split: str) -> str:
     return f"{100 * float(ratio):g}% unlabeled" if is_ratio else split
 
 
+def perturbation_name(perturbation: str, level: float) -> str:
+    return f"{perturbation} {100 * level:g}%" if level else perturbation
+
+
 def dataset_names(frame: pd.DataFrame, separator: str = "\n") -> pd.Series:
     """Add the features to the name of each data set that has several."""
     several = frame.groupby("dataset").features.transform("nunique") > 1
     return frame.dataset.mask(several, frame.dataset + separator + frame.features)
 
 
-def cell_names(frame: pd.DataFrame) -> pd.Series:
+def _cell_names(frame: pd.DataFrame) -> pd.Series:
     """Add the features and the split to the name of each data set that has several."""
     names = dataset_names(frame, ", ")
     several = frame.groupby("dataset").split.transform("nunique") > 1
     return names.mask(several, names + ", " + frame.split.map(split_name))
-
-
-def measured_cell_names(scores: pd.DataFrame) -> pd.Series:
-    """Do as `cell_names`, and add the `measure` where it is not accuracy."""
-    return cell_names(scores) + scores.measure.map(MEASURE_REMARKS)
 
 
 def classifier_name(classifier: str) -> str:

@@ -6,17 +6,11 @@ from matplotlib.ticker import MaxNLocator
 
 from jointgraph.errors import InputError
 from jointgraph.report.results import CELL, Results, model_names, pivoted, split_name
-from jointgraph.report.style import WIDTH, line_looks, shared_legend
-from jointgraph.report.table import (
-    ROW_HEADINGS,
-    Cell,
-    ResultTable,
-    lowest_in_bold,
-    naming_columns,
-    row_names,
-)
+from jointgraph.report.style import WIDTH, line_looks, with_legend
+from jointgraph.report.table import Cell, ResultTable, lowest_in_bold, plain_table, table_with_mean
 
 WEIGHT = "weight: "
+ERRORS, RANKS = "{:.1%} to {:.1%}", "{:.1f} to {:.1f}"
 QUANTITIES = {
     "val_error": "Validation error",
     "effective_rank": "Effective rank",
@@ -27,19 +21,15 @@ QUANTITIES = {
 def first_and_last(results: Results) -> ResultTable:
     """A row for each method: validation error and effective rank, in its first and last round."""
     means = _round_means(results.rounds, ["val_error", "effective_rank"])
-    data = means.groupby(["method", "dataset"], sort=False)[["val_error", "effective_rank"]].agg(
-        ["first", "last"]
-    )
+    runs = means.groupby(["method", "dataset"], sort=False)[["val_error", "effective_rank"]]
+    data = runs.agg(["first", "last"])
     data.columns = ["first_error", "last_error", "first_rank", "last_rank"]
-    datasets = list(means.dataset.unique())
-    rows = [[Cell(method)] for method in means.method.unique()]
-    for row in rows:
-        for dataset in datasets:
-            run = data.loc[row[0].text, dataset]
-            row.append(Cell(f"{run.first_error:.1%} to {run.last_error:.1%}"))
-            row.append(Cell(f"{run.first_rank:.1f} to {run.last_rank:.1f}"))
-    header = [f"{dataset}: {name}" for dataset in datasets for name in ("error", "rank")]
-    return ResultTable(["Method", *header], rows, 1, data.reset_index())
+    columns = {"Method": means.method.unique()}
+    for dataset in means.dataset.unique():
+        ends = data.loc[[(method, dataset) for method in columns["Method"]]]
+        columns[f"{dataset}: error"] = map(ERRORS.format, ends.first_error, ends.last_error)
+        columns[f"{dataset}: rank"] = map(RANKS.format, ends.first_rank, ends.last_rank)
+    return plain_table(columns.items(), 1, data.reset_index())
 
 
 def error_by_round(results: Results, method: str, control: str) -> ResultTable:
@@ -48,13 +38,7 @@ def error_by_round(results: Results, method: str, control: str) -> ResultTable:
     tried = tried[(tried.method == method) | ((tried.method == control) & (tried["round"] > 1))]
     names = tried.method.map({method: "Round ", control: "Control "}) + tried["round"].astype(str)
     errors = pivoted(tried.assign(name=names), CELL, "name", "test_error")
-    data = errors.reset_index()
-    naming = naming_columns(data)
-    rows = [
-        row_names(row, naming) + lowest_in_bold(row[errors.columns]) for _, row in data.iterrows()
-    ]
-    rows.append([Cell("mean"), *[Cell("")] * (len(naming) - 1), *lowest_in_bold(errors.mean())])
-    return ResultTable([*(ROW_HEADINGS[key] for key in naming), *errors], rows, len(naming), data)
+    return table_with_mean(errors, lowest_in_bold, errors.columns)
 
 
 def expert_weights(results: Results, method: str = "auto") -> ResultTable:
@@ -64,10 +48,8 @@ def expert_weights(results: Results, method: str = "auto") -> ResultTable:
     shares = 100 * weights.groupby(runs.dataset, sort=False).mean().T
     shares.index = shares.index.str.removeprefix(WEIGHT)
     shares = shares.loc[shares.mean(axis=1).sort_values(ascending=False, kind="stable").index]
-    rows = [
-        [Cell(name), *(Cell(f"{share:.0f}") for share in row)] for name, row in shares.iterrows()
-    ]
-    return ResultTable(["Expert", *shares], rows, 1, shares.rename_axis("expert").reset_index())
+    columns = [("Expert", shares.index), *shares.map("{:.0f}".format).items()]
+    return plain_table(columns, 1, shares.rename_axis("expert").reset_index())
 
 
 def traces(results: Results, below: str, lines: str = "method", method: str = "") -> Figure:
@@ -87,8 +69,7 @@ def traces(results: Results, below: str, lines: str = "method", method: str = ""
         column[1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
     for axes, quantity in zip(grid[:, 0], quantities, strict=True):
         axes.set_ylabel(QUANTITIES.get(quantity, quantity))
-    shared_legend(figure, columns=5)
-    return figure
+    return with_legend(figure, columns=5)
 
 
 def gain(results: Results, model: str, rivals: list[str]) -> ResultTable:
@@ -107,18 +88,12 @@ def gain(results: Results, model: str, rivals: list[str]) -> ResultTable:
         )
     errors = pivoted(scores, CELL, "model", "test_error")
     errors["best_rival"] = errors[present].min(axis=1)
-    data = errors.reset_index()
-    naming = naming_columns(data)
 
     def cells(row: pd.Series) -> list[Cell]:
         change = f"{row[model] / row.best_rival - 1:+.0%}" if row.best_rival else "–"
         return [*lowest_in_bold(row[models]), Cell(change)]
 
-    rows = [row_names(row, naming) + cells(row) for _, row in data.iterrows()]
-    rows.append([Cell("mean"), *[Cell("")] * (len(naming) - 1), *cells(errors.mean())])
-    return ResultTable(
-        [*(ROW_HEADINGS[key] for key in naming), *models, "Change"], rows, len(naming), data
-    )
+    return table_with_mean(errors, cells, [*models, "Change"])
 
 
 def _round_means(rounds: pd.DataFrame, quantities: list[str], by: str = "method") -> pd.DataFrame:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -44,11 +45,7 @@ def look(index: int) -> dict[str, Any]:
 def line_looks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Give each name a look; the usual methods keep theirs from figure to figure."""
     names = list(names)
-    spare = (
-        i
-        for i in range(2 * len(names) + len(USUAL_ORDER))
-        if i >= len(USUAL_ORDER) or USUAL_ORDER[i] not in names
-    )
+    spare = (i for i in count() if i >= len(USUAL_ORDER) or USUAL_ORDER[i] not in names)
     indices = {
         name: USUAL_ORDER.index(name) if name in USUAL_ORDER else next(spare) for name in names
     }
@@ -70,7 +67,8 @@ def dot_lines(axes: Axes, values: pd.Series, names: pd.Series, order: list[str])
     axes.grid(axis="y", linewidth=0.3)
 
 
-def shared_legend(figure: Figure, columns: int = 6, order: Iterable[str] = ()) -> None:
+def with_legend(figure: Figure, columns: int = 6, order: Iterable[str] = ()) -> Figure:
+    """Add one legend for all the panels."""
     handles = {
         label: handle
         for axes in figure.axes
@@ -80,6 +78,7 @@ def shared_legend(figure: Figure, columns: int = 6, order: Iterable[str] = ()) -
     inches_each = 0.5 + 0.055 * max(map(len, handles))
     columns = max(1, min(len(handles), columns, int(figure.get_figwidth() / inches_each)))
     figure.legend(handles.values(), handles, loc="outside lower center", ncols=columns)
+    return figure
 
 
 def save(figure: Figure, paths: Iterable[Path]) -> None:

@@ -14,7 +14,7 @@ from jointgraph.report.results import (
     distinct_model_names,
     pivoted,
 )
-from jointgraph.report.table import Cell, ResultTable, error_table, marks_note
+from jointgraph.report.table import Cell, ResultTable, error_table, formatted, plain_table
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
@@ -61,7 +61,7 @@ def summary(results: Results) -> ResultTable:
         for index, row in data.iterrows()
     ]
     header = ["Features", "Classifier", "Method", "Test error", *(COUNTS[key] for key in counts)]
-    note = marks_note(results, cells.assign(dagger=cells.daggers))
+    note = results.marks_note(cells.assign(dagger=cells.daggers))
     if "below_baselines" in counts and "daggers" not in counts:
         note = f"The baseline graphs are {', '.join(results.baselines)}. {note}"
     if data.groupby("features").cells.nunique().max() > 1:
@@ -109,49 +109,32 @@ def means(
     scores = scores.assign(model=distinct_model_names(scores))
     keys = ["dataset", *["features"] * (scores.features.nunique() > 1), "model"]
     data = scores.groupby(keys, sort=False)[columns].mean().reset_index()
-    rows = [
-        [Cell(row[key]) for key in keys]
-        + [Cell("–" if pd.isna(row[c]) else format(row[c], looks[c][1])) for c in columns]
-        for _, row in data.iterrows()
-    ]
-    header = ["Data", *map(str.capitalize, keys[1:]), *(name for name, _ in looks.values())]
-    return ResultTable(header, rows, len(keys), data)
+    headings = ["Data", *map(str.capitalize, keys[1:])]
+    names = [(heading, data[key]) for heading, key in zip(headings, keys, strict=True)]
+    numbers = [(heading, formatted(data[key], spec)) for key, (heading, spec) in looks.items()]
+    return plain_table(names + numbers, len(keys), data)
 
 
 def run_times(results: Results) -> ResultTable:
     """A row for each model: the seconds that all its candidates took in a run, by data set."""
     runs = results.real_candidates().groupby([*RUN, *MODEL], sort=False).seconds.sum().reset_index()
-    seconds = pivoted(
-        runs.assign(model=distinct_model_names(runs)), ["model"], "dataset", "seconds"
-    )
-    rows = [
-        [Cell(model), *(Cell("–" if pd.isna(value) else f"{value:,.2f}") for value in row)]
-        for model, row in seconds.iterrows()
-    ]
-    return ResultTable(["Model", *seconds], rows, 1, seconds.reset_index())
+    runs["model"] = distinct_model_names(runs)
+    seconds = pivoted(runs, ["model"], "dataset", "seconds")
+    columns = [(dataset, formatted(values, ",.2f")) for dataset, values in seconds.items()]
+    return plain_table([("Model", seconds.index), *columns], 1, seconds.reset_index())
 
 
 def choices(results: Results) -> ResultTable:
     """Show how often each value won, and flag a grid whose end won in most runs."""
-    records = [
-        (
-            *row[1:3],
-            name,
-            json.dumps(value),
-            _edge(value, results.grids.get(row[:3], {}).get(name, [])),
-        )
-        for row in results.of(toy=False)[["dataset", *MODEL, "params"]].itertuples(
-            index=False, name=None
-        )
-        for name, value in json.loads(row[3]).items()
-    ]
+    records = []
+    for row in results.of(toy=False).itertuples():
+        grid = results.grids.get((row.dataset, row.method, row.classifier), {})
+        for name, value in json.loads(row.params).items():
+            edge = _edge(value, grid.get(name, []))
+            records.append((row.method, row.classifier, name, json.dumps(value), edge))
     keys = [*MODEL, "parameter", "value", "edge"]
-    data = (
-        pd.DataFrame(records, columns=keys)
-        .groupby(keys, sort=False)
-        .size()
-        .reset_index(name="runs")
-    )
+    counts = pd.DataFrame(records, columns=keys).groupby(keys, sort=False).size()
+    data = counts.reset_index(name="runs")
     rows = []
     for (method, classifier, parameter), part in data.groupby(keys[:3], sort=False):
         runs = part.groupby("value", sort=False).runs.sum()
@@ -162,9 +145,7 @@ def choices(results: Results) -> ResultTable:
         for edge, count in part.groupby("edge").runs.sum().items():
             if edge and count > runs.sum() / 2:
                 chosen += f". At the grid's edge: its {edge} value won {count} of {runs.sum()} runs"
-        rows.append(
-            [Cell(text) for text in (method, classifier_name(classifier), parameter, chosen)]
-        )
+        rows.append([*map(Cell, [method, classifier_name(classifier), parameter, chosen])])
     header = ["Method", "Classifier", "Parameter", "Values (runs)"]
     return ResultTable(header, rows, 4, data[[*keys[:-1], "runs", "edge"]])
 

@@ -1,12 +1,13 @@
 """A table before it takes a format."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from operator import add
 from typing import Any
 
 import pandas as pd
 
-from jointgraph.report.results import LEVEL, Results, classifier_name, split_name
+from jointgraph.report.results import CELL, classifier_name, split_name
 
 ROW_HEADINGS = {
     "dataset": "Data",
@@ -14,6 +15,7 @@ ROW_HEADINGS = {
     "split": "Split",
     "classifier": "Classifier",
 }
+MEAN_ROW = {"dataset": "mean", "features": "", "split": ""}
 
 
 @dataclass(frozen=True)
@@ -49,23 +51,16 @@ def naming_columns(frame: pd.DataFrame) -> list[str]:
     ]
 
 
-def marks_note(results: Results, shown: pd.DataFrame) -> str:
-    """Explain the marks that the rows of `results.marks` in `shown` were tested for."""
-    baselines = ", ".join(results.baselines)
-    meanings = {
-        "dagger": f"†: better than the baseline graph ({baselines}) that is best on validation.",
-        "double_dagger": "‡: better than logistic regression.",
-    }
-    if not (used := [text for mark, text in meanings.items() if shown[mark].notna().any()]):
-        return ""
-    test = f"A mark needs a win by McNemar's exact test at {LEVEL} on more than half of the seeds."
-    return " ".join([*used, test])
+def formatted(values: Iterable[float], spec: str) -> list[str]:
+    return ["–" if pd.isna(value) else format(value, spec) for value in values]
 
 
-def lowest_in_bold(errors: pd.Series) -> list[Cell]:
-    lowest = f"{errors.min():.1%}"
-    texts = ["–" if pd.isna(error) else f"{error:.1%}" for error in errors]
-    return [Cell(text, bold=text == lowest) for text in texts]
+def signed(gain: float) -> str:
+    return formatted([gain], "+z.1f")[0].replace("-", "−")
+
+
+def lowest_in_bold(errors: pd.Series, spec: str = ".1%") -> list[Cell]:
+    return [Cell(text, bold=text == format(errors.min(), spec)) for text in formatted(errors, spec)]
 
 
 def highest_in_bold(scores: pd.Series, texts: Iterable[str], decimals: int = 1) -> list[Cell]:
@@ -76,13 +71,42 @@ def highest_in_bold(scores: pd.Series, texts: Iterable[str], decimals: int = 1) 
     ]
 
 
-def perturbation_name(perturbation: str, level: float) -> str:
-    return f"{perturbation} {100 * level:g}%" if level else perturbation
+def with_spreads(means: pd.Series, sds: pd.Series, decimals: int = 1) -> list[Cell]:
+    """Show each mean ± its deviation, if it has one, with the highest in bold."""
+    spreads = [f" ± {sd:.{decimals}f}" * pd.notna(sd) for sd in sds]
+    return highest_in_bold(means, map(add, formatted(means, f".{decimals}f"), spreads), decimals)
 
 
 def row_names(row: Any, columns: list[str]) -> list[Cell]:
     shown = {"split": split_name, "classifier": classifier_name}
     return [Cell(shown.get(column, str)(row[column])) for column in columns]
+
+
+def plain_table(
+    columns: Iterable[tuple[str, Iterable[str]]], words: int, data: pd.DataFrame, note: str = ""
+) -> ResultTable:
+    """Show each column's texts under its heading. The first `words` columns hold words."""
+    header, texts = zip(*columns, strict=True)
+    rows = [[*map(Cell, row)] for row in zip(*texts, strict=True)]
+    return ResultTable([*header], rows, words, data, note)
+
+
+def table_by_cell(
+    rows: list[tuple[Any, list[Cell]]], headings: Iterable[str], data: pd.DataFrame, note: str = ""
+) -> ResultTable:
+    """Start each row with those of its names that tell the rows apart. A blank tells nothing."""
+    naming = naming_columns(pd.DataFrame([dict(names) for names, _ in rows]).replace("", None))
+    header = [*(ROW_HEADINGS[key] for key in naming), *headings]
+    body = [row_names(names, naming) + cells for names, cells in rows]
+    return ResultTable(header, body, len(naming), data, note)
+
+
+def table_with_mean(
+    errors: pd.DataFrame, cells: Callable[[pd.Series], list[Cell]], headings: Iterable[str]
+) -> ResultTable:
+    """Show the `cells` of each row of errors, and then those of the columns' means."""
+    rows = [(dict(zip(CELL, cell, strict=True)), cells(row)) for cell, row in errors.iterrows()]
+    return table_by_cell([*rows, (MEAN_ROW, cells(errors.mean()))], headings, errors.reset_index())
 
 
 def error_table(errors: pd.DataFrame) -> ResultTable:
