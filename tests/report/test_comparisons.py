@@ -55,7 +55,8 @@ def test_on_a_fixed_split_the_interval_is_that_of_resampling_the_test_points():
     runs = pd.DataFrame(product("ab", [0, 1], ["raw"], ["fixed"]))
     runs.columns = ["dataset", "seed", "features", "split"]
     scores, tests = (
-        runs.merge(pd.DataFrame(rows), "cross") for rows in (models, comparisons(models, 0 * point))
+        runs.merge(pd.DataFrame(rows), "cross")
+        for rows in (models, [*comparisons(models, 0 * point)])
     )
     table = paired(Results(scores, tests, pd.DataFrame(), [], []))
     gains = 100 * (1.0 * wrong["weak"] - wrong["new"])

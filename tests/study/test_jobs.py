@@ -13,7 +13,7 @@ from jointgraph.errors import InputError
 from jointgraph.files import read_arrays, read_json, write_arrays, write_json
 from jointgraph.methods.candidate import Candidate
 from jointgraph.study import entries
-from jointgraph.study.jobs.evaluate import screen
+from jointgraph.study.jobs.evaluate import collect, screen
 from jointgraph.study.jobs.export import export
 from jointgraph.study.jobs.scoring import grades, graph_quality
 from jointgraph.study.jobs.task import Task
@@ -32,12 +32,13 @@ def screened(tmp_path, monkeypatch):
     def screened(method, classifier=lambda graph: SCORES):
         monkeypatch.setitem(sys.modules, "own", SimpleNamespace(m=method, c=classifier))
         entries.load.cache_clear()
-        return screen(
+        records = screen(
             Task(tmp_path / "X.npz", tmp_path / "known.npz"),
             {"name": "mine", "function": "own:m", "graphs": [], "patience": 2},
             [{"k": 1}, {"k": 2}],
             {"name": "theirs", "function": "own:c", "points": [{"c": 1}], "whole_grid": None},
         )
+        return collect(records)
 
     return screened
 

@@ -10,7 +10,7 @@ from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.inputs import Inputs
 from jointgraph.study import grid
 from jointgraph.study.csv_files import write_rows
-from jointgraph.study.jobs.evaluate import screen
+from jointgraph.study.jobs import evaluate
 from jointgraph.study.jobs.publishing import KEY, verify
 from jointgraph.study.jobs.selection import shortlist
 from jointgraph.study.jobs.significance import comparisons, mcnemar
@@ -35,6 +35,10 @@ class Scripted:
                 {**(point if number > 1 else {}), "round": number},
                 Candidate(sparse.eye_array(10), scores=scores),
             )
+
+
+def screen(*arguments):
+    return evaluate.collect(evaluate.screen(*arguments))
 
 
 @pytest.mark.parametrize(
@@ -76,7 +80,7 @@ def test_the_best_baseline_is_picked_on_validation_not_on_test(classifier):
         return names | {"val_error": val_error, "val_loss": 0, "predictions": np.arange(10) < right}
 
     models = [model("knn", 0.2, 3), model("kalo", 0.3, 8), model("joint", 0.1, 10)]
-    rows = comparisons(models, np.ones(10, int))
+    rows = [*comparisons(models, np.ones(10, int))]
     (row,) = (r for r in rows if r["method"] == "joint" and r["best_baseline"])
     assert (row["rival_method"], row["wins"], row["losses"], row["p_value"]) == (
         "knn",

@@ -20,7 +20,7 @@ rule fetch:
 rule load:
     """Read a data set, and store its inputs apart from its labels."""
     input:
-        paths.dataset_files,
+        paths.files_of("datasets"),
     output:
         inputs=paths.inputs,
         labels=paths.labels,
@@ -46,7 +46,7 @@ rule featurize:
     """Turn texts into vectors."""
     input:
         inputs=paths.inputs,
-        files=paths.featuriser_files,
+        files=paths.files_of("features"),
     output:
         paths.features,
     log:
@@ -70,7 +70,7 @@ rule split:
     """Write the labels that a learner may see, and the test labels, to different files."""
     input:
         labels=paths.labels,
-        files=paths.split_files,
+        files=paths.files_of("splits"),
     output:
         known=paths.known,
         test=paths.test,

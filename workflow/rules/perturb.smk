@@ -4,7 +4,7 @@ rule perturb:
     input:
         features=paths.features,
         known=paths.known,
-        files=paths.perturbation_files,
+        files=paths.files_of("perturbations"),
     output:
         paths.perturbed,
     log:

@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from jointgraph.files import read_json
+from jointgraph.files import read_arrays, read_json
 from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.export import export
-from jointgraph.study.jobs.scoring import points_table, read_labels
+from jointgraph.study.jobs.scoring import points_table
 from jointgraph.study.jobs.task import Task
 
 
@@ -17,7 +17,7 @@ def main(
     selected: Path,
     folder: Path,
 ) -> None:
-    labels = read_labels(known, test)
+    labels = read_arrays(known) | read_arrays(test)
     folder.mkdir(exist_ok=True)
     for model, choice in zip(spec["models"], read_json(selected), strict=True):
         if model["maker"]:

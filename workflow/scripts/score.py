@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from jointgraph.files import read_json, write_json, write_text
+from jointgraph.files import read_arrays, read_json, write_json, write_text
 from jointgraph.study.entries import Spec
-from jointgraph.study.jobs.scoring import added_edges, grade_run, points_table, read_labels
+from jointgraph.study.jobs.scoring import added_edges, grade_run, points_table
 from jointgraph.study.jobs.task import Task
 
 
@@ -17,6 +17,6 @@ def main(
     predictions: Path,
 ) -> None:
     task = Task(features, seen, spec["run"]["seed"])
-    models, labels = read_json(selected), read_labels(known, test)
+    models, labels = read_json(selected), read_arrays(known) | read_arrays(test)
     write_json(graded, grade_run(spec, task, models, labels, added_edges(features, seen)))
     write_text(predictions, points_table(models, labels).to_csv(index=False, lineterminator="\n"))

@@ -25,53 +25,43 @@ TIE = 1e-6
 """Scores this near a row's best are tied, and the first class wins, whatever a solver rounds."""
 
 
-def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) -> list[Record]:
+def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) -> Iterator[Record]:
     """Classify every round of every point, until `patience` rounds bring no gain."""
-
-    def records() -> Iterator[Record]:
-        seen: dict[str, Record] = {}
-        for point in points:
-            lowest, lowest_round = np.inf, 0
-            for identity, candidate in task.candidates(method, point):
-                if (name := grid.point_name(identity)) not in seen:
-                    seen[name] = _tune(task, method, classifier, identity, candidate)
-                record = _of(task, seen[name], method, point, candidate)
-                yield replace(
-                    record, trace=_trace(candidate), seconds=building_seconds(method, point)
-                )
-                if record.risk is None or record.risk < lowest:
-                    lowest, lowest_round = record.risk or 0.0, record.round
-                elif record.round - lowest_round >= method["patience"]:
-                    break
-
-    return _collect(records())
+    seen: dict[str, Record] = {}
+    for point in points:
+        lowest, lowest_round = np.inf, 0
+        for identity, candidate in task.candidates(method, point):
+            if (name := grid.point_name(identity)) not in seen:
+                seen[name] = _tune(task, method, classifier, identity, candidate)
+            record = _of(task, seen[name], method, point, candidate)
+            yield replace(record, trace=_trace(candidate), seconds=building_seconds(method, point))
+            if record.risk is None or record.risk < lowest:
+                lowest, lowest_round = record.risk or 0.0, record.round
+            elif record.round - lowest_round >= method["patience"]:
+                break
 
 
 def classify(
     task: Task, method: Entry, shortlist: list[dict[str, Any]], classifier: Entry
-) -> list[Record]:
+) -> Iterator[Record]:
     """Classify the shortlisted candidates."""
     points = {grid.point_name(item["point"]): item["point"] for item in shortlist}
-
-    def records() -> Iterator[Record]:
-        for point in points.values():
-            rounds = [item["round"] for item in shortlist if item["point"] == point]
+    for point in points.values():
+        rounds = [item["round"] for item in shortlist if item["point"] == point]
+        started = working_seconds()
+        for identity, candidate in task.rounds(method, point, rounds):
+            remaking = working_seconds() - started
+            best = _tune(task, method, classifier, identity, candidate)
+            yield replace(_of(task, best, method, point, candidate), remaking_seconds=remaking)
             started = working_seconds()
-            for identity, candidate in task.rounds(method, point, rounds):
-                remaking = working_seconds() - started
-                best = _tune(task, method, classifier, identity, candidate)
-                yield replace(_of(task, best, method, point, candidate), remaking_seconds=remaking)
-                started = working_seconds()
-
-    return _collect(records())
 
 
-def classify_features(task: Task, classifier: Entry) -> list[Record]:
+def classify_features(task: Task, classifier: Entry) -> Iterator[Record]:
     """Run a classifier that needs no graph. Each point of its grid is a candidate."""
-    return _collect(_classified(task, classifier, {}, Candidate(graph=None)))
+    return _classified(task, classifier, {}, Candidate(graph=None))
 
 
-def _collect(records: Iterable[Record]) -> list[Record]:
+def collect(records: Iterable[Record]) -> list[Record]:
     """Time the records, and keep the graphs of the best one and of round 1's best alone."""
     done: list[Record] = []
     started = working_seconds()
@@ -137,12 +127,9 @@ def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | No
         return None, None, predictions
     truth = np.eye(scores.shape[1])[validation[rows]]
     brier = np.sum((scores[rows] - truth) ** 2) / len(rows)
+    error = float(np.mean(predictions[rows] != validation[rows]))
     # Rounded, so that the last bits of a solver decide no selection.
-    return (
-        float(np.mean(predictions[rows] != validation[rows])),
-        round(float(brier), 5),
-        predictions,
-    )
+    return error, round(float(brier), 5), predictions
 
 
 def _trace(candidate: Candidate) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,9 +12,8 @@ from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split, only
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, write_arrays, write_json
+from jointgraph.stored_keys import pack_fields, unpack_fields
 from jointgraph.study.entries import Entry, call, load
-
-_OFFICIAL = "official/"
 
 
 def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
@@ -29,20 +29,17 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         )
     write_json(size, {"points": len(dataset.labels), "classes": len(dataset.classes)})
     domains = {} if dataset.domains is None else {"domains": dataset.domains}
-    content: dict[str, np.ndarray]
+    content: dict[str, Any] = {"n_classes": len(dataset.classes), **domains}
     if isinstance(dataset.inputs, list):
         # An array of strings would pad every text to the longest.
-        content = {"texts": np.frombuffer(json.dumps(dataset.inputs).encode(), dtype=np.uint8)}
+        content["texts"] = np.frombuffer(json.dumps(dataset.inputs).encode(), dtype=np.uint8)
     else:
-        content = {"X": dataset.inputs}
-    content["n_classes"] = np.array(len(dataset.classes))
+        content["X"] = dataset.inputs
     if dataset.unseen is not None:
         content["unseen"] = dataset.unseen
-    official = {_OFFICIAL + name: codes for name, codes in dataset.official_splits.items()}
-    write_arrays(inputs, {**content, **domains, **pack_graph("graph", dataset.graph)})
-    write_arrays(
-        labels, {"labels": dataset.labels, "classes": dataset.classes, **domains, **official}
-    )
+    write_arrays(inputs, content | pack_graph("graph", dataset.graph))
+    truth = {"labels": dataset.labels, "classes": dataset.classes, **domains}
+    write_arrays(labels, truth | pack_fields("official", dataset.official_splits))
 
 
 def featurize(entry: Entry, inputs: Path, features: Path) -> None:
@@ -69,9 +66,7 @@ def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> Non
     stored = read_arrays(labels)
     y, classes = stored["labels"], stored["classes"].tolist()
     offered = {"labels": y, "classes": classes, "seed": seed, "domains": stored.get("domains")}
-    offered["official_splits"] = {
-        key.removeprefix(_OFFICIAL): stored[key] for key in stored if key.startswith(_OFFICIAL)
-    }
+    offered["official_splits"] = unpack_fields("official", stored) or {}
     parts: Split = call(entry, offered)
     _check(parts, y, classes, is_official=takes(load(entry["function"]), "official_splits"))
     train = only(y, parts.train)

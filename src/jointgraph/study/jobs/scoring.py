@@ -103,10 +103,6 @@ def truth(labels: Row) -> Labels:
     return np.max([labels[role] for role in ROLES], axis=0)
 
 
-def read_labels(known: Path, test: Path) -> Row:
-    return read_arrays(known) | read_arrays(test)
-
-
 def points_table(selected: list[Row], labels: Row, *, spreadsheet: bool = True) -> pd.DataFrame:
     """Return each point's role and label, and each model's prediction for it."""
     classes = labels["classes"].tolist()

@@ -1,6 +1,7 @@
 """McNemar's test: do two selected models err equally often on the same test points?"""
 
 import hashlib
+from collections.abc import Iterator
 from itertools import permutations
 from typing import Any
 
@@ -17,40 +18,31 @@ def mcnemar(wins: int, losses: int) -> float:
     return float(binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
 
 
-def comparisons(models: list[Row], test: Labels) -> list[Row]:
+def comparisons(models: list[Row], test: Labels) -> Iterator[Row]:
     """Test each model of a run against those that share a table with it."""
     right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
     points = np.flatnonzero(test != UNLABELED).astype("<i8")
     tested = {"test_points": len(points), "test_set": hashlib.sha256(points.data).hexdigest()[:8]}
-    rows = []
     for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
         classifiers = {model["classifier"], rival["classifier"]}
         if len(classifiers) == 1 or "own" in classifiers or rival["method"] == "none":
             wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
-            rows.append(
-                {
-                    "method": model["method"],
-                    "classifier": model["classifier"],
-                    "rival_method": rival["method"],
-                    "rival_classifier": rival["classifier"],
-                    "best_baseline": rival is _best_baseline(models, model["classifier"]),
-                    "wins": wins,
-                    "losses": losses,
-                    "p_value": mcnemar(wins, losses),
-                    **tested,
-                }
-            )
-    return rows
+            yield {
+                "method": model["method"],
+                "classifier": model["classifier"],
+                "rival_method": rival["method"],
+                "rival_classifier": rival["classifier"],
+                "best_baseline": rival is _best_baseline(models, model["classifier"]),
+                "wins": wins,
+                "losses": losses,
+                "p_value": mcnemar(wins, losses),
+                **tested,
+            }
 
 
 def _best_baseline(models: list[Row], classifier: str) -> Row | None:
     """Pick on validation, and pick none where there are no validation labels."""
     classifier = "ls" if classifier == "own" else classifier
-    baselines = [
-        model
-        for model in models
-        if model["baseline"]
-        and model["classifier"] == classifier
-        and model["val_error"] is not None
-    ]
-    return min(baselines, key=lambda model: (model["val_error"], model["val_loss"]), default=None)
+    baselines = [m for m in models if m["baseline"] and m["classifier"] == classifier]
+    judged = [model for model in baselines if model["val_error"] is not None]
+    return min(judged, key=lambda model: (model["val_error"], model["val_loss"]), default=None)

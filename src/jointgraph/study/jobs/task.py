@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,8 @@ class Task:
         self, method: Entry, point: Point, wanted: Sequence[int]
     ) -> Iterator[tuple[Point, Candidate]]:
         """Make some rounds of a grid point again, which is cheaper than storing them all."""
-        numbers = range(1, max(wanted) + 1)
-        for number, found in zip(numbers, self.candidates(method, point), strict=False):
-            if number in wanted:
-                yield found
+        needed = islice(self.candidates(method, point), max(wanted))
+        return (found for number, found in enumerate(needed, 1) if number in wanted)
 
 
 @contextmanager

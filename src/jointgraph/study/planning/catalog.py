@@ -22,6 +22,7 @@ OFFERED = {
     "figures": {"results", "snapshots"},
 }
 """The arguments that a job supplies to each kind of function, if it names them."""
+READ_SOURCES = ("datasets", "features", "splits", "perturbations")
 
 DEFAULTS: dict[str, Entry] = {
     "datasets": {"toy": False, "methods": {}, "classifiers": {}},
@@ -76,9 +77,7 @@ class Catalog:
         if kind != "datasets" and "settings" in entry:
             entry["settings"] = {k: number_or_text(v) for k, v in entry["settings"].items()}
         _check_arguments(f"catalog.{kind}.{name}", entry, OFFERED[kind])
-        sources = (
-            self.sources if kind in ("datasets", "features", "splits", "perturbations") else {}
-        )
+        sources = self.sources if kind in READ_SOURCES else {}
         for file in entry.get("files", {}).values():
             if file not in sources and not Path(file).expanduser().exists():
                 others = f", and it is none of the sources: {', '.join(sources)}" if sources else ""

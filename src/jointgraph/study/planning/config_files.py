@@ -10,7 +10,7 @@ import yaml
 
 from jointgraph.errors import InputError
 from jointgraph.files import write_text
-from jointgraph.study.planning.own_entries import replaces_built_in
+from jointgraph.study.planning.source_code import module_file, signature
 from jointgraph.tables.text import decode
 
 LOADER: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -31,10 +31,46 @@ def layered(workflow_dir: Path, *overlays: dict[str, Any]) -> dict[str, Any]:
                 pair = own["catalog"][kind][name], merged["catalog"][kind][name]
                 changes = [each.get(kind) for each in built_in["catalog"]["datasets"].values()]
                 changes = [each for each in changes if isinstance(each, dict) and name in each]
-                if replaces_built_in(f"catalog.{kind}.{name}", *pair, bool(changes)):
+                if _replaces_built_in(f"catalog.{kind}.{name}", *pair, bool(changes)):
                     for table in entries, *changes:
                         del table[name]
     return _merged(built_in, *configs)
+
+
+def _replaces_built_in(
+    place: str, own: dict[str, Any], merged: dict[str, Any], data_sets_change_it: bool
+) -> bool:
+    """Tell a user's own catalog entry from a change to the built-in entry of the same name.
+
+    `own` is what the configs say, and `merged` is that laid over the built-in entry.
+    """
+    if not any(own.get(key) for key in ("function", "url", "view")):
+        return False
+    others = [f"`{key}`" for key in merged if merged[key] != own.get(key) and key != "label"]
+    if (others or data_sets_change_it) and _fits_built_in(own, merged):
+        raise InputError(
+            f"{place} replaces a built-in entry, but would also fit that entry's "
+            f"{', '.join(others) or 'changes for some data sets'}, so it is unclear what is meant. "
+            "Give it another name, or write those keys out, with null for any that you do not want."
+        )
+    return True
+
+
+def _fits_built_in(own: dict[str, Any], merged: dict[str, Any]) -> bool:
+    given, together = _arguments(own), _arguments(merged)
+    inherited = {name for _, name in together - given}
+    if merged.get("view"):  # it has no function and no arguments of its own
+        return bool(own.get("view")) and not inherited
+    if inherited & {name for _, name in given}:  # such as `k` in our grid and in their settings
+        return False
+    module, _, function = (own.get("function") or "").partition(":")
+    takes = function and (file := module_file(module)) and signature(file, function)
+    return not takes or takes.open_ended or inherited <= takes.names
+
+
+def _arguments(entry: dict[str, Any]) -> set[tuple[str, str]]:
+    parts = {part: entry.get(part) or {} for part in ("files", "settings", "grid")}
+    return {(part, name) for part in parts for name in parts[part] if parts[part][name] is not None}
 
 
 def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any]) -> dict[str, Any]:
@@ -56,13 +92,9 @@ def with_nulls(config: dict[str, Any], files: list[Path], typed: dict[str, Any])
 
 def with_guessed_nulls(config: dict[str, Any]) -> dict[str, Any]:
     """For an importing workflow's config, of which nobody knows what stood in quotes."""
-
-    def guessed(key: str, value: Any) -> Any:
-        if isinstance(value, dict):
-            return with_guessed_nulls(value)
-        return None if value in NULL_WORDS and key not in NAMING_KEYS else value
-
-    return {key: guessed(key, value) for key, value in config.items()}
+    nulls = [key for key in config if config[key] in NULL_WORDS and key not in NAMING_KEYS]
+    inner = {key: with_guessed_nulls(x) for key, x in config.items() if isinstance(x, dict)}
+    return config | inner | dict.fromkeys(nulls)
 
 
 def _merged(*layers: dict[str, Any]) -> dict[str, Any]:

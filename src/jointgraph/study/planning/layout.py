@@ -1,6 +1,7 @@
 """Where a study's files lie, and which of them each job reads."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -9,6 +10,7 @@ from jointgraph.files import write_json
 from jointgraph.study import grid
 from jointgraph.study.bundle import ROOT
 from jointgraph.study.entries import UNPERTURBED, Entry
+from jointgraph.study.planning.catalog import READ_SOURCES
 from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.study import NO_METHOD, Pairing, Run, Study
 
@@ -104,21 +106,25 @@ class Layout:
             for name, file in entry.get("files", {}).items()
         }
 
-    def dataset_files(self, w: Wildcards) -> list[str]:
-        return list(self.files(self.study.datasets[w.dataset]).values())
+    def entry(self, kind: str, w: Wildcards) -> Entry:
+        """Return the job's entry of that kind."""
+        study = self.study
+        match kind:
+            case "datasets":
+                return study.datasets[w.dataset]
+            case "features":
+                return study.features[w.features]
+            case "splits":
+                return study.splits[w.split]
+            case "perturbations":
+                run = run_of(w)
+                return study.perturbations[run.dataset, run.perturbation, run.level]
+            case "classifiers":
+                return study.classifiers[w.dataset, w.classifier]
+        return self.exhibits.shown[kind][w.name]
 
-    def featuriser_files(self, w: Wildcards) -> list[str]:
-        return list(self.files(self.study.features[w.features]).values())
-
-    def split_files(self, w: Wildcards) -> list[str]:
-        return list(self.files(self.study.splits[w.split]).values())
-
-    def perturbation(self, w: Wildcards) -> Entry:
-        run = run_of(w)
-        return self.study.perturbations[run.dataset, run.perturbation, run.level]
-
-    def perturbation_files(self, w: Wildcards) -> list[str]:
-        return list(self.files(self.perturbation(w)).values())
+    def files_of(self, kind: str) -> Callable[[Wildcards], list[str]]:
+        return lambda w: list(self.files(self.entry(kind, w)).values())
 
     def all_files(self) -> list[str]:
         return sorted({path for entry in self._readers() for path in self.files(entry).values()})
@@ -168,10 +174,8 @@ class Layout:
         ]
 
     def all_records(self, w: Wildcards) -> list[str]:
-        paths = (
-            path for model in self.study.models_of(w.dataset) for path in self.records(w, model)
-        )
-        return list(dict.fromkeys(paths))
+        models = self.study.models_of(w.dataset)
+        return list(dict.fromkeys(path for model in models for path in self.records(w, model)))
 
     def of_all_runs(self, pattern: str) -> list[str]:
         return [pattern.format(**_wildcards(run)) for run in self.study.runs]
@@ -201,10 +205,12 @@ class Layout:
             files.setdefault(Path(file).stem, []).append(file)
         return files
 
+    def entries(self) -> dict[str, list[tuple[str, Entry]]]:
+        """Do as `Study.entries`, with the tables and figures that are shown."""
+        return self.study.entries() | {k: [*v.items()] for k, v in self.exhibits.shown.items()}
+
     def _readers(self) -> list[Entry]:
-        study = self.study
-        tables = (study.datasets, study.features, study.splits, study.perturbations)
-        return [entry for table in tables for entry in table.values()]
+        return [entry for kind in READ_SOURCES for _, entry in self.study.entries()[kind]]
 
     def _classifier_batches(self, dataset: str, model: Pairing) -> dict[str, list[grid.Point]]:
         """A job takes `points_per_job` pairs of a graph and a grid point, or else one point."""

@@ -73,10 +73,9 @@ class OwnResources:
 
     def __init__(self, layout: Layout, defaults: dict[str, Any]) -> None:
         self.layout, self.study, self.defaults = layout, layout.study, defaults
-        used = self.study.entries() | {k: [*v.items()] for k, v in layout.exhibits.shown.items()}
         self.keys = {
             kind: {key for _, entry in entries for key in self.study.resources(entry)}
-            for kind, entries in used.items()
+            for kind, entries in layout.entries().items()
         }
         for (dataset, _), method in self.study.methods.items():
             self.keys["methods"] |= {*self._of_method(dataset, method)}
@@ -100,21 +99,9 @@ class OwnResources:
         return None if any(self.keys[kind] for kind in kinds) else name
 
     def _asked(self, kind: str, w: Wildcards) -> dict[str, Any]:
-        study = self.study
-        match kind:
-            case "methods":
-                return self._of_method(w.dataset, study.method(w.dataset, w.method))
-            case "classifiers":
-                entry = study.classifiers[w.dataset, w.classifier]
-            case "perturbations":
-                entry = self.layout.perturbation(w)
-            case "tables" | "figures":
-                entry = self.layout.exhibits.shown[kind][w.name]
-            case "datasets":
-                entry = study.datasets[w.dataset]
-            case _:
-                entry = study.splits[w.split] if kind == "splits" else study.features[w.features]
-        return study.resources(entry)
+        if kind == "methods":
+            return self._of_method(w.dataset, self.study.method(w.dataset, w.method))
+        return self.study.resources(self.layout.entry(kind, w))
 
     def _of_method(self, dataset: str, method: dict[str, Any]) -> dict[str, Any]:
         """The classifier that screens a method runs in its jobs."""

@@ -13,7 +13,8 @@ from typing import Any
 import jointgraph
 from jointgraph.files import digest, folder_fingerprint
 
-LIBRARY_PARENT = Path(jointgraph.__file__).parent.parent
+_LIBRARY = Path(jointgraph.__file__).parent
+LIBRARY_PARENT = _LIBRARY.parent
 LARGEST_HASHED_FILE = 64 << 20
 """Every start of Snakemake reads the files, so a larger one goes by its size and date."""
 
@@ -41,7 +42,7 @@ def fingerprint(*files: Path) -> str:
     files and templates that lie beside the library's modules do.
     """
     seen = with_imports(*files)
-    folders = {file.parent for file in seen if LIBRARY_PARENT / "jointgraph" in file.parents[1:]}
+    folders = {file.parent for file in seen if _LIBRARY in file.parents[1:]}
     digests = [*map(_digest, seen), *map(_data_digest, folders)]
     return hashlib.sha256("".join(sorted(digests)).encode()).hexdigest()[:16]
 
@@ -137,7 +138,13 @@ def module_file(module: str, *, installed: bool = True) -> Path | None:
     return _first_file(root.joinpath(*module.split(".")) for root in roots)
 
 
-def module_path(file: Path) -> str:
+def own_modules(*files: Path) -> dict[str, Path]:
+    """Return the user's modules among `files` and their imports, by their `_module_path`."""
+    own = [file for file in with_imports(*files) if _LIBRARY not in file.parents]
+    return {_module_path(file): file for file in sorted(own)}
+
+
+def _module_path(file: Path) -> str:
     """Return a module's path from where it is imported, which is the same on every machine."""
     roots = [root for root in (Path.cwd(), *map(Path, sys.path)) if root in file.parents]
     return min((file.relative_to(root).as_posix() for root in roots), key=len, default=file.name)

@@ -15,13 +15,7 @@ from jointgraph.study.entries import Entry, Spec
 from jointgraph.study.grid import Point
 from jointgraph.study.planning.catalog import function_file, parameters
 from jointgraph.study.planning.layout import Layout, Wildcards, run_of
-from jointgraph.study.planning.source_code import (
-    LIBRARY_PARENT,
-    fingerprint,
-    module_path,
-    stamp,
-    with_imports,
-)
+from jointgraph.study.planning.source_code import fingerprint, own_modules, stamp
 from jointgraph.study.planning.study import NO_METHOD, Pairing
 
 MACHINE_KEYS = ("data_dir", "cache_dir")
@@ -50,7 +44,7 @@ class Specs:
         return self._spec("split", split=self._call(self.study.splits[w.split]))
 
     def perturb(self, w: Wildcards) -> str:
-        entry = self.layout.perturbation(w)
+        entry = self.layout.entry("perturbations", w)
         planned = {key: entry[key] for key in ("level", "needs_graph")}
         return self._spec("perturb", perturbation=self._call(entry) | planned)
 
@@ -102,7 +96,7 @@ class Specs:
         return self._spec("snapshot", method=self._remaker(w), name=w.method)
 
     def table(self, w: Wildcards) -> str:
-        entry = self.layout.exhibits.shown["tables"][w.name]
+        entry = self.layout.entry("tables", w)
         text = {key: entry[key] for key in ("title", "caption")}
         config, roles = self.study.config, self.study.roles()
         latex = {"study": config["study"], "booktabs": config.get("booktabs", False)}
@@ -112,7 +106,7 @@ class Specs:
         run, methods = self.layout.pictured(w.name)
         return self._spec(
             "figure",
-            figure=self._call(self.layout.exhibits.shown["figures"][w.name]),
+            figure=self._call(self.layout.entry("figures", w)),
             roles=self.study.roles(),
             run=run and run._asdict(),
             methods=methods,
@@ -120,10 +114,10 @@ class Specs:
 
     def label(self, kind: str) -> Callable[[Wildcards], dict[str, str]]:
         """Name a "Table" or a "Figure" in Snakemake's own report."""
-        return lambda w: {kind: self.layout.exhibits.shown[f"{kind.lower()}s"][w.name]["title"]}
+        return lambda w: {kind: self.layout.entry(f"{kind.lower()}s", w)["title"]}
 
     def caption(self, kind: str) -> Callable[[Wildcards], str]:
-        return lambda w: self.layout.exhibits.shown[kind][w.name]["caption"]
+        return lambda w: self.layout.entry(kind, w)["caption"]
 
     def provenance(self, w: Wildcards) -> str:
         study = self.study
@@ -132,26 +126,19 @@ class Specs:
         }
         if study.loop:
             config = {key: config[key] for key in ("study", "datasets", "seeds", "loop")}
-        methods = {model.method for model in study.models} | {name for _, name in study.methods}
-        used = {
-            "datasets": study.datasets,
-            "features": study.features,
-            "splits": study.splits,
-            "perturbations": {
-                name: study.catalog.look_up("perturbations", name)
-                for _, name, _ in study.perturbations
-            },
-            "methods": {
-                m: study.catalog.look_up("methods", m) for m in sorted(methods - {NO_METHOD})
-            },
-            "classifiers": {
-                name: study.catalog.checked("classifiers", name)
-                for _, name in sorted(study.classifiers)
-            },
+        names = {
+            "perturbations": [name for _, name, _ in study.perturbations],
+            "methods": sorted({m for m, _ in study.models} | {m for _, m in study.methods}),
         }
-        return self._spec(
-            "provenance", config=config | {"catalog": used}, modules=self._own_modules()
-        )
+        used = {"datasets": study.datasets, "features": study.features, "splits": study.splits}
+        for kind in names:
+            used[kind] = {n: study.catalog.look_up(kind, n) for n in names[kind] if n != NO_METHOD}
+        used["classifiers"] = {
+            name: study.catalog.checked("classifiers", name)
+            for _, name in sorted(study.classifiers)
+        }
+        config["catalog"] = used
+        return self._spec("provenance", config=config, modules=self._own_modules())
 
     def page(self, w: Wildcards) -> str:
         exhibits = {
@@ -170,32 +157,23 @@ class Specs:
 
     def _own_modules(self) -> dict[str, str]:
         """Return the checksum of each of the user's modules that the study calls or imports."""
-        study = self.study
-        entries = [entry for pairs in study.entries().values() for _, entry in pairs]
-        entries += [
-            entry for shown in self.layout.exhibits.shown.values() for entry in shown.values()
-        ]
-        files = with_imports(*map(function_file, [*entries, study.loop] if study.loop else entries))
-        return {
-            module_path(file): file_checksum(file)
-            for file in sorted(files)
-            if LIBRARY_PARENT / "jointgraph" not in file.parents
-        }
+        entries = [entry for pairs in self.layout.entries().values() for _, entry in pairs]
+        files = map(function_file, filter(None, [*entries, self.study.loop]))
+        return {name: file_checksum(file) for name, file in own_modules(*files).items()}
 
     def _measure(self, w: Wildcards) -> Entry:
         return {"measure": self.study.datasets[w.dataset].get("measure", "accuracy")}
 
     def _candidates(self, w: Wildcards, model: Pairing) -> Spec:
         """Say which records a model is chosen from."""
+        method, classifier = model
         screened = self.study.is_screened(w.dataset, model)
         return {
             **model._asdict(),
             "records": self.layout.records(w, model),
-            "last_round": self.study.view(model.method)["last_round"],
-            "grid": self.study.method(w.dataset, model.method)["grid"] if screened else None,
-            "tuned": None
-            if screened
-            else self.study.classifiers[w.dataset, model.classifier]["grid"],
+            "last_round": self.study.view(method)["last_round"],
+            "grid": self.study.method(w.dataset, method)["grid"] if screened else None,
+            "tuned": None if screened else self.study.classifiers[w.dataset, classifier]["grid"],
         }
 
     def _models(self, w: Wildcards) -> list[Spec]:

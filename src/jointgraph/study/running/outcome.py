@@ -21,11 +21,8 @@ def outcome(folder: Path) -> Iterator[str]:
     entries = config["catalog"]["datasets"]
     for table, is_toy, headline in HEADLINES:
         names = [name for name in config["datasets"] if entries[name].get("toy", False) == is_toy]
-        if (
-            names
-            and table in config.get("tables", ())
-            and (file := folder / f"tables/{table}.md").exists()
-        ):
+        file = folder / f"tables/{table}.md"
+        if names and table in config.get("tables", ()) and file.exists():
             caption, _, *rows = file.read_text("utf-8").splitlines()
             yield headline.format(", ".join(names))
             yield _aligned(rows)
