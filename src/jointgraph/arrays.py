@@ -36,6 +36,18 @@ def from_tensor(values: Any) -> Any:
     return sparse.coo_array(entries, shape=tuple(tensor.shape))
 
 
+def canonical_copy(matrix: Any, dtype: type | None = None) -> Any:
+    """Return a CSR copy of a caller's matrix, with one entry for each place, in order.
+
+    SciPy otherwise sorts and merges the caller's own entries, even in `max`, `power` and `astype`.
+    """
+    from scipy import sparse
+
+    copy = sparse.csr_array(matrix, dtype=dtype, copy=True)
+    copy.sum_duplicates()
+    return copy
+
+
 def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Yield slices of rows that are small enough to copy in float64."""
     step = max(1, _BLOCK_VALUES // max(1, width))

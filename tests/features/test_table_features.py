@@ -7,7 +7,8 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.blocks.categories import Categories
 from jointgraph.features.blocks.numbers import Numbers
-from jointgraph.features.table_features import featurize_table
+from jointgraph.features.column_kinds import choose_columns
+from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.tfidf import Tfidf, tfidf
 from jointgraph.tables.table import Table
 
@@ -18,6 +19,10 @@ TEXTS = [" ".join(rng.choice(["red", "blue", "box", "late", "lost"], 6)) for _ i
 
 def column(cells):
     return Table("t", {"x": [*map(str, cells)]}, [0] * len(cells), decimal=".")
+
+
+def featurized(table, label):
+    return TableFeaturizer.fit(table, choose_columns(table, label), Settings())[1].matrix
 
 
 def scaled(values):
@@ -76,7 +81,7 @@ def test_features_depend_neither_on_labels_nor_on_the_order_of_columns():
         "y": ["a", "b"] * 50,
     }
     other = dict(reversed(columns.items())) | {"y": ["c"] * 100}
-    first, second = (featurize_table(Table("t", c, [0] * 100), "y") for c in (columns, other))
+    first, second = (featurized(Table("t", c, [0] * 100), "y") for c in (columns, other))
     np.testing.assert_array_equal(first, second)
     leading = np.linalg.eigvalsh(np.cov(first[:, :-2].T))[-1]
     assert first[:, -1].var() == pytest.approx(leading)

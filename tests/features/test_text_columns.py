@@ -8,7 +8,7 @@ from jointgraph.features.blocks.block import Settings
 from jointgraph.features.boilerplate import without_markup
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.features.ngrams import Ngrams
-from jointgraph.features.table_features import TableFeaturizer, featurize_table
+from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.tables.table import Table
 
 RNG = np.random.default_rng(0)
@@ -19,8 +19,10 @@ def table(**columns):
     return Table("t.csv", columns, list(range(2, 2 + len(next(iter(columns.values()))))))
 
 
-def features(**columns):
-    return featurize_table(table(**columns), None)
+def features(named=(), **columns):
+    source = table(**columns)
+    kinds = choose_columns(source, None, text=named)
+    return TableFeaturizer.fit(source, kinds, Settings())[1].matrix
 
 
 def test_texts_in_swapped_columns_differ():
@@ -38,10 +40,8 @@ def test_a_long_column_cuts_no_other_and_its_name_changes_nothing(caplog):
 
 
 def test_a_named_text_column_without_a_word_is_passed_over():
-    both = table(note=TEXTS, empty=["", "..."] * 20)
-    np.testing.assert_array_equal(
-        featurize_table(both, None, text=["note", "empty"]), features(note=TEXTS)
-    )
+    both = features(["note", "empty"], note=TEXTS, empty=["", "..."] * 20)
+    np.testing.assert_array_equal(both, features(note=TEXTS))
 
 
 @pytest.mark.parametrize(

@@ -76,7 +76,6 @@ def optimality_gap(weights, Z, beta):
 def test_the_graph_is_optimal_over_all_pairs(kind, beta):
     X = awkward(kind)
     graph = solve(X, beta=beta)
-    assert graph.exact
     assert optimality_gap(graph.weights, mean_scaled(X), beta) < 1e-9
     np.testing.assert_allclose(graph.multipliers * graph.weights.sum(axis=1), 1, atol=1e-9)
 

@@ -31,6 +31,13 @@ def fit_classifier(model: Any, X: Matrix, y: Labels) -> None:
         model.fit(X, y)
 
 
+def class_probabilities(model: Any, X: Matrix, y: Labels) -> Matrix:
+    """Return a fitted model's, with zeros for any class of y that it has not seen."""
+    probabilities = np.zeros((len(X), y.max() + 1))
+    probabilities[:, model.classes_] = model.predict_proba(X)
+    return probabilities
+
+
 def target_rows(domains: Indices | None) -> Mask:
     """Mark the target's rows, or say why there is nothing to adapt to."""
     if domains is None:

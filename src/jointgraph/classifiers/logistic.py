@@ -1,10 +1,9 @@
 """Logistic regression on the labeled points: the reference that uses no graph."""
 
-import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
-from jointgraph.classifiers.inputs import standardised
+from jointgraph.classifiers.inputs import class_probabilities, standardised
 
 
 def logistic_regression(X: Matrix, y: Labels, C: float) -> Matrix:
@@ -12,6 +11,4 @@ def logistic_regression(X: Matrix, y: Labels, C: float) -> Matrix:
     X = standardised(X)
     labeled = y != UNLABELED
     model = LogisticRegression(C=C, max_iter=5000).fit(X[labeled], y[labeled])
-    probabilities = np.zeros((len(X), y.max() + 1))
-    probabilities[:, model.classes_] = model.predict_proba(X)
-    return probabilities
+    return class_probabilities(model, X, y)

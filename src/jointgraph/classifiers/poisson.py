@@ -4,20 +4,15 @@ A label is a source for its class and a sink for the others, and Σ_i d_i U_i = 
 a solution only where sources and sinks cancel, so Ȳ is the mean label of each connected component.
 """
 
-import logging
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import Graph, Indices, Labels, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Labels, Matrix, Vector, canonical_copy
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.classifiers.spreading import Spread
-from jointgraph.graphs.csr import canonical_copy
-
-logger = logging.getLogger(__name__)
 
 LEAK = 1e-6
 """The share of each degree that is grounded, which bounds the condition number."""
@@ -33,8 +28,7 @@ def poisson_learning(graph: Graph, y: Labels) -> Matrix:
     that have a label in its component, and the classes' shares of the labels if there is none.
     """
     result = poisson_scores(graph, one_hot(y))
-    if count := int(result.unreached.sum()):
-        logger.warning("No label reaches %d of %d points: they get the class prior.", count, len(y))
+    result.log_unreached()
     return result.probabilities
 
 

@@ -5,7 +5,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.semi_supervised import SelfTrainingClassifier
 
 from jointgraph.arrays import Labels, Matrix
-from jointgraph.classifiers.inputs import fit_classifier, standardised
+from jointgraph.classifiers.inputs import class_probabilities, fit_classifier, standardised
 
 
 def self_training(X: Matrix, y: Labels, C: float, threshold: float) -> Matrix:
@@ -13,6 +13,4 @@ def self_training(X: Matrix, y: Labels, C: float, threshold: float) -> Matrix:
     X = standardised(X).astype(np.float32)
     model = SelfTrainingClassifier(LogisticRegression(C=C, max_iter=5000), threshold=threshold)
     fit_classifier(model, X, y)
-    probabilities = np.zeros((len(X), y.max() + 1))
-    probabilities[:, model.classes_] = model.predict_proba(X)
-    return probabilities
+    return class_probabilities(model, X, y)

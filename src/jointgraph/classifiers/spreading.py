@@ -31,6 +31,11 @@ class Spread:
     unreached: Mask
     """Rows with no path to a label. They hold the class prior."""
 
+    def log_unreached(self) -> None:
+        if count := int(self.unreached.sum()):
+            n = len(self.unreached)
+            logger.warning("No label reaches %d of %d points: they get the class prior.", count, n)
+
 
 def spread_labels(
     W: Any, y: ArrayLike, trade_off: float = 0.9, *, unlabeled: Any = "auto"
@@ -74,8 +79,7 @@ def spread_labels(
 def label_spreading(graph: Graph, y: Labels, trade_off: Sequence[float]) -> list[Matrix]:
     """Return the probabilities for each of several trade-offs, and log unreached points."""
     results = spread(normalised(graph), one_hot(y), trade_off)
-    if count := int(results[0].unreached.sum()):
-        logger.warning("No label reaches %d of %d points: they get the class prior.", count, len(y))
+    results[0].log_unreached()
     return [result.probabilities for result in results]
 
 

@@ -9,7 +9,7 @@ from sklearn.model_selection import ParameterGrid
 from sklearn.svm import SVC
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
-from jointgraph.classifiers.inputs import fit_classifier
+from jointgraph.classifiers.inputs import class_probabilities, fit_classifier
 from jointgraph.classifiers.self_tuning import best_setting
 
 MODELS = {"forest": RandomForestClassifier, "boosting": HistGradientBoostingClassifier, "svm": SVC}
@@ -32,11 +32,9 @@ def supervised(
 
 def _fitted_scores(model: Any, X: Matrix, y: Labels) -> Matrix:
     fit_classifier(model, X[y != UNLABELED], y[y != UNLABELED])
-    scores = np.zeros((len(X), y.max() + 1))
     if hasattr(model, "predict_proba"):
-        scores[:, model.classes_] = model.predict_proba(X)
-    else:
-        margins = model.decision_function(X)
-        both = margins if margins.ndim == 2 else np.column_stack([-margins, margins])
-        scores[:, model.classes_] = softmax(both, axis=1)
+        return class_probabilities(model, X, y)
+    scores, margins = np.zeros((len(X), y.max() + 1)), model.decision_function(X)
+    both = margins if margins.ndim == 2 else np.column_stack([-margins, margins])
+    scores[:, model.classes_] = softmax(both, axis=1)
     return scores

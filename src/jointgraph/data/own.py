@@ -1,7 +1,9 @@
 """A researcher's own data in a study: a table, precomputed features, a graph, a fixed split."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -10,23 +12,20 @@ from jointgraph.data.array_files import read_features, read_graph
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.splits import Split
 from jointgraph.errors import InputError, did_you_mean
+from jointgraph.features.blocks.block import Settings
 from jointgraph.features.blocks.text import joined_text
-from jointgraph.features.table_features import featurize_table
+from jointgraph.features.column_kinds import choose_columns
+from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.given import undirected
 from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.labels import read_labeled_table
 from jointgraph.tables.links import table_links
 from jointgraph.tables.read import read_table
 
-ROLES = {
-    "train": "train",
-    "validation": "validation",
-    "val": "validation",
-    "dev": "validation",
-    "test": "test",
-    "unlabeled": None,
-    "": None,
-}
+log = logging.getLogger(__name__)
+
+ROLES = [["train"], ["validation", "val", "dev"], ["test"]]
+"""The words for each part of a `Split`."""
 
 
 def table(
@@ -85,16 +84,18 @@ def table(
             raise InputError(f"{id!r} is the id, so it cannot be a `text` column.")
         inputs = joined_text(labeled.table, columns)
     else:
-        inputs = featurize_table(
-            replace(labeled.table, folder=images or labeled.table.folder),
+        source = replace(labeled.table, folder=images or labeled.table.folder)
+        kinds = choose_columns(
+            source,
             labeled.label,
             ignore=[*_names(ignore), *labeled.verdicts],
-            n_classes=len(labeled.classes),
             id=_text(id),
             has_links=bool(links),
             image=_text(image),
-            image_encoder=image_encoder,
         )
+        log.info("%s: using %s, ignoring %s", source.source, kinds.used, kinds.ignored)
+        settings = Settings(len(labeled.classes), image_encoder=image_encoder)
+        inputs = TableFeaturizer.fit(source, kinds, settings)[1].matrix
     return Dataset(labeled.y, labeled.classes, inputs, edges)
 
 
@@ -109,14 +110,14 @@ def fixed_split(
     source = read_table(file, sheet=_text(sheet), expected=[str(column)], encoding=_text(encoding))
     _check_rows(file, len(source), "the data set", len(labels))
     cells = [cell.strip().lower() for cell in source.columns[source.find(str(column))]]
+    known = [*chain(*ROLES), "unlabeled", ""]
     for row, cell in enumerate(cells):
-        if cell not in ROLES:
+        if cell not in known:
             raise InputError(
                 f"{source.where(row)}: {cell!r} is not train, validation, test or empty."
-                f"{did_you_mean(cell, ROLES)}"
+                f"{did_you_mean(cell, known)}"
             )
-    roles = np.array([ROLES[cell] for cell in cells])
-    return Split(*(np.flatnonzero(roles == role) for role in ("train", "validation", "test")))
+    return Split(*(np.flatnonzero(np.isin(cells, words)) for words in ROLES))
 
 
 def _check_rows(file: Path, found: int, other: str, wanted: int) -> None:

@@ -48,9 +48,7 @@ def copy_source(
             archive.writestr(zipfile.ZipInfo(name), content)  # undated, so always the same bytes
 
 
-def fetch(
-    source: Source, data_dir: Path | None, cache_dir: Path | None, retries: int = RETRIES
-) -> Path:
+def fetch(source: Source, data_dir: Path | None, cache_dir: Path | None) -> Path:
     """Return the path of a checked copy of `source`."""
     if data_dir and (data_dir / source.file).exists():
         return _checked(data_dir / source.file, source)
@@ -59,7 +57,7 @@ def fetch(
         base_url="",
         registry={source.file: source.checksum},
         urls={source.file: source.url},
-        retry_if_failed=retries,
+        retry_if_failed=RETRIES,
     )
     downloader = pooch.HTTPDownloader(progressbar=True, timeout=TIMEOUT_SECONDS, chunk_size=2**16)
     try:

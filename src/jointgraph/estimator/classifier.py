@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
-from jointgraph.estimator.experts import check_classifier, find_experts, needs
+from jointgraph.estimator.experts import checked_name, find_experts, needs
 from jointgraph.estimator.progress import STAGES, progress
 from jointgraph.estimator.validation import (
     check_degree,
@@ -151,7 +151,7 @@ class JointGraphClassifier(
             Each row's patient, machine or the like. A group is held out whole.
         """
         experts = find_experts(self.method)
-        check_classifier(self.classifier)
+        checked_name("classifier", self.classifier, ["auto", "ls", "poisson"])
         check_degree(self.degree)
         if hasattr(domains, "nodes") or np.shape(domains)[1:] > (1,):
             raise InputError("The third argument of fit is domains. Pass a graph as graph=...")

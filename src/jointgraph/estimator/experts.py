@@ -8,8 +8,6 @@ from jointgraph.errors import InputError, did_you_mean
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.experts import EXPERTS, LINEAR
 
-CLASSIFIERS = ("auto", "ls", "poisson")
-
 
 def find_experts(method: Any) -> list[Expert]:
     """`method` is a key of `EXPERTS`, or any method as `module:function`.
@@ -17,7 +15,7 @@ def find_experts(method: Any) -> list[Expert]:
     That stands for its module's `EXPERTS` if it is among them, or else for itself and `LINEAR`.
     """
     if not (isinstance(method, str) and ":" in method):
-        return EXPERTS[_checked("method", method, list(EXPERTS))]
+        return EXPERTS[checked_name("method", method, list(EXPERTS))]
     module_name, _, function = method.partition(":")
     try:
         module = import_module(module_name)
@@ -47,11 +45,7 @@ def methods_taking(argument: str) -> str:
     return " and ".join(name for name, each in EXPERTS.items() if takes(each[0].method, argument))
 
 
-def check_classifier(classifier: Any) -> None:
-    _checked("classifier", classifier, list(CLASSIFIERS))
-
-
-def _checked(argument: str, name: Any, known: list[str]) -> str:
+def checked_name(argument: str, name: Any, known: list[str]) -> str:
     if name not in known:
         raise InputError(
             f"There is no {argument} {name!r}.{did_you_mean(str(name), known)} "

@@ -21,7 +21,7 @@ from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.placing import Neighborhoods, NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.trend import LinearModel, WithTrees
-from jointgraph.stored_keys import pack_fields, unpack_fields
+from jointgraph.stored_keys import pack_fields, to_stored, unpack_fields
 
 VERSION = 3
 
@@ -73,23 +73,21 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "feature_names": getattr(model, "feature_names_in_", None),
         "object_classes": model.classes_ if model.classes_.dtype == object else None,
     }
-    is_linked = isinstance(model._predictor, NodePredictor)
-    return {
-        "version": np.array(VERSION),
-        "header": np.array(json.dumps(header, default=_plain)),
+    pack = _of_nodes if isinstance(model._predictor, NodePredictor) else _of_features
+    arrays = {
+        "version": VERSION,
+        "header": json.dumps(header, default=_plain),
         "classes": model.classes_.astype(str) if model.classes_.dtype == object else model.classes_,
-        **(_of_nodes if is_linked else _of_features)(model._predictor),
     }
+    return {name: np.asarray(value) for name, value in (arrays | pack(model._predictor)).items()}
 
 
-def _of_features(predictor: Predictor) -> dict[str, np.ndarray]:
+def _of_features(predictor: Predictor) -> dict[str, Any]:
     preparation, reduction = predictor.preparation, predictor.preparation.reduction
     arrays = {
         "centre": preparation.centre,
         "scale": preparation.scale,
-        "theta": predictor.projection.theta,
-        "offset": predictor.projection.offset,
-        "unit_length": np.array(predictor.projection.unit_length),
+        **to_stored(predictor.projection),
         "embedding": predictor.embedding,
         "spread": predictor.spread,
         "linear_weights": predictor.linear.weights,
@@ -101,13 +99,13 @@ def _of_features(predictor: Predictor) -> dict[str, np.ndarray]:
     if reduction:
         arrays["reduction_columns"] = reduction.columns
         arrays["reduction_basis"] = reduction.basis
-        arrays["reduction_keeps_length"] = np.array(reduction.keeps_length)
+        arrays["reduction_keeps_length"] = reduction.keeps_length
     if isinstance(trend := predictor.linear, WithTrees):
-        arrays |= pack_fields("forest", trend.forest) | {"forest_power": np.array(trend.power)}
+        arrays |= pack_fields("forest", trend.forest) | {"forest_power": trend.power}
     return arrays
 
 
-def _of_nodes(predictor: NodePredictor) -> dict[str, np.ndarray]:
+def _of_nodes(predictor: NodePredictor) -> dict[str, Any]:
     around, belief = predictor.neighborhoods, predictor.neighborhoods.belief
     arrays = {
         "nodes/embedding": belief.embedding,
@@ -117,8 +115,7 @@ def _of_nodes(predictor: NodePredictor) -> dict[str, np.ndarray]:
     }
     arrays |= pack_fields("projection", predictor.projection)
     arrays |= pack_fields("linked", predictor.linked) | pack_fields("alone", predictor.alone)
-    features = _of_features(predictor.features) if predictor.features else {}
-    return features | {name: np.asarray(value) for name, value in arrays.items()}
+    return _of_features(predictor.features) | arrays if predictor.features else arrays
 
 
 def from_arrays(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:

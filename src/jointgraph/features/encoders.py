@@ -34,9 +34,9 @@ def sentence_embeddings(
     `prompt` goes before each text: e5 needs "query: ". `revision` is a commit or tag on the hub.
     A text that overflows the model's window is cut, or with `in_pieces` is the mean of its pieces.
     """
+    folder, state = located(model, revision)
     with loading(model):
-        folder = model_folder(model, revision)
-        encoder = _sentence_model(folder, folder_state(folder), device)
+        encoder = _sentence_model(folder, state, device)
     # Sorted, since a text's last digits depend on the others in its batch.
     distinct = {text: row for row, text in enumerate(sorted(set(texts)))}
     pieces = [_pieces(text, encoder, prompt or "") if in_pieces else [text] for text in distinct]
@@ -115,13 +115,15 @@ def pinned(model: str, revision: str | None) -> tuple[str, str | None]:
     return str(Path(model).absolute()), None
 
 
-def folder_state(folder: Path) -> str:
-    """Describe a model's files, so that any change to them shows."""
+def located(model: str, revision: str | None) -> tuple[Path, str]:
+    """Return a model's folder, and a description of its files in which any change shows."""
 
     def state(file: Path) -> str:
         return f"{file} {file.exists() and (file.stat().st_size, file.stat().st_ctime_ns)}"
 
-    return folder_fingerprint(folder.absolute(), state)
+    with loading(model):
+        folder = model_folder(model, revision)
+        return folder, folder_fingerprint(folder.absolute(), state)
 
 
 def check_same_encoder(probe: Vector, saved: Vector, source: str, option: str) -> None:

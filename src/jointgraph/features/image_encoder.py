@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from jointgraph.arrays import Vector
 from jointgraph.features.cache import cached_embeddings
-from jointgraph.features.encoders import folder_state, loading, model_folder
+from jointgraph.features.encoders import loading, located
 from jointgraph.features.images import file_state, open_image
 from jointgraph.files import digest
 from jointgraph.tables.table import MAX_ROWS
@@ -27,9 +27,7 @@ def image_embeddings(paths: Sequence[Path], model: str, revision: str | None) ->
 
     The first is that of a fixed test picture, which tells this encoder from others.
     """
-    with loading(model):
-        folder = model_folder(model, revision)
-    state = folder_state(folder)
+    folder, state = located(model, revision)
 
     def embed(places: list[int]) -> Iterator[Vector]:
         is_quiet = len(places) < 20 or not log.isEnabledFor(logging.INFO)

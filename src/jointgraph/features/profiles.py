@@ -151,12 +151,8 @@ def _fisher(new: int, of_new: int, old: int, of_old: int) -> tuple[float, float,
 
     drawn = new, of_new + of_old, new + old, of_new
     p = 2 * min(hypergeom.cdf(*drawn), hypergeom.sf(new - 1, *drawn[1:]))
-    return (
-        abs(new / of_new - old / of_old),
-        p,
-        f"in {new / of_new:.0%} of",
-        f"in {old / of_old:.0%} of",
-    )
+    here, there = new / of_new, old / of_old
+    return abs(here - there), p, f"in {here:.0%} of", f"in {there:.0%} of"
 
 
 def _named(value: str) -> str:

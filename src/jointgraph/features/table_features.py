@@ -12,7 +12,7 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
 from jointgraph.features.blocks.vectors import leading_deviation
-from jointgraph.features.column_kinds import IMAGE, KINDS, TEXT, ColumnKinds, choose_columns
+from jointgraph.features.column_kinds import IMAGE, KINDS, TEXT, ColumnKinds
 from jointgraph.features.ngrams import has_terms
 from jointgraph.features.profiles import Profile
 from jointgraph.features.text_weights import text_weights
@@ -119,25 +119,3 @@ def _text_columns(table: Table, kinds: ColumnKinds) -> list[str]:
     """Order them by their cells, so that a column's name changes nothing."""
     names = sorted(kinds.of_kind(TEXT), key=lambda name: sorted(table.columns[name]))
     return [name for name in names if any(map(has_terms, table.columns[name]))] or names[:1]
-
-
-def featurize_table(
-    table: Table,
-    label: str | None,
-    *,
-    text: Sequence[str] = (),
-    ignore: Sequence[str] = (),
-    n_classes: int | None = None,
-    id: str | None = None,
-    has_links: bool = False,
-    image: str | None = None,
-    image_encoder: str | None = None,
-) -> Matrix:
-    """Return the features that `jointgraph label` uses by default, of all columns but `label`."""
-    kinds = choose_columns(
-        table, label, text=text, ignore=ignore, id=id, has_links=has_links, image=image
-    )
-    log.info("%s: using %s, ignoring %s", table.source, kinds.used, kinds.ignored)
-    return TableFeaturizer.fit(table, kinds, Settings(n_classes, image_encoder=image_encoder))[
-        1
-    ].matrix

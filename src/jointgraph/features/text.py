@@ -12,15 +12,9 @@ from sklearn.preprocessing import normalize
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.cache import cached_embeddings
-from jointgraph.features.encoders import (
-    check_same_encoder,
-    folder_state,
-    loading,
-    model_folder,
-    pinned,
-    sentence_embeddings,
-)
+from jointgraph.features.encoders import check_same_encoder, located, pinned, sentence_embeddings
 from jointgraph.features.ngrams import READ_CHARACTERS
+from jointgraph.features.word_vectors import embed_texts, mean_vectors
 from jointgraph.stored_keys import stored_as
 
 _PROBE = "A sentence whose embedding tells this encoder from others."
@@ -36,14 +30,10 @@ class WordVectors:
 
     @classmethod
     def fit(cls, texts: Sequence[str], path: Path) -> tuple[Self, Matrix]:
-        from jointgraph.features.word_vectors import embed_texts
-
         features = normalize(embed_texts(texts, path))
         return cls(str(path.absolute()), _fingerprint(path)), features
 
     def transform(self, texts: Sequence[str]) -> Matrix:
-        from jointgraph.features.word_vectors import mean_vectors
-
         if _fingerprint(Path(self.source)) != self.fingerprint:
             raise InputError(
                 f"The word vectors that the model was made with are not at {self.source}. "
@@ -93,8 +83,7 @@ def _encoded(
 ) -> Matrix:
     """The first row is the probe's."""
     read = [_PROBE, *(text[: READ_CHARACTERS if in_pieces else None] for text in texts)]
-    with loading(name):
-        state = folder_state(model_folder(name, revision))
+    _, state = located(name, revision)
 
     def embed(places: list[int]) -> Matrix:
         new = [read[place] for place in places]

@@ -21,6 +21,7 @@ _SEGMENT = (
     "Text that is written without spaces needs segmenting: put spaces between its words, as "
     "jieba does for Chinese, or leave out --vectors."
 )
+_OTHER_LANGUAGE = "Use vectors for the texts' language."
 
 
 def tokenize(text: str) -> list[str]:
@@ -35,14 +36,8 @@ def embed_texts(texts: Sequence[str], path: Path) -> Matrix:
     """
     means = mean_vectors(texts, path)
     if len(texts) and not means.any():
-        raise InputError(
-            f"{path} has a vector for no word of the {len(texts):,} texts. "
-            + (
-                _SEGMENT
-                if _needs_segmenting(texts, texts)
-                else "Use vectors for the texts' language."
-            )
-        )
+        hint = _SEGMENT if _needs_segmenting(texts, texts) else _OTHER_LANGUAGE
+        raise InputError(f"{path} has a vector for no word of the {len(texts):,} texts. {hint}")
     return means
 
 

@@ -5,10 +5,10 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix, Vector, from_tensor
+from jointgraph.arrays import Indices, Matrix, Vector, canonical_copy, from_tensor
+from jointgraph.checks import check_choice
 from jointgraph.compiled import compiled, unsigned
 from jointgraph.errors import InputError, LimitError
-from jointgraph.graphs.csr import canonical_copy
 
 Scaling = Literal["mean", "sum"]
 Metric = Literal["euclidean", "cosine"]
@@ -52,8 +52,7 @@ def as_points(X: Matrix, name: str = "X") -> Matrix:
 
 def in_metric(X: Points, metric: Metric) -> Points:
     """Return points whose squared Euclidean distances are the metric's: 2 − 2 cos for "cosine"."""
-    if metric not in ("euclidean", "cosine"):
-        raise InputError(f"metric must be 'euclidean' or 'cosine', not {metric!r}.")
+    check_choice("metric", metric, Metric)
     if metric == "euclidean":
         return X
     if sparse.issparse(X):
@@ -74,8 +73,7 @@ def unit_points(X: Points, scaling: Scaling = "mean") -> Points:
     With "mean", Z has mean 1 over the pairs i < j. With "sum", the paper's literal reading, it
     sums to 1 over them. If all rows are equal, Z is 0.
     """
-    if scaling not in ("mean", "sum"):
-        raise InputError(f"scaling must be 'mean' or 'sum', not {scaling!r}.")
+    check_choice("scaling", scaling, Scaling)
     n = X.shape[0]
     # Subtracting a row first leaves a constant column at exactly 0, which its mean might not.
     if sparse.issparse(X):
@@ -105,7 +103,12 @@ def squared_norms(points: Points) -> Vector:
 
 def squared_distances(points: Matrix) -> Matrix:
     """Return the n × n squared distances between centred points: symmetric, diagonal 0."""
-    refuse_dense(len(points))
+    if (n := len(points)) > MAX_DENSE_POINTS:
+        raise LimitError(
+            f"A complete graph on {n:,} points needs {8 * n * n / 2**30:,.1f} GiB, and the limit "
+            f"is {MAX_DENSE_POINTS:,} points. Use a sparse graph: knn, or log-degree with the "
+            "mean scaling."
+        )
     points = np.ascontiguousarray(points, dtype=np.float64)
     norms = squared_norms(points)
     distances = points @ points.T
@@ -114,16 +117,6 @@ def squared_distances(points: Matrix) -> Matrix:
         row += norms + norm
     np.fill_diagonal(distances, 0)
     return np.maximum(distances, 0, out=distances)
-
-
-def refuse_dense(n: int) -> None:
-    """Raise LimitError if a complete graph on n points is past the limit."""
-    if n > MAX_DENSE_POINTS:
-        raise LimitError(
-            f"A complete graph on {n:,} points needs {8 * n * n / 2**30:,.1f} GiB, and the limit "
-            f"is {MAX_DENSE_POINTS:,} points. Use a sparse graph: knn, or log-degree with the "
-            "mean scaling."
-        )
 
 
 def paired_distances(left: Points, i: Indices, right: Points, j: Indices) -> Vector:

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, from_tensor
+from jointgraph.arrays import Graph, canonical_copy, from_tensor
 from jointgraph.errors import InputError
-from jointgraph.graphs.csr import canonical_copy
 
 _IN_A_SEARCH = (
     "A search or a cross-validation takes rows out of X but not their nodes out of the graph: "

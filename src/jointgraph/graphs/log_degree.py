@@ -9,7 +9,7 @@ from numbers import Real
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, Indices, Matrix, Vector, from_tensor
+from jointgraph.arrays import Graph, Indices, Vector, from_tensor
 from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.distances import Metric, Points, Scaling, as_points, in_metric, unit_points
 from jointgraph.graphs.search.neighbors import is_exact
@@ -30,12 +30,8 @@ class LogDegreeGraph:
     multipliers: Vector
     """λ, the reciprocal of each point's sum of weights."""
     beta: float
-    exact: bool
-    """Whether it is the optimum over all pairs, or only over approximate nearest neighbours."""
     neighbors: Indices
     """Each point's nearest neighbours, nearest first: at least 10, if there are that many."""
-    distances: Matrix
-    """Z at those neighbours, before any local scaling."""
 
 
 def learn_graph(
@@ -145,12 +141,11 @@ def solve(
         upper = solver.run()
     except OverBudget:
         raise LimitError(_over_budget(points, beta, degree, scaling)) from None
-    multipliers, beta = solver.multipliers, solver.beta
-    neighbors, distances = solver.neighbors, solver.distances
+    multipliers, beta, neighbors = solver.multipliers, solver.beta, solver.neighbors
     del solver  # its candidates are as large as the graph
     if not exact:
         log.info("The graph is optimal over %d approximate neighbours a point.", neighbors.shape[1])
-    return LogDegreeGraph(upper + upper.T, multipliers, beta, exact, neighbors, distances)
+    return LogDegreeGraph(upper + upper.T, multipliers, beta, neighbors)
 
 
 def _checked_points(X: Points) -> Points:

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Graph, Indices, Vector, blocks
-from jointgraph.graphs.csr import canonical_copy
+from jointgraph.arrays import Graph, Indices, Vector, blocks, canonical_copy
 from jointgraph.graphs.distances import Points
 
 

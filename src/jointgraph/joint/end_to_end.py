@@ -1,5 +1,6 @@
 """Train Θ, the graph and Label Spreading together, on the error of held-out labels."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -65,8 +66,7 @@ def train_end_to_end(
     ]
     lengths = [step_size * float(np.linalg.norm(start)), CLASSIFIER_STEP, CLASSIFIER_STEP]
     velocities = [torch.zeros_like(parameter) for parameter in parameters]
-    number = 0
-    while True:
+    for number in itertools.count():
         embedding = features @ theta.T
         points = embedding.detach().cpu().numpy()
         solution = solve(points, degree=degree, exact=False, rough=True)
@@ -77,7 +77,6 @@ def train_end_to_end(
         )
         current = theta.detach().cpu().numpy().copy()
         yield Step(number, current, points, solution.weights, trade_off.item(), loss.item())
-        number += 1
         gradients = torch.autograd.grad(loss, parameters)
         with torch.no_grad():
             # Only a gradient's direction counts: its size jumps as edges come and go.
@@ -85,7 +84,7 @@ def train_end_to_end(
                 parameters, velocities, gradients, lengths, strict=True
             ):
                 velocity.lerp_(gradient / gradient.norm().clamp_min(1e-20), 1 - MOMENTUM)
-                parameter -= length / (1 - MOMENTUM**number) * velocity
+                parameter -= length / (1 - MOMENTUM ** (number + 1)) * velocity
 
 
 def held_out_loss(

@@ -19,12 +19,7 @@ from jointgraph.classifiers.adjacency import normalised
 from jointgraph.features.principal import principal_axes
 from jointgraph.joint.plus import PlusFit
 from jointgraph.joint.projection import Projection
-from jointgraph.joint.pseudo_labels import (
-    TEMPERATURE,
-    balanced,
-    ridge_inverse,
-    spread_with_linear,
-)
+from jointgraph.joint.pseudo_labels import pseudo_labels, ridge_inverse, spread_with_linear
 
 FEEDBACK = 0.7
 """The length of G against that of the smooth directions."""
@@ -44,7 +39,7 @@ class FeedbackRound:
 def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound]:
     """Yield rounds without end, from joint-plus's first. `fixed_graph` keeps that round's W."""
     plus, embedding, graph = first.plus, first.embedding, first.graph
-    Y, labeled, whitened = first.Y.astype(np.float32), first.Y.any(axis=1), plus.whitened
+    Y, whitened = first.Y.astype(np.float32), plus.whitened
     theta = start = first.theta
     smooth = whitened @ start.T
     regression = LeftOut(whitened)
@@ -52,9 +47,7 @@ def feedback_rounds(first: PlusFit, fixed_graph: bool) -> Iterator[FeedbackRound
     while True:
         yield FeedbackRound(plus.projection(theta), embedding, graph, scores)
 
-        P = balanced(scores / TEMPERATURE, Y.sum(axis=0))
-        P[labeled] = Y[labeled]
-        weights, G = regression(P - P.mean(axis=0))
+        weights, G = regression(pseudo_labels(scores, Y))
         scale = FEEDBACK * np.linalg.norm(smooth) / (np.linalg.norm(G) or 1)
         points = np.hstack([smooth, scale * G])
         axes = _widest_axes(points)

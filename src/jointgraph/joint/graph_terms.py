@@ -1,7 +1,6 @@
-"""The graph terms f2, each with the W step that minimises f2 + f3 for it."""
+"""The graph terms f2. `minimise` returns the W that minimises f2 + f3, and f2(W)."""
 
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -10,11 +9,6 @@ from jointgraph.graphs.distances import Scaling
 from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.radial import radial_graph
 from jointgraph.joint.spreading_graph import spreading_graph
-
-
-class GraphTerm(Protocol):
-    def minimise(self, embedding: Matrix, scaling: Scaling) -> tuple[Graph, float]:
-        """Return the W that minimises f2 + f3 on this embedding, and f2(W)."""
 
 
 @dataclass(frozen=True)
@@ -50,3 +44,6 @@ class Entropy:
         W = radial_graph(embedding, self.gamma, scaling)
         positive = (row[row > 0] for row in W)
         return W, float(sum(w @ (np.log(w) - 1) for w in positive)) / self.gamma
+
+
+GraphTerm = LogDegree | LocalLogDegree | Entropy

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from scipy import sparse
 
-from jointgraph.arrays import Graph, Matrix, Vector
+from jointgraph.arrays import Graph, Matrix
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.log_degree import LogDegreeGraph
 from jointgraph.graphs.solver.hessian import solve_hessian
@@ -34,9 +34,6 @@ class Edges:
         upper = sparse.triu(solution.weights, format="csr")
         i, j = (torch.from_numpy(end.astype(np.int64)).to(device) for end in upper.tocoo().coords)
         return cls(solution, upper, i, j)
-
-    def pairs(self, distances: Vector) -> Pairs:
-        return Pairs(self.upper.indptr, self.upper.indices, distances)
 
 
 def edge_distances(embedding: torch.Tensor, edges: Edges) -> torch.Tensor:
@@ -66,7 +63,8 @@ class _LogDegree(torch.autograd.Function):
 
     @staticmethod
     def forward(context: Any, z: torch.Tensor, edges: Edges) -> torch.Tensor:
-        context.pairs, context.solution = edges.pairs(_array(z)), edges.solution
+        context.pairs = Pairs(edges.upper.indptr, edges.upper.indices, _array(z))
+        context.solution = edges.solution
         return z.new_tensor(edges.upper.data)
 
     @staticmethod

@@ -58,10 +58,9 @@ class ThetaObjective:
         gradient, gap = self.representation.pull_back(pull, self._labeled), gap / scale
         return gap + self.margin * violated, (gradient - gap * scale_gradient) / scale
 
-    def f3(self, theta: Matrix, normaliser: Term | None = None) -> Term:
+    def f3(self, theta: Matrix, normaliser: Term) -> Term:
         """Return the joint term Σ_ij W_ij Z_ij, equation (6)."""
-        if self._roughness is None:
-            return 0.0, np.zeros_like(theta)
+        assert self._roughness is not None
         return self.relative(theta, self._roughness, normaliser)
 
     def relative(self, theta: Matrix, form: Matrix, normaliser: Term | None = None) -> Term:

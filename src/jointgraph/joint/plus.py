@@ -132,8 +132,7 @@ class PlusFit:
     @property
     def rounds(self) -> Iterator[Matrix]:
         """Each round's class probabilities, without end. The paper's data needs about 5."""
-        points = self.plus.linear.features
-        return refined_probabilities(points, self.embedding, self._S, self.Y, self.scores)
+        return refined_probabilities(self.plus.linear.features, self._S, self.Y, self.scores)
 
     @cached_property
     def scores(self) -> Matrix:

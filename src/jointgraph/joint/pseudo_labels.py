@@ -23,27 +23,24 @@ ROUGH, FINE = 2e-2, 1e-3
 BALANCING_STEPS = 30
 
 
-def refined_probabilities(
-    points: Matrix, embedding: Matrix, S: Graph, Y: Matrix, first: Matrix | None = None
-) -> Iterator[Matrix]:
+def refined_probabilities(points: Matrix, S: Graph, Y: Matrix, first: Matrix) -> Iterator[Matrix]:
     """Yield each round's n × classes probabilities, without end.
 
-    Round 1 spreads the labels, and a ridge regression of them on `embedding`, over the normalised
-    graph S. A later round regresses the last probabilities of all points on the centred `points`,
-    and spreads that. Y counts each point's labels. `first` is round 1's scores, if they are known.
+    Round 1 has the scores `first`, from `spread_with_linear`. A later round regresses the last
+    probabilities of all points on the centred `points`, and spreads that over the normalised graph
+    S. Y counts each point's labels.
     """
     labeled = Y.any(axis=1)
     counts = Y.sum(axis=0)
     known = Y[labeled] / Y[labeled].sum(axis=1, keepdims=True)
-    scores = anchor = spread_with_linear(S, Y, embedding) if first is None else first
-    inverse = ridge_inverse(points)
+    scores, inverse = first, ridge_inverse(points)
     while True:
         probabilities = balanced(scores / TEMPERATURE, counts)
         yield probabilities
         targets = probabilities.astype(points.dtype)
         targets[labeled] = known
         linear = points @ (inverse @ (points.T @ targets)).astype(points.dtype)
-        scores = standardised(smoothed(S, linear, LINEAR_TRADE_OFF) + ANCHOR * anchor)
+        scores = standardised(smoothed(S, linear, LINEAR_TRADE_OFF) + ANCHOR * first)
 
 
 def spread_with_linear(S: Graph, Y: Matrix, embedding: Matrix) -> Matrix:
@@ -98,6 +95,13 @@ def balanced(logits: Matrix, counts: Vector) -> Matrix:
     probabilities = np.zeros_like(logits)
     probabilities[:, present] = P
     return probabilities
+
+
+def pseudo_labels(scores: Matrix, Y: Matrix) -> Matrix:
+    """Return centred, class-balanced probabilities, with the labels Y in their rows."""
+    P, labeled = balanced(scores / TEMPERATURE, Y.sum(axis=0)), Y.any(axis=1)
+    P[labeled] = Y[labeled]
+    return P - P.mean(axis=0)
 
 
 def smoothed(S: Graph, signals: Matrix, trade_off: float, tolerance: float = ROUGH) -> Matrix:

@@ -2,18 +2,11 @@
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix
+from jointgraph.arrays import Graph, Labels, Matrix
 from jointgraph.classifiers.inputs import one_hot, standardised
 from jointgraph.joint.feedback import LeftOut
 from jointgraph.joint.plus import NARROW
-from jointgraph.joint.pseudo_labels import (
-    ANCHOR,
-    TEMPERATURE,
-    as_probabilities,
-    balanced,
-    ridge,
-    smoothed,
-)
+from jointgraph.joint.pseudo_labels import ANCHOR, as_probabilities, pseudo_labels, ridge, smoothed
 from jointgraph.joint.smooth import unit_rows
 
 # These were chosen on validation labels of the citation graphs and of Photo.
@@ -32,12 +25,10 @@ class SmoothedRidge:
 
     def __call__(self, y: Labels) -> Matrix:
         """Return class probabilities. Each round regresses the last one's, of the other points."""
-        Y, labeled = one_hot(y).astype(np.float32), y != UNLABELED
+        Y = one_hot(y).astype(np.float32)
         weights = ridge(self.points, Y, PENALTY * self.points.shape[1])
         scores = anchor = standardised(self.points @ weights.astype(np.float32))
         for _ in range(ROUNDS):
-            P = balanced(scores / TEMPERATURE, Y.sum(axis=0))
-            P[labeled] = Y[labeled]
-            _, others = self.left_out(P - P.mean(axis=0))
+            _, others = self.left_out(pseudo_labels(scores, Y))
             scores = standardised(standardised(others) + ANCHOR * anchor)
         return as_probabilities(scores)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from jointgraph.arrays import Labels, Matrix
+from jointgraph.checks import check_choice
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import Scaling
 from jointgraph.joint.alternation import JointProblem, Round
@@ -70,8 +71,7 @@ def joint(
 
 
 def choose_triplets(X: Matrix, y: Labels, seed: int, rule: TripletRule) -> Triplets:
-    if rule not in ("nearest", "random"):
-        raise InputError(f"triplets must be 'nearest' or 'random', but is {rule!r}.")
+    check_choice("triplets", rule, TripletRule)
     rows = nearest_triplets(X, y) if rule == "nearest" else random_triplets(y, seed)
     return Triplets.from_rows(rows)
 

@@ -1,13 +1,11 @@
 """Nearest neighbours by Euclidean distance."""
 
 from functools import cache
-from typing import Protocol
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix
-from jointgraph.graphs.csr import canonical_copy
+from jointgraph.arrays import Indices, Matrix, canonical_copy
 from jointgraph.graphs.distances import Points, paired_distances
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.search.exact_search import ExactSearch
@@ -21,14 +19,6 @@ MAX_EXACT_POINTS = 30_000
 _MIN_INDEXED_POINTS = 10_000
 _FEW_QUERIES = 3
 """For so few, any search takes longer to set up than all distances take to compute."""
-
-
-class Search(Protocol):
-    blocks: list[Indices]
-    """Of the queries, to be searched independently."""
-
-    def shortlist(self, block: Indices) -> tuple[Indices, Indices]:
-        """Return pairs of a row of the block, in order, and a point: at least k for each row."""
 
 
 class _AllPairs:
@@ -77,7 +67,9 @@ def nearest(
     distances = np.empty((n_asked, k))
     if indices.size == 0:
         return indices, distances
-    search: Search
+    # A search has `blocks` of the queries, which are independent. A block's `shortlist` is pairs of
+    # a row of it, in order, and a point: at least k for each row.
+    search: SparseSearch | _AllPairs | ExactSearch | InvertedFile
     if sparse.issparse(points):
         search = SparseSearch(points, asked, k + own)
     elif n_asked <= _FEW_QUERIES and np.isfinite(asked).all():

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector, canonical_copy
 from jointgraph.compiled import compiled
 from jointgraph.errors import InputError
-from jointgraph.graphs.csr import canonical_copy
 from jointgraph.graphs.distances import Points, squared_norms
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.search.scan import row_blocks

@@ -11,7 +11,7 @@ from jointgraph.errors import InputError
 from jointgraph.graphs.product import product
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
-from jointgraph.methods.committee.prediction import Predictor, in_input_units
+from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.given.nodes import Nodes, averaging
 
@@ -95,7 +95,7 @@ class NodePredictor:
     def in_input_units(self, n_features: int) -> Projection | None:
         if not (self.features and self.projection):
             return None
-        return in_input_units(self.projection, self.features.preparation, n_features)
+        return replace(self.features, projection=self.projection).in_input_units(n_features)
 
     def probabilities(self, X: Any, links: Graph | None = None) -> Matrix:
         links = sparse.csr_array((X.shape[0], self.n_nodes)) if links is None else links

@@ -40,7 +40,10 @@ class Predictor:
 
     def in_input_units(self, n_features: int) -> Projection:
         """Return `transform` as one map, but for its treatment of outliers and sparse lengths."""
-        return in_input_units(self.projection, self.preparation, n_features)
+        projection, preparation = self.projection, self.preparation
+        offset = projection.offset + projection.theta @ (preparation.centre / preparation.scale)
+        components = preparation.in_input_units(projection.theta, n_features)
+        return Projection(components, offset, projection.unit_length)
 
     def probabilities(self, X: Any) -> Matrix:
         points = self.preparation(X)
@@ -64,12 +67,6 @@ class Predictor:
         for block in blocks(len(queries), NEIGHBORS * result.shape[1]):
             result[block] = np.einsum("nk,nkc->nc", weights[block], self.spread[neighbors[block]])
         return result
-
-
-def in_input_units(projection: Projection, preparation: Preparation, n_features: int) -> Projection:
-    offset = projection.offset + projection.theta @ (preparation.centre / preparation.scale)
-    components = preparation.in_input_units(projection.theta, n_features)
-    return Projection(components, offset, projection.unit_length)
 
 
 def distil(fitted: Extension, preparation: Preparation, class_weights: Vector) -> Predictor:

@@ -49,10 +49,8 @@ def weigh_votes(votes: Votes, without_fold: int | None = None) -> Weighing:
     evidence = np.concatenate([votes.held_out[:, used], votes.evidence[:, validated]], axis=1)
     y = np.r_[inputs.y[folds.points[used]], inputs.validation[validated]]
     trust = _margins(votes.evidence) ** MARGIN_POWER * [a.expert.trust for a in votes.answers]
-    has_graph = inputs.graph is not None
-    return weigh(
-        evidence, y, votes.sample.prior, trust, GRAPH_PENALTY if has_graph else WEIGHT_PENALTY
-    )
+    penalty = WEIGHT_PENALTY if inputs.graph is None else GRAPH_PENALTY
+    return weigh(evidence, y, votes.sample.prior, trust, penalty)
 
 
 def weigh(

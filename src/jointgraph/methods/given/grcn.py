@@ -5,7 +5,7 @@
 In the paper's Fast-GRCN the k neighbours are found once, and only their weights are trained.
 """
 
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -14,10 +14,10 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from jointgraph.arrays import Graph, Labels, Matrix
+from jointgraph.checks import check_choice
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.gcn import Constant, to_torch, with_values
 from jointgraph.classifiers.networks import Training
-from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.given import given_graph
@@ -45,8 +45,7 @@ def grcn(
     Without `dimensions`, its weights are diagonal, as in the authors' runs. That is far slower.
     Unless it is `fast`, the neighbours are found anew for each step.
     """
-    if similarity not in (known := get_args(Similarity)):
-        raise InputError(f"similarity must be one of {', '.join(known)}, not {similarity!r}.")
+    check_choice("similarity", similarity, Similarity)
     train = Training(X, y, validation, seed, **training)
     A = sparse.csr_array(given_graph(graph))
     network = Network(train, A, k, dimensions, width, dropout, similarity)
