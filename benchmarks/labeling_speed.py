@@ -22,8 +22,8 @@ from measure import Table
 
 import jointgraph
 from jointgraph.features.encoders import sentence_embeddings
-from jointgraph.files import digest
 from jointgraph.labeling.estimates.advice import ENCODER
+from jointgraph.labeling.reading.options import Options
 from jointgraph.review import worker
 from jointgraph.tables.spreadsheet import write_csv
 
@@ -87,7 +87,7 @@ def main(scratch: Path) -> None:
         table, out = scratch / f"{rows}.csv", scratch / str(rows)
         write_csv(table, {"text": texts, "label": classes[:LABELS] + [""] * (rows - LABELS)})
         cold = [label(table, out) for _ in range(REPEATS)]
-        refit = partial(worker.refit, out, {}, digest(out / "predictions.csv"))
+        refit = partial(worker.refit, out, Options.of(label="label"))
         warm = [seconds(refit) for _ in range(1 + REPEATS)][1:]
         compare(f"a refit of {rows:,} rows", warm, "a cold `label`", cold)
         if rows == 50_000:

@@ -73,6 +73,7 @@ def test_a_rerun_loses_nothing(label, tickets, monkeypatch):
         "model.npz",
         "next-rows.xlsx",
         "predictions.csv",
+        "project.sqlite",
         "report.html",
         "summary.json",
     ]

@@ -31,7 +31,14 @@ def test_the_example(root, tmp_path, capsys):
     with example.open(newline="") as given, (tmp_path / "predictions.csv").open(newline="") as made:
         before, after = list(csv.reader(given)), list(csv.reader(made))
     assert [row[:5] for row in after] == before
-    assert after[0][5:] == ["predicted_label", "confidence", "review_priority", "flag", "runner_up"]
+    assert after[0][5:] == [
+        "predicted_label",
+        "confidence",
+        "review_priority",
+        "flag",
+        "runner_up",
+        "row_key",
+    ]
     assert all(row[4] in ("", row[5]) and 0 <= float(row[6]) <= 1 for row in after[1:])
     assert sorted(int(row[7]) for row in after[1:] if not row[4]) == list(range(1, 421))
     assert "T-0013" in [row[0] for row in after if row[8] == "suspect label"]

@@ -24,13 +24,10 @@ def test_two_label_columns_are_an_error(capsys):
 @pytest.mark.parametrize(
     ("change", "said"),
     [
-        (lambda name, row: name.replace("1.10", "1.1"), "have no label now: '1.10'."),
-        (lambda name, row: name.replace("007", "7"), "now: '007'. New are: '7'."),
         (lambda name, row: name + " b" * (name == "Accès") * (row % 2), "'Accès' and 'Accès b'"),
         (lambda name, row: name or "Acces" * (row > 145), "'Accès' and 'Acces'"),
         (lambda name, row: name or "Accèss" * (row > 140), "'Accès' and 'Accèss'"),
         (lambda name, row: name or "refunds" * (row > 145), None),
-        (lambda name, row: name and ("007" if row < 20 else name), None),
     ],
 )
 def test_classes_that_changed_since_the_last_round(label, save, tickets, change, said):
@@ -38,7 +35,7 @@ def test_classes_that_changed_since_the_last_round(label, save, tickets, change,
     first = label([row | {"label": names[row["label"]]} for row in tickets])
     rows = [row | {"label": change(row["label"], at)} for at, row in enumerate(first.rows)]
     printed = label(save(rows, first.out / "predictions.csv")).printed
-    assert said in printed if said else "last round" not in printed
+    assert said in printed if said else "spelled much like" not in printed
 
 
 def contents(folder):

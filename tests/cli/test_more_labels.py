@@ -38,11 +38,7 @@ def test_the_workbook_goes_round(label, command, tickets, tmp_path, has_id):
     assert second.summary["labels"] == first.summary["labels"] + 3
 
     backwards = label(table[::-1], "--labels", tmp_path / "a.xlsx")
-    if has_id:
-        assert backwards.column("label") == second.column("label")[::-1]
-    else:
-        assert backwards.code == 2
-        assert "in the order that the file was made from" in backwards.printed
+    assert backwards.column("label") == second.column("label")[::-1]
 
 
 def test_files_that_disagree_are_reported(label, save, tickets):
@@ -80,22 +76,6 @@ def test_labels_may_be_a_data_frame(tickets):
         tickets, "label", labels=pd.DataFrame({"row": [1], "label": ["new"]})
     )
     assert result.predictions.label[0] == result.predictions.predicted_label[0] == "new"
-
-
-def test_merged_labels_outlive_a_run_that_lacks_them(label, save, tickets):
-    row = next(row["id"] for row in tickets if not row["label"])
-    out = label(tickets, "--labels", save([{"id": row, "label": "bug"}], "more.csv")).out
-    assert "may hold labels that no other file has" in label(tickets, out=out).printed
-    assert pd.read_csv(out / "predictions.edited-1.csv", index_col="id").label[row] == "bug"
-
-
-def test_a_filled_workbook_is_not_overwritten(label, tickets):
-    out = label(tickets).out
-    filled(workbook := out / "next-rows.xlsx", ["bug"], workbook)
-    content = workbook.read_bytes()
-    assert "would overwrite the input" in label(tickets, "--labels", workbook, out=out).printed
-    label(tickets, out=out)
-    assert (out / "next-rows.edited-1.xlsx").read_bytes() == content
 
 
 @pytest.mark.parametrize("options", [[], ["--label", "topic"]])

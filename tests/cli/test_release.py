@@ -77,7 +77,7 @@ def test_a_model_is_saved_under_the_released_keys(root, tmp_path, name):
         return manifest["shapes"], manifest["fields"], manifest["profiles"]
 
     released = root / f"tests/cli/format_{name}/model.npz"
-    save_model(tmp_path / "model.npz", load(released), {})
+    save_model(tmp_path / "model.npz", load(released))
     assert keys(tmp_path / "model.npz") == keys(released)
 
 

@@ -1,10 +1,12 @@
 """From no labels to many, one round after another."""
 
 import json
+from contextlib import closing
 
 import pytest
 
 from jointgraph.labeling.estimates.stopping import no_gain_since
+from jointgraph.project.record import Record
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_options_and_history_are_remembered(label, filled, tickets):
 
     third = label(second.out / "predictions.csv", "--category", "Channel", "--no-probabilities")
     assert third.summary["columns"]["used"] == {"channel": "category", "text": "text"}
-    assert [*third.rows[0]][-1] == "runner_up"
+    assert [*third.rows[0]][-2:] == ["runner_up", "row_key"]
     assert [each["labels"] for each in third.summary["history"]] == [
         first.summary["labels"],
         second.summary["labels"],
@@ -57,7 +59,7 @@ def test_options_and_history_are_remembered(label, filled, tickets):
 
     assert label(third.out / "predictions.csv", "--forget").summary["options"]["ignore"] == []
     (third.out / "summary.json").write_text(json.dumps(third.summary)[:200])
-    assert "summary.json cannot be read" in label(third.out / "predictions.csv").printed
+    assert label(third.out).summary["options"] == third.summary["options"]
 
 
 @pytest.mark.parametrize(
@@ -83,9 +85,12 @@ def test_the_gain_counts_the_predictions_that_were_put_right(label, save):
     second = label(save(rows, first.out / "predictions.csv"))
     assert "stopped helping" in second.printed
     assert "stopped helping" in second.report
-    rows[50:] = [row | {"predicted_label": "a"} for row in rows[50:]]
-    third = label(save(rows, first.out / "predictions.csv"))
-    leads = [2 * float(cell) - 1 for cell in third.column("confidence")[51::2]]
+    with closing(Record(first.out / "project.sqlite")) as record:
+        queue = record.queue("label") | dict.fromkeys(first.column("row_key")[50:], "a")
+        record.add_round(first.summary["options"], 20, queue, first.summary["history"])
+    added = save({"size": [0.5, 10.5] * 20}, "new.csv")  # which no earlier round got wrong
+    third = label(first.out, "--add", added)
+    leads = [2 * float(cell) - 1 for cell in third.column("confidence")[51:100:2]]
     assert third.summary["history"][-1]["gain"] == pytest.approx(sum(leads) / 60, abs=1e-3)
 
 

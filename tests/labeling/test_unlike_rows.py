@@ -175,7 +175,7 @@ def benchmark(name, request):
 @pytest.mark.parametrize("name", ["cancer", "digits", "wine", "credit", "telco", "trec"])
 def test_random_labels_of_real_tables_are_fair(name, request):
     result = label_table(labeled(frame := benchmark(name, request), []), "label")
-    job, featurizer = result._job, result.model.featurizer
+    job, featurizer = result._request, result.model.featurizer
     X, ranks = featurizer.transform(job.data.table).matrix, job.data.table.ranks()
     truth, causes = pd.factorize(frame.label)[0], []
     for seed in range(21):

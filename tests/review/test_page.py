@@ -130,7 +130,6 @@ def test_from_a_table_without_labels_to_a_model(review, tmp_path):
     page.keyboard.press("1")
     expect(page.locator("#message")).to_contain_text("nothing more is saved")
     folder = tmp_path / "mail-labeled"
-    assert main(["label", str(table), "--label", "text", "--out", str(folder)]) == 2
     assert main(["label", str(folder / "predictions.csv"), "--out", str(tmp_path / "next")]) == 0
     assert labels_in(tmp_path / "next") == given
 
@@ -140,7 +139,6 @@ def test_from_a_table_without_labels_to_a_model(review, tmp_path):
     process.send_signal(signal.SIGINT)
     assert process.wait() == 0
     assert labels_in(folder) == given
-    assert not (folder / "new-labels.jsonl").exists()
     assert not [*folder.glob("*edited*")]
     assert json.loads((folder / "summary.json").read_text())["table"] == "mail.csv"
     assert jointgraph.load(folder).predict({"text": words[1]}).predicted_label[0] == MARKUP

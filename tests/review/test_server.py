@@ -1,24 +1,20 @@
-"""The server's guards and the journal, with no browser and no refit."""
+"""The server's guards and its record, with no browser and no refit."""
 
 import shutil
 from unittest.mock import Mock
 
+import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import jointgraph
 from jointgraph.errors import InputError
-from jointgraph.files import digest
-from jointgraph.labeling.journal import JOURNAL, Entry, replayed
-from jointgraph.labeling.output.folder import review_lock
-from jointgraph.labeling.reading.table import read_request
+from jointgraph.labeling.reading.opening import read_request
+from jointgraph.labeling.reading.options import Options
 from jointgraph.review import state as state
 from jointgraph.review import worker
 from jointgraph.review.opening import opened_review
 from jointgraph.review.server import application
-from jointgraph.tables.table import Table
 
 OWN = {"Origin": "http://localhost"}
 
@@ -40,8 +36,14 @@ def folder(saved, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def client(folder):
-    return application(state.ReviewState(folder, {}), "token").test_client()
+def review(folder):
+    """Start a review anew, as after a kill."""
+    return lambda: state.ReviewState(folder, read_request(folder, Options.of()))
+
+
+@pytest.fixture
+def client(review):
+    return application(review(), "token").test_client()
 
 
 def give(client, row, name, headers=OWN):
@@ -51,7 +53,7 @@ def give(client, row, name, headers=OWN):
 
 
 def labels(folder):
-    return read_request(folder).data.table.columns["label"]
+    return read_request(folder, Options.of()).data.table.columns["label"]
 
 
 def test_only_the_page_itself_is_served(client, folder):
@@ -71,7 +73,7 @@ def test_only_the_page_itself_is_served(client, folder):
         assert client.get("/token/next", headers={"Origin": origin}).status_code == 403
         assert give(client, 0, "bug", {"Origin": origin}).status_code == 403
     assert give(client, 0, "bug", {}).status_code == 403
-    assert not (folder / JOURNAL).exists()
+    assert labels(folder)[0] == ""
 
 
 @pytest.mark.parametrize(
@@ -89,10 +91,10 @@ def test_only_the_page_itself_is_served(client, folder):
 )
 def test_what_a_table_cannot_hold_is_refused(client, folder, row, name):
     assert give(client, row, name).status_code in (400, 404)
-    assert not (folder / JOURNAL).exists()
+    assert labels(folder)[0] == ""
 
 
-def test_labels_outlast_a_crash_and_a_sorting(client, folder, caplog):
+def test_labels_and_skips_outlast_a_kill(client, review, folder):
     first = client.get("/token/next").json["card"]["row"]
     assert pd.read_csv(folder / "predictions.csv").review_priority[first] == 1
     assert give(client, 0, " BUG").json["status"]["classes"] == [
@@ -101,73 +103,50 @@ def test_labels_outlast_a_crash_and_a_sorting(client, folder, caplog):
         "bug",
         "delivery",
     ]
-    with (folder / JOURNAL).open("a") as journal:
-        journal.write('{"key": "cut of')
-    give(application(state.ReviewState(folder, {}), "token").test_client(), 2, "=new")
-    expected = labels(folder)
-    assert (expected[0], expected[2]) == ("bug", "=new")
-
-    table = pd.read_csv(folder / "predictions.csv")
-    table[::-1].to_csv(folder / "predictions.csv", index=False)
-    assert labels(folder) == expected[::-1]
-    table.assign(opened="1/6/25", note="x").to_csv(folder / "predictions.csv", index=False)
-    assert labels(folder) == expected
-    other = read_request(table.drop(columns="review_priority").iloc[:, :5], "label", labels=folder)
-    assert other.data.table.columns["label"] == expected
-    table.loc[0, "label"] = "typed later"
-    table.to_csv(folder / "predictions.csv", index=False)
-    assert labels(folder) == ["typed later", *expected[1:]]
-    assert "but the table now says 'typed later'" in caplog.text
-    table[1:].to_csv(folder / "predictions.csv", index=False)
-    with pytest.raises(InputError, match="has no row like 'T-0001'"):
-        labels(folder)
+    second = client.post("/token/skip", json={"row": first}, headers=OWN).json["card"]["row"]
+    again = review()
+    assert (again.label_of(0), again.next_row()) == ("bug", second)
+    assert jointgraph.label_table(folder).predictions.review_priority[first] == sum(again.y < 0)
+    again.skip(second)
+    again.undo()
+    assert review().next_row() == second
 
 
-@given(st.lists(st.tuples(st.integers(0, 5), st.sampled_from(["", "a", "b"]))), st.data())
-def test_a_journal_gives_the_same_labels_whatever_part_was_saved(steps, data):
-    def table(labels):
-        return Table("", {"text": texts, "label": labels}, [*range(6)])
-
-    texts, states, entries = [*"xxxyyz"], [["a", "", "", "", "b", ""]], []
-    for row, name in steps:
-        entries.append(Entry.of(table(states[-1]), ["text"], row, states[-1][row], name))
-        states.append([name if n == row else old for n, old in enumerate(states[-1])])
-    saved = data.draw(st.integers(0, len(steps)))
-    left = entries[data.draw(st.integers(0, saved)) :]
-    assert replayed(table(states[saved]), "label", left).columns["label"] == states[-1]
+def test_a_suspect_that_is_confirmed_stays_so_and_one_that_is_skipped_does_not(review, folder):
+    first = review()
+    first.refitter.suggestions = fit = worker.refit(folder, first.request.options)
+    first.catch_up()
+    row = int(first.suspects()[0])
+    for step, is_suspect in ("skip", True), ("label", False):
+        getattr(first, step)(row, *[first.label_of(row)] * 2 * (step == "label"))
+        (again := review()).fit = fit
+        assert (row in again.suspects()) == is_suspect
+        assert ("suspect" in jointgraph.label_table(folder).predictions.flag[row]) == is_suspect
 
 
-def test_sorting_moves_no_label_onto_a_labeled_copy():
-    table = Table("", {"text": ["x", "x"], "label": ["", "old"]}, [1, 2])
-    entry = Entry.of(table, ["text"], 1, "", "new")
-    assert replayed(table, "label", [entry]).columns["label"] == ["new", "old"]
+def test_an_export_that_is_edited_meanwhile_reaches_the_page(review, folder):
+    page, rows = review(), pd.read_csv(folder / "predictions.csv")
+    page.label(0, "bug", "")
+    worker.refit(folder, page.request.options)
+    rows.loc[2, "label"] = "typed"
+    rows.loc[120, ["text", "label"]] = "a new ticket", "bug"
+    rows.to_csv(folder / "predictions.csv", index=False)
+    assert worker.save(folder) is None
+    page.refitter.suggestions = worker.refit(folder, page.request.options)
+    assert worker.save(folder) is not None
+    page.catch_up()
+    written = pd.read_csv(folder / "predictions.csv").label[[0, 2, 120]].tolist()
+    assert [*map(page.label_of, [0, 2, 120])] == written == ["bug", "typed", "bug"]
 
 
 def test_another_table_does_not_open_these_results(folder, root):
     with pytest.raises(InputError, match="results of other rows"):
-        opened_review(root / "examples" / "tickets.csv", folder, {}).__enter__()
+        opened_review(root / "examples/wiki/pages.csv", folder, Options.of()).__enter__()
 
 
-def test_a_label_that_cannot_be_written_is_not_taken(client, folder):
-    before = client.get("/token/status").json
-    (folder / JOURNAL).mkdir()
-    assert give(client, 0, "new").json["error"].startswith("Not saved")
-    assert client.get("/token/status").json == before
-
-
-def test_no_run_overwrites_the_labels_of_a_review(client, folder, saved):
-    give(client, 0, "bug")
-    with pytest.raises(InputError, match="only in new-labels"):
-        saved[0].save(folder)
-    worker.refit(folder, {}, known := digest(folder / "predictions.csv"))
-    worker.save(folder, known)
-    with pytest.raises(InputError, match="Another program has changed"):
-        worker.refit(folder, {}, known)
-    (folder / JOURNAL).unlink()
-    lock = review_lock(folder)
-    for second in (lambda: saved[0].save(folder)), opened_review(folder, None, {}).__enter__:
-        with pytest.raises(InputError, match="is open on"):
-            second()
-    lock.release()
-    saved[0].save(folder)
-    assert pd.read_csv(folder / "predictions.edited-1.csv").label[0] == "bug"
+def test_a_label_that_the_disk_cannot_hold_is_not_taken(review):
+    client = application(page := review(), "token").test_client()
+    page.record.all("PRAGMA max_page_count = 1")
+    answers = (give(client, row, str(row) * 60) for row in np.flatnonzero(page.y < 0).tolist())
+    assert "disk is full" in next(each.json["error"] for each in answers if "error" in each.json)
+    assert [*map(page.label_of, range(120))] == [*map(review().label_of, range(120))]

@@ -44,7 +44,8 @@ def test_a_frame_gives_the_cells_of_its_parquet_file(tmp_path):
 
 
 def test_a_table_in_hand_may_have_no_label_yet():
-    data = with_labels(table_from_frame(FRAME), "Label", unlabeled_marker="1")
+    table = table_from_frame(FRAME)
+    data = with_labels(table, table.find("Label"), table.columns[table.find("Label")], (), "1")
     assert (data.label, data.classes, data.y.tolist()) == ("label", [], [-1, -1])
 
 

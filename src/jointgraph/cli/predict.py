@@ -35,7 +35,7 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from jointgraph.labeling.output.folder import all_or_none, check_output, files
+    from jointgraph.labeling.output.folder import check_output, files, write_whole
     from jointgraph.labeling.store.model_file import load
 
     folder = args.model.parent if args.model.is_file() else args.model
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         args.file, args.id, sheet=args.sheet, decimal=decimal, encoding=args.encoding
     )
     predictions = model.predict_table(table, args.links, args.id, args.encoding, args.accept)
-    with all_or_none([args.out]) as (partial,):
+    with write_whole(args.out) as partial:
         predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
     if accepted := predictions.accepted.sum():

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.cli.flags import add_flags, keywords
+from jointgraph.labeling.reading.options import Options
 
 
 def add_command(subparsers: Any) -> None:
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
 
     with (
         listening(args.port) as socket,
-        opened_review(args.file, args.out, keywords(args)) as state,
+        opened_review(args.file, args.out, Options.of(**keywords(args))) as state,
     ):
         server, address = page_server(state, socket)
         print(f"Label at {address}\nEach label is saved in {state.folder} at once. Ctrl-C stops.")

@@ -16,11 +16,15 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 
 def image_folder(table: Table, column: str) -> Path:
     """Return where the relative paths start: in the table's folder, or else the working one."""
-    cells = sorted(filter(None, table.columns[table.find(column)]))
-    sample = cells[:: 1 + len(cells) // 20]
     folders = (table.folder or Path()).absolute(), Path.cwd()
-    return max(
-        folders, key=lambda folder: sum(bool(file_state(image_path(folder, c))) for c in sample)
+    return max(folders, key=lambda folder: pictures_found(table, column, folder))
+
+
+def pictures_found(table: Table, column: str, folder: Path) -> int:
+    """Count the files that some of the column's paths lead to, if they start in that folder."""
+    cells = sorted(filter(None, table.columns[table.find(column)]))
+    return sum(
+        bool(file_state(image_path(folder, cell))) for cell in cells[:: 1 + len(cells) // 20]
     )
 
 

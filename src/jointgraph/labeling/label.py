@@ -1,12 +1,15 @@
 """`label_table`: what `jointgraph label` does, for a data frame or a file."""
 
 from inspect import Parameter, signature
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jointgraph.labeling.notices import collected_warnings
 from jointgraph.labeling.output import sentences
+from jointgraph.labeling.output.folder import locked
+from jointgraph.labeling.reading.opening import read_request
 from jointgraph.labeling.reading.options import USAGES, Options
-from jointgraph.labeling.reading.table import read_request
+from jointgraph.labeling.reading.request import RoundRequest
 
 if TYPE_CHECKING:
     from jointgraph.labeling.model import Rows
@@ -47,13 +50,24 @@ def label_table(
     ['cat', 'cat', 'cat', 'cat', 'dog', 'dog', 'dog', 'dog']
     """
     with collected_warnings() as warnings:
-        request = read_request(frame, label=label, **options)
-        if verbose:
-            print(sentences.of_input(request))
-        # scikit-learn loads only now, so that a slip in a name is reported at once.
-        from jointgraph.labeling.result import Result
+        return _fitted(read_request(frame, Options.of(label=label, **options)), warnings, verbose)
 
-        return Result.of(request, warnings)
+
+def label_into(folder: Path, source: Path, options: Options) -> "Result":
+    """Do a round of the project in the folder, or start one there."""
+    with locked(folder):
+        with collected_warnings() as warnings:
+            result = _fitted(read_request(source, options, folder), warnings, verbose=True)
+        return result.write(folder)
+
+
+def _fitted(request: RoundRequest, warnings: list[str], verbose: bool) -> "Result":
+    if verbose:
+        print(sentences.of_input(request))
+    # scikit-learn loads only now, so that a slip in a name is reported at once.
+    from jointgraph.labeling.result import Result
+
+    return Result.of(request, warnings)
 
 
 # So that help() and editors list the options.

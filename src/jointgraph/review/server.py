@@ -78,6 +78,11 @@ def application(state: ReviewState, token: str) -> Flask:
 def _routes(state: ReviewState) -> Blueprint:
     routes, views, lock = Blueprint("api", __name__), Views(state), Lock()
 
+    @routes.before_request
+    def catch_up() -> None:
+        with lock:
+            state.catch_up()
+
     def checked(row: Any) -> int:
         if type(row) is not int or not 0 <= row < len(state.y):
             abort(404)
@@ -130,7 +135,7 @@ def _routes(state: ReviewState) -> Blueprint:
     @routes.get("/pictures/<int:row>")
     def picture(row: int) -> Response:
         side = SMALL_SIDE if "small" in request.args else LARGE_SIDE
-        content = views.content.thumbnail(checked(row), side) or abort(404)
+        content = state.content.thumbnail(checked(row), side) or abort(404)
         return Response(content, mimetype="image/jpeg")
 
     return routes

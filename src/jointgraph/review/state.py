@@ -1,82 +1,82 @@
-"""The state of a review: each row's label, the skipped rows, and what can be undone."""
+"""The state of a review: each row's label, the skips, the last fit, and what can be undone."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices
 from jointgraph.errors import InputError
-from jointgraph.files import digest
-from jointgraph.labeling.journal import Entry, Journal
 from jointgraph.labeling.output.content import Content
-from jointgraph.labeling.output.folder import PREDICTIONS
-from jointgraph.labeling.reading.table import read_request
+from jointgraph.labeling.output.folder import RECORD
+from jointgraph.labeling.reading.request import RoundRequest, request_of
+from jointgraph.project.record import CONFIRMED, PAGE, REMOVED, SKIPPED, Event, Record
 from jointgraph.review.refitter import Refitter
+from jointgraph.review.worker import Suggestions
 from jointgraph.tables.labels import MAX_CLASSES, class_key, is_wrapped
 from jointgraph.tables.table import tidy
 
 MAX_NAME = 200
-MOST_COLUMNS = 40
-"""By which the journal knows a row that has no id."""
 
 
 class ConflictError(InputError):
     """The row has got another label since the page showed it."""
 
 
-class Step(NamedTuple):
-    """What it takes to undo a label or a skip."""
-
-    row: int
-    label: str | None
-    """The one before. None for a skip."""
-    was_confirmed: bool
-
-
 class ReviewState:
     """Only one thread at a time may use it."""
 
-    def __init__(self, folder: Path, options: dict[str, Any]) -> None:
-        known, self.folder, self.journal = digest(folder / PREDICTIONS), folder, Journal(folder)
-        self.request = read_request(folder, **options)
-        data = self.request.data
-        self.classes, self.y = data.classes.copy(), data.y.copy()
-        self.skipped = np.zeros(len(self.y), dtype=bool)
-        self.confirmed: set[int] = set()
-        """The rows that got their label in this review, and so are not suspect."""
-        self._steps: list[Step] = []
-        self.content = Content(self.request)
-        id = self.content.id_column
-        self._telling = [id] if id else [*self.request.kinds.used][:MOST_COLUMNS]
-        self._cells = data.table.columns[data.label].copy()
-        given = {name: options[name] for name in options if options[name] not in (None, [])}
-        if not given.get("forget"):
-            given.pop("forget", None)
-        if given.pop("labels", None):  # through the journal, or each refit would overrule the page
-            old = read_request(folder, **given).data.table.columns[data.label]
-            pairs = enumerate(zip(old, self._cells, strict=True))
-            self.journal.add([self._entry(row, a, b) for row, (a, b) in pairs if a != b])
-        self.refitter = Refitter(self.journal, given, known)
+    def __init__(self, folder: Path, request: RoundRequest) -> None:
+        """The folder's record must hold all that the request's does."""
+        self.folder, self.record = folder, Record(folder / RECORD)
+        self.fit: Suggestions | None = None
+        self._undoing: list[tuple[int, Event]] = []
+        """Each step's row, with the event that takes it back."""
+        self._load(replace(request, record=self.record))
+        self.refitter = Refitter(folder, request.options)
+
+    def _load(self, request: RoundRequest) -> None:
+        self.request, self.content = request, Content(request)
+        self.content.linked(0)  # so that the first key does not wait for it
+        self.classes, self.y = request.data.classes.copy(), request.data.y.copy()
+        self._latest = self.record.latest(request.data.label)
+        rows = {key: row for row, key in enumerate(request.keys)}
+        self.guesses = self.record.queue(request.data.label)
+        """The last round's, by key. They stand in until the first fit."""
+        self._order = np.array([rows[key] for key in self.guesses if key in rows], int)
+        self._confirmed, self._skips = request.confirmed.copy(), np.zeros(len(rows), int)
+        """When each row was last skipped, or 0."""
+        for number, (_, event) in enumerate(self.record.events, 1):
+            if (
+                event.action == SKIPPED
+                and self._latest.get(event.key) is event
+                and event.key in rows
+            ):
+                self._skips[rows[event.key]] = number
+
+    def catch_up(self) -> None:
+        """Take the latest fit, and anything that it has merged from an edited export."""
+        fit = self.refitter.suggestions
+        if fit is not None and fit.merges != (self.fit.merges if self.fit else frozenset()):
+            self.record = Record(self.folder / RECORD)
+            self._load(request_of(self.record, self.request.options))
+        self.fit = fit
 
     def label_of(self, row: int) -> str:
         return "" if self.y[row] == UNLABELED else self.classes[self.y[row]]
 
     def next_row(self) -> int | None:
         """Return the first open row by priority. Skipped rows come again when no other is left."""
-        fit = self.refitter.suggestions
-        order = np.r_[fit.order if fit else self.request.last_round.order, : len(self.y)].astype(
-            int
-        )
+        order = np.r_[self.fit.order if self.fit else self._order, : len(self.y)]
         order = order[self.y[order] == UNLABELED]
-        if self.skipped[order].all():
-            self.skipped[:] = False
-        return int(order[self.skipped[order].argmin()]) if len(order) else None
+        return int(order[self._skips[order].argmin()]) if len(order) else None
 
     def suspects(self) -> Indices:
-        fit = self.refitter.suggestions
-        rows = fit.suspects if fit else np.empty(0, dtype=int)
-        return rows[~np.isin(rows, [*self.confirmed]) & (self.y[rows] != UNLABELED)]
+        """A label that was given in this review is not suspect. Skipped ones come last."""
+        rows = self.fit.suspects if self.fit else np.empty(0, dtype=int)
+        seen = [row for row, before in self._undoing if self._skips[row] == 0]
+        rows = rows[~self._confirmed[rows] & ~np.isin(rows, seen) & (self.y[rows] != UNLABELED)]
+        return rows[np.argsort(self._skips[rows], kind="stable")]
 
     def label(self, row: int, name: str, shown: str) -> None:
         """`shown` is the label that the page showed for the row."""
@@ -86,28 +86,17 @@ class ReviewState:
                 f"Another tab has just made this row {before or 'unlabeled'!r}. "
                 "Choose again to overrule that."
             )
-        self._set(row, name)
-        self._steps.append(Step(row, before, row in self.confirmed))
-        self.confirmed.add(row)
+        self._step(row, Event.of(self.request.keys[row], before, name, PAGE), is_drawn=not before)
 
     def skip(self, row: int) -> None:
-        self._steps.append(Step(row, None, row in self.confirmed))
-        self.skipped[row] = True
-        if self.y[row] != UNLABELED:
-            self.confirmed.add(row)
+        self._step(row, Event(self.request.keys[row], self.label_of(row), SKIPPED, PAGE))
 
     def undo(self) -> int:
         """Take back the last label or skip, and return its row."""
-        if not self._steps:
+        if not self._undoing:
             raise InputError("There is nothing to undo since the review started.")
-        row, before, was_confirmed = self._steps[-1]
-        if before is not None:
-            self._set(row, before)
-        self._steps.pop()
-        self.skipped[row] = False
-        if not was_confirmed:
-            self.confirmed.discard(row)
-        return row
+        self._add(*self._undoing[-1])
+        return self._undoing.pop()[0]
 
     def offered(self) -> list[str]:
         """Return the classes, without any that was added here and has lost its labels again."""
@@ -129,13 +118,19 @@ class ReviewState:
             raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
         return name
 
-    def _set(self, row: int, name: str) -> None:
-        self.journal.add([self._entry(row, self._cells[row], name)])
-        self._cells[row] = name
-        if name and name not in self.classes:
-            self.classes.append(name)
-        self.y[row] = self.classes.index(name) if name else UNLABELED
-        self.refitter.after_label()
+    def _step(self, row: int, event: Event, is_drawn: bool = False) -> None:
+        before = self._latest.get(event.key, Event(event.key, "", REMOVED, PAGE))
+        before = before._replace(label=self.label_of(row))
+        self._add(row, event, is_drawn)
+        self._undoing.append((row, before))
 
-    def _entry(self, row: int, before: str, name: str) -> Entry:
-        return Entry.of(self.request.data.table, self._telling, row, before, name)
+    def _add(self, row: int, event: Event, is_drawn: bool = False) -> None:
+        """The page shows a label as saved only once it is on the disk."""
+        self.record.add_events(self.request.data.label, [event], [event.key] * is_drawn)
+        self._latest[event.key] = event
+        if event.label and event.label not in self.classes:
+            self.classes.append(event.label)
+        self.y[row] = self.classes.index(event.label) if event.label else UNLABELED
+        self._confirmed[row] = event.action == CONFIRMED
+        self._skips[row] = len(self.record.events) * (event.action == SKIPPED)
+        self.refitter.after_step()

@@ -19,26 +19,25 @@ View = dict[str, Any]
 
 class Views:
     def __init__(self, state: ReviewState) -> None:
-        self.state, self.request, self.content = state, state.request, state.content
-        self.content.linked(0)  # so that the first key does not wait for it
+        self.state = state
 
     def card(self, row: int) -> View:
         table, used, fit = (
-            self.request.data.table,
-            self.request.kinds.used,
-            self.state.refitter.suggestions,
+            self.state.request.data.table,
+            self.state.request.kinds.used,
+            self.state.fit,
         )
         cells = {
             name: table.columns[name][row]
             for name in table.columns
-            if name != self.request.data.label
+            if name != self.state.request.data.label
         }
         texts = [name for name in cells if used.get(name) == TEXT]
         others = sorted(
             (n for n in cells if n not in texts and cells[n]), key=lambda n: n not in used
         )
         linked = sorted(
-            self.content.linked(row), key=lambda other: self.state.y[other] == UNLABELED
+            self.state.content.linked(row), key=lambda other: self.state.y[other] == UNLABELED
         )
         return self._brief(row) | {
             "texts": [[name, _readable(cells[name])] for name in texts],
@@ -58,7 +57,7 @@ class Views:
     def status(self) -> View:
         state, refitter = self.state, self.state.refitter
         status = {
-            "table": self.request.table_name,
+            "table": self.state.request.table_name,
             "rows": len(state.y),
             "labels": int(np.count_nonzero(state.y != UNLABELED)),
             "classes": state.offered(),
@@ -67,7 +66,7 @@ class Views:
             "fault": refitter.fault,
             "fit": None,
         }
-        if fit := refitter.suggestions:
+        if fit := state.fit:
             shown = ("labels", "accuracy", "interval", "history", "classes", "useless")
             status["fit"] = {key: fit.summary[key] for key in shown} | {
                 "warnings": refitter.notices + fit.summary["warnings"],
@@ -80,19 +79,24 @@ class Views:
     def _brief(self, row: int) -> View:
         return {
             "row": row,
-            "content": shorten(self.content.brief(row), 240),
+            "content": shorten(self.state.content.brief(row), 240),
             "label": self.state.label_of(row),
-            "picture": bool(self.request.kinds.of_kind(IMAGE)),
+            "picture": bool(self.state.request.kinds.of_kind(IMAGE)),
         }
 
     def _likely(self, row: int) -> list[View]:
         """Until the first fit is in, the folder's own prediction stands in."""
         offered = {class_key(name): name for name in self.state.offered()}
-        if fit := self.state.refitter.suggestions:
+        if fit := self.state.fit:
             pairs = zip(fit.likely[row].tolist(), fit.chances[row].tolist(), strict=True)
             found = [(fit.summary["classes"][c]["name"], p) for c, p in pairs if not np.isnan(p)]
         else:
-            found = [(guess, None) for guess in self.request.last_round.guesses[row : row + 1]]
+            found = [
+                (
+                    self.state.guesses.get(self.state.request.keys[row], self.state.label_of(row)),
+                    None,
+                )
+            ]
         return [
             {"name": offered[class_key(n)], "chance": p}
             for n, p in found
@@ -100,7 +104,7 @@ class Views:
         ]
 
     def _nearest(self, row: int) -> list[int]:
-        fit = self.state.refitter.suggestions
+        fit = self.state.fit
         if fit is None or fit.positions is None:
             return []
         labeled = np.setdiff1d(np.flatnonzero(self.state.y != UNLABELED), row, assume_unique=True)

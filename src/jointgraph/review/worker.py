@@ -1,4 +1,4 @@
-"""What the other process does: refit on the folder's table and journal, and then save the folder.
+"""What the other process does: refit on the folder's record, and then write its exports.
 
 It lives as long as the page, so it keeps the work that needs no labels.
 """
@@ -9,18 +9,20 @@ import os
 import signal
 import threading
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from jointgraph.arrays import Indices, Mask, Matrix
-from jointgraph.errors import InputError
 from jointgraph.features.principal import principal_components
-from jointgraph.files import digest
 from jointgraph.labeling.notices import collected_warnings
-from jointgraph.labeling.output.folder import PREDICTIONS
-from jointgraph.labeling.reading.table import read_request
+from jointgraph.labeling.output.folder import RECORD
+from jointgraph.labeling.reading.edits import merge_edits
+from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.request import request_of
+from jointgraph.project.record import Record
 
 if TYPE_CHECKING:
     from jointgraph.labeling.result import Result
@@ -29,6 +31,7 @@ LIKELY_CLASSES, DIMENSIONS = 9, 64
 
 _results: list["Result"] = []
 """The fit that `save` is to write. It is too large to send to the page's process and back."""
+_merged: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,8 @@ class Suggestions:
     """The clearest first."""
     positions: Matrix | None
     """Rows that the fit finds alike lie close."""
+    merges: frozenset[str]
+    """The digests of the edited exports that this process has merged into the record."""
 
 
 def start() -> None:
@@ -64,16 +69,17 @@ def start() -> None:
         os.nice(5)
 
 
-def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
-    """`known` is the digest of the predictions that the page shows."""
+def refit(folder: Path, options: Options) -> Suggestions:
     from jointgraph.labeling.result import Result  # slow, and the page's process does without
 
-    _check_unchanged(folder, known)
     _results.clear()
+    record = _record(folder)
     with collected_warnings() as warnings:
-        request = replace(read_request(folder, **options), in_review=True)
+        found = merge_edits(record, folder, options)
+        request = replace(request_of(record, options), found=found)
         _results.append(result := Result.of(request, warnings))
-    done, rows = result._round, result._rows
+    _merged.update(found.merged)
+    _, done, rows = result._fit
     leaning = np.nan_to_num(rows.probabilities)
     leaning = done.labeler.weighted(leaning) if done.labeler else leaning
     likely = np.argsort(-leaning, axis=1, kind="stable")[:, :LIKELY_CLASSES]
@@ -83,28 +89,22 @@ def refit(folder: Path, options: dict[str, Any], known: str) -> Suggestions:
         positions = principal_components(done.estimator.embedding_, DIMENSIONS)
     return Suggestions(
         result.summary,
-        done.order,
+        rows.review_order,
         likely.astype(np.uint8),
         chances,
         rows.flags,
         rows.suspects,
         positions,
+        frozenset(_merged),
     )
 
 
-def save(folder: Path, known: str) -> tuple[str, list[str]]:
-    """Write the last fit. Return the new digest, and any warnings."""
-    _check_unchanged(folder, known)
+def save(folder: Path) -> list[str] | None:
+    """Write the last fit, and return any warnings. None if an export was edited meanwhile."""
     with collected_warnings() as warnings:
-        _results.pop().save(folder)
-    with (folder / PREDICTIONS).open("r+b") as file:
-        os.fsync(file.fileno())  # the journal is about to forget these labels
-    return digest(folder / PREDICTIONS), warnings
+        return warnings if _results.pop().try_to_write(folder) else None
 
 
-def _check_unchanged(folder: Path, known: str) -> None:
-    if digest(folder / PREDICTIONS) != known:
-        raise InputError(
-            f"Another program has changed {PREDICTIONS}. Stop the review and start it again, "
-            "to go on with those changes."
-        )
+@cache
+def _record(folder: Path) -> Record:
+    return Record(folder / RECORD)

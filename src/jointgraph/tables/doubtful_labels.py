@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from difflib import get_close_matches
+from itertools import product
 
 import numpy as np
 
@@ -29,7 +30,7 @@ _MISTAKEN_FOR_UTF_8 = ("cp1252", "latin-1", "cp1250", "cp1251", "mac_roman")
 
 
 def without_rejected(
-    labels: list[str], table: Table, column: str, features: Sequence[str]
+    labels: list[str], table: Table, column: str, features: Sequence[str], quiet: bool
 ) -> tuple[list[str], list[str]]:
     """Empty the labels that a labeling tool marks as rejected. Return also the columns of marks."""
     labeled = np.array([bool(label.strip()) for label in labels])
@@ -45,7 +46,7 @@ def without_rejected(
                 if not is_class and _are_verdicts(name, marks[~rows], labeled[~rows]):
                     rejected[name] = rows & labeled
     for name, rows in rejected.items():
-        if rows.any():
+        if rows.any() and not quiet:
             log.warning(
                 "The column %r marks %d labels as rejected, so their rows count as unlabeled; the "
                 "first is in %s. To use one, change that cell%s",
@@ -109,7 +110,9 @@ def warn_of_doubtful_classes(
                 name,
                 common[close[0]],
             )
-    if pairs := [f"{twin!r} for {name!r}" for name in classes for twin in _garbled(name, classes)]:
+    folded = {fold(name): name for name in classes}
+    twins = ((folded.get(twin), name) for name in classes for twin in sorted(garblings(name)))
+    if pairs := [f"{twin!r} for {name!r}" for twin, name in twins if twin]:
         log.warning(
             "Some labels are garbled, and count as classes of their own: %s. A program opened "
             "UTF-8 in another encoding. Replace them; in Excel, open CSV through Data > From Text",
@@ -117,8 +120,7 @@ def warn_of_doubtful_classes(
         )
 
 
-def _garbled(name: str, classes: list[str]) -> list[str]:
-    if name.isascii():
-        return []
-    misread = {fold(name.encode().decode(each, "ignore")) for each in _MISTAKEN_FOR_UTF_8}
-    return [c for c in classes if c != name and fold(c) in misread]
+def garblings(text: str) -> set[str]:
+    """Return the folded forms that a program shows of UTF-8 that it reads in another encoding."""
+    ways = () if text.isascii() else product(_MISTAKEN_FOR_UTF_8, ("ignore", "replace"))
+    return {fold(text.encode().decode(*way)) for way in ways} - {fold(text)}

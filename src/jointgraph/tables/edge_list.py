@@ -41,6 +41,8 @@ _NAME_THEM = "Name the columns in a first row: source, target and, if there is o
 
 def read_edge_list(given: Any, ids: Collection[str], encoding: str | None = None) -> Table:
     """Return the columns source, target and any weight of a file or a data frame."""
+    if isinstance(given, Table):
+        return given
     if hasattr(given, "iloc") and hasattr(given, "columns"):
         return _of_stored(table_from_frame(given, "The data frame of links", _check_size), ids)
     if not isinstance(given, str | PathLike):

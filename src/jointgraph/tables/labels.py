@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -61,22 +62,25 @@ def read_labeled_table(
     encoding: str | None = None,
 ) -> LabeledTable:
     table = read_table(path, sheet=sheet, expected=[label], decimal=decimal, encoding=encoding)
-    return with_labels(table, label, unlabeled_marker)
+    table = without_own_columns(table, label)
+    column = label_column(table, label)
+    return with_labels(table, column, *label_cells(table, column), unlabeled_marker)
+
+
+def label_column(table: Table, label: str) -> str:
+    if (column := table.find(label)) != label:
+        log.info("%s: %r is taken to mean the column %r", table.source, label, column)
+    return column
 
 
 def with_labels(
-    table: Table, label: str, unlabeled_marker: str | None = None, features: Sequence[str] = ()
+    table: Table,
+    column: str,
+    cells: list[str],
+    verdicts: Sequence[str],
+    unlabeled_marker: str | None,
 ) -> LabeledTable:
-    """Read the label column. A row is unlabeled if its label is empty, the marker, or rejected.
-
-    The `features` are columns that are known not to reject labels.
-    """
-    table = without_own_columns(table, label)
-    column = table.find(label)
-    if column != label:
-        log.info("%s: %r is taken to mean the column %r", table.source, label, column)
-    features = [*map(table.find, features)]
-    cells, verdicts = label_cells(table, column, features)
+    """`cells` are the rows' labels. A row is unlabeled if its label is empty or the marker."""
     classes, y = _number_classes(cells, unlabeled_marker)
     warn_of_several_labels(cells, table)
     if len(classes) > MAX_CLASSES:
@@ -94,16 +98,17 @@ def is_wrapped(cell: str) -> bool:
     return bool(_WRAPPED.match(cell))
 
 
+@lru_cache(1 << 12)
 def class_key(cell: str) -> str:
     """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
     return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
 
 
 def label_cells(
-    table: Table, column: str, features: Sequence[str] = ()
+    table: Table, column: str, features: Sequence[str] = (), quiet: bool = False
 ) -> tuple[list[str], list[str]]:
     """Return each row's label, which is empty if it is rejected, and the columns that reject."""
-    return without_rejected(unwrapped(table, column), table, column, features)
+    return without_rejected(unwrapped(table, column), table, column, features, quiet)
 
 
 def unwrapped(table: Table, column: str) -> list[str]:

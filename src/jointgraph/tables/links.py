@@ -60,14 +60,19 @@ class Links:
         }
 
 
-def table_links(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Links:
-    """Read the links among a table's rows. `column` holds their ids."""
+def edge_list(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Table:
+    """Read the edge list of a table's rows. `column` holds their ids."""
     if column is None:
         raise InputError(
             f"Links need --id, the column of {table.source} whose ids they name. "
             f"Its columns are: {listing([*table.columns], 30)}."
         )
-    links = read_links(given, row_ids(table, column), table, encoding)
+    return read_edge_list(given, {*map(_as_id, table.columns[table.find(column)])} - {""}, encoding)
+
+
+def table_links(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Links:
+    edges = edge_list(given, table, column, encoding)
+    links = read_links(edges, row_ids(table, str(column)), table)
     if not links.joining.any():
         raise InputError(
             f"{links.source}: every link has the weight 0, or leads from a row to itself. "

@@ -1,6 +1,7 @@
 """The columns that jointgraph adds to a table, which must not come back as features."""
 
 import logging
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,25 @@ log = logging.getLogger(__name__)
 OWN_COLUMNS = ("predicted_label", "confidence", "review_priority", "flag")
 """Every predictions.csv has these. Version 0.1 had none of those below."""
 RUNNER_UP, ACCEPTED, PROBABILITY = "runner_up", "prediction_accepted", "probability: "
+ROW_KEY = "row_key"
 KEPT = " (input)"
+KEY_PREFIX = "row-"
+"""Without it, a spreadsheet would take some keys for numbers."""
+_KEY = re.compile(KEY_PREFIX + "[0-9a-f]{16}")
+_ROW_NAMES = ("row", "row_number", "jointgraph_row")
+
+
+def keys_shown(table: Table) -> list[str]:
+    """Return the key that each row of an export shows, or ""."""
+    shown = (cells for name, cells in table.columns.items() if name_key(name) == ROW_KEY)
+    cells = (cell.strip().lower() for cell in next(shown, ()))
+    return [cell if _KEY.fullmatch(cell) else "" for cell in cells] or [""] * len(table)
+
+
+def row_column(table: Table) -> str:
+    """Return a name for row numbers that the table does not use itself."""
+    taken = {*map(name_key, table.columns)}
+    return next((name for name in _ROW_NAMES if name not in taken), _ROW_NAMES[-1])
 
 
 def is_fed_back(names: Iterable[Any]) -> bool:
@@ -24,14 +43,14 @@ def is_fed_back(names: Iterable[Any]) -> bool:
 def is_own(name: Any) -> bool:
     if not isinstance(name, str) or name.endswith(KEPT):
         return False
-    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP, ACCEPTED) or fold(name).startswith(
+    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP, ACCEPTED, ROW_KEY) or fold(name).startswith(
         PROBABILITY
     )
 
 
-def without_own_columns(table: Table, label: str | None = None) -> Table:
+def without_own_columns(table: Table, label: str | None = None, quiet: bool = False) -> Table:
     """Undo `with_own_columns` on a file that is fed back in. Leave any other table as it is."""
-    if not is_fed_back(table.columns):
+    if not (is_fed_back(table.columns) or any(keys_shown(table))):
         return table
     own = [name for name in table.columns if is_own(name)]
     if label and name_key(label) == "predicted_label" and label + KEPT not in table.columns:
@@ -46,7 +65,8 @@ def without_own_columns(table: Table, label: str | None = None) -> Table:
         for name, cells in table.columns.items()
         if name not in own
     }
-    log.info(
+    log.log(
+        logging.NOTSET if quiet else logging.INFO,
         "%s: %s come from an earlier run and are replaced; corrections belong in the label column",
         table.source,
         listing(own, 5),
@@ -59,9 +79,9 @@ def with_own_columns(table: Table, own: Mapping[str, list[Any]]) -> dict[str, li
     return {_kept_name(name): cells for name, cells in table.columns.items()} | dict(own)
 
 
-def kept_names(names: Iterable[Any]) -> dict[Any, Any]:
+def kept_names(names: Iterable[Any], has_keys: bool = False) -> dict[Any, Any]:
     """Return the columns of a data frame that stay beside ours, and their names there."""
-    fed_back = is_fed_back(names := list(names))
+    fed_back = is_fed_back(names := list(names)) or has_keys
     return {name: _kept_name(name) for name in names if not (fed_back and is_own(name))}
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from jointgraph.files import atomic
@@ -29,4 +29,11 @@ def write_csv(path: str | Path, columns: Mapping[str, Sequence[str]]) -> None:
     with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(map(spreadsheet_safe, columns))
-        writer.writerows(map(spreadsheet_safe, row) for row in zip(*columns.values(), strict=True))
+        writer.writerows(zip(*map(_safe_cells, columns.values()), strict=True))
+
+
+def _safe_cells(cells: Sequence[str]) -> Iterable[str]:
+    """Most columns have no cell that starts like a formula, which its first characters show."""
+    starts = {cell[:1] for cell in cells}
+    is_plain = not any(start.isspace() or _FORMULA_START.match(start) for start in starts)
+    return cells if is_plain else map(spreadsheet_safe, cells)

@@ -40,7 +40,7 @@ def unfairness(
         return None
     if request.groups is None and (split := next(_split_groups(request, labeled, others), None)):
         return split
-    if request.last_round.by_priority:
+    if request.by_priority:
         return None
 
     old, new = (featurizer.profiles(request.data.table, each) for each in (labeled, others))
@@ -62,7 +62,7 @@ def unfairness(
 
 def was_unfair(request: RoundRequest) -> bool:
     """Tell whether the priority has added too few labels yet to make up for an unfair sample."""
-    history = request.earlier.history if request.earlier and request.last_round.by_priority else []
+    history = request.history if request.by_priority else []
     counts = [each["labels"] for each in history if each.get("unfair")]
     labels = np.count_nonzero(request.data.y != UNLABELED)
     return any(labels < count + min(count, MENDING_LABELS) for count in counts)
@@ -79,11 +79,7 @@ def _split_groups(request: RoundRequest, labeled: Indices, others: Indices) -> I
         old, new = ([fold(cells[row]) for row in rows] for rows in (labeled, others))
         unseen = Shares.of_values(name, old, len(old)).unseen(Shares.of_values(name, new, len(new)))
         is_clear = unseen and unseen.gap > LEAST_NEW_GROUPS and unseen.p < BY_CHANCE / len(kinds)
-        if (
-            unseen
-            and is_clear
-            and (name in request.kinds.ignored or not request.last_round.by_priority)
-        ):
+        if unseen and is_clear and (name in request.kinds.ignored or not request.by_priority):
             yield (
                 f"the column {name!r} splits labeled rows from the others, as {unseen.new} the "
                 "others and in no labeled row. If it names groups of like rows, run again with "

@@ -7,7 +7,8 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED
 from jointgraph.classifiers.labels import RARE, is_rare
-from jointgraph.labeling.reading.request import RoundRequest, learn_alike
+from jointgraph.labeling.reading.remembered import learn_alike
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.tables.labels import class_key
 
@@ -23,9 +24,9 @@ History = list[dict[str, Any]]
 
 def history(request: RoundRequest, done: LabelingRound) -> History:
     earlier, estimate = request.earlier, done.estimate
-    labels, before = int(np.count_nonzero(done.y != UNLABELED)), earlier.history if earlier else []
+    labels, before = int(np.count_nonzero(done.y != UNLABELED)), request.history
     gain = _gain(request, done)
-    is_same = bool(earlier and learn_alike(request.options, earlier.options))
+    is_same = bool(earlier and learn_alike(request.options, earlier))
     if before and before[-1]["labels"] >= labels:  # this run takes the place of that round
         last = before[-1]["gain"] if before[-1]["labels"] == labels else None
         gain = None if gain is None or last is None else gain + last
@@ -71,9 +72,10 @@ def _gain(request: RoundRequest, done: LabelingRound) -> float | None:
     Two rounds' estimates differ by more than a round gains, so this judges both rounds'
     predictions by the probabilities of this one. Rows count by their classes' weights.
     """
-    rows = np.flatnonzero(done.y == UNLABELED)
-    guesses = request.last_round.guesses
-    if not (done.estimate and done.labeler and len(rows) and request.earlier and any(guesses)):
+    queue = request.record.queue(request.data.label)
+    guesses = [queue.get(key, "") for key in request.keys]
+    rows = np.flatnonzero((done.y == UNLABELED) & [*map(bool, guesses)])  # not those added since
+    if not (done.estimate and done.labeler and len(rows)):
         return None
     places = {class_key(name): place for place, name in enumerate(request.data.classes)}
     places = {guess: places.get(class_key(guess), -1) for guess in set(guesses)}

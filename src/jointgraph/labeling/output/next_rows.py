@@ -10,8 +10,8 @@ from jointgraph.features.column_kinds import IMAGE, TEXT, VECTOR, id_column
 from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.predictions import Predictions
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.tables.more_labels import COMPARED, row_column
-from jointgraph.tables.own_columns import is_own
+from jointgraph.project.damage import SHOWN
+from jointgraph.tables.own_columns import ROW_KEY, is_own, row_column
 from jointgraph.tables.table import shorten
 
 ROWS, ROWS_PER_CLASS = 100, 2
@@ -30,8 +30,9 @@ def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions)
         columns.setdefault("predicted_label", [classes[predictions.labels[row]] for row in rows])
     shown = (name for name in used if not is_own(name))
     for name in sorted(shown, key=lambda name: used[name] not in (TEXT, IMAGE))[:MOST_COLUMNS]:
-        length = 2 * COMPARED if used[name] == VECTOR else MOST_CHARACTERS
+        length = SHOWN if used[name] == VECTOR else MOST_CHARACTERS
         columns.setdefault(name, [shorten(table.columns[name][row], length) for row in rows])
+    columns[ROW_KEY] = [request.keys[row] for row in rows]
 
     with Workbook(content := BytesIO(), {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2020, 1, 1)})  # so that a rerun has the same bytes

@@ -13,6 +13,7 @@ from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.tables.own_columns import (
     ACCEPTED,
     PROBABILITY,
+    ROW_KEY,
     RUNNER_UP,
     kept_names,
     with_own_columns,
@@ -78,27 +79,37 @@ class Predictions:
     def flags_of(self, row: int) -> str:
         return "; ".join(flag for flag, rows in self.flags.items() if rows[row])
 
-    def write(self, path: Path, table: Table, probabilities: bool) -> None:
-        own = self._columns(self.classes, probabilities)
+    def write(
+        self, path: Path, table: Table, probabilities: bool, keys: Sequence[str] = ()
+    ) -> None:
+        own = self._columns(self.classes, probabilities, keys)
         cells = {name: [*map(as_written, own[name])] for name in own}
         write_csv(path, with_own_columns(table, cells))
 
     def frame(
-        self, source: "Table | DataFrame", values: Sequence[Any], probabilities: bool
+        self,
+        source: "Table | DataFrame",
+        values: Sequence[Any],
+        probabilities: bool,
+        keys: Sequence[str] = (),
     ) -> "DataFrame":
         """Return the source with our columns. `values` stand for the classes."""
         import pandas as pd
 
-        own: dict[str, Any] = self._columns(values, probabilities)
+        own: dict[str, Any] = self._columns(values, probabilities, keys)
         for name in own.keys() & _WITH_GAPS:
             own[name] = pd.array(own[name], _WITH_GAPS[name])
         if isinstance(source, Table):
             return pd.DataFrame(with_own_columns(source, own))
-        names = kept_names(source.columns)
+        names = kept_names(
+            source.columns, has_keys=bool(keys) and [*source.get(ROW_KEY, ())][:1] == keys[:1]
+        )
         kept = source[[*names]].set_axis([*names.values()], axis=1)
         return pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
 
-    def _columns(self, values: Sequence[Any], probabilities: bool) -> dict[str, list[Any]]:
+    def _columns(
+        self, values: Sequence[Any], probabilities: bool, keys: Sequence[str]
+    ) -> dict[str, list[Any]]:
         ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}
         rows, named = range(len(self.labels)), [*values, None]  # UNLABELED is -1
         columns = {
@@ -113,4 +124,4 @@ class Predictions:
                 columns[PROBABILITY + name] = column.tolist()
         if self.least_confidence is not None:
             columns[ACCEPTED] = [bool(self.accepted[r]) if r in ranks else None for r in rows]
-        return columns
+        return columns | ({ROW_KEY: [*keys]} if keys else {})

@@ -8,8 +8,9 @@ from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
 from jointgraph.labeling.estimates import stopping
 from jointgraph.labeling.estimates.acceptance import fewest_labels, labels_needed
+from jointgraph.labeling.output.folder import SUMMARY_FORMAT
 from jointgraph.labeling.output.predictions import Predictions
-from jointgraph.labeling.reading.request import SUMMARY_FORMAT, RoundRequest
+from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.methods.committee.held_out import HeldOut
@@ -45,7 +46,7 @@ def of(
         "warnings": list(warnings),
         "links": request.links and _links(request.links, done, bool(request.kinds.used)),
         "unfair": done.unfair,
-        "by_priority": request.last_round.by_priority,
+        "by_priority": request.by_priority,
         "table": request.table_name,
         "find": None if request.find is None else _search(classes[request.find]),
         "accept": _acceptance(done, rows, request.options.accept)

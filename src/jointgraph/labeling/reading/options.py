@@ -102,6 +102,7 @@ class Options:
     accept: float | None = _option("P", "mark rows of which a share P is right", checked_accuracy)
     balanced: bool | None = _option(None, "weigh all classes alike, whatever their sizes", bool)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
+    add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)
     encoding: str | None = _option("NAME", "a text file's encoding", remembered=False)
     forget: bool | None = _option(None, "drop the last round's options", bool, remembered=False)

@@ -19,7 +19,7 @@ from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import opened_arrays, write_arrays
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.model import Model
-from jointgraph.labeling.output.folder import LINKS, MODEL, NEXT_ROWS, PREDICTIONS, SUMMARY
+from jointgraph.labeling.output.folder import MODEL
 from jointgraph.labeling.round.class_names import NameModel
 from jointgraph.labeling.round.familiarity import Familiarity, LinkFamiliarity
 from jointgraph.labeling.round.labeler import Labeler
@@ -35,16 +35,9 @@ _DAMAGED = (
     "is cut off, damaged or not a jointgraph model ({}). "
     "Copy it again, or run `jointgraph label` again."
 )
-_DIGEST_KEYS = {
-    PREDICTIONS: "predictions_sha256",
-    SUMMARY: "summary_sha256",
-    LINKS: "links_sha256",
-    NEXT_ROWS: "next_rows_sha256",
-}
 
 
-def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
-    """The `digests` of the files beside it let a later run tell whether they were edited."""
+def save_model(path: Path, model: Model) -> None:
     featurizer, labeler = model.featurizer, model.labeler
     assert not isinstance(labeler, Format1)
     parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
@@ -58,7 +51,6 @@ def save_model(path: Path, model: Model, digests: dict[str, str]) -> None:
     manifest = {
         "format": FORMAT,
         "written_by": __version__,
-        **{key: digests.get(name) for name, key in _DIGEST_KEYS.items()},
         "classes": model.classes,
         "values": model.values,
         "counts": labeler.counts if labeler else None,
@@ -163,14 +155,6 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
     ]
     accepting = part("checks", kind=ConfidenceCuts), manifest.get("accept")  # since format 5
     return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
-
-
-def stored_digests(path: Path) -> dict[str, str | None]:
-    try:
-        with _opened(path) as (manifest, _):
-            return {name: manifest.get(key) for name, key in _DIGEST_KEYS.items()}
-    except InputError:
-        return dict.fromkeys(_DIGEST_KEYS)
 
 
 @contextmanager

@@ -1,0 +1,148 @@
+"""Fit one round: from a table as it was read to a model and each row's prediction."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Mask, Matrix
+from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import Settings
+from jointgraph.features.profiles import evenly
+from jointgraph.features.table_features import TableFeaturizer
+from jointgraph.graphs.given import undirected
+from jointgraph.labeling.estimates import advice
+from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
+from jointgraph.labeling.estimates.fairness import unfairness, was_unfair
+from jointgraph.labeling.estimates.leaks import warn_of_leaks
+from jointgraph.labeling.model import Model
+from jointgraph.labeling.output.predictions import (
+    EMPTY_TEXT,
+    SUSPECT,
+    UNFAMILIAR,
+    UNREACHED,
+    UNREADABLE,
+    Predictions,
+)
+from jointgraph.labeling.reading.request import RoundRequest
+from jointgraph.labeling.round.labeler import LabelingRound, label_rows
+from jointgraph.labeling.round.ranking import looks_wrong
+from jointgraph.tables.labels import class_key
+from jointgraph.tables.stored import as_cell
+from jointgraph.tables.table import listing
+
+log = logging.getLogger(__name__)
+
+
+class RoundFit(NamedTuple):
+    model: Model
+    done: LabelingRound
+    rows: Predictions
+
+
+def fit_round(request: RoundRequest) -> RoundFit:
+    data, options = request.data, request.options
+    warn_of_leaks(data, request.kinds)
+    log.info("[1/3] Turning the columns into features")
+    vectors = Path(options.vectors) if options.vectors else None
+    encoder = options.encoder, options.encoder_prompt, options.encoder_revision
+    settings = Settings(len(data.classes), vectors, *encoder, options.image_encoder)
+    featurizer, (X, empty, unfamiliar, unreadable) = TableFeaturizer.fit(
+        data.table, request.kinds, settings, data.y
+    )
+    if request.links and not np.ptp(X, axis=0).any():
+        featurizer = TableFeaturizer([], 1.0)
+        X, empty, unfamiliar, unreadable = featurizer.transform(data.table)
+    elif not np.ptp(X, axis=0).any():
+        raise InputError(
+            f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
+            "so there is nothing to learn from. Add a column that tells them apart."
+        )
+    names = _embedded_names(request, featurizer)
+    log.info("[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape)
+    ranks = data.table.ranks()
+    done = label_rows(
+        X,
+        data.y,
+        options.seed or 0,
+        names=names,
+        empty=empty | unreadable,
+        unfamiliar=unfamiliar | unreadable,
+        ranks=ranks,
+        links=request.links and undirected(request.links.matrix()),
+        groups=request.groups,
+        find=request.find,
+        balanced=bool(options.balanced),
+    )
+    if done.held_out:
+        strange = done.unfamiliar | (done.unreached & (request.links is None))
+        done = replace(done, unfair=unfairness(request, featurizer, X, ranks, strange))
+        done = replace(done, was_unfair=was_unfair(request))
+    advice.warn(request, done)
+    ids = [*request.links.ids] if request.links and done.estimator is not None else None
+    profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
+    values = _class_values(request)
+    model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
+    flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
+    rows = _predictions(request, done, flags)
+    checks = None
+    if done.held_out and done.can_vouch:
+        checks = ConfidenceCuts.of(done.held_out, rows.confidence[done.order])
+    model = replace(model, checks=checks, accept=options.accept)
+    if options.accept:
+        rows = replace(rows, least_confidence=checks.cut(options.accept) if checks else np.inf)
+    return RoundFit(model, done, rows)
+
+
+def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matrix | None:
+    if request.name_texts is None:
+        return None
+    if not featurizer.texts:
+        raise InputError(
+            f"{request.data.table.source} has no text column to compare with the names of "
+            "--classes. Name one with --text, or leave --classes out."
+        )
+    names = np.hstack(
+        featurizer.weighed([t.embedder.transform(request.name_texts) for t in featurizer.texts])
+    )
+    if unknown := [n for n, row in zip(request.data.classes, names, strict=True) if not row.any()]:
+        log.warning("No word is known in these classes' names: %s. Describe them", listing(unknown))
+    return names
+
+
+def _class_values(request: RoundRequest) -> list[Any]:
+    """A data frame whose classes are numbers or booleans gets its predictions as such."""
+    classes = request.data.classes
+    if request.frame is None:
+        return classes
+    columns = (
+        cells for name, cells in request.frame.items() if as_cell(name) == request.data.label
+    )
+    found = (value for cells in columns for value in cells.dropna().tolist())
+    values = {class_key(as_cell(v)): v for v in found if isinstance(v, bool | int | float)}
+    if not all(class_key(name) in values for name in classes):
+        return classes
+    return [values[class_key(name)] for name in classes]
+
+
+def _predictions(
+    request: RoundRequest, done: LabelingRound, of_cells: dict[str, Mask]
+) -> Predictions:
+    y, labeled = done.y, done.y != UNLABELED
+    probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
+    suspect = np.zeros(len(y), dtype=bool)
+    if held_out := done.held_out:
+        # With a class's only label hidden, no model can name that class.
+        checked = np.bincount(y[labeled])[held_out.labels] > 1
+        rows = held_out.rows[checked]
+        probabilities[rows] = held_out.probabilities[checked]
+        suspect[rows] = looks_wrong(probabilities[rows], y[rows])
+    flags = {
+        SUSPECT: suspect & ~request.confirmed,
+        UNREACHED: done.unreached,
+        UNFAMILIAR: done.unfamiliar,
+    } | of_cells
+    order = done.order[np.argsort(request.skipped[done.order], kind="stable")]
+    return Predictions(request.data.classes, done.predicted, probabilities, order, flags)

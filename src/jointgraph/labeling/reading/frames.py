@@ -1,0 +1,62 @@
+"""A data frame as a project: its `attrs` hold the record, and it holds the rows."""
+
+import json
+from typing import Any
+
+from jointgraph.labeling.reading.edits import for_reading, merge_files
+from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.store.old_folder import checked_summary, from_predictions
+from jointgraph.project.record import Record
+from jointgraph.project.rows import start_rows
+from jointgraph.tables.links import edge_list
+from jointgraph.tables.own_columns import KEPT, without_own_columns
+from jointgraph.tables.table import StoredNumber, Table, name_key, tidy
+
+ATTRIBUTE = "jointgraph"
+_SOURCE = "the predictions' data frame"
+
+
+def attributes(record: Record) -> dict[str, Any]:
+    """As text, which pandas need not copy, and can save."""
+    return {ATTRIBUTE: {"record": record.as_text()}}
+
+
+def frame_record(frame: Any, file: Table, given: Options) -> Record:
+    """Return the record of an earlier result's predictions, with the frame's rows and labels."""
+    if "record" not in (kept := frame.attrs[ATTRIBUTE]):  # version 0.1 kept a part of the summary
+        record = from_predictions(file, _SOURCE, checked_summary(kept), None, True)
+        if "links" in kept:
+            links = type(frame)(json.loads(kept["links"]))
+            record.links = edge_list(links, record.rows.table, kept["options"]["id"])
+        return record
+    options = for_reading(record := Record.from_text(kept["record"]), given)
+    returned = start_rows(record, file, options.label, _SOURCE, options.unlabeled_marker)
+    merge_files(record, [returned], "frame", options)
+    return record
+
+
+def with_changes(frame: Any, read: Table, now: Table) -> Any:
+    """Put the record's new rows and cells into the frame that was `read`, in the frame's types."""
+    import pandas as pd
+
+    before = {
+        name_key(n): cells for n, cells in without_own_columns(read, quiet=True).columns.items()
+    }
+    names = {name_key(tidy(str(name)).removesuffix(KEPT)): name for name in frame.columns[::-1]}
+    names |= {
+        name_key(tidy(name).removesuffix(KEPT)): name for name in frame if str(name).endswith(KEPT)
+    }
+    changed = (
+        frame.reset_index(drop=True).reindex(range(len(now))) if len(now) > len(frame) else frame
+    )
+    for column, cells in now.columns.items():
+        if cells != (old := before.get(name_key(column), [])):
+            name = names.get(name_key(column), column)
+            values = {"": None} | dict(zip(old, frame.get(name, old), strict=False))
+            numbers = {
+                c: pd.to_numeric(c)
+                for c in cells
+                if isinstance(c, StoredNumber) and c not in values
+            }
+            changed[name] = [*map((numbers | values).get, cells, cells)]
+    return changed

@@ -1,0 +1,126 @@
+"""--add and --labels: more rows, and more labels."""
+
+import logging
+import os
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from jointgraph.errors import InputError
+from jointgraph.features.images import file_state, image_folder, image_path
+from jointgraph.labeling.output.folder import project_folder, source_name
+from jointgraph.labeling.reading.edits import merge_files, open_record
+from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.target import as_file
+from jointgraph.project.matching import Comparison
+from jointgraph.project.merging import Merger
+from jointgraph.project.record import Record
+from jointgraph.project.returned import ReturnedFile
+from jointgraph.project.rows import add_rows
+from jointgraph.tables.image_folder import IMAGE, LABEL
+from jointgraph.tables.own_columns import row_column
+from jointgraph.tables.read import read_table
+from jointgraph.tables.stored import as_frame, table_from_frame
+from jointgraph.tables.table import Table, name_key, shorten
+
+log = logging.getLogger(__name__)
+
+
+def add_file(record: Record, given: Any, options: Options) -> None:
+    expected = [*record.rows.table.columns]
+    file, source = _read(given, expected, options, opens_projects=not _is_file(given))
+    file = _beside_our_pictures(file, options) if options.image else file
+    compared = Comparison(record, file, options.id)
+    try:
+        compared.match_rows(is_whole=False)
+    except InputError as error:
+        raise InputError(
+            f"{error} If these are new rows, give them ids of their own. To rewrite rows whole, "
+            "name them by row_key."
+        ) from None
+    keys = add_rows(record, compared, options.label, takes_cells=True)
+    returned = ReturnedFile(record, compared, [*keys], source, options.unlabeled_marker)
+    merge_files(record, [returned], "table", options)
+
+
+def merge_label_files(record: Record, options: Options) -> None:
+    if files := [_matched(record, each, options) for each in options.labels]:
+        Merger(record, options.label, [*(options.classes or ())], options.category).merge(
+            files, "labels"
+        )
+
+
+def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
+    file, source = _read(given, [options.label], options, opens_projects=True)
+    (compared := Comparison(record, file, options.id)).match_labels()
+    keys = [None if row is None else compared.keys[row] for row in compared.rows]
+    returned = ReturnedFile(record, compared, keys, source, options.unlabeled_marker)
+    cells = returned.cells(options.label, options.category, quiet=True)
+    if (line := next((n for n, cell in enumerate(cells) if cell and not keys[n]), None)) is None:
+        if any(cells) and not (compared.names or compared.is_export):
+            log.warning(
+                "%s has no column to check its row numbers by. They are taken to count from 1, in "
+                "the order of the project's rows",
+                file.source,
+            )
+        return returned
+    number, way_out = row_column(compared.table), "Correct it, or empty its label."
+    if compared.id:
+        column, cell = compared.id, compared.shared.theirs[compared.id][line]
+    elif compared.numbers and not compared.names:
+        column, cell = number, compared.numbers[line]
+    elif compared.names:
+        raise InputError(
+            f"{file.where(line)} shows no one row of the project. If the file is of this table, "
+            "match its rows by --id, or delete any column whose cells were edited. To bring in "
+            "new rows, use --add."
+        )
+    else:
+        raise InputError(
+            f"{file.source} does not say which rows it labels. Give it the column row_key of "
+            "predictions.csv, or a column of ids that both have, and name that with --id. Or give "
+            f"it a column {number!r}, in which 1 is the first row under the header."
+        )
+    raise InputError(
+        f"{file.where(line)}: {shorten(cell, 40)!r} in the column {column!r} names no rows of "
+        f"the project, or several. {way_out} To bring in new rows, use --add."
+    )
+
+
+def _is_file(given: Any) -> bool:
+    return isinstance(given, str | os.PathLike) and Path(given).is_file()
+
+
+def _read(
+    given: Any, expected: list[str], options: Options, opens_projects: bool
+) -> tuple[Table, str]:
+    """Return the table, and its name in the record."""
+    if not isinstance(given, str | os.PathLike):
+        file = table_from_frame(as_frame(given))
+        return file, f"a data frame, {sha256(ascii(file.columns).encode()).hexdigest()[:12]}"
+    path = Path(given)
+    if opens_projects and (home := project_folder(path)):
+        record = open_record(home, Options.of(label=options.label, encoding=options.encoding))[0]
+        return as_file(record, str(home)), source_name(home)
+    file = read_table(path, expected=expected, encoding=options.encoding, decimal=options.decimal)
+    if path.is_dir():
+        names = {IMAGE: options.image or IMAGE, LABEL: options.label}
+        file = replace(file, columns={names[name]: cells for name, cells in file.columns.items()})
+    # By its path, since two rounds' workbooks have one name.
+    return replace(file, source=str(path)), source_name(path)
+
+
+def _beside_our_pictures(file: Table, options: Options) -> Table:
+    """Make the file's paths start where the project's do, unless they already lead to pictures."""
+    if name_key(str(options.image)) not in map(name_key, file.columns):
+        return file
+    column, ours = file.find(str(options.image)), Path(options.image_folder or "")
+    theirs = image_folder(file, column)
+
+    def moved(cell: str) -> str:
+        path = image_path(theirs, cell)
+        is_found = file_state(path) and theirs != ours and not Path(cell).is_absolute()
+        return Path(os.path.relpath(path, ours)).as_posix() if is_found else cell
+
+    return replace(file, columns=file.columns | {column: [*map(moved, file.columns[column])]})

@@ -1,0 +1,55 @@
+"""The record's table as it stands: the cells that were read, with the labels given since."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from jointgraph.project.record import GIVEN, Event, Record
+from jointgraph.tables.labels import LabeledTable, class_key, label_cells, label_column, with_labels
+from jointgraph.tables.table import Table, name_key
+
+
+def labeled_table(
+    record: Record, label: str, marker: str | None, features: Sequence[str]
+) -> tuple[LabeledTable, int]:
+    """Return the table and how many events it shows. `features` are known not to reject labels."""
+    keys, table = record.rows
+    table = _with_columns(table, record.label_columns)
+    column = label_column(table, label)
+    cells, verdicts = label_cells(table, column, [*map(table.find, features)])
+    # Cells become labels when their column is first named, or a marker no longer is.
+    known, empty = record.latest(column), ("", class_key(marker or ""))
+    source = next(reversed(record.fact("tables", {})), "the table")
+    new = (
+        (k, c)
+        for k, c in zip(keys, cells, strict=True)
+        if k not in known and class_key(c) not in empty
+    )
+    record.add_events(column, [Event(key, cell, GIVEN, source) for key, cell in new])
+    last_event = len(record.events)
+    for other in (name for name in record.label_columns if name_key(name) != name_key(column)):
+        table = relabeled(table, keys, other, record.latest(other, last_event))[0]
+    table, cells = relabeled(table, keys, column, record.latest(column, last_event), cells)
+    return with_labels(table, column, cells, verdicts, marker), last_event
+
+
+def relabeled(
+    table: Table,
+    keys: list[str],
+    label: str,
+    latest: Mapping[str, Event],
+    read: list[str] | None = None,
+) -> tuple[Table, list[str]]:
+    """Return the table and its labels. A cell whose label is still as `read` stays as typed."""
+    table = _with_columns(table, [label])
+    cells = table.columns[column := table.find(label)].copy()
+    labels = (read or label_cells(table, column, quiet=True)[0]).copy()
+    for row, event in enumerate(map(latest.get, keys)):
+        if event and class_key(event.label) != class_key(labels[row]):
+            cells[row] = labels[row] = event.label
+    return replace(table, columns=table.columns | {column: cells}), labels
+
+
+def _with_columns(table: Table, names: list[str]) -> Table:
+    there = {*map(name_key, table.columns)}
+    new = {name: [""] * len(table) for name in names if name_key(name) not in there}
+    return replace(table, columns=table.columns | new)
