@@ -56,6 +56,7 @@ nav:
       - docs/clusters.md
   - Labeling:
       - docs/labeling.md
+      - docs/project.md
       - docs/review.md
       - docs/answers.md
       - docs/features.md
@@ -75,3 +76,4 @@ nav:
       - docs/rivals.md
       - docs/labeling-study.md
       - docs/performance.md
+  - CHANGELOG.md
