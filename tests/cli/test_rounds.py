@@ -58,8 +58,9 @@ def test_options_and_history_are_remembered(label, filled, tickets):
     ]
 
     assert label(third.out / "predictions.csv", "--forget").summary["options"]["ignore"] == []
-    (third.out / "summary.json").write_text(json.dumps(third.summary)[:200])
-    assert label(third.out).summary["options"] == third.summary["options"]
+    whole = third.summary
+    (third.out / "summary.json").write_text(json.dumps(whole)[:200])
+    assert label(third.out).summary["options"] == whole["options"]
 
 
 @pytest.mark.parametrize(

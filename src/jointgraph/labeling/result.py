@@ -97,7 +97,7 @@ class Result:
         with locked(folder):
             target = Target.of(folder, Options.of(label=request.options.label))
             ours = Record(content=request.record.content())
-            record = target.joined(ours, request.options)
+            record = target.joined(ours, request.options, takes_cells=request.frame is not None)
             if record is ours:
                 result = replace(self, _request=replace(request, record=ours, found=target.found))
             else:

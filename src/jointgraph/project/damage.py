@@ -13,13 +13,15 @@ from jointgraph.tables.table import fold, shorten
 SHOWN = 400
 """The characters of a cell that the workbook of the next rows shows at the least."""
 
+TRUTHS = ("TRUE", "FALSE")
+"""A spreadsheet writes them in capitals, however they were typed."""
 LONGEST = 32_767
 """Excel cuts a cell there."""
 
 _ERROR = re.compile(r"#(name\?|value!|ref!|##+)|err:\d+")
 _ROUNDED = re.compile(r"-?\d(?:[.,](\d+))?e\+?(-?\d+)|-?\d{15}(0+)|-?\d+[.,](\d{6,})")
 _DAY_AND_MONTH = re.compile(r"\d\d?[-./ ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}[-./ ]+\d\d")
-_TRUTHS = {"true": ("wahr", "vrai", "verdadero"), "false": ("falsch", "faux", "falso")}
+_TRANSLATED = {"true": ("wahr", "vrai", "verdadero"), "false": ("falsch", "faux", "falso")}
 
 
 def plain(cell: str) -> str:
@@ -35,7 +37,7 @@ def is_respelled(ours: str, theirs: str) -> bool:
     """Tell whether `theirs` still tells what `ours` is, if perhaps in another form or cut short."""
     whole, shown = (fold(shorten(cell, len(cell) + 1)) for cell in (ours, theirs))
     is_cut = len(theirs) >= SHOWN and (theirs.endswith("…") or len(theirs) >= LONGEST)
-    if whole.startswith(shown[:-3]) if is_cut else shown in (whole, *_TRUTHS.get(whole, ())):
+    if whole.startswith(shown[:-3]) if is_cut else shown in (whole, *_TRANSLATED.get(whole, ())):
         return True
     if len(ours) < SHOWN / 2 and plain(ours) == plain(theirs):
         return True
@@ -43,13 +45,19 @@ def is_respelled(ours: str, theirs: str) -> bool:
         return True
     if is_date(theirs) or _DAY_AND_MONTH.fullmatch(fold(theirs)):
         return _is_reformatted_date(ours, theirs)
-    values = ({value for value in readings(cell) if value is not None} for cell in (ours, theirs))
+    values = (
+        {value for value in readings(cell.removesuffix("+")) if value is not None}
+        for cell in (ours, theirs)
+    )
     return any(abs(value) < 1e15 for value in set.intersection(*values))
 
 
 @lru_cache(1 << 16)
-def is_damaged(ours: str, theirs: str) -> bool:
-    """Tell whether a spreadsheet may have made `theirs` of `ours`, even by losing some of it."""
+def is_damaged(ours: str, theirs: str, is_narrow: bool = True) -> bool:
+    """Tell whether a spreadsheet may have made `theirs` of `ours`, even by losing some of it.
+
+    A file `is_narrow` if its encoding lacks some letters.
+    """
     if is_respelled(ours, theirs) or _ERROR.fullmatch(text := fold(theirs)):
         return True
     if is_date(ours) and re.fullmatch(r"\d{5}([.,]\d+)?|0[.,]\d+", text):  # a count of days
@@ -59,7 +67,7 @@ def is_damaged(ours: str, theirs: str) -> bool:
         step = 10.0 ** min(int(exponent or 0) + len(zeros) - len(places + decimals), 300)
         pairs = ((a, b) for a in readings(ours) for b in readings(theirs) if None not in (a, b))
         return any(abs(a - b) <= step for a, b in pairs)  # type: ignore[operator]
-    return not ours.isascii() and _has_lost_letters(ours, theirs)
+    return not ours.isascii() and _has_lost_letters(ours, theirs, is_narrow)
 
 
 def _is_reformatted_date(ours: str, theirs: str) -> bool:
@@ -75,7 +83,7 @@ def _is_reformatted_date(ours: str, theirs: str) -> bool:
     return first <= second or second <= first
 
 
-def _has_lost_letters(ours: str, theirs: str) -> bool:
+def _has_lost_letters(ours: str, theirs: str, is_narrow: bool) -> bool:
     """A narrow encoding writes ? or the bare letter, and a wrong one shows another letter."""
     ours, theirs = (unicodedata.normalize("NFC", shorten(cell, SHOWN)) for cell in (ours, theirs))
     if re.fullmatch(r"\?+", "".join(theirs.split())) and not re.search(r"[!-~]", ours):
@@ -91,4 +99,6 @@ def _has_lost_letters(ours: str, theirs: str) -> bool:
 
     # Some programs write a ? for each byte or half of a letter.
     runs = (re.sub(r"[?\ufffd]+", "?", cell) for cell in (re.sub(r"[^\0-~]", "?", ours), theirs))
-    return len({*runs}) == 1 or (len(ours) == len(theirs) and all(map(is_kept, ours, theirs)))
+    return len({*runs}) == 1 or (
+        is_narrow and len(ours) == len(theirs) and all(map(is_kept, ours, theirs))
+    )

@@ -44,7 +44,7 @@ def relabeled(
     cells = table.columns[column := table.find(label)].copy()
     labels = (read or label_cells(table, column, quiet=True)[0]).copy()
     for row, event in enumerate(map(latest.get, keys)):
-        if event and class_key(event.label) != class_key(labels[row]):
+        if event and event.label != labels[row]:
             cells[row] = labels[row] = event.label
     return replace(table, columns=table.columns | {column: cells}), labels
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 from math import log
-from typing import Any
+from typing import Any, NamedTuple
 
 from jointgraph.project.damage import is_damaged, is_respelled, plain
 from jointgraph.tables.table import fold
@@ -14,6 +14,21 @@ FEW = 8
 """A cell that more rows share does not tell which of them is meant."""
 OTHER_ROWS, LEAD = 12, 0.25
 """An edited text shares that much more of its words with its own row than with so many others."""
+
+
+class Doubt(NamedTuple):
+    """How a line differs from the row that its id or key names."""
+
+    column: str
+    """The most telling one in which it does."""
+    shows_another: bool
+    """Its cells are those of another row."""
+    differs: bool
+    """In most of what tells rows apart."""
+    is_rewritten: bool
+    """It does even if a text that was only edited counts as the same."""
+    is_unrelated: bool
+    """Nothing of it is like that row."""
 
 
 class SharedColumns:
@@ -55,7 +70,24 @@ class SharedColumns:
             self._lookups[name] = places(map(plain, self.ours[name]))
         return self._lookups[name].get(plain(cell), [])
 
-    def is_edited(self, line: int, row: int, name: str) -> bool:
+    def doubts(self, rows: dict[int, int], id: str | None, gaps_count: bool) -> dict[int, Doubt]:
+        """Return the lines that differ from their `rows` by more than damage."""
+        weights = {name: weight for name, weight in self.weights.items() if name != id}
+        half, found = sum(weights.values()) / 2, {}
+        for line, row in rows.items():
+            unlike = self.unlike(line, row, weights)
+            if unlike := [name for name in unlike if gaps_count or self.theirs[name][line].strip()]:
+                new = [name for name in unlike if not self._is_edited(line, row, name)]
+                found[line] = Doubt(
+                    unlike[0],
+                    unlike[0] == next(iter(weights)) and bool(self.rows_shown(line, weights)),
+                    sum(weights[name] for name in unlike) > half,
+                    sum(weights[name] for name in new) > half,
+                    len(new) == len(weights),
+                )
+        return found
+
+    def _is_edited(self, line: int, row: int, name: str) -> bool:
         cells, words = self.ours[name], _words(self.theirs[name][line])
 
         def overlap(step: int) -> float:

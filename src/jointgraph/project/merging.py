@@ -3,22 +3,25 @@
 import logging
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from jointgraph.project.damage import is_respelled
+from jointgraph.project.damage import TRUTHS, is_respelled
+from jointgraph.project.matching import OtherRowsError
 from jointgraph.project.record import Event, Record
-from jointgraph.project.returned import ReturnedFile
+from jointgraph.project.returned import Labels, ReturnedFile
+from jointgraph.project.sources import Frame
+from jointgraph.project.spellings import meanings
 from jointgraph.tables.labels import class_key
-from jointgraph.tables.table import shorten
+from jointgraph.tables.table import fold, shorten
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["labels", "copy", "export", "table", "frame"]
-"""An emptied cell removes a label, but never in --labels or in another copy of the project."""
+LEAST_SHUFFLED = 4
+"""Fewer labels may have been exchanged on purpose."""
 
 
 class Change(NamedTuple):
@@ -39,26 +42,27 @@ class Merger:
         """`features` are columns that are known not to reject labels."""
         self.record, self.column = record, column
         self.named_classes, self.features = named_classes, features
-        self._labels = record.labels(column)
+        self._latest = record.latest(column)
+        self._labels = {key: event.label for key, event in self._latest.items() if event.label}
+        self._votes: dict[str, dict[str, Change]] = defaultdict(dict)
+        """For each row, the files' changes by their class."""
         self._stale: list[Change] = []
-        """Labels that a file still has, though they were changed since it gave them."""
+        """Labels that a file has, and that are older than the record's."""
         self._unclear: list[Change] = []
+        self._mended: set[str] = set()
 
-    def merge(self, files: Sequence[ReturnedFile], kind: Kind, may_overrule: bool = True) -> bool:
+    def merge(self, files: Sequence[ReturnedFile]) -> bool:
         """Return whether every label that was typed is now in the record."""
-        labels = self._labels
-        votes: dict[str, dict[str, Change]] = defaultdict(dict)
-        given = [self._read(file, kind, may_overrule, votes) for file in files]
-        disputed = {key: [*each.values()] for key, each in votes.items() if len(each) > 1}
+        given, labels = [*map(self._read, files)], self._labels
+        disputed = {key: [*each.values()] for key, each in self._votes.items() if len(each) > 1}
         changes = {
             key: change
-            for key, each in votes.items()
-            for name, change in each.items()
-            if key not in disputed and name != class_key(labels.get(key, ""))
+            for key, each in self._votes.items()
+            for change in each.values()
+            if key not in disputed and change.label != labels.get(key, "")
         }
         events = (
-            Event.of(key, labels.get(key, ""), change.label, change.file.source)
-            for key, change in changes.items()
+            Event.of(k, labels.get(k, ""), c.label, c.file.source) for k, c in changes.items()
         )
         self.record.add_events(self.column, events, self._drawn(changes))
         for file, its in zip(files, given, strict=True):
@@ -67,57 +71,57 @@ class Merger:
         self._tell(changes, disputed)
         return not (disputed or self._unclear)
 
-    def _read(
-        self,
-        file: ReturnedFile,
-        kind: Kind,
-        may_overrule: bool,
-        votes: dict[str, dict[str, Change]],
-    ) -> dict[str, str]:
-        """Add the file's changes to the `votes`. Return what the record is to remember of it."""
-        cells = file.cells(self.column, self.features, quiet=kind != "labels")
+    def _read(self, file: ReturnedFile) -> Labels:
+        """Vote for what has changed in the file. Return what the record is to remember of it."""
+        column, cells = self.column, file.cells(self.column, self.features)
         typed = {key: cell for key, cell in zip(file.keys, cells, strict=True) if key and cell}
-        if kind == "labels" and not typed:
-            log.warning("%s has no label in its column %r", file.compared.file.source, self.column)
-        shown, (own, alike) = file.shown(self.column), file.given_before(self.column, typed)
-        before = self._labels if kind == "frame" else shown | alike | own
-        classes = {*self._labels.values(), *before.values(), *self.named_classes} - {""}
-        spellings, given = {} if kind == "frame" else file.spellings(cells, before, classes), {}
-        # A table that has lost all its labels was made anew, and not edited.
-        removable = {"export": shown | own, "table": own if typed else {}, "frame": before}.get(
-            kind, {}
-        )
+        shown, given = file.shown(column), file.given(column)
+        before = shown | file.given_by_likes(column, typed) | given
+        classes = [*self._labels.values(), *before.values(), *self.named_classes]
+        meant = {} if isinstance(file, Frame) else meanings(file, cells, before, classes)
+        removed, now = file.removed(column, cells, shown | given), {}
         for line, (key, cell) in enumerate(zip(file.keys, cells, strict=True)):
-            if key is None:
-                continue
-            old, now, names = before.get(key, ""), self._labels.get(key, ""), spellings.get(cell)
-            if not cell:
-                if old and key in removable and (kind != "export" or self._is_emptied(file, line)):
-                    given[key] = ""
-                    if class_key(old) == class_key(now):
-                        votes[key][""] = Change("", file, line)
-                continue
-            if class_key(old) in map(class_key, names or [cell]):
-                cell = old
-            elif names and len(names) > 1:
-                self._unclear.append(Change(cell, file, line))
-                continue
-            elif names:
-                cell = min(names)
-            if cell != old and (may_overrule or not now):
-                votes[key].setdefault(class_key(cell), Change(cell, file, line))
-            elif class_key(cell) != class_key(now) and cell != shown.get(key):
-                self._stale.append(Change(cell, file, line))
-            if cell != shown.get(key) or key in own:
-                given[key] = cell
-        return {} if kind == "frame" or given.items() <= own.items() else given
+            if key and cell:
+                change = Change(cell, file, line)
+                if label := self._label_meant(change, meant.get(cell, {cell}), before.get(key, "")):
+                    self._vote(key, change._replace(label=label), before.get(key, ""))
+                    now[key] = label
+            elif key and removed.get(key):
+                now[key] = ""
+                if class_key(removed[key]) == class_key(self._labels.get(key, "")):
+                    self._votes[key][""] = Change("", file, line)
+        _refuse_shuffled(file, {key: label for key, label in removed.items() if label}, before, now)
+        now = {key: label for key, label in now.items() if label != shown.get(key) or key in given}
+        return {} if now.items() <= given.items() or isinstance(file, Frame) else now
 
-    def _is_emptied(self, file: ReturnedFile, line: int) -> bool:
-        """A line that was cut off has lost our columns too, and a rejected label is still there."""
-        table, guesses = file.compared.plain_file, file.own("predicted_label")
-        cell = class_key(table.columns[table.find(self.column)][line])
-        is_empty = cell in ("", "[]", class_key(file.marker or ""))
-        return is_empty and (file.is_workbook or bool(guesses and guesses[line]))
+    def _label_meant(self, change: Change, names: set[str], old: str) -> str | None:
+        cell, keeps_spelling = change.label, change.file.keeps_spelling
+        if class_key(cell) == class_key(old):
+            is_recased = keeps_spelling and fold(cell) == fold(old) and cell not in TRUTHS
+            return cell if is_recased else old
+        if len(names) > 1 and class_key(old) not in map(class_key, names):
+            self._unclear.append(change)
+            return None
+        name = old if class_key(old) in map(class_key, names) else min(names)
+        if class_key(name) != class_key(cell):
+            self._mended.add(f"{_quoted(cell)} as {_quoted(name)}")
+            return name
+        return cell if keeps_spelling else name
+
+    def _vote(self, key: str, change: Change, old: str) -> None:
+        label, file, line = change
+        now = self._labels.get(key, "")
+        if class_key(label) == class_key(now):
+            if label != old:  # it changes at most the spelling, but another file may disagree
+                self._votes[key].setdefault(
+                    class_key(label), change if old == now else change._replace(label=now)
+                )
+        elif class_key(label) != class_key(old) and (
+            not now or file.may_overrule(self.column, line, self._latest[key])
+        ):
+            self._votes[key].setdefault(class_key(label), change)
+        else:
+            self._stale.append(change)
 
     def _drawn(self, changes: dict[str, Change]) -> list[str]:
         """The workbook has only rows that were asked for. Elsewhere, those labeled in turn are."""
@@ -126,11 +130,12 @@ class Merger:
         in_turn = {*islice(queue, min(len(new), len(queue) // 3))}.intersection(new)
         if len(in_turn) < len(new) / 2:
             in_turn = set()
-        return [key for key in new if key in in_turn or changes[key].file.is_workbook]
+        return [key for key in new if key in in_turn or changes[key].file.compared.is_workbook]
 
     def _tell(self, changes: dict[str, Change], disputed: dict[str, list[Change]]) -> None:
         labels = self._labels
         replaced = [(labels[key], change) for key, change in changes.items() if key in labels]
+        replaced = [(old, new) for old, new in replaced if class_key(old) != class_key(new.label)]
         told = {
             "The files disagree on %d rows, which are left as they were: %s": [
                 " but ".join(map(str, each)) for each in disputed.values()
@@ -138,8 +143,8 @@ class Merger:
             "%d of the table's labels are replaced or removed, and the record keeps both: %s": [
                 f"{_quoted(old)} is now {change}" for old, change in replaced
             ],
-            "%d labels were changed after a file gave them, and the changes stay. To go back, give "
-            "the label again in the page or in predictions.csv: %s": [
+            "%d labels are not taken, since the project's are later, or may be. To change those, "
+            "use the page or the label column of the newest predictions.csv: %s": [
                 f"{c} is now {_quoted(labels.get(c.file.keys[c.line] or '', ''))}"
                 for c in self._stale
             ],
@@ -147,11 +152,13 @@ class Merger:
             "Give them in next-rows.xlsx or in the page, or open the column as text: %s": [
                 *map(str, self._unclear)
             ],
+            "%d classes look rewritten by a spreadsheet, and are read as they were: %s. To rename "
+            "one so, give it another name first": sorted(self._mended),
         }
         for message, rows in told.items():
             if rows:
                 log.warning(message, len(rows), "; ".join(rows[:20]))
-        if self.record.last_round and (new := len(changes) - len(replaced)):
+        if self.record.last_round and (new := len(changes.keys() - labels.keys())):
             log.info("New labels in the column %r: %d", self.column, new)
         old = {class_key(name): name for name in sorted({*labels.values()})}
         added = {change.label for change in changes.values() if class_key(change.label) not in old}
@@ -165,6 +172,30 @@ class Merger:
                 "class of its own. If two are one class, spell them alike",
                 "; ".join(twins[:8]),
             )
+
+
+def _refuse_shuffled(file: ReturnedFile, removed: Labels, before: Labels, now: Labels) -> None:
+    """Sorting the label column alone moves most labels, and keeps each class's count."""
+    had = {key: before[key] for key in now if before.get(key)} | removed
+    moved = sum(class_key(now[key]) != class_key(label) for key, label in had.items())
+    counts = [Counter(map(class_key, filter(None, each.values()))) for each in (had, now)]
+    if (
+        moved >= max(LEAST_SHUFFLED, len(had) / 3)
+        and counts[0] == counts[1]
+        and _is_mixed(had, now)
+    ):
+        raise OtherRowsError(
+            f"{file.compared.file.source} has the same labels as before, but {moved} are on other "
+            "rows. Its label column seems to have been sorted or shifted alone."
+        )
+
+
+def _is_mixed(had: Labels, now: Labels) -> bool:
+    """Two classes that only trade their names are no sign of that."""
+    return (
+        len({(label, now[key]) for key, label in had.items()}) > len({*had.values()})
+        or "" in now.values()
+    )
 
 
 def _are_twins(old: str, new: str) -> bool:

@@ -15,6 +15,8 @@ from jointgraph.tables.table import StoredNumber, Table, check_size, name_key
 GIVEN, CHANGED, CONFIRMED, SKIPPED, REMOVED = "given", "changed", "confirmed", "skipped", "removed"
 PAGE = "the review page"
 """The source of its labels. A file's is its path."""
+EARLIER = "an earlier round"
+"""The source of the labels of a folder of version 0.1."""
 LEAST_DRAWN = 5
 """Labels of one round, on rows that it asked for, that show the priority at work."""
 

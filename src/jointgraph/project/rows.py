@@ -3,47 +3,39 @@
 import logging
 from dataclasses import replace
 from math import isnan
+from typing import Any
+
+import numpy as np
 
 from jointgraph.errors import InputError
-from jointgraph.project.damage import is_damaged
+from jointgraph.project.damage import TRUTHS, is_damaged
 from jointgraph.project.keys import completed
 from jointgraph.project.matching import Comparison
 from jointgraph.project.record import Record
-from jointgraph.project.returned import ReturnedFile
 from jointgraph.tables.numbers import read_numbers, readings
-from jointgraph.tables.own_columns import keys_shown, row_column, without_own_columns
+from jointgraph.tables.own_columns import keys_shown, without_own_columns
 from jointgraph.tables.table import StoredNumber, Table, fold, listing, name_key
 
 log = logging.getLogger(__name__)
 
+Matched = tuple[Record, Comparison, list[str | None]]
+"""A file with the key of each line's row: the first arguments of a `ReturnedFile`."""
 
-def start_rows(
-    record: Record, file: Table, label: str, source: str, marker: str | None
-) -> ReturnedFile:
+
+def start_rows(record: Record, file: Table, label: str) -> Matched:
     """Give a record that has no rows those of the file, under the keys that it shows."""
     table = without_own_columns(file, label)
     record.set_rows(keys := completed(keys_shown(file), table, label), table, is_file=True)
-    return ReturnedFile(record, Comparison(record, file, None), [*keys], source, marker)
+    return record, Comparison(record, file, None), [*keys]
 
 
-def replace_rows(record: Record, compared: Comparison, label: str, lasting: set[str]) -> list[str]:
-    """Take the file for the table, and return its keys. Of other rows, the `lasting` ones stay."""
+def replace_rows(record: Record, compared: Comparison, label: str, lasting: set[str]) -> Matched:
+    """Take the file for the table. Of the rows that it lacks, the `lasting` ones stay."""
     keys, file = _keys(compared, label), _without_damage(compared)
-    there = set(keys)
-    kept = [row for row, key in enumerate(compared.keys) if key in lasting and key not in there]
-    ours = {name_key(name): cells for name, cells in compared.table.columns.items()}
-    columns = (
-        {
-            name: cells
-            + [ours[key][row] if (key := name_key(name)) in ours else "" for row in kept]
-            for name, cells in file.columns.items()
-        }
-        if kept
-        else file.columns
-    )
-    record.set_rows(
-        keys + [compared.keys[row] for row in kept], replace(file, columns=columns), not kept
-    )
+    lacking = lasting - {*keys}
+    kept = [row for row, key in enumerate(compared.keys) if key in lacking]
+    whole = _stacked(file, compared.table.of_rows(np.array(kept, int))) if kept else file
+    record.set_rows(keys + [compared.keys[row] for row in kept], whole, is_file=not kept)
     added = {*record.fact("added", [])}
     if labeled := [row for row in kept if compared.keys[row] not in added]:
         log.warning(
@@ -53,57 +45,61 @@ def replace_rows(record: Record, compared: Comparison, label: str, lasting: set[
             file.source,
             compared.table.where(labeled[0]),
         )
-    return keys
+    return record, compared, [*keys]
 
 
-def add_rows(record: Record, compared: Comparison, label: str, takes_cells: bool) -> list[str]:
-    """Append the new lines, and return the file's keys. With `takes_cells`, change the others."""
-    keys, ours = _keys(compared, label), compared.table
-    new = [line for line, row in enumerate(compared.rows) if row is None]
-    if not (new or takes_cells):
-        return keys
-    file = _in_our_decimals(_without_damage(compared), ours)
-    theirs = {name_key(name): name for name in file.columns}
-    if not compared.names and not compared.is_export:
+def add_rows(record: Record, compared: Comparison, label: str, takes_cells: bool) -> Matched:
+    """Append the file's new lines. With `takes_cells`, its other cells and columns count too."""
+    if not (compared.names or compared.is_export):
         raise InputError(
-            f"{file.source} has none of the project's columns: {listing([*ours.columns], 30)}. "
-            "Name its columns alike."
+            f"{compared.file.source} has none of the project's columns: "
+            f"{listing(compared.content, 30)}. Name its columns alike."
         )
-    if new and (
-        missing := [
-            n for n in ours.columns if name_key(n) not in theirs.keys() | compared.label_columns
-        ]
-    ):
-        log.warning(
-            "%s lacks these columns, so its new rows are empty there: %s",
-            file.source,
-            listing(missing),
-        )
-    columns = {name: cells + [""] * len(new) for name, cells in ours.columns.items()}
-    known = {
-        *map(name_key, columns),
-        row_column(ours) * compared.is_export,
-        *compared.label_columns,
-    }
-    if takes_cells:
-        columns |= {theirs[n]: [""] * (len(ours) + len(new)) for n in theirs if n not in known}
-    rows, changed = compared.rows.copy(), set()
-    for row, line in enumerate(new, len(ours)):
-        rows[line] = row
-    for name, cells in columns.items():
-        holds_labels = name_key(name) in compared.label_columns
-        # An export's labels may be damaged, so they come in only as events.
-        if name_key(name) in theirs and not (holds_labels and compared.is_export):
-            given = file.columns[theirs[name_key(name)]]
-            for line in range(len(file)) if takes_cells and not holds_labels else new:
-                if cells[row := rows[line] or 0] != given[line]:
-                    cells[row] = given[line]
-                    changed.add(row)
+    keys: list[Any] = _keys(compared, label)
+    new = [line for line, row in enumerate(compared.rows) if row is None]
+    for line in new:
+        if not any(cells[line].strip() for cells in compared.shared.theirs.values()):
+            keys[line] = None  # a note under the table is no row
+    if not ((new := [line for line in new if keys[line]]) or takes_cells):
+        return record, compared, keys
+    file = _in_our_decimals(_without_damage(compared), compared.table)
+    if new and (missing := [name for name in compared.content if name not in compared.names]):
+        message = "%s lacks these columns, so its new rows are empty there: %s"
+        log.warning(message, file.source, listing(missing))
+    ours, changed = _with_cells(compared, file) if takes_cells else (compared.table, 0)
+    appended = file.of_rows(np.array(new, int))
+    if compared.is_export:  # its labels may be damaged, so they come in only as events
+        cells = {
+            n: c for n, c in appended.columns.items() if name_key(n) not in compared.label_columns
+        }
+        appended = replace(appended, columns=cells)
     record.set_facts(added=record.fact("added", []) + [keys[line] for line in new])
-    record.set_rows(compared.keys + [keys[line] for line in new], replace(ours, columns=columns))
-    changes = sum(row < len(ours) for row in changed)
-    log.info("%s: new rows: %d; changed rows: %d", file.source, len(new), changes)
-    return keys
+    record.set_rows(compared.keys + [keys[line] for line in new], _stacked(ours, appended))
+    log.info("%s: new rows: %d; changed rows: %d", file.source, len(new), changed)
+    return record, compared, keys
+
+
+def _with_cells(compared: Comparison, file: Table) -> tuple[Table, int]:
+    """Return our table with the file's cells in the rows that it names, and how many change."""
+    ours, changed = compared.table, set()
+    columns = ours.columns | {name: [""] * len(ours) for name in compared.new_columns}
+    theirs = {name_key(name): cells for name, cells in file.columns.items()}
+    for name in [*compared.names, *compared.new_columns]:
+        columns[name] = cells = columns[name].copy()
+        for row, cell in zip(compared.rows, theirs[name_key(name)], strict=True):
+            if row is not None and cells[row] != cell:
+                cells[row] = cell
+                changed.add(row)
+    return replace(ours, columns=columns), len(changed)
+
+
+def _stacked(top: Table, bottom: Table) -> Table:
+    """Return the rows of both, in the columns of the first."""
+    below, empty = {name_key(n): cells for n, cells in bottom.columns.items()}, [""] * len(bottom)
+    columns = {
+        name: cells + below.get(name_key(name), empty) for name, cells in top.columns.items()
+    }
+    return replace(top, columns=columns)
 
 
 def _keys(compared: Comparison, label: str) -> list[str]:
@@ -122,10 +118,10 @@ def _without_damage(compared: Comparison) -> Table:
     spelled = {name_key(name): name for name in file.columns}
     columns = {name: cells.copy() for name, cells in file.columns.items()}
     for name, line, ours, theirs in compared.differences():
-        is_edit = (
-            fold(ours) == fold(theirs) and theirs not in ("TRUE", "FALSE") and not compared.numbers
+        is_recased = (
+            fold(ours) == fold(theirs) and theirs not in TRUTHS and not compared.is_workbook
         )
-        if is_damaged(ours, theirs) and not is_edit:
+        if is_damaged(ours, theirs, compared.is_narrow) and not is_recased:
             columns[spelled[name_key(name)]][line] = ours
     return replace(file, columns=columns)
 

@@ -124,18 +124,18 @@ def write_folder(
 
     The record knows the old files and the new, so a kill in between leaves none that looks edited.
     """
-    with TemporaryDirectory(prefix=PARTIAL, dir=folder) as scratch:
+    with _scratch_in(folder) as scratch:
         for name, write in writers.items():
-            write(Path(scratch, name))
+            write(scratch / name)
         if digests(folder) != found.digests:
             return False
         replaced = [name for name in found.digests if name in writers or name in found.ours]
         with _keeping([folder / name for name in replaced if name not in found.spent]):
-            known = {*digests(Path(scratch)).items(), *((n, found.digests[n]) for n in replaced)}
+            known = {*digests(scratch).items(), *((n, found.digests[n]) for n in replaced)}
             record.set_exports(known, [source_name(folder / name) for name in replaced])
             if not record.path:
-                Path(scratch, RECORD).write_bytes(record.content())
-            _replace_all(Path(scratch), folder, [RECORD] * (not record.path) + [*writers])
+                (scratch / RECORD).write_bytes(record.content())
+            _replace_all(scratch, folder, [RECORD] * (not record.path) + [*writers])
     for name in {*replaced} - {*writers}:  # an earlier round's must not pass for this one's
         (folder / name).unlink()
     return True
@@ -148,10 +148,20 @@ def write_record(folder: Path, record: Record) -> None:
 
 @contextmanager
 def write_whole(path: Path) -> Iterator[Path]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=PARTIAL, dir=path.parent) as scratch:
-        yield Path(scratch, path.name)
-        _replace_all(Path(scratch), path.parent, [path.name])
+    with _scratch_in(path.parent) as scratch:
+        yield scratch / path.name
+        _replace_all(scratch, path.parent, [path.name])
+
+
+@contextmanager
+def _scratch_in(folder: Path) -> Iterator[Path]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=PARTIAL, dir=folder) as scratch:
+            yield Path(scratch)
+    except OSError as error:
+        cause = error.strerror or error
+        raise OSError(f"Cannot write to {folder}: {cause}. No file was changed.") from error
 
 
 def source_name(path: Path) -> str:

@@ -1,6 +1,7 @@
 """A data frame as a project: its `attrs` hold the record, and it holds the rows."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 from jointgraph.labeling.reading.edits import for_reading, merge_files
@@ -8,6 +9,7 @@ from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.store.old_folder import checked_summary, from_predictions
 from jointgraph.project.record import Record
 from jointgraph.project.rows import start_rows
+from jointgraph.project.sources import Frame
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.own_columns import KEPT, without_own_columns
 from jointgraph.tables.table import StoredNumber, Table, name_key, tidy
@@ -30,8 +32,9 @@ def frame_record(frame: Any, file: Table, given: Options) -> Record:
             record.links = edge_list(links, record.rows.table, kept["options"]["id"])
         return record
     options = for_reading(record := Record.from_text(kept["record"]), given)
-    returned = start_rows(record, file, options.label, _SOURCE, options.unlabeled_marker)
-    merge_files(record, [returned], "frame", options)
+    record.set_facts(opened_from=(source := f"the data frame of round {record.last_round}"))
+    returned = Frame(*start_rows(record, file, options.label), source, options.unlabeled_marker)
+    merge_files(record, [returned], options)
     return record
 
 
@@ -58,5 +61,10 @@ def with_changes(frame: Any, read: Table, now: Table) -> Any:
                 for c in cells
                 if isinstance(c, StoredNumber) and c not in values
             }
+            had_dates = name in frame and frame[name].dtype.kind == "M"
             changed[name] = [*map((numbers | values).get, cells, cells)]
+            with suppress(ValueError, TypeError):
+                changed[name] = (
+                    changed[name].astype(frame[name].dtype) if had_dates else changed[name]
+                )
     return changed

@@ -12,12 +12,13 @@ from jointgraph.features.images import file_state, image_folder, image_path
 from jointgraph.labeling.output.folder import project_folder, source_name
 from jointgraph.labeling.reading.edits import merge_files, open_record
 from jointgraph.labeling.reading.options import Options
-from jointgraph.labeling.reading.target import as_file
+from jointgraph.labeling.reading.target import as_file, take_copy
 from jointgraph.project.matching import Comparison
 from jointgraph.project.merging import Merger
 from jointgraph.project.record import Record
 from jointgraph.project.returned import ReturnedFile
 from jointgraph.project.rows import add_rows
+from jointgraph.project.sources import Copy, FirstTable
 from jointgraph.tables.image_folder import IMAGE, LABEL
 from jointgraph.tables.own_columns import row_column
 from jointgraph.tables.read import read_table
@@ -28,8 +29,12 @@ log = logging.getLogger(__name__)
 
 
 def add_file(record: Record, given: Any, options: Options) -> None:
-    expected = [*record.rows.table.columns]
-    file, source = _read(given, expected, options, opens_projects=not _is_file(given))
+    if not _is_file(given) and (other := _project(given, options)):
+        take_copy(
+            record, other, source_name(Path(given)), options, takes_cells=True, is_whole=False
+        )
+        return
+    file, source = _read(given, [*record.rows.table.columns], options)
     file = _beside_our_pictures(file, options) if options.image else file
     compared = Comparison(record, file, options.id)
     try:
@@ -39,24 +44,26 @@ def add_file(record: Record, given: Any, options: Options) -> None:
             f"{error} If these are new rows, give them ids of their own. To rewrite rows whole, "
             "name them by row_key."
         ) from None
-    keys = add_rows(record, compared, options.label, takes_cells=True)
-    returned = ReturnedFile(record, compared, [*keys], source, options.unlabeled_marker)
-    merge_files(record, [returned], "table", options)
+    matched = add_rows(record, compared, options.label, takes_cells=True)
+    merge_files(record, [FirstTable(*matched, source, options.unlabeled_marker)], options)
 
 
 def merge_label_files(record: Record, options: Options) -> None:
     if files := [_matched(record, each, options) for each in options.labels]:
-        Merger(record, options.label, [*(options.classes or ())], options.category).merge(
-            files, "labels"
-        )
+        Merger(record, options.label, [*(options.classes or ())], options.category).merge(files)
 
 
 def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
-    file, source = _read(given, [options.label], options, opens_projects=True)
+    if other := _project(given, options):
+        file, source = as_file(other, str(given)), source_name(Path(given))
+    else:
+        file, source = _read(given, [options.label], options)
     (compared := Comparison(record, file, options.id)).match_labels()
     keys = [None if row is None else compared.keys[row] for row in compared.rows]
-    returned = ReturnedFile(record, compared, keys, source, options.unlabeled_marker)
-    cells = returned.cells(options.label, options.category, quiet=True)
+    matched = record, compared, keys, source, options.unlabeled_marker
+    returned = Copy(*matched, other) if other else ReturnedFile(*matched)
+    if not any(cells := returned.cells(options.label, options.category, quiet=False)):
+        log.warning("%s has no label in its column %r", file.source, options.label)
     if (line := next((n for n, cell in enumerate(cells) if cell and not keys[n]), None)) is None:
         if any(cells) and not (compared.names or compared.is_export):
             log.warning(
@@ -92,17 +99,21 @@ def _is_file(given: Any) -> bool:
     return isinstance(given, str | os.PathLike) and Path(given).is_file()
 
 
-def _read(
-    given: Any, expected: list[str], options: Options, opens_projects: bool
-) -> tuple[Table, str]:
+def _project(given: Any, options: Options) -> Record | None:
+    home = project_folder(Path(given)) if isinstance(given, str | os.PathLike) else None
+    return (
+        open_record(home, Options.of(label=options.label, encoding=options.encoding))[0]
+        if home
+        else None
+    )
+
+
+def _read(given: Any, expected: list[str], options: Options) -> tuple[Table, str]:
     """Return the table, and its name in the record."""
     if not isinstance(given, str | os.PathLike):
         file = table_from_frame(as_frame(given))
         return file, f"a data frame, {sha256(ascii(file.columns).encode()).hexdigest()[:12]}"
     path = Path(given)
-    if opens_projects and (home := project_folder(path)):
-        record = open_record(home, Options.of(label=options.label, encoding=options.encoding))[0]
-        return as_file(record, str(home)), source_name(home)
     file = read_table(path, expected=expected, encoding=options.encoding, decimal=options.decimal)
     if path.is_dir():
         names = {IMAGE: options.image or IMAGE, LABEL: options.label}

@@ -1,5 +1,8 @@
 """Go on with the project of the --out folder, or replace it where that loses no label."""
 
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -19,10 +22,12 @@ from jointgraph.labeling.reading.options import Options
 from jointgraph.project.labeled import relabeled
 from jointgraph.project.matching import Comparison, OtherRowsError
 from jointgraph.project.record import Record
-from jointgraph.project.returned import ReturnedFile
 from jointgraph.project.rows import add_rows, replace_rows, start_rows
-from jointgraph.tables.own_columns import ROW_KEY, with_own_columns
+from jointgraph.project.sources import Copy, FirstTable
+from jointgraph.tables.own_columns import ROW_KEY, keys_shown, with_own_columns
 from jointgraph.tables.table import Table, name_key
+
+log = logging.getLogger(__name__)
 
 FRAME = "a data frame"
 
@@ -55,47 +60,68 @@ class Target:
         """Return the folder's record with the table taken in, or a new one if it is another."""
         if self.record:
             try:
-                _take_table(self.record, file, source, options)
+                with self._keeping_dropped_labels(self.record):
+                    _take_table(self.record, file, source, options)
                 return self.record
             except OtherRowsError as error:
-                self._check_replaceable(file, source, error, must_fit)
-        returned = start_rows(Record(), file, options.label, source, options.unlabeled_marker)
+                self._check_replaceable(self.record, file, source, error, must_fit)
+        returned = FirstTable(
+            *start_rows(Record(), file, options.label), source, options.unlabeled_marker
+        )
         _merge_table(returned, options)
+        returned.record.set_facts(has_found_keys=any(keys_shown(file)))
         return returned.record
 
-    def joined(self, ours: Record, options: Options) -> Record:
+    def joined(self, ours: Record, options: Options, takes_cells: bool = False) -> Record:
         """Return a record that has the labels of both ours and the folder's."""
-        if (theirs := self.record) is None or theirs is ours or _continues(ours, theirs):
+        if (theirs := self.record) is None or theirs is ours:
             return ours
+        if _continues(ours, theirs):
+            with self._keeping_dropped_labels(theirs, ours):
+                return ours
         tables, file = ours.fact("tables", {}), as_file(ours, ours.fact("name"))
         is_new = len(tables) == ours.last_round == 1 and not (ours.exports or _own_labels(ours))
-        source = next(iter(tables)) if is_new else "another copy of the project"
+        source = next(iter(tables)) if is_new else ours.fact("opened_from", "another result")
         try:
-            if is_new:
-                _take_table(theirs, file, source, options)
+            if is_new:  # it is just a table, whose keys say nothing unless it came with them
+                with self._keeping_dropped_labels(theirs):
+                    table = file if ours.fact("has_found_keys") else ours.rows.table
+                    _take_table(theirs, replace(table, source=file.source), source, options)
             else:
-                _take_copy(theirs, ours, file, source, options)
+                take_copy(theirs, ours, source, options, takes_cells)
         except OtherRowsError as error:
-            self._check_replaceable(file, source, error, False)
+            self._check_replaceable(theirs, file, source, error, never=False)
             return ours
         if links := ours.links:
             theirs.links = links
         return theirs
 
-    def _check_replaceable(self, file: Table, source: str, error: Exception, never: bool) -> None:
+    @contextmanager
+    def _keeping_dropped_labels(
+        self, before: Record, after: Record | None = None
+    ) -> Iterator[None]:
+        """The table may drop labeled rows, but no file may have their labels any more."""
+        labeled = {key for each in before.label_columns for key in before.labels(each)}
+        labeled &= {*before.rows.keys}
+        yield
+        if dropped := labeled - {*(after or before).rows.keys}:
+            log.warning("%d labeled rows are no longer in the table, and are dropped", len(dropped))
+            self.found.spent.discard(PREDICTIONS)
+
+    def _check_replaceable(
+        self, record: Record, file: Table, source: str, error: Exception, never: bool
+    ) -> None:
         """Refuse if the folder is a label's only copy. If that is unsure, its predictions stay."""
-        record = self.record
-        assert record
-        tables, latest = record.fact("tables", {}), map(record.latest, record.label_columns)
+        latest = map(record.latest, record.label_columns)
         sources = {event.source for events in latest for event in events.values() if event.label}
-        unsure = {s for s in sources if not tables.get(s) or tables[s] != _state(Path(s))}
+        states = record.fact("tables", {})
+        unsure = {each for each in sources & states.keys() if states[each] is None}
         theirs = {name_key(name): cells for name, cells in file.columns.items()}
-        is_rewritten = all(
-            theirs.get(name_key(name), [])[: len(cells)] == cells
-            for name, cells in record.rows.table.columns.items()
-            if name_key(name) in map(name_key, record.label_columns)
-        )
-        is_only = any(tables.get(s, "own") and not (s == source and is_rewritten) for s in unsure)
+        ours = {name_key(name): cells for name, cells in record.rows.table.columns.items()}
+        names = ours.keys() & map(name_key, record.label_columns)
+        if all(theirs.get(name, [])[: len(ours[name])] == ours[name] for name in names):
+            unsure |= sources & {source}  # the same file, with its other columns rewritten
+        is_only = any(states.get(each) != _state(Path(each)) for each in sources - unsure)
         if is_only or never:
             labels = ", and may be the only copy of its labels" * is_only
             raise InputError(
@@ -113,16 +139,15 @@ def _take_table(record: Record, file: Table, source: str, options: Options) -> N
     compared = Comparison(record, file, options.id)
     compared.match_rows(is_whole=True)
     lasting = {*record.fact("added", []), *_own_labels(record)}
-    keys = replace_rows(record, compared, options.label, lasting)
-    _merge_table(ReturnedFile(record, compared, [*keys], source, options.unlabeled_marker), options)
+    matched = replace_rows(record, compared, options.label, lasting)
+    _merge_table(FirstTable(*matched, source, options.unlabeled_marker), options)
 
 
-def _merge_table(file: ReturnedFile, options: Options) -> None:
+def _merge_table(file: FirstTable, options: Options) -> None:
     record, tables = file.record, file.record.fact("tables", {})
     if file.has(options.label):
         record.add_label_column(options.label)
-    # A folder of version 0.1 does not know which of its labels correct the table's.
-    merge_files(record, [file], "table", options, overrules=bool(tables))
+    merge_files(record, [file], options)
     state = None if file.source == FRAME else _state(Path(file.source))
     record.set_facts(tables=tables | {file.source: state}, name=file.compared.file.source)
 
@@ -135,19 +160,26 @@ def as_file(record: Record, name: str) -> Table:
     return replace(table, source=name, columns=with_own_columns(table, {ROW_KEY: keys}))
 
 
-def _take_copy(record: Record, copy: Record, file: Table, source: str, options: Options) -> None:
-    for column in copy.label_columns:
+def take_copy(
+    record: Record,
+    other: Record,
+    source: str,
+    options: Options,
+    takes_cells: bool,
+    is_whole: bool = True,
+) -> None:
+    for column in other.label_columns:
         record.add_label_column(column)
-    (compared := Comparison(record, file, options.id)).match_rows(is_whole=True)
-    keys = add_rows(record, compared, options.label, takes_cells=not _continues(record, copy))
-    returned = ReturnedFile(record, compared, [*keys], source, options.unlabeled_marker)
-    merge_files(record, [returned], "copy", options)
+    compared = Comparison(record, as_file(other, source), options.id)
+    compared.match_rows(is_whole)
+    matched = add_rows(record, compared, options.label, takes_cells)
+    merge_files(record, [Copy(*matched, source, options.unlabeled_marker, other)], options)
 
 
 def _continues(ours: Record, theirs: Record) -> bool:
     needed = {*theirs.fact("added", []), *_own_labels(theirs)}
-    is_start = theirs.events == ours.events[: len(theirs.events)]
-    return is_start and needed <= {*ours.rows.keys}
+    pairs = (ours.events, theirs.events), (ours.rounds, theirs.rounds)
+    return all(a[: len(b)] == b for a, b in pairs) and needed <= {*ours.rows.keys}
 
 
 def _own_labels(record: Record) -> set[str]:

@@ -23,8 +23,9 @@ from jointgraph.labeling.output.folder import (
 from jointgraph.labeling.store.journal import replay
 from jointgraph.project.damage import is_damaged
 from jointgraph.project.merging import Merger
-from jointgraph.project.record import Event, Record
+from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.rows import start_rows
+from jointgraph.project.sources import Export
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.numbers import readings
@@ -88,13 +89,13 @@ def from_predictions(
     record, options = Record(), summary.get("options", {})
     if not (label := options.get("label", label)):
         raise InputError(f"Name the label column of {file.source} with --label.")
-    returned = start_rows(record, file, label, source, options.get("unlabeled_marker"))
+    returned = Export(*start_rows(record, file, label), source, options.get("unlabeled_marker"))
     record.add_label_column(record.rows.table.find(label))
     classes = [each["name"] for each in summary.get("classes", []) if each["labels"]]
     guesses = _undamaged(returned.own("predicted_label"), classes)
     lines = [*zip(record.rows.keys, guesses, returned.own("review_priority"), strict=False)]
     given = {key: guess for key, guess, rank in lines if guess and not rank.strip()}
-    origin = "an earlier round" if has_own_labels else "the first table"
+    origin = EARLIER if has_own_labels else "the first table"
     record.add_events(label, (Event.of(key, "", name, origin) for key, name in given.items()))
     record.add_merge(label, origin, {} if has_own_labels else given)
     lines.sort(key=lambda line: readings(line[2]).point or 0)
@@ -106,7 +107,7 @@ def from_predictions(
         tables={} if has_own_labels else {origin: None},
         **{f"by priority {name_key(label)}": summary.get("by_priority", len(history) > 1)},
     )
-    Merger(record, label, classes, options.get("category", [])).merge([returned], "export")
+    Merger(record, label, classes, options.get("category", [])).merge([returned])
     now = {*map(class_key, record.labels(label).values())}
     if gone := [repr(name) for name in classes if class_key(name) not in now]:
         log.warning("These classes of the last round have no label now: %s", listing(gone))
