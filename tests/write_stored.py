@@ -1,9 +1,9 @@
 """Write the stored files that the tests open, with the release that is on PYTHONPATH.
 
-    git archive COMMIT src | tar -x -C OLD && PYTHONPATH=OLD/src python tests/write_stored.py
+    git archive COMMIT src | tar -x -C OLD && PYTHONPATH=OLD/src python tests/write_stored.py 5
 
-It works in a scratch folder and then deletes that, so every path in the files leads nowhere, as
-on another computer.
+The number is that release's format of model.npz. It works in a scratch folder and then deletes
+that, so every path in the files leads nowhere, as on another computer.
 """
 
 import json
@@ -16,7 +16,6 @@ from urllib.request import Request, urlopen
 
 import numpy as np
 import pandas as pd
-from jointgraph.labeling.storage import FORMAT
 from PIL import Image
 from scipy import sparse
 
@@ -26,6 +25,7 @@ from jointgraph.estimator.storage import VERSION, to_arrays
 from jointgraph.files import write_arrays
 
 TESTS, SCRATCH = Path(__file__).absolute().parent, Path("/tmp/stored")
+FORMAT = int(sys.argv[1])
 CLI = TESTS / f"cli/format_{FORMAT}"
 
 
