@@ -2,15 +2,15 @@
 study: labeling-answers
 protocol: >-
   Each seed samples up to 2,000 rows. The true classes play the person who labels: 50 rows, then 100,
-  150 and 300, at random, by priority, or as --find ranks them for the rarest class. The larger sets
-  also get one run in which half of 4,000 rows have random labels.
+  150 and 300, at random, by priority, or as --find ranks them for the rarest class. Under --accept
+  it goes from 50 rows to 200 and 400. Two more runs start from 100 unfair labels, and add 100 by priority.
 datasets: [yeast4, yeast5, car-vgood, flare, abalone19, trec, page-blocks, magic, spambase, satimage, digits]
 features: [ngrams]
-seeds: [0, 1, 2, 3, 4]
+seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
 loop:
   function: jointgraph.study.simulations.answer_trials:answers
-  settings: { rows: 2000, labels: [50, 100, 150, 300], half_of: 4000, accept: 0.95 }
-tables: [finds, promise, accepted, balanced, totals]
+  settings: { rows: 2000, labels: [50, 100, 150, 300], accept: 0.95, to_accept: [200, 400] }
+tables: [accuracy, coverage, finds, promise, accepted, balanced, totals]
 figures: []
 
 catalog:
@@ -40,23 +40,23 @@ catalog:
       function: &percentages jointgraph.report.loop:percentages
       title: The promise of --accept 0.95
       caption: >-
-        In percent: the runs that accept any rows, and those among them whose accepted rows are
-        at least 95% right.
+        In percent of all runs from 100 labels on: those that accept rows, and those whose accepted
+        rows are under 95% right.
       settings:
-        by: strategy
-        rows: round > 0
-        columns: { accepts: Runs that accept rows, promise_holds: The promise holds }
+        by: data
+        rows: labels >= 100
+        columns: { accepts: Accepts rows, false_promise: False promise }
       needs: *loop
     accepted:
       function: *percentages
-      title: How much --accept 0.95 accepts
+      title: Following the queue under --accept 0.95
       caption: >-
-        With half of 4,000 rows labeled: the accepted rows, in percent of those that a cut chosen with
-        the true classes would accept.
+        After 400 labels, where a cut chosen with the true classes takes half of the rows or more: the
+        percentage of runs that accept rows, and the accepted rows in percent of that cut's.
       settings:
         by: data
-        rows: strategy == 'half'
-        columns: { share_of_true_cut: Share of the true cut, promise_holds: The promise holds }
+        rows: strategy == 'accept' and labels == 400 and true_cut >= 0.5
+        columns: { accepts: Accepts rows, share_of_true_cut: Share of the true cut }
       needs: *loop
     balanced:
       function: *percentages
@@ -77,10 +77,10 @@ catalog:
       function: *percentages
       title: The classes' totals
       caption: >-
-        The percentage of 95% intervals that hold the true count. The other figures are in percent of
-        that count: the interval's width, the estimate's gap to it, and the gap of counting predictions.
+        The gap to the true count, in percent of it, from 100 labels on: of the estimate, and of
+        counting the predictions.
       settings:
         by: strategy
-        rows: round > 0
-        columns: { totals_hold: Holds, totals_width: Width, totals_gap: Gap, counting_gap: Gap of counting }
+        rows: labels >= 100
+        columns: { totals_gap: Estimate, counting_gap: Counting }
       needs: *loop

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import load_digits
 
 import jointgraph
 from jointgraph.errors import InputError
@@ -63,8 +62,8 @@ def test_too_few_labels_accept_nothing_and_say_how_many_would(label):
         >= run.summary["accept"]["fewest_labels"]
         == 45
     )
-    assert "labels of random rows" in run.printed
-    assert "labels of random rows" in run.report
+    assert "cannot vouch that any rows are 95% right" in run.printed
+    assert "cannot vouch that any rows are 95% right" in run.report
     again = label(run.out / "predictions.csv")
     assert again.summary["columns"] == run.summary["columns"]
     assert [*again.rows[0]] == [*run.rows[0]]
@@ -153,21 +152,3 @@ def test_the_report_says_what_marks_a_class_or_a_group(label):
     assert "“crash”, high amount<" in marks
     assert report.rindex("<h2>") == report.index("<h2>How the model decides")
     assert "“refund”" in label(table | {"label": [""] * 120}).report
-
-
-def test_a_few_labels_by_priority_do_not_make_up_for_an_unfair_sample():
-    X, truth = load_digits(return_X_y=True)
-    rows = np.argsort(truth[:1000], kind="stable")
-    frame, truth = pd.DataFrame(X[rows]).add_prefix("x"), truth[rows]
-    labels = np.where(np.arange(1000) < 350, truth, np.nan)
-    result = jointgraph.label_table(frame.assign(label=labels), "label", accept=0.95)
-    assert result.summary["unfair"]
-    for more, can_vouch in (10, False), (70, False), (70, True):
-        frame = result.predictions
-        chosen = (frame.review_priority <= more).fillna(False)
-        frame.loc[chosen, "label"] = truth[chosen]
-        result = jointgraph.label_table(frame)
-        assert bool(result.summary["classes"][0]["total"]) == can_vouch
-        assert result.predictions.prediction_accepted.any() == can_vouch
-    accepted = result.predictions.prediction_accepted.fillna(False)
-    assert (result.predictions.predicted_label == truth)[accepted].mean() >= 0.95

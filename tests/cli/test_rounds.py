@@ -51,7 +51,7 @@ def test_options_and_history_are_remembered(label, filled, tickets):
 
     third = label(second.out / "predictions.csv", "--category", "Channel", "--no-probabilities")
     assert third.summary["columns"]["used"] == {"channel": "category", "text": "text"}
-    assert [*third.rows[0]][-2:] == ["runner_up", "row_key"]
+    assert [*third.rows[0]][-2:] == ["row_key", "review_reason"]
     assert [each["labels"] for each in third.summary["history"]] == [
         first.summary["labels"],
         second.summary["labels"],
@@ -75,7 +75,10 @@ def test_options_and_history_are_remembered(label, filled, tickets):
     ],
 )
 def test_when_labels_have_stopped_helping(gains, since):
-    assert no_gain_since([{"labels": labels, "gain": gains[labels]} for labels in gains]) == since
+    rounds = [{"labels": labels, "gain": gains[labels], "accuracy": 0.8} for labels in gains]
+    assert no_gain_since(rounds) == since
+    rounds[-1]["accuracy"] = 0.82
+    assert no_gain_since(rounds) is None
 
 
 def test_the_gain_counts_the_predictions_that_were_put_right(label, save):
@@ -87,12 +90,14 @@ def test_the_gain_counts_the_predictions_that_were_put_right(label, save):
     assert "stopped helping" in second.printed
     assert "stopped helping" in second.report
     with closing(Record(first.out / "project.sqlite")) as record:
-        queue = record.queue("label") | dict.fromkeys(first.column("row_key")[50:], "a")
-        record.add_round(first.summary["options"], 20, queue, first.summary["history"])
-    added = save({"size": [0.5, 10.5] * 20}, "new.csv")  # which no earlier round got wrong
+        guesses = record.guesses("label") | dict.fromkeys(first.column("row_key")[50:], "a")
+        queue, history = record.queues("label")[-1], first.summary["history"]
+        record.add_round(
+            first.summary["options"], 20, queue, [*map(guesses.get, queue.keys)], history
+        )
+    added = save({"size": [0.5, 10.5] * 2}, "new.csv")  # which no earlier round got wrong
     third = label(first.out, "--add", added)
-    leads = [2 * float(cell) - 1 for cell in third.column("confidence")[51:100:2]]
-    assert third.summary["history"][-1]["gain"] == pytest.approx(sum(leads) / 60, abs=1e-3)
+    assert third.summary["history"][-1]["gain"] == pytest.approx(25 / 60, abs=0.01)
 
 
 NAMES = {

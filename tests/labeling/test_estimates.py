@@ -1,11 +1,11 @@
-"""The cut for accepted rows and the totals, against closed forms and simulated truths."""
+"""The counts and the cut for accepted rows, against closed forms and simulated truths."""
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.special import expit, logit
-from scipy.stats import binomtest
+from scipy.special import expit
+from scipy.stats import beta, binomtest
 
 from jointgraph.labeling.estimates.acceptance import (
     ConfidenceCuts,
@@ -13,15 +13,112 @@ from jointgraph.labeling.estimates.acceptance import (
     labels_needed,
     lower_bound,
 )
-from jointgraph.labeling.estimates.totals import unlabeled_totals
+from jointgraph.labeling.estimates.audit import Audit
+from jointgraph.labeling.estimates.sampling import weights_of
 from jointgraph.labeling.output.report import IN_PLAIN_WORDS
-from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.labeling.round.audit_rows import with_audit_rows
 from jointgraph.methods.experts import EXPERTS, ON_GIVEN_GRAPH
+from jointgraph.project.draws import AUDIT, DOUBT, PICKED, Draw, Queue, in_turn
 
 
-def held_out(chances, labels, **more):
-    rows = np.arange(len(labels))
-    return HeldOut(rows, rows % 5, labels, np.c_[1 - chances, chances], {}, **{"copies": 0} | more)
+def audit_of(chance, truth, draws, skipped=(), arrivals=None, worth=1.0):
+    """`chance` is of class 1. The rows of the `draws` have their labels."""
+    n, y = len(truth), np.full(len(truth), -1)
+    labeled = [row for row in draws if row not in skipped]
+    y[labeled] = truth[labeled]
+    counted = np.isin(np.arange(n), [row for row in draws if draws[row].reason == AUDIT])
+    arrivals = np.zeros(n, int) if arrivals is None else arrivals
+    weights = weights_of(counted, y < 0, draws, arrivals, np.arange(n))
+    probabilities = np.c_[1 - chance, chance]
+    return Audit(
+        y, probabilities, probabilities.argmax(axis=1), weights, np.full(n, worth), y >= 0, 5
+    )
+
+
+def first_rows(count, of):
+    return {row: Draw(AUDIT, 1, 1 / (of - row), of - row) for row in range(count)}
+
+
+def followed(order, weights, count, seed, number=1):
+    rows, chances = with_audit_rows(order, weights, 0.25, 0, seed)
+    queue = Queue(number, DOUBT, [], chances, len(rows), [])
+    return {int(rows[place]): queue.draw(place) for place in range(count)}
+
+
+@pytest.mark.parametrize(("right", "n"), [(0, 30), (7, 12), (36, 40), (60, 60), (150, 300)])
+def test_without_a_model_the_interval_is_jeffreyss(right, n):
+    truth = (np.arange(rows := 200_000) < right).astype(int)
+    audit = audit_of(
+        np.full(rows, 0.7), truth, first_rows(n, rows), worth=2
+    )  # none predicts another
+    found = np.array(audit.count(1)) / (rows - n)
+    low, high = beta(right + 0.5, n - right + 0.5).ppf([0.025, 0.975])
+    assert found == pytest.approx(
+        [right / n, low * (right > 0), high if right < n else 1], abs=0.012
+    )
+
+
+def test_with_random_labels_alone_every_label_weighs_alike():
+    truth = (np.arange(100) % 3 == 0).astype(int)
+    audit = audit_of(np.full(100, 0.9), truth, first_rows(70, 100))
+    assert audit.count(1).value == pytest.approx(30 * truth[:70].mean())
+
+
+def test_the_chances_are_those_with_which_rows_are_drawn():
+    weights, counts = np.array([1.0, 1, 1, 4, 1, 2, 1, 8]), np.zeros(8)
+    for seed in range(3000):
+        rows, chances = with_audit_rows(np.arange(8), weights, 0.25, 0, seed)
+        assert (rows[:3].tolist(), np.flatnonzero(chances).tolist()) == ([0, 1, 2], [3, 7])
+        assert chances[3] == weights[rows[3]] / 16
+        counts[rows[3]] += 1
+    assert counts[3:] / 3000 == pytest.approx(weights[3:] / 16, abs=0.025)
+
+
+@given(st.integers(0, 60), st.floats(0, 1), st.integers(0, 99))
+def test_the_queue_has_each_row_once_and_its_share_of_audit_rows(n, share, answered):
+    rows, chances = with_audit_rows(np.arange(n)[::-1], np.ones(n), share, answered, 0)
+    assert sorted(rows) == [*range(n)]
+    assert abs(np.count_nonzero(chances) - share * n) <= 1
+    assert (np.diff(rows[chances == 0]) < 0).all()
+
+
+@pytest.mark.parametrize(
+    "case", ["by doubt", "unequal chances", "corrected", "confirmed", "added", "skipped"]
+)
+def test_the_count_holds_and_is_unbiased_however_wrong_the_model_is(case):
+    """The confidence is too high, and most of all on the rows that the queue takes away."""
+    gaps, holds = [], []
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        logits, arrivals = rng.normal(0, 3, 900), np.arange(900) // 600 * (case == "added")
+        truth = (rng.random(900) < expit(logits / 2 / (1 + 5 * arrivals))).astype(int)
+        is_right, order = truth == (logits > 0), np.argsort(abs(logits))
+        weights = np.where(abs(logits) > 3, 4, 1.0) if case == "unequal chances" else np.ones(900)
+        draws, skipped = followed(order[arrivals[order] == 0], weights, 200, seed), ()
+        left = order[~np.isin(order, [*draws])]
+        if case in ("corrected", "confirmed"):
+            picks = left[is_right[left] == (case == "confirmed")]
+            draws |= dict.fromkeys(picks[: len(picks) // 2].tolist(), Draw(PICKED, 1))
+        elif case == "added":
+            draws |= followed(left, weights, 100, seed + 1000, number=2)
+        elif case == "skipped":
+            skipped = [row for row in draws if not is_right[row]]
+        audit = audit_of(expit(logits), truth, draws, skipped, arrivals)
+        value, low, high = audit.count(audit.predicted)
+        gaps.append((value - (true := is_right[audit.is_open].sum())) / audit.is_open.sum())
+        holds.append(low <= true <= high)
+    assert np.mean(holds) >= 0.92
+    assert case == "skipped" or abs(np.mean(gaps)) < 0.015
+
+
+def test_rows_that_no_draw_could_reach_may_all_be_wrong_or_need_draws_of_their_own():
+    def added(count):
+        arrivals = (np.arange(1000 + count) >= 1000).astype(int)
+        ones = np.ones(len(arrivals))
+        return audit_of(0.9 * ones, ones.astype(int), first_rows(100, 1000), arrivals=arrivals)
+
+    assert added(90).count(1).low == pytest.approx(added(0).count(1).low)
+    assert [added(count).weights.draws_needed for count in (90, 110)] == [0, 10]
 
 
 @given(st.integers(1, 300), st.integers(0, 300))
@@ -31,43 +128,45 @@ def test_the_bound_is_clopper_and_pearsons(right, wrong):
 
 
 @pytest.mark.parametrize("accuracy", [0.8, 0.95, 0.99])
-def test_it_takes_the_fewest_labels_and_copies_do_not_count(accuracy):
-    def cut(n, **more):
-        return ConfidenceCuts.of(
-            held_out(np.full(n, 0.9), np.ones(n, int), **more), np.full(9, 0.9)
-        ).cut(accuracy)
+def test_it_takes_the_fewest_labels_and_copies_and_skips_do_not_count(accuracy):
+    def audit(n, **more):
+        return audit_of(np.full(10**5, 0.9999), np.ones(10**5, int), first_rows(n, 10**5), **more)
 
     n = fewest_labels(accuracy)
-    assert (cut(n), cut(n - 1), cut(n, copies=1), cut(n, n_groups=5)) == (0.9, *[np.inf] * 3)
-    assert n <= labels_needed(np.ones(500), accuracy) < n + 10
-    assert labels_needed(np.full(500, accuracy - 0.01), accuracy) is None
+    samples = audit(n), audit(n - 1), audit(n, worth=0.9), audit(n, skipped=[0])
+    assert [ConfidenceCuts.of(each).cut(accuracy) for each in samples] == [0.9999, *[np.inf] * 3]
+    needed = labels_needed(audit(10), accuracy, np.full(10**5 - 10, 0.25e-5))
+    assert 4 * (n - 11) < needed <= 5 * (n - 10) + 10
 
 
-def test_a_cut_does_not_split_equal_confidences():
-    labels = np.r_[np.ones(60, int), np.zeros(40, int)]
-    assert ConfidenceCuts.of(held_out(np.full(100, 0.9), labels), np.empty(0)).cut(0.95) == np.inf
+@pytest.mark.parametrize("surest", [0.945, 0.999])
+def test_trying_many_cuts_makes_no_more_false_promises(surest):
+    false, accepts = [], []
+    for seed in range(200):
+        rng = np.random.default_rng(seed)
+        chance = rng.uniform(0.5, 1, 4000)
+        truth = (rng.random(4000) < np.minimum(surest, 0.2 + chance)).astype(int)
+        audit = audit_of(chance, truth, first_rows(400, 4000))
+        accepted = truth[400:][chance[400:] >= ConfidenceCuts.of(audit).cut(0.95)]
+        accepts.append(len(accepted) > 0)
+        false.append(len(accepted) > 0 and accepted.mean() < 0.95)
+    assert np.mean(false) <= 0.13
+    assert surest < 0.95 or np.mean(accepts) > 0.7
 
 
-def test_labels_of_the_surest_rows_do_not_vouch_for_doubtful_ones():
-    chances, labels = np.r_[np.full(200, 0.999), 0.6, 0.6], np.r_[np.ones(201, int), 0]
-    unlabeled = np.repeat([0.999, 0.6], 500)
-    assert ConfidenceCuts.of(held_out(chances, labels), unlabeled).cut(0.95) == 0.999
+def queue(number, keys):
+    return Queue(number, DOUBT, [*map(str, keys)], (np.arange(1000) % 4 == 3) / 500, 1000, [])
 
 
-def test_the_totals_of_a_miscalibrated_model_hold():
-    rng, holds, gaps = np.random.default_rng(0), [], []
-    for _ in range(100):
-        true = expit(rng.normal(-3, 2, size=3300))
-        labels, stated = (rng.random(3300) < true).astype(int), expit(0.8 * logit(true) + 0.5)
-        unlabeled = np.c_[1 - stated, stated][300:]
-        totals = unlabeled_totals(held_out(stated[:300], labels[:300]), unlabeled)
-        count = labels[300:].sum()
-        holds.append(totals.low[1] <= count <= totals.high[1])
-        gaps.append(np.array([totals.rows[1], unlabeled[:, 1].sum(), totals.high[1]]) / count - 1)
-    ours, summed, upper_end = np.abs(gaps).mean(axis=0)
-    assert np.mean(holds) >= 0.92
-    assert ours < summed / 3
-    assert upper_end < 0.5
+def test_labels_are_in_turn_where_they_crowd_at_the_top_of_a_queue():
+    rng = np.random.default_rng(0)
+    old, new = queue(1, range(1000)), queue(2, rng.permutation(1000))
+    draws = in_turn([old, new], {*old.keys[:40]} - {"3", "4"} | {"700"}, ())
+    assert [*draws] == [key for key in old.keys[:40] if key != "4"]
+    assert (draws["0"], draws["3"]) == (Draw(DOUBT, 1), Draw(AUDIT, 1, 1 / 500, 997))
+    for count in 50, 600, 950:
+        assert len(in_turn([old], {*rng.choice(old.keys, count, replace=False)}, ())) < count / 10
+    assert not in_turn([old], {*old.keys[3:200:4]}, ())
 
 
 def test_every_expert_of_the_default_has_plain_words():

@@ -47,14 +47,21 @@ def test_a_loop_that_lists_no_exhibits_is_published_and_verified(root, tmp_path)
     folder = tmp_path / "results/published/mine"
     exhibits = [*folder.glob("tables/*.md"), *folder.glob("figures/*.png")]
     assert {path.name for path in exhibits} == {
-        *("first-rows.md", "labels-saved.md", "accuracy.md", "error.png", "accuracy.png")
+        *(
+            "first-rows.md",
+            "labels-saved.md",
+            "accuracy.md",
+            "coverage.md",
+            "error.png",
+            "accuracy.png",
+        )
     }
     page = (folder / "report/index.html").read_text()
     assert "samples 400 rows" in page
     assert "validation labels" not in page
 
     records = pd.read_csv(folder / "loop.csv")
-    assert " ".join(records) == (
+    assert " ".join(records.columns[:12]) == (
         "dataset features seed strategy round labels error new_error reported low high held_out"
     )
     errors = records.query("round > 0").pivot_table("error", "labels", "strategy")
@@ -62,9 +69,9 @@ def test_a_loop_that_lists_no_exhibits_is_published_and_verified(root, tmp_path)
     assert errors.uncertainty[20] == errors.random[20] > errors.priority[20]
     assert f"Verified: {len(records)} test errors" in run("verify").stdout
 
-    # An older folder has only loop.csv. Row 2 is the second of round 0's three random draws.
+    # An older folder has only loop.csv.
     (folder / "scores.csv").unlink()
-    records.loc[2, "error"] += 0.1
+    records.loc[1, "error"] += 0.1
     records.to_csv(folder / "loop.csv", index=False)
     assert f"1 of {len(records)} test errors differ" in run("verify").stderr
 

@@ -1,13 +1,11 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.estimates.leaks import warn_of_leaks
 from jointgraph.labeling.round.labeler import label_rows
-from jointgraph.labeling.round.ranking import covering, with_random_rows
+from jointgraph.labeling.round.ranking import covering
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import Table
 
@@ -56,13 +54,3 @@ def test_columns_that_give_the_label_away(caplog, kind, cells, cause):
         LabeledTable(table, "label", CLASSES, y), ColumnKinds({"x": kind, "z": "category"}, {})
     )
     assert (cause in caplog.text and "--ignore 'x'" in caplog.text) if cause else not caplog.text
-
-
-@given(st.integers(1, 60), st.integers(0, 9))
-def test_random_rows_join_the_order_and_the_last_rows_stay_last(worthwhile, seed):
-    order = np.arange(60)[::-1]
-    mixed = with_random_rows(order, worthwhile, seed)
-    assert sorted(mixed[:worthwhile]) == sorted(order[:worthwhile])
-    assert mixed[worthwhile:].tolist() == order[worthwhile:].tolist()
-    assert set(order[: worthwhile // 4]) <= set(mixed[: worthwhile // 2])
-    assert worthwhile < 30 or mixed.tolist() != order.tolist()

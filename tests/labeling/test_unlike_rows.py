@@ -12,7 +12,8 @@ from jointgraph import JointGraphClassifier, label_table, load
 from jointgraph.data.corpora import trec
 from jointgraph.errors import InputError
 from jointgraph.features.profiles import Shares
-from jointgraph.labeling.estimates.fairness import unfairness
+from jointgraph.labeling.estimates.fairness import FairnessCheck
+from jointgraph.labeling.estimates.guessing import beats_guessing
 from jointgraph.labeling.output import picture
 from jointgraph.labeling.round import familiarity
 from jointgraph.labeling.round.labeler import label_rows
@@ -108,18 +109,6 @@ def test_fair_labels_may_be_sorted(result):
     assert sorted_.accuracy == pytest.approx(result.accuracy)
 
 
-def test_labels_by_priority_mend_an_unfair_start():
-    frame = parcels(0).sort_values("label")[["note", "label"]]
-    predictions = label_table(labeled(frame, range(110)), "label").predictions
-    first = predictions.review_priority.sort_values().index[:30]
-    predictions.loc[first, "label"] = frame.label[first]
-    for _ in range(2):  # the second time there is no new label, and the first is remembered
-        result = label_table(predictions, "label")
-        predictions = result.predictions
-        right = (predictions.predicted_label == frame.label)[predictions.label.isna()]
-        assert result.interval[0] < right.mean() <= result.interval[1] + 0.01
-
-
 def machines():
     """Each machine has its own class and readings, so the readings say nothing of a new one."""
     rng = np.random.default_rng(0)
@@ -176,13 +165,17 @@ def benchmark(name, request):
 def test_random_labels_of_real_tables_are_fair(name, request):
     result = label_table(labeled(frame := benchmark(name, request), []), "label")
     job, featurizer = result._request, result.model.featurizer
-    X, ranks = featurizer.transform(job.data.table).matrix, job.data.table.ranks()
+    X, done = featurizer.transform(job.data.table).matrix, result._fit.figures.done
     truth, causes = pd.factorize(frame.label)[0], []
     for seed in range(21):
         y = np.where(np.random.default_rng(seed).permutation(len(X)) < 15 + 5 * seed, truth, -1)
-        causes.append(
-            unfairness(replace(job, data=replace(job.data, y=y)), featurizer, X, ranks, y > 99)
+        rows = np.flatnonzero(y >= 0)
+        held_out = HeldOut(rows, rows % 5, y[rows], np.zeros((len(rows), 0)), {}, 0)
+        request, fit = (
+            replace(job, data=replace(job.data, y=y)),
+            replace(done, y=y, held_out=held_out),
         )
+        causes.append(FairnessCheck(request, fit, featurizer, X)().cause)
     assert np.mean([cause is not None for cause in causes]) < 0.05
 
 
@@ -192,7 +185,7 @@ def test_a_rare_class_that_only_ranks_high_beats_guessing(lift, is_found):
     rare = np.minimum(0.4, 0.01 * np.exp(rng.normal(size=300) + lift * labels))
     probabilities = np.c_[1 - rare, rare]
     held_out = HeldOut(np.arange(300), np.arange(300) % 5, labels, probabilities, {}, 0)
-    assert held_out.beats_guessing(probabilities) == is_found
+    assert beats_guessing(held_out) == is_found
 
 
 @pytest.mark.parametrize(("share", "has_stopped"), [(0.5, True), (0.03, False)])

@@ -112,6 +112,19 @@ def test_labels_and_skips_outlast_a_kill(client, review, folder):
     assert review().next_row() == second
 
 
+def test_an_audit_row_shows_no_prediction_and_counts_even_if_it_is_skipped(client, folder):
+    card, audits = client.get("/token/next").json["card"], 0
+    for _ in range(12):
+        assert bool(card["audit"]) == (not card["likely"])
+        audits += bool(card["audit"])
+        if card["audit"] and audits == 2:
+            card = client.post("/token/skip", json={"row": card["row"]}, headers=OWN).json["card"]
+        else:
+            card = give(client, card["row"], "bug").json["card"]
+    sample = jointgraph.label_table(folder).summary["sample"]
+    assert (audits, sample["audit"], sample["skipped"]) == (3, 2, 1)
+
+
 def test_a_suspect_that_is_confirmed_stays_so_and_one_that_is_skipped_does_not(review, folder):
     first = review()
     first.refitter.suggestions = fit = worker.refit(folder, first.request.options)

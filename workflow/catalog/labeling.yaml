@@ -15,11 +15,17 @@ catalog:
         it never does, the share counts as 100. All are in percent.
       needs: *loop
     accuracy:
-      function: jointgraph.report.loop:reported_accuracy
-      title: The reported accuracy
+      function: jointgraph.report.loop:intervals
+      title: The stated figures
       caption: >-
-        The mean gap to the true accuracy in points, and the percentage of 95% intervals that
-        hold the truth. Held out is the gap that plain cross-validation would have.
+        Every round from 100 labels on, in percent: the runs that state an accuracy, the 95%
+        intervals that hold the truth, their mean width and the estimate's mean gap. The totals'
+        width is in percent of the class's true count. The last row pools all runs.
+      needs: *loop
+    coverage:
+      function: jointgraph.report.loop:coverage
+      title: The accuracy's interval
+      caption: The percentage of 95% intervals that hold the truth, from 100 labels on. The last row pools the runs.
       needs: *loop
 
   figures:

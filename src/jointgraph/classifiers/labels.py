@@ -68,6 +68,14 @@ def labeled_rows(values: NDArray[Any], unlabeled: Any, classes: NDArray[Any] | N
     return labeled
 
 
+def group_numbers(groups: Any) -> Indices:
+    """Number the groups. A row that names none, by None, NaN or "", is a group of its own."""
+    names = np.asarray(groups, dtype=object)
+    texts = np.char.strip(names.astype(str))
+    numbers = np.unique(texts, return_inverse=True)[1]
+    return np.where(_missing(names) | (texts == ""), len(names) + np.arange(len(names)), numbers)
+
+
 def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
     """Return the sorted classes, and each row's position among them or `UNLABELED`."""
     values = as_column(y)
@@ -85,7 +93,7 @@ def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
             "Label rows of at least two classes."
         )
     if _is_auto(unlabeled) and (doubt := _doubt(classes) or _two_markers(values, labeled)):
-        warnings.warn(doubt, stacklevel=3)
+        warnings.warn(doubt, stacklevel=4)
     return classes, codes
 
 

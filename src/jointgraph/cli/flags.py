@@ -27,7 +27,10 @@ def add_flags(parser: argparse.ArgumentParser, names: Iterable[str] = USAGES, **
         kind: dict[str, Any] = {"action": argparse.BooleanOptionalAction}
         if value:
             kind = {"action": "append" if repeats else _Once if value == "COL" else "store"}
-            kind |= {"metavar": value, "type": {"FILE": Path, "P": float}.get(value, str)}
+            kind |= {
+                "metavar": value,
+                "type": {"FILE": Path, "P": float, "SHARE": float}.get(value, str),
+            }
         help = helps.get(name, help) + " (can be repeated)" * repeats
         parser.add_argument(f"--{name.replace('_', '-')}", help=help, **kind)
     parser.add_argument("--quiet", action="store_true", help="show no notices and no progress")

@@ -36,6 +36,7 @@ def add_command(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from jointgraph.labeling.output.folder import check_output, files, write_whole
+    from jointgraph.labeling.output.sentences import of_new_rows
     from jointgraph.labeling.store.model_file import load
 
     folder = args.model.parent if args.model.is_file() else args.model
@@ -55,6 +56,7 @@ def run(args: argparse.Namespace) -> int:
     with write_whole(args.out) as partial:
         predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
+    print(of_new_rows(predictions.expected))
     if accepted := predictions.accepted.sum():
         print(f"{accepted:,} of them can go unchecked: see prediction_accepted")
     return 0

@@ -148,8 +148,21 @@ class JointGraphClassifier(
             Edges between the rows. Their direction is ignored. A networkx graph's nodes are taken
             in the order of `graph.nodes`.
         groups : array of shape (n,)
-            Each row's patient, machine or the like. A group is held out whole.
+            Each row's patient, machine or the like. A group is held out whole. A row with None,
+            NaN or "" there is a group of its own.
         """
+        return self._fit(X, y, domains, graph, groups)
+
+    def _fit(
+        self,
+        X: Any,
+        y: Any,
+        domains: Any = None,
+        graph: Any = None,
+        groups: Any = None,
+        **more: Any,
+    ) -> Self:
+        """`more` are fields of `Inputs` that only labeling gives."""
         experts = find_experts(self.method)
         checked_name("classifier", self.classifier, ["auto", "ls", "poisson"])
         check_degree(self.degree)
@@ -183,6 +196,7 @@ class JointGraphClassifier(
             domains=domains,
             degree=self.degree,
             groups=checked_groups(groups, len(codes)),
+            **more,
         )
         rng = check_random_state(self.random_state)
         with limit_threads(self.n_jobs), progress(self.verbose):
@@ -204,14 +218,14 @@ class JointGraphClassifier(
                 f"No label reaches {count:,} of the {len(codes):,} rows through the graph, so "
                 "their classes are guesses. unreached_ marks them: label a few of them.",
                 UnreachedWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
         if is_graph_untested(fit.settings, fit.held_out):
             warnings.warn(
                 "The graph was hardly used: it does not join rows with like features, and there "
                 "are too few labels to test it. Label more rows, or leave X out to follow it.",
                 UnusedGraphWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
         return self
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from numbers import Integral
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.model_selection import BaseCrossValidator
@@ -11,10 +11,13 @@ from sklearn.utils import check_consistent_length, check_random_state
 from jointgraph.arrays import Indices
 from jointgraph.classifiers.labels import as_column, deal, labeled_rows
 from jointgraph.errors import InputError
+from jointgraph.estimator.validation import checked_groups
 
 
 class LabeledKFold(BaseCrossValidator):
     """Stratified, shuffled folds of the labeled rows. Unlabeled rows are in every training set.
+
+    With `groups`, the labeled rows of a group share a fold.
 
     Parameters
     ----------
@@ -32,6 +35,8 @@ class LabeledKFold(BaseCrossValidator):
     [0, 1, 0, 1]
     """
 
+    __metadata_request__split: ClassVar = {"groups": True}
+
     def __init__(self, n_splits: int = 5, *, unlabeled: Any = "auto", random_state: Any = 0):
         self.n_splits = n_splits
         self.unlabeled = unlabeled
@@ -46,11 +51,13 @@ class LabeledKFold(BaseCrossValidator):
         values = as_column(y)
         check_consistent_length(X, values)
         rows = np.flatnonzero(labeled_rows(values, self.unlabeled))
-        if not (isinstance(self.n_splits, Integral) and 2 <= self.n_splits <= len(rows)):
+        numbers = checked_groups(groups, len(values))
+        _, first, together = np.unique(rows if numbers is None else numbers[rows], True, True)
+        if not (isinstance(self.n_splits, Integral) and 2 <= self.n_splits <= len(first)):
             raise InputError(
-                f"n_splits must be a whole number from 2 to the number of labeled rows, "
-                f"{len(rows)}, but is {self.n_splits!r}."
+                "n_splits must be a whole number from 2 to the number of labeled "
+                f"{'rows' if groups is None else 'groups'}, {len(first)}, but is {self.n_splits!r}."
             )
-        _, codes = np.unique(values[rows].astype(str), return_inverse=True)
-        folds = deal(codes, self.n_splits, check_random_state(self.random_state))
+        _, codes = np.unique(values[rows[first]].astype(str), return_inverse=True)
+        folds = deal(codes, self.n_splits, check_random_state(self.random_state))[together]
         return (rows[folds == fold] for fold in range(self.n_splits))

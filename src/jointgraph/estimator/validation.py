@@ -9,6 +9,7 @@ from sklearn.utils.validation import validate_data
 
 from jointgraph.arrays import Indices, from_tensor
 from jointgraph.classifiers.inputs import target_rows
+from jointgraph.classifiers.labels import group_numbers
 from jointgraph.errors import InputError, LimitError
 from jointgraph.estimator.experts import methods_taking
 
@@ -53,7 +54,7 @@ def checked_groups(groups: Any, n_rows: int) -> Indices | None:
             f"groups needs one name for each of the {n_rows:,} rows, but has the shape "
             f"{np.shape(groups)}."
         )
-    return np.unique(np.asarray(groups).astype(str), return_inverse=True)[1]
+    return group_numbers(groups)
 
 
 def checked_domains(domains: Any, needed: bool, n_rows: int) -> Indices | None:

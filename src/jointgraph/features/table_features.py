@@ -1,13 +1,14 @@
 """Turn a table's columns into one matrix, block by block."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Labels, Mask, Matrix
+from jointgraph.arrays import Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
@@ -15,7 +16,7 @@ from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.column_kinds import IMAGE, KINDS, TEXT, ColumnKinds
 from jointgraph.features.ngrams import has_terms
 from jointgraph.features.profiles import Profile
-from jointgraph.features.text_weights import text_weights
+from jointgraph.features.text_weights import TextWeighing
 from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,8 @@ class TableFeaturizer:
     """What the other blocks are multiplied by: the texts' spread along their widest direction.
     With more, a few columns would drown a text of unit length."""
     text_weights: Sequence[float] = (1,)
+    reweigh: Callable[[Matrix, Labels], Vector] | None = None
+    """Redoes those weights with fewer labels. It is not saved."""
 
     @classmethod
     def fit(
@@ -65,12 +68,16 @@ class TableFeaturizer:
         # Text is slow, so it goes last, after any other column's fault has shown.
         fits = [BLOCKS[kind].fit(table, columns, settings) for kind, columns in planned[::-1]]
         blocks, parts = map(list, zip(*fits[::-1], strict=True))
-        weights = text_weights(table, texts, parts[: len(texts)], y).tolist()
+        weighing = TextWeighing.of(table, texts, parts[: len(texts)])
+        weights = weighing.weights(parts[: len(texts)], y).tolist()
         if len(texts) > 1:
             told = [f"{name} ({weight})" for name, weight in zip(texts, weights, strict=True)]
             log.info("The weights of the text columns: %s", listing(told))
         spreads = [w * leading_deviation(part) for w, part in zip(weights, parts, strict=False)]
-        fitted = cls(blocks, max(spreads, default=0) or 1.0, weights if len(texts) > 1 else (1,))
+        fitted = cls(blocks, max(spreads, default=0) or 1.0)
+        if len(texts) > 1:
+            reweigh = partial(weighing.factors, np.array(weights))
+            fitted = replace(fitted, text_weights=weights, reweigh=reweigh)
         return fitted, fitted._joined(table, parts)
 
     @property

@@ -1,10 +1,13 @@
 """Weigh several text columns, so that a name or an address does not drown the message."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix, Vector
+from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.profiles import evenly
 from jointgraph.tables.table import Table
 
@@ -16,19 +19,38 @@ LEAST_WEIGHT = 0.15
 MOST_LABELS = 1000
 
 
-def text_weights(
-    table: Table, columns: Sequence[str], parts: Sequence[Matrix], y: Labels | None
-) -> Vector:
-    """Return a weight for each column's features, the largest being 1."""
-    lengths = [np.mean([*map(len, table.columns[name])]) for name in columns]
-    merits = np.minimum(lengths, FULL_LENGTH)
-    if len(columns) > 1 and y is not None and np.count_nonzero(y != UNLABELED) > 3:
-        rows = np.argsort(table.ranks())
-        rows = evenly(rows[y[rows] != UNLABELED], MOST_LABELS)
-        alignments = np.array([_alignment(part[rows], y[rows]) for part in parts])
-        if alignments.max() > CLEAR:
-            merits = np.sqrt(np.maximum(alignments - BY_CHANCE, 0))
-    return np.maximum(merits / (merits.max(initial=0) or 1), LEAST_WEIGHT).round(2)
+@dataclass(frozen=True)
+class TextWeighing:
+    """It can be done again with fewer labels, so that held-out ones have no say in it."""
+
+    lengths: Vector
+    widths: list[int]
+    """Of each column's features, which stand side by side at the start of X."""
+
+    @classmethod
+    def of(cls, table: Table, columns: Sequence[str], parts: Sequence[Matrix]) -> Self:
+        lengths = [np.mean([*map(len, table.columns[name])]) for name in columns]
+        return cls(np.minimum(lengths, FULL_LENGTH), [part.shape[1] for part in parts])
+
+    def weights(self, parts: Sequence[Matrix], y: Labels | None) -> Vector:
+        """Return one for each column, the largest being 1. Few values let most folds agree."""
+        merits = self.lengths
+        if len(parts) > 1 and y is not None and len(rows := np.flatnonzero(y != UNLABELED)) > 3:
+            sums = sum(part[rows].sum(axis=1) / (abs(part[rows]).max() or 1) for part in parts)
+            rows = evenly(rows[np.argsort(np.float32(sums), kind="stable")], MOST_LABELS)
+            alignments = np.array([_alignment(part[rows], y[rows]) for part in parts])
+            if alignments.max() > CLEAR:
+                merits = np.sqrt(np.maximum(alignments - BY_CHANCE, 0))
+        return np.maximum((merits / (merits.max(initial=0) or 1)).round(1), LEAST_WEIGHT)
+
+    def factors(self, weights: Vector, X: Matrix, y: Labels) -> Vector:
+        """Return what turns X, which has the `weights`, into the features for these labels."""
+        *parts, others = np.split(X, np.cumsum(self.widths), axis=1)
+        ratios = self.weights(parts, y) / weights
+        # The other columns are scaled to the texts' widest spread.
+        spreads = np.array([*map(leading_deviation, parts)]) if np.any(ratios != 1) else ratios
+        of_others = (ratios * spreads).max() / (spreads.max() or 1) or 1
+        return np.repeat([*ratios, of_others], [*self.widths, others.shape[1]])
 
 
 def _alignment(points: Matrix, y: Labels) -> float:

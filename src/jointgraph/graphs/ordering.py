@@ -22,14 +22,19 @@ def content_order(X: Points, *ties: Any) -> Indices:
 
 
 def node_order(X: Points, A: Graph, *ties: Any) -> Indices:
-    """Do as `content_order`, and sort equal nodes by all that lies within three edges of them."""
+    """Do as `content_order`, and tell equal nodes apart by all that lies within three edges.
+
+    Those are then shuffled in a fixed way. Next to each other by their labels, they would be taken
+    for each other's nearest neighbours.
+    """
     rows = canonical_copy(X, float) if sparse.issparse(X) else X
     colours = row_hashes(np.column_stack([row_hashes(rows), *ties]))
     weights = _bits(np.float32(A.data / A.data.max(initial=0)))  # whatever their unit
     for _ in range(3):  # Weisfeiler and Leman's refinement, in whole numbers so that no sum rounds
         around = _row_sums(A, (colours[A.indices] | np.uint64(1)) * weights)
         colours = row_hashes(np.column_stack([colours, around]))
-    return content_order(X, *ties, colours)
+    places = np.random.default_rng(0).permutation(len(colours))
+    return content_order(X, places[np.argsort(content_order(X, *ties, colours))])
 
 
 def row_hashes(X: Points) -> Indices:

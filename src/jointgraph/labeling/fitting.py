@@ -7,16 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.profiles import evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling.estimates import advice
-from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
-from jointgraph.labeling.estimates.fairness import unfairness, was_unfair
+from jointgraph.labeling.estimates.fairness import FairnessCheck
+from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.leaks import warn_of_leaks
+from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
@@ -27,6 +28,7 @@ from jointgraph.labeling.output.predictions import (
     Predictions,
 )
 from jointgraph.labeling.reading.request import RoundRequest
+from jointgraph.labeling.round.audit_rows import queue_of
 from jointgraph.labeling.round.labeler import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong
 from jointgraph.tables.labels import class_key
@@ -38,7 +40,7 @@ log = logging.getLogger(__name__)
 
 class RoundFit(NamedTuple):
     model: Model
-    done: LabelingRound
+    figures: Figures
     rows: Predictions
 
 
@@ -62,7 +64,6 @@ def fit_round(request: RoundRequest) -> RoundFit:
         )
     names = _embedded_names(request, featurizer)
     log.info("[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape)
-    ranks = data.table.ranks()
     done = label_rows(
         X,
         data.y,
@@ -70,30 +71,28 @@ def fit_round(request: RoundRequest) -> RoundFit:
         names=names,
         empty=empty | unreadable,
         unfamiliar=unfamiliar | unreadable,
-        ranks=ranks,
+        ranks=request.ranks,
         links=request.links and undirected(request.links.matrix()),
         groups=request.groups,
         find=request.find,
         balanced=bool(options.balanced),
+        audited=request.audited,
+        reweigh=featurizer.reweigh,
     )
-    if done.held_out:
-        strange = done.unfamiliar | (done.unreached & (request.links is None))
-        done = replace(done, unfair=unfairness(request, featurizer, X, ranks, strange))
-        done = replace(done, was_unfair=was_unfair(request))
-    advice.warn(request, done)
+    figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)())
+    advice.warn(figures)
     ids = [*request.links.ids] if request.links and done.estimator is not None else None
-    profiles = featurizer.profiles(data.table, evenly(np.argsort(ranks)))
-    values = _class_values(request)
+    profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
+    values, outlook = _class_values(request), Outlook.of(figures.audit) if figures.audit else None
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
+    model = replace(model, checks=figures.cuts, accept=options.accept, outlook=outlook)
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
-    rows = _predictions(request, done, flags)
-    checks = None
-    if done.held_out and done.can_vouch:
-        checks = ConfidenceCuts.of(done.held_out, rows.confidence[done.order])
-    model = replace(model, checks=checks, accept=options.accept)
+    order, queue = queue_of(request, done)
+    rows = replace(_predictions(request, done, flags, order), queue=queue)
     if options.accept:
-        rows = replace(rows, least_confidence=checks.cut(options.accept) if checks else np.inf)
-    return RoundFit(model, done, rows)
+        cut = figures.cuts.cut(options.accept) if figures.cuts else np.inf
+        rows = replace(rows, least_confidence=cut)
+    return RoundFit(model, figures, rows)
 
 
 def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matrix | None:
@@ -128,7 +127,7 @@ def _class_values(request: RoundRequest) -> list[Any]:
 
 
 def _predictions(
-    request: RoundRequest, done: LabelingRound, of_cells: dict[str, Mask]
+    request: RoundRequest, done: LabelingRound, of_cells: dict[str, Mask], order: Indices
 ) -> Predictions:
     y, labeled = done.y, done.y != UNLABELED
     probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
@@ -144,5 +143,4 @@ def _predictions(
         UNREACHED: done.unreached,
         UNFAMILIAR: done.unfamiliar,
     } | of_cells
-    order = done.order[np.argsort(request.skipped[done.order], kind="stable")]
     return Predictions(request.data.classes, done.predicted, probabilities, order, flags)

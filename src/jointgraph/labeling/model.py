@@ -16,7 +16,9 @@ from jointgraph.features.column_kinds import VECTOR
 from jointgraph.features.profiles import Profile, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.features.text import Encoder, WordVectors
-from jointgraph.labeling.estimates.acceptance import ConfidenceCuts, fewest_labels, labels_needed
+from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
+from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
     UNFAMILIAR,
@@ -24,7 +26,7 @@ from jointgraph.labeling.output.predictions import (
     UNREADABLE,
     Predictions,
 )
-from jointgraph.labeling.output.sentences import of_no_accepted
+from jointgraph.labeling.output.sentences import of_new_rows
 from jointgraph.labeling.reading.new_links import read_new_links
 from jointgraph.labeling.reading.options import checked_accuracy
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
@@ -67,6 +69,8 @@ class Model:
     checks: ConfidenceCuts | None = None
     """None if no labels were held out or they were no fair sample, and up to format 4."""
     accept: float | None = None
+    outlook: Outlook | None = None
+    """None if the fit stated no accuracy, and in models of version 0.1."""
 
     def predict(
         self,
@@ -78,6 +82,8 @@ class Model:
         accept: float | None = None,
     ) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added.
+
+        Its `attrs` have the `accuracy` to expect and its `interval`, or None.
 
         Parameters
         ----------
@@ -99,7 +105,12 @@ class Model:
             source = as_frame(rows, [n for b in blocks if b.kind == VECTOR for n in b.columns])
             table = without_own_columns(table_from_frame(source))
         predictions = self.predict_table(table, links, id, accept=accept)
-        return predictions.frame(source, self.values, probabilities)
+        frame = predictions.frame(source, self.values, probabilities)
+        log.info("%s", of_new_rows(expected := predictions.expected))
+        is_known = isinstance(expected, Estimate)
+        frame.attrs["accuracy"] = expected[0] if is_known else None
+        frame.attrs["interval"] = [*expected[1:]] if is_known else None
+        return frame
 
     def read(self, file: Path, id: str | None = None, **options: Any) -> Table:
         expected = self.featurizer.columns or [str(id or self.id_column)]
@@ -145,24 +156,34 @@ class Model:
             UNREADABLE: unreadable,
         }
         is_unlike = differs or (self.ids is not None and links is None)
-        cut = self._cut(accept, confidence, is_unlike) if accept else None
-        return Predictions(self.classes, labels, probabilities, order, flags, cut)
+        cut = self._cut(accept, is_unlike) if accept else None
+        expected = self._expected(confidence, differs, links is not None)
+        return Predictions(self.classes, labels, probabilities, order, flags, cut, None, expected)
 
-    def _cut(self, accept: float, confidence: Vector, is_unlike: bool) -> float:
+    def _expected(self, confidence: Vector, differs: bool, has_links: bool) -> Estimate | str:
+        if differs:
+            return "they are unlike the fitted rows"
+        if self.ids is not None and not has_links:
+            return "the fit was measured with links, and they have none"
+        if self.outlook is None or not len(confidence):
+            return "the model holds no measure of its own. Follow the advice of `jointgraph label`"
+        return self.outlook.accuracy(float(confidence.mean(dtype=float)), len(confidence))
+
+    def _cut(self, accept: float, is_unlike: bool) -> float:
         if is_unlike:
             log.warning("No row is accepted: the fit's labels cannot vouch for rows like these")
             return np.inf
         if self.checks is None:
             log.warning(
                 "No row is accepted: the model holds no checks of its confidence. It is from an "
-                "earlier version, or its labels were few or unfair. Run `jointgraph label` again"
+                "earlier version, or its labels showed too little. Run `jointgraph label` again"
             )
             return np.inf
         if np.isinf(cut := self.checks.cut(accept)):
-            needed = labels_needed(confidence, accept)
             log.warning(
-                "%s Label those, and run `jointgraph label` again",
-                of_no_accepted(accept, needed, fewest_labels(accept)),
+                "The labels cannot vouch that any rows are %g%% right, so none is accepted. Run "
+                "`jointgraph label` with this --accept, and label the rows that it asks for",
+                100 * accept,
             )
         return cut
 

@@ -56,11 +56,16 @@ class Result:
     @classmethod
     def of(cls, request: RoundRequest, warnings: list[str], fit: RoundFit | None = None) -> Self:
         """Fit, unless that is done, and add the round to the request's record."""
-        model, done, rows = fit = fit or fit_round(request)
-        found, names = summary.of(request, done, rows, warnings), [*rows.classes, ""]
-        labels = rows.labels.tolist()
-        queue = {request.keys[row]: names[labels[row]] for row in rows.review_order.tolist()}
-        request.record.add_round(found["options"], request.last_event, queue, found["history"])
+        model, figures, rows = fit = fit or fit_round(request)
+        found, names = summary.of(request, figures, rows, warnings), [*rows.classes, ""]
+        assert rows.queue
+        record, guesses = (
+            request.record,
+            [names[c] for c in rows.labels[rows.review_order].tolist()],
+        )
+        record.add_round(
+            found["options"], request.last_event, rows.queue, guesses, found["history"]
+        )
         return cls(model, found, request, fit)
 
     @cached_property
@@ -113,7 +118,8 @@ class Result:
 
     def try_to_write(self, folder: Path) -> bool:
         """Return False if a file of the folder was edited since this round read it."""
-        request, (model, done, rows) = self._request, self._fit
+        request, (model, figures, rows) = self._request, self._fit
+        done = figures.done
         has_all, table = bool(request.options.probabilities), request.data.table
         log.info("[3/3] Drawing the graph and writing the files")
         writers: dict[str, Callable[[Path], None]] = {
@@ -132,7 +138,10 @@ class Result:
         old = self._request
         with collected_warnings() as warnings:
             new = replace(request_of(record, old.options), frame=old.frame, found=found)
-            marks = ([each.skipped.tolist(), each.confirmed.tolist()] for each in (old, new))
+            marks = (
+                [e.skipped.tolist(), e.confirmed.tolist(), e.draws, e.arrivals.tolist(), e.keys]
+                for e in (old, new)
+            )
             if new.data.table.columns == old.data.table.columns and next(marks) == next(marks):
                 return self.of(new, self.summary["warnings"], self._fit)
             log.warning(

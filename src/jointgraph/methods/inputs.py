@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.calling import call_with, is_user_defined
 from jointgraph.errors import InputError
 from jointgraph.methods.candidate import Candidate
@@ -17,6 +17,10 @@ from jointgraph.methods.memo import Memo
 
 DEGREE = 10
 """The estimator's default, which a study gives to a method that has no degree of its own."""
+
+
+Reweigh = Callable[[Matrix, Labels], Vector]
+_OF_FOLDS = ("groups", "audited", "reweigh")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,10 @@ class Inputs:
     """The wanted mean number of neighbours. In a study it is 10, unless a setting gives it."""
     groups: Indices | None = None
     """Rows with the same number are held out together. No method is offered them."""
+    audited: Mask | None = None
+    """Labels that are held out even where most are not. No method is offered them."""
+    reweigh: "Reweigh | None" = None
+    """If labels have scaled X's columns: from X and fewer labels, the factors that undo that."""
     memo: Memo = field(init=False)
     """A cache for work that grid points or folds share. A copy of the inputs gets a new one."""
 
@@ -81,7 +89,7 @@ class Inputs:
     def call(self, function: Callable[..., Any], settings: Mapping[str, Any], **more: Any) -> Any:
         """Pass the settings, and what the function names of these inputs and of `more`."""
         offered = vars(self) | {"layers": self.X[:, None] if self.layers is None else self.layers}
-        offered = {name: offered[name] for name in offered if name != "groups"} | more
+        offered = {name: offered[name] for name in offered if name not in _OF_FOLDS} | more
         for name, parameter in inspect.signature(function).parameters.items():
             is_gathering = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
             if name == "validation" and parameter.default is None and self.validation.max() < 0:

@@ -16,9 +16,12 @@ SCHEMA = f"""
     CREATE TABLE rows (id INTEGER PRIMARY KEY, key TEXT, cells TEXT);
     CREATE TABLE labels (id INTEGER PRIMARY KEY, key TEXT, label_column TEXT, classes TEXT,
         action TEXT, source TEXT, round INTEGER);
-    CREATE TABLE draws (key TEXT, label_column TEXT, reason TEXT, round INTEGER);
+    CREATE TABLE draws (id INTEGER PRIMARY KEY, key TEXT, label_column TEXT, reason TEXT,
+        round INTEGER, chance REAL, pool INTEGER, sureness REAL);
+    CREATE TABLE arrivals (round INTEGER, keys BLOB);
     CREATE TABLE rounds (id INTEGER PRIMARY KEY, label_column TEXT, last_label INTEGER);
-    CREATE TABLE queues (label_column TEXT PRIMARY KEY, keys BLOB, guesses BLOB, classes TEXT);
+    CREATE TABLE queues (round INTEGER PRIMARY KEY, label_column TEXT, reason TEXT, keys BLOB,
+        chances BLOB, pool INTEGER, sureness BLOB, guesses BLOB, classes TEXT);
     CREATE TABLE merges (id INTEGER PRIMARY KEY, label_column TEXT, source TEXT, round INTEGER,
         labels TEXT);
     CREATE TABLE exports (name TEXT, digest TEXT);

@@ -6,10 +6,10 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import islice
 from typing import NamedTuple
 
 from jointgraph.project.damage import TRUTHS, is_respelled
+from jointgraph.project.draws import AUDIT, DOUBT, Draw, in_turn, picked
 from jointgraph.project.matching import OtherRowsError
 from jointgraph.project.record import Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile
@@ -64,7 +64,7 @@ class Merger:
         events = (
             Event.of(k, labels.get(k, ""), c.label, c.file.source) for k, c in changes.items()
         )
-        self.record.add_events(self.column, events, self._drawn(changes))
+        self.record.add_events(self.column, events, self._draws(changes, files))
         for file, its in zip(files, given, strict=True):
             if its := {key: label for key, label in its.items() if key not in disputed}:
                 self.record.add_merge(self.column, file.source, its)
@@ -123,14 +123,29 @@ class Merger:
         else:
             self._stale.append(change)
 
-    def _drawn(self, changes: dict[str, Change]) -> list[str]:
-        """The workbook has only rows that were asked for. Elsewhere, those labeled in turn are."""
-        new = [key for key, change in changes.items() if change.label and key not in self._labels]
-        queue = self.record.queue(self.column) if new else {}
-        in_turn = {*islice(queue, min(len(new), len(queue) // 3))}.intersection(new)
-        if len(in_turn) < len(new) / 2:
-            in_turn = set()
-        return [key for key in new if key in in_turn or changes[key].file.compared.is_workbook]
+    def _draws(self, changes: dict[str, Change], files: Sequence[ReturnedFile]) -> dict[str, Draw]:
+        """A label that comes with its row has none."""
+        record, column, last = self.record, self.column, self.record.last_round
+        if not (last and changes):
+            return {}
+        closed, arrivals = {*self._labels}, record.arrivals
+        closed |= {key for key, draw in record.draws(column).items() if draw.reason == AUDIT}
+        new = {key for key, change in changes.items() if change.label and key not in closed}
+        draws = {
+            key: draw
+            for file in files
+            for key, draw in file.draws(column).items()
+            if key in new or (draw.reason == AUDIT and key not in closed)
+        }
+        new = {key for key in new - draws.keys() if arrivals.get(key, 0) < last}
+        queues = record.queues(column) if new else []
+        draws |= in_turn(queues, new, closed | draws.keys())
+        places = {key: at for each in queues[-1:] for at, key in enumerate(each.keys) if key in new}
+        for key in sorted(new - draws.keys()):
+            # A workbook has only rows that were asked for, so no choice among them is a sample.
+            is_asked = changes[key].file.compared.is_workbook
+            draws[key] = Draw(DOUBT, last) if is_asked else picked(queues, places.get(key))
+        return draws
 
     def _tell(self, changes: dict[str, Change], disputed: dict[str, list[Change]]) -> None:
         labels = self._labels

@@ -3,12 +3,15 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
+import numpy as np
+
 from jointgraph.project.database import Database
+from jointgraph.project.draws import AUDIT, Draw, Queue
 from jointgraph.project.keys import packed, unpacked
 from jointgraph.tables.table import StoredNumber, Table, check_size, name_key
 
@@ -17,8 +20,8 @@ PAGE = "the review page"
 """The source of its labels. A file's is its path."""
 EARLIER = "an earlier round"
 """The source of the labels of a folder of version 0.1."""
-LEAST_DRAWN = 5
-"""Labels of one round, on rows that it asked for, that show the priority at work."""
+KEPT_PLACES = 500
+"""Of an earlier round's queue, whose workbook may yet come back."""
 
 _encoded = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -93,6 +96,16 @@ class Record(Database):
             Rows(keys, table) if is_file else _rows(keys, table.columns, table.likely_decimal)
         )
 
+    def add_arrivals(self, keys: Iterable[str]) -> None:
+        if self.last_round and (content := packed(keys)):
+            self.write(("INSERT INTO arrivals VALUES (?, ?)", [(self.last_round, content)]))
+
+    @property
+    def arrivals(self) -> dict[str, int]:
+        """The rows that the first round lacked, each with the round after which it came."""
+        found = self.all("SELECT * FROM arrivals ORDER BY round")
+        return {key: number for number, keys in found for key in unpacked(keys)}
+
     @property
     def links(self) -> Table | None:
         """The edge list as it was read, with the links to ids that no row has yet."""
@@ -133,22 +146,27 @@ class Record(Database):
         if name_key(column) not in map(name_key, self.label_columns):
             self.set_facts(label_columns=[*self.label_columns, column])
 
-    def add_events(self, column: str, events: Iterable[Event], drawn: Iterable[str] = ()) -> None:
-        """`drawn` are the keys of those rows that the last round had asked for."""
+    def add_events(
+        self, column: str, events: Iterable[Event], draws: Mapping[str, Draw] | None = None
+    ) -> None:
         column, number = name_key(column), self.last_round
-        reason = "find" if self.fact("options", {}).get("find") else "doubt"
         classes = cache(lambda label: _encoded([label] if label else []))
         rows = ((e.key, column, classes(e.label), e.action, e.source, number) for e in events)
+        drawn = ((key, column, *draw) for key, draw in (draws or {}).items())
         self.write(
             ("INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows),
-            ("INSERT INTO draws VALUES (?, ?, ?, ?)", [(k, column, reason, number) for k in drawn]),
+            ("INSERT INTO draws VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", drawn),
         )
 
-    def is_by_priority(self, column: str) -> bool:
-        """Tell whether the priority has chosen labels, which are not meant to be a fair sample."""
-        query = "SELECT COUNT(DISTINCT key) FROM draws WHERE label_column = ? GROUP BY round"
-        is_drawn = any(count >= LEAST_DRAWN for (count,) in self.all(query, name_key(column)))
-        return is_drawn or self.fact(f"by priority {name_key(column)}", False)
+    def draws(self, column: str) -> dict[str, Draw]:
+        """Return them in their order. An audit row stays one, however it is answered later."""
+        draws, column = dict[str, Draw](), name_key(column)
+        for found in self.scan("draws", "label_column, key, reason, round, chance, pool, sureness"):
+            for _, its, key, *draw in found:
+                if its == column and (key not in draws or draws[key].reason != AUDIT):
+                    draws.pop(key, None)
+                    draws[key] = Draw(*draw)
+        return draws
 
     def history(self, column: str) -> list[dict[str, Any]]:
         return self.fact(f"history {name_key(column)}", [])
@@ -161,24 +179,47 @@ class Record(Database):
     def last_round(self) -> int:
         return self.one("SELECT MAX(id) FROM rounds") or 0
 
-    def queue(self, column: str) -> dict[str, str]:
-        """Return the last round's unlabeled rows by priority, each with its guess or ""."""
-        query = "SELECT keys, guesses, classes FROM queues WHERE label_column = ?"
+    def queues(self, column: str) -> list[Queue]:
+        """Return each round's, the oldest first. Only the last is whole."""
+        query = "SELECT round, reason, keys, chances, pool, sureness FROM queues WHERE "
+        found = self.all(query + "label_column = ? AND length(keys)", name_key(column))
+        return [
+            Queue(n, why, unpacked(keys), np.frombuffer(p, "<f8"), pool, np.frombuffer(s, "<f2"))
+            for n, why, keys, p, pool, s in found
+        ]
+
+    def guesses(self, column: str) -> dict[str, str]:
+        """Return what the last round predicted for each unlabeled row, or ""."""
+        query = "SELECT keys, guesses, classes FROM queues WHERE label_column = ? AND classes > ''"
         for keys, guesses, classes in self.all(query, name_key(column)):
-            return dict(
-                zip(unpacked(keys), map(json.loads(classes).__getitem__, guesses), strict=True)
-            )
+            names = map(json.loads(classes).__getitem__, guesses)
+            return dict(zip(unpacked(keys), names, strict=True))
         return {}
 
     def add_round(
-        self, options: dict[str, Any], last_event: int, queue: dict[str, str], history: list[Any]
+        self,
+        options: dict[str, Any],
+        last_event: int,
+        queue: Queue,
+        guesses: list[str],
+        history: list[Any],
     ) -> None:
-        column = name_key(options["label"])
-        classes = {name: number for number, name in enumerate(dict.fromkeys(queue.values()))}
-        guesses = packed(queue), bytes(map(classes.__getitem__, queue.values()))
+        """The `guesses` are for the rows of the queue."""
+        column, chances = name_key(options["label"]), queue.chances.astype("<f8").tobytes()
+        classes = {name: number for number, name in enumerate(dict.fromkeys(guesses))}
+        number = self.last_round + 1
+        row = number, column, queue.reason, packed(queue.keys), chances, queue.pool
+        guessed = (
+            queue.sureness.astype("<f2").tobytes(),
+            bytes(map(classes.__getitem__, guesses)),
+            _encoded([*classes]),
+        )
+        shortened = """UPDATE queues SET keys = substr(keys, 1, ?), chances = substr(chances, 1, ?),
+            sureness = x'', guesses = x'', classes = '' WHERE label_column = ? AND classes > ''"""
         self.set_facts(
-            ("INSERT INTO rounds VALUES (NULL, ?, ?)", [(column, last_event)]),
-            ("REPLACE INTO queues VALUES (?, ?, ?, ?)", [(column, *guesses, _encoded([*classes]))]),
+            ("INSERT INTO rounds VALUES (?, ?, ?)", [(number, column, last_event)]),
+            (shortened, [(8 * KEPT_PLACES, 8 * KEPT_PLACES, column)]),
+            ("INSERT INTO queues VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", [(*row, *guessed)]),
             **{"options": options, f"history {column}": history},
         )
 

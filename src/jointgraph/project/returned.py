@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from jointgraph.project.damage import is_damaged
+from jointgraph.project.draws import Draw
 from jointgraph.project.matching import Comparison
 from jointgraph.project.record import Event, Record, Round
 from jointgraph.tables.labels import class_key, label_cells, unwrapped
@@ -84,6 +85,10 @@ class ReturnedFile:
 
     def may_overrule(self, column: str, line: int, latest: Event) -> bool:
         return True
+
+    def draws(self, column: str) -> dict[str, Draw]:
+        """Return why its rows were chosen, if it knows."""
+        return {}
 
     @property
     def _since(self) -> int:

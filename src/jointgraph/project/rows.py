@@ -26,6 +26,7 @@ def start_rows(record: Record, file: Table, label: str) -> Matched:
     """Give a record that has no rows those of the file, under the keys that it shows."""
     table = without_own_columns(file, label)
     record.set_rows(keys := completed(keys_shown(file), table, label), table, is_file=True)
+    record.add_arrivals(key for key, own in zip(keys, keys_shown(file), strict=True) if key != own)
     return record, Comparison(record, file, None), [*keys]
 
 
@@ -36,6 +37,7 @@ def replace_rows(record: Record, compared: Comparison, label: str, lasting: set[
     kept = [row for row, key in enumerate(compared.keys) if key in lacking]
     whole = _stacked(file, compared.table.of_rows(np.array(kept, int))) if kept else file
     record.set_rows(keys + [compared.keys[row] for row in kept], whole, is_file=not kept)
+    record.add_arrivals(key for key, row in zip(keys, compared.rows, strict=True) if row is None)
     added = {*record.fact("added", [])}
     if labeled := [row for row in kept if compared.keys[row] not in added]:
         log.warning(
@@ -75,6 +77,7 @@ def add_rows(record: Record, compared: Comparison, label: str, takes_cells: bool
         appended = replace(appended, columns=cells)
     record.set_facts(added=record.fact("added", []) + [keys[line] for line in new])
     record.set_rows(compared.keys + [keys[line] for line in new], _stacked(ours, appended))
+    record.add_arrivals(keys[line] for line in new)
     log.info("%s: new rows: %d; changed rows: %d", file.source, len(new), changed)
     return record, compared, keys
 

@@ -7,6 +7,7 @@ from operator import eq
 from pathlib import Path
 
 from jointgraph.project.damage import is_respelled
+from jointgraph.project.draws import Draw
 from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile, may_be
 from jointgraph.tables.labels import class_key
@@ -37,7 +38,7 @@ class Export(ReturnedFile):
 
     def changed_guesses(self, column: str) -> list[int]:
         """Return the lines whose predicted_label is not what the last round wrote."""
-        written = self.shown(column) | self.record.queue(column)
+        written = self.shown(column) | self.record.guesses(column)
         lines = enumerate(zip(self.keys, self.own("predicted_label"), strict=False))
         return [
             n for n, (k, cell) in lines if cell and k in written and not may_be(written[k], cell)
@@ -111,6 +112,11 @@ class Copy(ReturnedFile):
         theirs = self._latest[name_key(column)].get(self.other.rows.keys[line])
         has_come = theirs is None or theirs.source in (EARLIER, *self.other.fact("tables", {}))
         return not has_come or latest.source in (self.source, *self.record.fact("tables", {}))
+
+    def draws(self, column: str) -> dict[str, Draw]:
+        ours, last = dict(zip(self.other.rows.keys, self.keys, strict=True)), self.record.last_round
+        found = ((ours.get(key), draw) for key, draw in self.other.draws(column).items())
+        return {key: draw._replace(round=min(draw.round, last)) for key, draw in found if key}
 
     @cached_property
     def _latest(self) -> dict[str, dict[str, Event]]:

@@ -13,6 +13,16 @@ from jointgraph.report.style import WIDTH, look, with_legend
 from jointgraph.report.table import Cell, ResultTable, formatted
 
 STRATEGIES = ["priority", "random", "uncertainty"]
+MEASURED_FROM = 100
+INTERVALS = {
+    "stated": "Stated",
+    "holds": "Holds",
+    "width": "Width",
+    "gap": "Gap",
+    "totals_hold": "Totals hold",
+    "totals_width": "Their width",
+    "new_holds": "Holds for new rows",
+}
 
 
 def first_rows(results: Results) -> ResultTable:
@@ -40,26 +50,30 @@ def labels_saved(results: Results) -> ResultTable:
     return _table(errors | {"Labels needed": shares.error, "For new rows": shares.new_error})
 
 
-def reported_accuracy(results: Results) -> ResultTable:
+def coverage(results: Results) -> ResultTable:
+    """The share of the accuracy's intervals that hold, by data set and strategy."""
+    rounds = _measured(results)
+    cells = rounds.groupby(["data", "strategy"], observed=True, sort=False).holds.mean().unstack()
+    pooled = rounds.groupby("strategy", sort=False).holds.mean()
+    columns = {name.capitalize(): cells[name].sort_index() for name in pooled.index}
+    return _table(columns, means=pooled.rename(str.capitalize).to_dict())
+
+
+def intervals(results: Results) -> ResultTable:
+    """A row for each strategy. An unfair start owes no figure until the queue has given labels."""
+    rounds = _measured(results)
+    is_due = (rounds.given >= rounds.labels.min()) | ~rounds.strategy.isin(["sorted", "grouped"])
+    rounds = rounds.assign(stated=rounds.stated.where(is_due))
+    headings = {name: heading for name, heading in INTERVALS.items() if name in rounds}
+    means = rounds.groupby("strategy", sort=False)[[*headings]].mean().rename(columns=headings)
+    pooled = rounds[[*headings]].mean().rename(headings)
+    return _table(dict(means.items()), first="Strategy", means=pooled.to_dict())
+
+
+def _measured(results: Results) -> pd.DataFrame:
     rounds = _named(results).query("round > 0")
-    truth = 1 - rounds.error
-    rounds = rounds.assign(
-        gap=(rounds.reported - truth).abs(),
-        plain=(rounds.held_out - truth).abs(),
-        held=truth.between(rounds.low, rounds.high),
-    )
-
-    def mean(column: str, rows: str) -> pd.Series:
-        return rounds.query(rows).groupby("data", observed=True)[column].mean()
-
-    return _table(
-        {f"Gap, {name}": mean("gap", f"strategy == '{name}'") for name in STRATEGIES}
-        | {
-            "Gap, first random round": mean("gap", "strategy == 'random' and round == 1"),
-            "Held out, priority": mean("plain", "strategy == 'priority'"),
-        }
-        | {f"Holds, {name}": mean("held", f"strategy == '{name}'") for name in STRATEGIES}
-    )
+    rounds = rounds.reindex(columns=rounds.columns.union(["holds"]))
+    return rounds[rounds.labels >= min(MEASURED_FROM, rounds.labels.max())]
 
 
 def finds(results: Results, labels: int) -> ResultTable:

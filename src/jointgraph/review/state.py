@@ -10,6 +10,7 @@ from jointgraph.errors import InputError
 from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.folder import RECORD
 from jointgraph.labeling.reading.request import RoundRequest, request_of
+from jointgraph.project.draws import AUDIT, Draw, picked
 from jointgraph.project.record import CONFIRMED, PAGE, REMOVED, SKIPPED, Event, Record
 from jointgraph.review.refitter import Refitter
 from jointgraph.review.worker import Suggestions
@@ -32,6 +33,8 @@ class ReviewState:
         self.fit: Suggestions | None = None
         self._undoing: list[tuple[int, Event]] = []
         """Each step's row, with the event that takes it back."""
+        self._asked: dict[int, Draw] = {}
+        """Why each row was shown. A refit may reorder the queue before it is answered."""
         self._load(replace(request, record=self.record))
         self.refitter = Refitter(folder, request.options)
 
@@ -41,9 +44,11 @@ class ReviewState:
         self.classes, self.y = request.data.classes.copy(), request.data.y.copy()
         self._latest = self.record.latest(request.data.label)
         rows = {key: row for row, key in enumerate(request.keys)}
-        self.guesses = self.record.queue(request.data.label)
+        self.guesses = self.record.guesses(request.data.label)
         """The last round's, by key. They stand in until the first fit."""
-        self._order = np.array([rows[key] for key in self.guesses if key in rows], int)
+        self._queues = self.record.queues(request.data.label)[-1:]
+        self._order = np.array([rows.get(key, -1) for key in self.guesses], int)
+        self._asked |= request.draws
         self._confirmed, self._skips = request.confirmed.copy(), np.zeros(len(rows), int)
         """When each row was last skipped, or 0."""
         for number, (_, event) in enumerate(self.record.events, 1):
@@ -68,8 +73,24 @@ class ReviewState:
     def next_row(self) -> int | None:
         """Return the first open row by priority. Skipped rows come again when no other is left."""
         order = np.r_[self.fit.order if self.fit else self._order, : len(self.y)]
-        order = order[self.y[order] == UNLABELED]
-        return int(order[self._skips[order].argmin()]) if len(order) else None
+        if not len(order := order[(self.y[order] == UNLABELED) & (order >= 0)]):
+            return None
+        row = int(order[self._skips[order].argmin()])
+        self._asked[row] = self._draw(row)
+        return row
+
+    def is_audit(self, row: int) -> bool:
+        return self.y[row] == UNLABELED and self._draw(row).reason == AUDIT
+
+    def _draw(self, row: int, is_asked: bool = True) -> Draw:
+        """Return why the row was shown, or else what its place in the queue makes it."""
+        if row in self._asked:
+            return self._asked[row]
+        order, queues = (
+            (self.fit.order, [self.fit.queue]) if self.fit else (self._order, self._queues)
+        )
+        place = next(iter(np.flatnonzero(order == row).tolist()), None)
+        return queues[-1].draw(place) if is_asked and place is not None else picked(queues, place)
 
     def suspects(self) -> Indices:
         """A label that was given in this review is not suspect. Skipped ones come last."""
@@ -86,7 +107,7 @@ class ReviewState:
                 f"Another tab has just made this row {before or 'unlabeled'!r}. "
                 "Choose again to overrule that."
             )
-        self._step(row, Event.of(self.request.keys[row], before, name, PAGE), is_drawn=not before)
+        self._step(row, Event.of(self.request.keys[row], before, name, PAGE))
 
     def skip(self, row: int) -> None:
         self._step(row, Event(self.request.keys[row], self.label_of(row), SKIPPED, PAGE))
@@ -118,15 +139,17 @@ class ReviewState:
             raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
         return name
 
-    def _step(self, row: int, event: Event, is_drawn: bool = False) -> None:
+    def _step(self, row: int, event: Event) -> None:
+        self.next_row()
+        draws = {} if self.label_of(row) else {event.key: self._draw(row, is_asked=False)}
         before = self._latest.get(event.key, Event(event.key, "", REMOVED, PAGE))
         before = before._replace(label=self.label_of(row))
-        self._add(row, event, is_drawn)
+        self._add(row, event, draws)
         self._undoing.append((row, before))
 
-    def _add(self, row: int, event: Event, is_drawn: bool = False) -> None:
+    def _add(self, row: int, event: Event, draws: dict[str, Draw] | None = None) -> None:
         """The page shows a label as saved only once it is on the disk."""
-        self.record.add_events(self.request.data.label, [event], [event.key] * is_drawn)
+        self.record.add_events(self.request.data.label, [event], draws)
         self._latest[event.key] = event
         if event.label and event.label not in self.classes:
             self.classes.append(event.label)

@@ -39,7 +39,7 @@ class Views:
         linked = sorted(
             self.state.content.linked(row), key=lambda other: self.state.y[other] == UNLABELED
         )
-        return self._brief(row) | {
+        card = self._brief(row) | {
             "texts": [[name, _readable(cells[name])] for name in texts],
             "cells": [[name, shorten(cells[name], 200)] for name in others[:MOST_COLUMNS]],
             "flags": [flag for flag, rows in fit.flags.items() if rows[row]] if fit else [],
@@ -48,7 +48,10 @@ class Views:
             "linked": [*map(self._brief, linked[:MOST_LINKED])],
             "links": len(linked),
             "fitted": fit is not None,
+            "audit": None,
         }
+        hidden = {"audit": sentences.WHY_HIDDEN, "likely": [], "nearest": [], "flags": []}
+        return card | hidden if self.state.is_audit(row) else card
 
     def suspects(self) -> list[View]:
         rows = self.state.suspects()[:MOST_SUSPECTS].tolist()
@@ -67,12 +70,9 @@ class Views:
             "fit": None,
         }
         if fit := state.fit:
-            shown = ("labels", "accuracy", "interval", "history", "classes", "useless")
+            shown = ("labels", "accuracy", "interval", "history", "classes", "verdict")
             status["fit"] = {key: fit.summary[key] for key in shown} | {
                 "warnings": refitter.notices + fit.summary["warnings"],
-                "answers": sentences.answers(fit.summary),
-                "gain": sentences.of_gain(fit.summary),
-                "stopping": sentences.of_stopping(fit.summary),
             }
         return status
 

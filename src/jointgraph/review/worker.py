@@ -22,6 +22,7 @@ from jointgraph.labeling.output.folder import RECORD
 from jointgraph.labeling.reading.edits import merge_edits
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.request import request_of
+from jointgraph.project.draws import Queue
 from jointgraph.project.record import Record
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ class Suggestions:
 
     summary: dict[str, Any]
     order: Indices
+    queue: Queue
+    """Without its keys, for which `order` has the rows."""
     likely: Indices
     """Rows × at most nine of the summary's classes, from the predicted one down."""
     chances: Matrix
@@ -79,7 +82,9 @@ def refit(folder: Path, options: Options) -> Suggestions:
         request = replace(request_of(record, options), found=found)
         _results.append(result := Result.of(request, warnings))
     _merged.update(found.merged)
-    _, done, rows = result._fit
+    _, figures, rows = result._fit
+    done = figures.done
+    assert rows.queue
     leaning = np.nan_to_num(rows.probabilities)
     leaning = done.labeler.weighted(leaning) if done.labeler else leaning
     likely = np.argsort(-leaning, axis=1, kind="stable")[:, :LIKELY_CLASSES]
@@ -90,6 +95,7 @@ def refit(folder: Path, options: Options) -> Suggestions:
     return Suggestions(
         result.summary,
         rows.review_order,
+        rows.queue._replace(keys=[]),
         likely.astype(np.uint8),
         chances,
         rows.flags,

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 OWN_COLUMNS = ("predicted_label", "confidence", "review_priority", "flag")
 """Every predictions.csv has these. Version 0.1 had none of those below."""
 RUNNER_UP, ACCEPTED, PROBABILITY = "runner_up", "prediction_accepted", "probability: "
-ROW_KEY = "row_key"
+ROW_KEY, REASON, NOTE = "row_key", "review_reason", "review_note"
 KEPT = " (input)"
 KEY_PREFIX = "row-"
 """Without it, a spreadsheet would take some keys for numbers."""
@@ -43,9 +43,8 @@ def is_fed_back(names: Iterable[Any]) -> bool:
 def is_own(name: Any) -> bool:
     if not isinstance(name, str) or name.endswith(KEPT):
         return False
-    return name_key(name) in (*OWN_COLUMNS, RUNNER_UP, ACCEPTED, ROW_KEY) or fold(name).startswith(
-        PROBABILITY
-    )
+    own = (*OWN_COLUMNS, RUNNER_UP, ACCEPTED, ROW_KEY, REASON, NOTE)
+    return name_key(name) in own or fold(name).startswith(PROBABILITY)
 
 
 def without_own_columns(table: Table, label: str | None = None, quiet: bool = False) -> Table:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -106,6 +107,7 @@ def _is_gap(cell: str) -> bool:
     return cell.strip() in ("[]", "{}") or (len(cell) < 40 and is_missing(cell))
 
 
+@lru_cache(4096)  # each round reads some cells several times
 def _vector(cell: str) -> Vector | None:
     bracketed = _BRACKETED.fullmatch(_NUMPY_SCALAR.sub(r"\1", cell))
     inside = bracketed[1] if bracketed else cell

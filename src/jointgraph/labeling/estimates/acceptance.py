@@ -1,4 +1,4 @@
-"""Find the confidence above which the held-out labels vouch for the predictions."""
+"""Find the confidence above which the sample vouches for the predictions."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -7,38 +7,48 @@ import numpy as np
 from scipy.special import betaincinv
 
 from jointgraph.arrays import Vector
-from jointgraph.methods.committee.held_out import HeldOut
-from jointgraph.methods.committee.preparing import MAX_LABELED
+from jointgraph.labeling.estimates.audit import Audit
 from jointgraph.stored_keys import stored_as
 
 RISK = 0.1
-"""The chance that the accuracy above a cut lies under its bound."""
+"""The chance that the accepted rows are less accurate than was promised."""
+CUTS = 200
 
 
 @stored_as("cuts", "shown")
 @dataclass(frozen=True)
 class ConfidenceCuts:
-    """For each cut on confidence, the accuracy that the held-out labels show above it."""
+    """For each cut on confidence, the accuracy that the sample shows above it."""
 
     cuts: Vector
     shown: Vector
 
     @classmethod
-    def of(cls, held_out: HeldOut, unlabeled: Vector) -> Self:
-        """`unlabeled` is the confidence of the rows that have no label."""
-        cuts, right = np.unique(held_out.confidence), held_out.predicted == held_out.labels
+    def of(cls, audit: Audit) -> Self:
+        """Test the cuts in a fixed order, so that trying many adds no risk.
 
-        def above(confidence: Vector, values: Any) -> Vector:
-            places = np.searchsorted(cuts, confidence, side="right")
+        It starts where the confidence alone gives the test its best chance, and goes down until one
+        fails: Learn then Test, by Angelopoulos and others (2021).
+        """
+        confidence, weights = audit.chance_of(audit.predicted), audit.weights
+        is_wrong = audit.y != audit.predicted  # a skipped row too
+        rows = audit.is_open if audit.is_open.any() else ~audit.is_open
+        cuts = np.unique(np.quantile(confidence[rows], np.arange(CUTS) / CUTS, method="lower"))
+        places = np.searchsorted(cuts, confidence, side="right")
+
+        def above(values: Any) -> Vector:
             return np.bincount(places, values, len(cuts) + 1)[:0:-1].cumsum()[::-1]
 
-        counts, worth = above(held_out.confidence, None), held_out.n_independent / len(right)
-        bounds = lower_bound(worth * above(held_out.confidence, right), worth * counts)
-        # Labels that lie among the surest rows, as under --find, flatter the others.
-        others = above(unlabeled, None)
-        expected = above(held_out.confidence, held_out.confidence) / counts * others
-        excess = (expected - above(unlabeled, unlabeled)) / np.maximum(others, 1)
-        return cls(cuts, bounds - np.maximum(excess, 0))
+        stands_for = np.bincount(weights.drawn, weights.stands_for, len(confidence))
+        sampled = np.maximum(above(stands_for), 1e-9)
+        n = sampled**2 / np.maximum(above(stands_for**2 / audit.worth), 1e-9)
+        shown = lower_bound(n * (1 - above(stands_for * is_wrong) / sampled).clip(0), n)
+        size = above(rows)
+        if audit.is_open.any():
+            pool = above(audit.since + audit.is_open - audit.unknown)
+            shown = (shown * pool - above(audit.since * ~is_wrong)) / size
+        start = lower_bound(n * above(rows * confidence) / size, n).argmax()
+        return cls(cuts[start::-1], np.minimum.accumulate(shown[start::-1]))
 
     def cut(self, accuracy: float) -> float:
         """Return the lowest confidence whose rows are shown to be that accurate, or infinity."""
@@ -55,12 +65,20 @@ def fewest_labels(accuracy: float) -> int:
     return int(np.ceil(np.log(RISK) / np.log(accuracy)))
 
 
-def labels_needed(confidence: Vector, accuracy: float) -> int | None:
-    """Return about how many random labels would vouch for some rows, were this confidence true."""
-    counts = np.arange(1, len(confidence) + 1)
-    expected, step = np.sort(confidence)[::-1].cumsum() / counts, 1 + len(counts) // 100
-    for labels in range(10, MAX_LABELED + 1, 10):
-        above_cut = labels * counts[::-step] / len(counts)
-        if np.any(lower_bound(expected[::-step] * above_cut, above_cut) >= accuracy):
-            return labels
+def labels_needed(audit: Audit, accuracy: float, chances: Vector) -> int | None:
+    """Return about how many more rows of the queue would vouch for some, were the confidence true.
+
+    `chances` are the unlabeled rows', of being the next place's audit row. None if that would take
+    more than half of those rows.
+    """
+    confidence = audit.chance_of(audit.predicted)
+    order = np.argsort(-confidence[audit.is_open])
+    ranked, step = confidence[audit.is_open][order], 1 + len(order) // CUTS
+    expected = (ranked.cumsum() / np.arange(1, len(order) + 1))[::-step]
+    is_above = confidence[drawn := audit.weights.drawn] >= ranked[::-step, None]
+    had, wrong = is_above.sum(axis=1), is_above @ (audit.y != audit.predicted)[drawn]
+    for labels in np.unique(np.ceil(np.geomspace(1, max(1, len(order) // 20), 60))) * 10:
+        more = labels * chances[order].cumsum()[::-step]
+        if np.any(lower_bound(had - wrong + expected * more, had + more) >= accuracy):
+            return int(labels)
     return None

@@ -6,6 +6,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import TEXT
+from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, LabelingRound
 from jointgraph.methods.committee.held_out import HeldOut
@@ -22,22 +23,17 @@ MISLED = 0.03
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
-def warn(request: RoundRequest, done: LabelingRound) -> None:
+def warn(figures: Figures) -> None:
+    request, done, (_, of_table, of_picks) = figures.request, figures.done, figures.fairness
     if done.labeler is None:
         return
-    if done.unfair:
-        log.warning("No accuracy is claimed, since the labels are no fair sample: %s", done.unfair)
-    elif done.was_unfair:
-        log.warning(
-            "Most labels are from a sample that was not fair, so the accuracy may be too high. No "
-            "row is accepted and no class counted until more rows are labeled by priority"
-        )
-    if done.is_useless:
-        log.warning(
-            "The model is no better than always guessing the most common class, as far as these "
-            "labels show. Do not use its predictions: label more rows, or add columns that tell "
-            "the classes apart"
-        )
+    for labels, cause in ("came with the table", of_table), ("were given out of turn", of_picks):
+        if cause:
+            log.warning(
+                "No figure rests on the labels that %s, since they are no fair sample: %s",
+                labels,
+                cause,
+            )
     if done.held_out:
         _warn_of_labels(request, done, done.held_out)
     elif request.groups is not None:
@@ -71,7 +67,7 @@ def warn(request: RoundRequest, done: LabelingRound) -> None:
             request.data.table.where(int(done.unreached.argmax())),
             "label a few of them" if done.labeler.landmarks else "each needs a path to a label",
         )
-    is_weak = done.is_useless or (done.estimate and done.estimate.accuracy < WEAK)
+    is_weak = figures.is_useless or (figures.accuracy and figures.accuracy.value < WEAK)
     if (
         request.kinds.of_kind(TEXT)
         and not request.options.encoder

@@ -1,19 +1,25 @@
-"""Tell whether the labeled rows are a fair sample, without which they say little of the others."""
+"""Tell whether labels that no one drew at random may stand in for a sample all the same."""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.special import ndtr
+from scipy.stats import fisher_exact, rankdata, zscore
 
-from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
 from jointgraph.features.column_kinds import CATEGORY, NUMERIC, REPEATED_IDS
 from jointgraph.features.profiles import BY_CHANCE, Shares, differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.search.neighbors import nearest
+from jointgraph.labeling.reading.remembered import learn_alike
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
+from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.methods.committee.held_out import MIN_LABELS
+from jointgraph.project.draws import PICKED
 from jointgraph.tables.table import fold, listing
 
 NEIGHBORS, SHUFFLES = 15, 200
@@ -24,48 +30,156 @@ LEAST_AUC, LEAST_DEVIATIONS = 0.7, 3.5
 Where the labels are sorted by class, that distance is enough."""
 LEAST_NEW_GROUPS = 0.5
 """The share of the unlabeled rows that are in groups without a label, beyond chance."""
-MENDING_LABELS = 150
-"""By priority, they make up for an unfair sample. For a smaller sample, as many as it had do."""
+SUSPICIOUS = 0.01
+"""The p at which the model's results speak against some labels."""
+LEAST_SHIFT = 0.1
+"""Between a class's mean probability in the labeled rows and in the others."""
+ADVICE = "Label the rows that review_priority ranks first"
 
 
-def unfairness(
-    request: RoundRequest, featurizer: TableFeaturizer, X: Matrix, ranks: Indices, unfamiliar: Mask
-) -> str | None:
-    """Return why the labels are no fair sample and what to do, or None if they seem to be one."""
-    is_labeled, rows = request.data.y != UNLABELED, np.argsort(ranks)
-    if request.groups is not None:  # rows of one group are alike, so each group counts once
-        rows = rows[np.unique(2 * request.groups[rows] + is_labeled[rows], return_index=True)[1]]
-    labeled, others = evenly(rows[is_labeled[rows]]), evenly(rows[~is_labeled[rows]])
-    if min(is_labeled.sum(), (~is_labeled).sum()) < MIN_LABELS:
+class Fairness(NamedTuple):
+    assumed: Mask
+    """The labels that no one drew, and that seem to be a fair sample all the same."""
+    of_table: str | None
+    """Why those that came with the table are none."""
+    of_picks: str | None
+    """The same for those that were given out of turn."""
+
+    @property
+    def cause(self) -> str | None:
+        return self.of_table or self.of_picks
+
+
+@dataclass(frozen=True)
+class FairnessCheck:
+    request: RoundRequest
+    done: LabelingRound
+    featurizer: TableFeaturizer
+    X: Matrix
+
+    def __call__(self) -> Fairness:
+        request, reasons = self.request, np.full(len(self.X), "", object)
+        reasons[[*request.draws]] = [draw.reason for draw in request.draws.values()]
+        is_labeled = self.done.y != UNLABELED
+        came, picked = is_labeled & (reasons == ""), is_labeled & (reasons == PICKED)
+        of_table = self._earlier(came) or self._unlike(came) or self._unfamiliar(came)
+        of_table = of_table or self._refuted(came, request.audited)
+        assumed = came & (not of_table)
+        of_picks = self._unlike(picked) or self._by_confidence(picked)
+        of_picks = of_picks or self._refuted(picked, assumed | request.audited)
+        assumed |= picked & (not of_picks and picked.sum() >= MIN_LABELS)
+        return Fairness(assumed, of_table, of_picks)
+
+    def _earlier(self, came: Mask) -> str | None:
+        """Later labels make the rows familiar, so the finding of the round before them stands."""
+        request = self.request
+        is_same = request.earlier and learn_alike(request.options, request.earlier)
+        if came.any() and request.draws and is_same and request.history:
+            return request.history[-1].get("cause")
         return None
-    if request.groups is None and (split := next(_split_groups(request, labeled, others), None)):
-        return split
-    if request.by_priority:
+
+    def _unlike(self, part: Mask) -> str | None:
+        """Compare the labels with all other rows that came with theirs, labeled since or not."""
+        request, X, rows = self.request, self.X, np.argsort(self.request.ranks)
+        rows = rows[np.isin(request.arrivals[rows], request.arrivals[part])]
+        if min(part.sum(), len(rows) - part.sum()) < MIN_LABELS or not self.done.held_out:
+            return None
+        if request.groups is not None:  # rows of one group are alike, so each group counts once
+            rows = rows[np.unique(2 * request.groups[rows] + part[rows], return_index=True)[1]]
+        labeled, others = evenly(rows[part[rows]]), evenly(rows[~part[rows]])
+        if request.groups is None and (
+            split := next(_split_groups(request, labeled, others), None)
+        ):
+            return split
+        old, new = (
+            self.featurizer.profiles(request.data.table, each) for each in (labeled, others)
+        )
+        columns, labels, advice = self.featurizer.columns, request.data.y[part], ADVICE
+        is_sorted = bool(1 < len(np.unique(labels)) > np.count_nonzero(np.diff(labels)))
+        if cause := differences(old, new, ("the labeled rows", "the others")):
+            advice += ". If a column itself is at fault, mend it or --ignore it" * (
+                len(columns) > 1
+            )
+        elif X.shape[1] and lie_apart(X, labeled, others, 0.5 if is_sorted else LEAST_AUC):
+            cause = f"many rows are unlike every labeled one (columns: {listing(columns)})"
+        elif not (cause := self._other_classes(labeled, others, is_sorted) or ""):
+            return None
+        if not np.ptp(np.bincount(labels)):
+            cause += ". Each class has equally many labels, which may not be its share of the rows"
+        return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
+
+    def _other_classes(self, labeled: Indices, others: Indices, is_sorted: bool) -> str | None:
+        """Go by the predictions. Sorted labels need them to show that the rest is not sorted."""
+        done, held_out = self.done, self.done.held_out
+        labeled, others = (
+            rows[done.is_held_out[rows] | (done.y[rows] == UNLABELED)] for rows in (labeled, others)
+        )
+        if not held_out or min(len(labeled), len(others)) < MIN_LABELS:
+            return None
+        ours, theirs = done.unseen_probabilities[labeled], done.unseen_probabilities[others]
+        gaps = abs(ours.mean(axis=0) - theirs.mean(axis=0))
+        spreads = np.r_[ours, theirs].std(axis=0) * np.sqrt(1 / len(ours) + 1 / len(theirs))
+        gaps[gaps < LEAST_DEVIATIONS * spreads] = 0
+        if gaps[c := gaps.argmax()] > LEAST_SHIFT:
+            return (
+                f"{self.request.data.classes[c]!r} is likely in {ours[:, c].mean():.0%} of the "
+                f"labeled rows, and in {theirs[:, c].mean():.0%} of the others"
+            )
+        if not is_sorted:
+            return None
+        places = zscore(rankdata(others))
+        if np.any(abs(places @ theirs) > 4 * np.sqrt(len(others)) * theirs.std(axis=0) + 1e-6):
+            return "the other rows' predictions change along the file"
+        if held_out.balanced_accuracy < (1 + 1 / len(np.unique(held_out.labels))) / 2:
+            return "the predictions are too weak to show that the other rows have the same classes"
         return None
 
-    old, new = (featurizer.profiles(request.data.table, each) for each in (labeled, others))
-    is_sorted = _is_sorted(request.data.y)
-    advice = "Label the rows that review_priority ranks first, or rows from all over the table"
-    if cause := differences(old, new, ("the labeled rows", "the others")):
-        if len(featurizer.columns) > 1:
-            advice += ". If a column itself is at fault, mend it or --ignore it"
-    elif X.shape[1] and lie_apart(X, labeled, others, 0.5 if is_sorted else LEAST_AUC):
-        cause = f"many rows are unlike every labeled one (columns: {listing(featurizer.columns)})"
-    elif (share := unfamiliar[~is_labeled].mean()) > MOST_UNFAMILIAR:
-        cause = f"{share:.0%} of the other rows are unfamiliar or unreached"
-    else:
+    def _unfamiliar(self, came: Mask) -> str | None:
+        request, done = self.request, self.done
+        others = (done.y == UNLABELED) & np.isin(request.arrivals, request.arrivals[came])
+        strange = (done.unfamiliar | (done.unreached & (request.links is None)))[others]
+        if done.held_out and len(strange) >= MIN_LABELS and strange.mean() > MOST_UNFAMILIAR:
+            return f"{strange.mean():.0%} of the other rows are unfamiliar or unreached. {ADVICE}"
         return None
-    if not np.ptp(np.bincount(request.data.y[is_labeled])):
-        cause += ". Each class has equally many labels, which may not be its share of the rows"
-    return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
 
+    def _by_confidence(self, picked: Mask) -> str | None:
+        """Among random rows, the rank of the confidence that was shown is uniform."""
+        ranks = np.array(
+            [self.request.draws[row].sureness for row in np.flatnonzero(picked).tolist()]
+        )
+        lead = np.sum(ranks - 0.5) * np.sqrt(12 / max(len(ranks), 1))
+        if len(ranks) < MIN_LABELS or 2 * ndtr(-abs(lead)) > SUSPICIOUS:
+            return None
+        return (
+            f"the model was {'more' if lead > 0 else 'less'} sure of them than of others. {ADVICE}"
+        )
 
-def was_unfair(request: RoundRequest) -> bool:
-    """Tell whether the priority has added too few labels yet to make up for an unfair sample."""
-    history = request.history if request.by_priority else []
-    counts = [each["labels"] for each in history if each.get("unfair")]
-    labels = np.count_nonzero(request.data.y != UNLABELED)
-    return any(labels < count + min(count, MENDING_LABELS) for count in counts)
+    def _refuted(self, part: Mask, sample: Mask) -> str | None:
+        """No column may show that labels were chosen by their class, or to correct a prediction."""
+        done, probabilities = self.done, self.done.unseen_probabilities
+        part, sample = part & done.is_held_out, sample & done.is_held_out
+        if min(part.sum(), sample.sum()) < MIN_LABELS:
+            return None
+        probabilities, y, is_ours = (
+            probabilities[part | sample],
+            done.y[part | sample],
+            part[part | sample],
+        )
+        traits = ["predicted right", *(f"of the class {c!r}" for c in self.request.data.classes)]
+        has = np.c_[probabilities.argmax(axis=1) == y, y[:, None] == np.arange(len(traits) - 1)]
+        miss = has - np.c_[probabilities.max(axis=1), probabilities]
+        spreads = miss.std(axis=0) * np.sqrt(1 / is_ours.sum() + 1 / (~is_ours).sum())
+        # Audit rows may be drawn by their probabilities, so only what those miss counts.
+        is_apart = abs(miss[is_ours].mean(axis=0) - miss[~is_ours].mean(axis=0)) > 2 * spreads
+        for at in np.flatnonzero(is_apart):
+            ours, theirs = has[is_ours, at], has[~is_ours, at]
+            counts = [[each.sum(), (~each).sum()] for each in (ours, theirs)]
+            if fisher_exact(counts).pvalue < SUSPICIOUS / len(traits):
+                return (
+                    f"{ours.mean():.0%} of them are {traits[at]}, and {theirs.mean():.0%} of "
+                    f"the sample. {ADVICE}"
+                )
+        return None
 
 
 def _split_groups(request: RoundRequest, labeled: Indices, others: Indices) -> Iterator[str]:
@@ -79,7 +193,7 @@ def _split_groups(request: RoundRequest, labeled: Indices, others: Indices) -> I
         old, new = ([fold(cells[row]) for row in rows] for rows in (labeled, others))
         unseen = Shares.of_values(name, old, len(old)).unseen(Shares.of_values(name, new, len(new)))
         is_clear = unseen and unseen.gap > LEAST_NEW_GROUPS and unseen.p < BY_CHANCE / len(kinds)
-        if unseen and is_clear and (name in request.kinds.ignored or not request.by_priority):
+        if unseen and is_clear:
             yield (
                 f"the column {name!r} splits labeled rows from the others, as {unseen.new} the "
                 "others and in no labeled row. If it names groups of like rows, run again with "
@@ -106,8 +220,3 @@ def lie_apart(X: Matrix, labeled: Indices, others: Indices, least_auc: float) ->
     rng = np.random.default_rng(0)
     by_chance = [auc(rng.permutation(is_labeled)) for _ in range(SHUFFLES)]
     return auc(is_labeled) > max(least_auc, 0.5 + LEAST_DEVIATIONS * float(np.std(by_chance)))
-
-
-def _is_sorted(y: Labels) -> bool:
-    labels = y[y != UNLABELED]
-    return bool(np.count_nonzero(np.diff(labels)) < len(np.unique(labels)))

@@ -9,9 +9,11 @@ from xlsxwriter import Workbook
 from jointgraph.features.column_kinds import IMAGE, TEXT, VECTOR, id_column
 from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.predictions import Predictions
+from jointgraph.labeling.output.sentences import WHY_HIDDEN
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.project.damage import SHOWN
-from jointgraph.tables.own_columns import ROW_KEY, is_own, row_column
+from jointgraph.project.draws import AUDIT
+from jointgraph.tables.own_columns import NOTE, REASON, ROW_KEY, is_own, row_column
 from jointgraph.tables.table import shorten
 
 ROWS, ROWS_PER_CLASS = 100, 2
@@ -26,13 +28,16 @@ def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions)
     if id := id_column(table, request.options.id):
         columns[id] = [table.columns[id][row] for row in rows]
     columns[request.data.label] = [""] * len(rows)
+    reasons = {row: predictions.reasons[row] for row in rows}
     if len(classes) > 1:
-        columns.setdefault("predicted_label", [classes[predictions.labels[row]] for row in rows])
+        guesses = [classes[predictions.labels[row]] * (reasons[row] != AUDIT) for row in rows]
+        columns.setdefault("predicted_label", guesses)
     shown = (name for name in used if not is_own(name))
     for name in sorted(shown, key=lambda name: used[name] not in (TEXT, IMAGE))[:MOST_COLUMNS]:
         length = SHOWN if used[name] == VECTOR else MOST_CHARACTERS
         columns.setdefault(name, [shorten(table.columns[name][row], length) for row in rows])
-    columns[ROW_KEY] = [request.keys[row] for row in rows]
+    columns[ROW_KEY], columns[REASON] = [request.keys[row] for row in rows], [*reasons.values()]
+    columns[NOTE] = [WHY_HIDDEN * (reason == AUDIT) for reason in reasons.values()]
 
     with Workbook(content := BytesIO(), {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2020, 1, 1)})  # so that a rerun has the same bytes

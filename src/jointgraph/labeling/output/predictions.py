@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.project.draws import AUDIT, Queue
 from jointgraph.tables.own_columns import (
     ACCEPTED,
     PROBABILITY,
+    REASON,
     ROW_KEY,
     RUNNER_UP,
     kept_names,
@@ -47,6 +50,18 @@ class Predictions:
     flags: dict[str, Mask]
     least_confidence: float | None = None
     """Of an accepted row. None if no one asked which rows are."""
+    queue: Queue | None = None
+    """The `review_order` of a project's rows, as the record has it."""
+    expected: Estimate | str = ""
+    """The accuracy of new rows, or why it is not known."""
+
+    @cached_property
+    def reasons(self) -> list[str]:
+        """Why each row is asked for, or ""."""
+        reasons = np.full(len(self.labels), "", object)
+        if self.queue:
+            reasons[self.review_order] = np.where(self.queue.chances, AUDIT, self.queue.reason)
+        return reasons.tolist()
 
     @cached_property
     def accepted(self) -> Mask:
@@ -124,4 +139,4 @@ class Predictions:
                 columns[PROBABILITY + name] = column.tolist()
         if self.least_confidence is not None:
             columns[ACCEPTED] = [bool(self.accepted[r]) if r in ranks else None for r in rows]
-        return columns | ({ROW_KEY: [*keys]} if keys else {})
+        return columns | ({ROW_KEY: [*keys], REASON: self.reasons} if keys else {})

@@ -17,6 +17,7 @@ from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, LabelingRound
+from jointgraph.project.draws import AUDIT
 from jointgraph.tables.table import shorten
 
 MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
@@ -59,15 +60,10 @@ def render_report(
     environment.filters["percent"] = _percent
     environment.filters["thousands"] = "{:,}".format
     environment.filters["shorten"] = shorten
-    environment.filters["verdict"] = sentences.of_links
+    environment.filters["of_links"] = sentences.of_links
     environment.filters["in_plain_words"] = IN_PLAIN_WORDS.get
-    said = {
-        "answers": sentences.answers(summary),
-        "gain": sentences.of_gain(summary),
-        "stopping": sentences.of_stopping(summary),
-    }
     page = _Page(request, done, rows, summary)
-    return environment.get_template("report.html").render(summary, page=page, **said)
+    return environment.get_template("report.html").render(summary, page=page)
 
 
 def _percent(share: float | None, places: int = 0) -> str:
@@ -101,6 +97,7 @@ class _Page:
             "confidence": self.rows.confidence[row],
             "given": self.done.y[row] != UNLABELED,
             "flags": self.rows.flags_of(row),
+            "is_audit": self.rows.reasons[row] == AUDIT,
         }
 
     def thumbnail(self, row: int) -> str | None:
@@ -155,24 +152,6 @@ class _Page:
         return [
             each | {"color": colors[each["number"] if is_few else place]}
             for place, each in enumerate(classes)
-        ]
-
-    @cached_property
-    def thresholds(self) -> list[dict[str, Any]]:
-        """How many rows each bar on confidence lets through, and how held-out rows fared there."""
-        held_out = self.done.held_out
-        assert held_out is not None
-        confidence = held_out.confidence
-        right = held_out.predicted == held_out.labels
-        predicted = self.rows.confidence[self.request.data.y == UNLABELED]
-        return [
-            {
-                "bar": bar,
-                "rows": np.count_nonzero(predicted >= bar),
-                "held_out": np.count_nonzero(confidence >= bar),
-                "right": np.count_nonzero(right[confidence >= bar]),
-            }
-            for bar in (0.95, 0.9, 0.75, 0.5)
         ]
 
     @cached_property

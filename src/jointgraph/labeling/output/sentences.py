@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED
+from jointgraph.labeling.estimates.audit import Estimate
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.tables.table import shorten
 
-NEARLY_ALL = 0.9
-"""A search may stop once this share of a class is found."""
+WHY_HIDDEN = (
+    "Drawn at random to measure the accuracy. Following a prediction would make that too high."
+)
 _MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
 
 
@@ -34,113 +36,29 @@ def of_input(request: RoundRequest) -> str:
 
 
 def of_result(summary: dict[str, Any]) -> str:
-    if summary["unfair"]:
-        lines = [
-            f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known, since "
-            "the labeled rows are no fair sample of them."
-        ]
-    elif held_out := summary["held_out"]:
-        totals = {
-            each["name"]: _about(each["total"], *each["total_interval"])
-            for each in summary["classes"]
-            if each["total_interval"]
-        }
-        count, (low, high) = summary["predicted"], summary["interval"]
-        lines = [
-            *_of_held_out(held_out),
-            f"Accuracy, estimated for {f'the {count:,} unlabeled' if count else 'new'} rows: "
-            f"{summary['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}); "
-            f"held-out balanced accuracy: {held_out['balanced_accuracy']:.1%}",
-        ]
-        if totals:
-            lines.append(f"Estimated rows of each class: {_with_remarks(totals)}")
-    elif len(summary["classes"]) > 1:
-        lines = [f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known."]
-    else:
-        lines = [
-            "Nothing is predicted until two classes have labels. Label the first rows (two or more "
-            "for each class that you expect) with `jointgraph review`, or in a spreadsheet: in "
-            "next-rows.xlsx, or in the predictions, sorted by review_priority."
-        ]
+    verdict, held_out = summary["verdict"], summary["held_out"]
+    lines = _of_held_out(held_out) if held_out and not summary["unfair"] else []
+    lines += [verdict["headline"], *verdict["basis"]]
+    if totals := {
+        each["name"]: _about(each["total"], *each["total_interval"])
+        for each in summary["classes"]
+        if each["total_interval"]
+    }:
+        lines.append(f"Estimated rows of each class: {_with_remarks(totals)}")
     if summary["links"] and len(summary["classes"]) > 1:
         lines.append(of_links(summary["links"]))
-    lines += filter(None, [*answers(summary), of_stopping(summary)])
+    lines += filter(None, [*verdict["answers"], verdict["advice"]])
     if counts := {flag: f"{count:,}" for flag, count in summary["flagged"].items() if count}:
         lines.append(f"Flagged: {_with_remarks(counts)}")
     return "\n".join(lines)
 
 
-def answers(summary: dict[str, Any]) -> list[str]:
-    """Say what --find, --accept and --balanced asked for."""
-    lines = [_of_search(summary["find"])] if summary["find"] else []
-    accept = summary["accept"] if summary["labels"] < summary["rows"] else None
-    if accept and accept["confidence"] is None:
-        lines.append(
-            of_no_accepted(accept["accuracy"], accept["labels_needed"], accept["fewest_labels"])
-        )
-        lines[-1] += " Each must be from another group." if summary["options"]["group"] else ""
-    elif accept:
-        lines.append(
-            f"{accept['rows']:,} of the {summary['predicted']:,} predicted rows can go unchecked: "
-            f"at least {100 * accept['accuracy']:g}% of them should be right. They have no flag "
-            f"and a confidence of {accept['confidence']:.3f} or more. See prediction_accepted."
-        )
-    if summary["options"]["balanced"] and summary["held_out"]:
-        lines.append(
-            "All classes weigh alike, which costs plain accuracy. The mean of their recalls is "
-            f"{summary['held_out']['balanced_accuracy']:.0%} on the held-out labels."
-        )
-    return lines
-
-
-def of_no_accepted(accuracy: float, needed: int | None, fewest: int) -> str:
-    start = (
-        f"The labels cannot vouch that any rows are {100 * accuracy:g}% right, so none is accepted."
-    )
-    if needed:
-        return (
-            f"{start} About {needed:,} more labels of random rows would, if the confidence holds."
-        )
-    return f"{start} It takes {fewest:,} labels of random rows at the least, and likely many more."
-
-
-def _of_search(search: dict[str, Any]) -> str:
-    line = f"Found {search['found']:,} rows of {shorten(search['class'], 60)!r}."
-    if search["left"] is None:
-        return f"{line} How many are left is not known yet."
-    low, high = search["left_interval"]
-    line += f" About {search['left']:,} are left (95% interval {low:,} to {high:,})."
-    if None in (search["precision"], search["recall"]):
-        return f"{line} No held-out label was predicted as that class yet."
+def of_new_rows(expected: Estimate | str) -> str:
+    if isinstance(expected, str):
+        return f"Their accuracy is not known, since {expected}."
     return (
-        f"{line} On the held-out labels, its precision is {search['precision']:.0%} and its recall "
-        f"{search['recall']:.0%}."
-    )
-
-
-def of_stopping(summary: dict[str, Any]) -> str | None:
-    since, search = summary["no_gain_since"], summary["find"]
-    if not search:
-        return (
-            since
-            and f"More labels have stopped helping: under half a point gained since {since:,}."
-        )
-    if since:
-        return f"The search has run dry: the last {summary['labels'] - since:,} labels found none."
-    total = None if search["left"] is None else search["found"] + search["left"]
-    if total and (recall := search["found"] / total) >= NEARLY_ALL:
-        return f"The search can stop: about {recall:.0%} of that class's rows are found."
-    return None
-
-
-def of_gain(summary: dict[str, Any]) -> str | None:
-    *earlier, now = summary["history"]
-    if not earlier or now["gain"] is None:
-        return None
-    weighed = ", with all classes weighed alike" * bool(summary["options"]["balanced"])
-    return (
-        f"Going from {earlier[-1]['labels']:,} to {now['labels']:,} labels should have put right "
-        f"{100 * now['gain']:.1f} more of every 100 predicted rows{weighed}."
+        f"Expect an accuracy of {expected.value:.1%} on them (95% interval {expected.low:.1%} to "
+        f"{expected.high:.1%}), if they come from where the fitted rows did."
     )
 
 

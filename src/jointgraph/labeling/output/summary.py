@@ -1,5 +1,6 @@
 """What a run found, as summary.json. The report and the review page show the same figures."""
 
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -8,26 +9,34 @@ from jointgraph import __version__
 from jointgraph.arrays import UNLABELED
 from jointgraph.labeling.estimates import stopping
 from jointgraph.labeling.estimates.acceptance import fewest_labels, labels_needed
+from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.labeling.estimates.verdict import verdict
 from jointgraph.labeling.output.folder import SUMMARY_FORMAT
 from jointgraph.labeling.output.predictions import Predictions
 from jointgraph.labeling.reading.request import RoundRequest
+from jointgraph.labeling.round.audit_rows import audit_weights
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.project.draws import PICKED
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.links import Links
 
+LEAST_ASKED = 5
+"""Labels from the queue that show it at work."""
+
 
 def of(
-    request: RoundRequest, done: LabelingRound, rows: Predictions, warnings: list[str]
+    request: RoundRequest, figures: Figures, rows: Predictions, warnings: list[str]
 ) -> dict[str, Any]:
-    data, history = request.data, stopping.history(request, done)
+    data, done, history = request.data, figures.done, stopping.history(request, figures)
     now = {key: history[-1][key] for key in ("labels", "accuracy", "interval")}
     classes = [
-        each | _total(done, number, each["labels"])
+        each | _total(figures, number, each["labels"])
         for number, each in enumerate(_classes(data, rows, done.held_out))
     ]
-    return {
+    summary = {
         "format": SUMMARY_FORMAT,
         "jointgraph": __version__,
         "source": data.table.source,
@@ -35,31 +44,48 @@ def of(
         "rows": len(data.y),
         **now,
         "predicted": len(data.y) - now["labels"] if done.labeler else 0,
-        "useless": done.is_useless,
+        "useless": figures.is_useless,
         "held_out": done.held_out and _held_out(done.held_out),
         "classes": classes,
         "flagged": {flag: int(marked.sum()) for flag, marked in rows.flags.items()},
         "columns": {"used": request.kinds.used, "ignored": request.kinds.ignored},
         "options": request.options.remembered,
         "history": history,
-        "no_gain_since": stopping.stalled_since(history, done),
+        "no_gain_since": stopping.stalled_since(history, figures),
         "warnings": list(warnings),
         "links": request.links and _links(request.links, done, bool(request.kinds.used)),
-        "unfair": done.unfair,
-        "by_priority": request.by_priority,
+        "unfair": figures.fairness.cause,
+        "by_priority": sum(d.reason != PICKED for d in request.draws.values()) >= LEAST_ASKED,
         "table": request.table_name,
         "find": None if request.find is None else _search(classes[request.find]),
-        "accept": _acceptance(done, rows, request.options.accept)
-        if request.options.accept
+        "accept": _acceptance(figures, rows, accept)
+        if (accept := request.options.accept)
         else None,
+        "sample": _sample(figures),
+    }
+    return summary | {"verdict": verdict(summary)._asdict()}
+
+
+def _sample(figures: Figures) -> dict[str, Any]:
+    drawn = figures.weights.drawn
+    is_audit, is_skipped = figures.request.audited[drawn], figures.is_open[drawn]
+    return {
+        "audit": int(np.sum(is_audit & ~is_skipped)),
+        "skipped": int(is_skipped.sum()),
+        "assumed": int(np.sum(~is_audit)),
+        "rows_needed": figures.rows_needed,
     }
 
 
-def _total(done: LabelingRound, number: int, labels: int) -> dict[str, Any]:
-    if done.totals is None:
+def _total(figures: Figures, number: int, labels: int) -> dict[str, Any]:
+    if figures.totals is None:
         return {"total": None, "total_interval": None}
-    total, *ends = (labels + round(each[number]) for each in done.totals)
+    total, *ends = (labels + each for each in _whole(figures.totals[number]))
     return {"total": total, "total_interval": ends}
+
+
+def _whole(count: Estimate) -> tuple[int, int, int]:
+    return round(count.value), floor(round(count.low, 6)), ceil(round(count.high, 6))
 
 
 def _search(figures: dict[str, Any]) -> dict[str, Any]:
@@ -74,16 +100,28 @@ def _search(figures: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _acceptance(done: LabelingRound, rows: Predictions, accuracy: float) -> dict[str, Any]:
-    cut, needed = rows.least_confidence, None
-    if (is_unknown := cut == np.inf) and done.held_out and done.can_vouch:
-        needed = labels_needed(rows.confidence[done.y == UNLABELED], accuracy)
+def _acceptance(figures: Figures, rows: Predictions, accuracy: float) -> dict[str, Any]:
+    audit, request, needed, classes = figures.audit, figures.request, None, []
+    if audit and rows.least_confidence and rows.accepted.any():
+        is_above = audit.chance_of(audit.predicted) >= rows.least_confidence
+        counts = figures.of_each_class(np.where(audit.is_open, rows.accepted, is_above)) or []
+        accepted = np.bincount(rows.labels[rows.accepted], minlength=len(counts)).tolist()
+        classes = [
+            {"name": name, "accepted": n, "rows": whole, "interval": ends}
+            for name, n, (whole, *ends) in zip(
+                rows.classes, accepted, map(_whole, counts), strict=True
+            )
+        ]
+    elif audit and figures.cuts and audit.is_open.any():
+        weights = audit_weights(request, figures.done)[audit.is_open]
+        needed = labels_needed(audit, accuracy, request.audit_share * weights / weights.sum())
     return {
         "accuracy": accuracy,
         "rows": int(rows.accepted.sum()),
-        "confidence": None if is_unknown else cut,
+        "confidence": None if rows.least_confidence == np.inf else rows.least_confidence,
         "labels_needed": needed,
         "fewest_labels": fewest_labels(accuracy),
+        "classes": classes,
     }
 
 

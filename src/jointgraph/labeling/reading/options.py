@@ -36,6 +36,12 @@ def checked_accuracy(accept: Any) -> float:
     return float(accept)
 
 
+def _share(share: Any) -> float:
+    if not (isinstance(share, Real) and 0 <= float(share) <= 1):
+        raise InputError(f"--audit takes a share from 0 to 1, such as 0.25, not {share!r}.")
+    return float(share)
+
+
 def _decimal_mark(typed: Any) -> str:
     if typed not in (marks := {"point": ".", ".": ".", "comma": ",", ",": ","}):
         raise InputError(f"--decimal takes point or comma, not {typed!r}.")
@@ -101,6 +107,7 @@ class Options:
     find: str | None = _option("CLASS", "rank the rows by this class, and say how many are left")
     accept: float | None = _option("P", "mark rows of which a share P is right", checked_accuracy)
     balanced: bool | None = _option(None, "weigh all classes alike, whatever their sizes", bool)
+    audit: float | None = _option("SHARE", "of the queue to draw at random (default: 0.25)", _share)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

@@ -3,18 +3,22 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Mask
+from jointgraph.arrays import UNLABELED, Indices, Mask
+from jointgraph.classifiers.labels import group_numbers
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.column_kinds import ColumnKinds, choose_columns
 from jointgraph.labeling.output.folder import FoundFiles
 from jointgraph.labeling.reading.class_file import with_named_classes
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.project.draws import AUDIT, Draw
 from jointgraph.project.labeled import labeled_table
 from jointgraph.project.record import CONFIRMED, SKIPPED, Record
 from jointgraph.tables.labels import LabeledTable, class_key
@@ -22,6 +26,8 @@ from jointgraph.tables.links import Links, table_links
 from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
+
+AUDIT_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -44,12 +50,31 @@ class RoundRequest:
     earlier: Options | None
     """The last round's."""
     history: list[dict[str, Any]]
-    by_priority: bool
+    draws: dict[int, Draw]
+    """Why each row was labeled or skipped, in that order. Labels that came with a row have none."""
+    arrivals: Indices
+    """For each row, the round after which it came."""
     frame: Any = None
     """The data frame that was given, with any labels and rows that came from elsewhere."""
     inputs: Sequence[Any] = ()
     """No output may overwrite those that are files."""
     found: FoundFiles = field(default_factory=FoundFiles)
+
+    @cached_property
+    def ranks(self) -> Indices:
+        return self.data.table.ranks()
+
+    @property
+    def audit_share(self) -> float:
+        """It doubles for --accept, and while typical rows have shown only one class."""
+        if self.options.audit is not None:
+            return self.options.audit
+        return AUDIT_SHARE * (2 if self.options.accept or len(self.data.classes) == 1 else 1)
+
+    @cached_property
+    def audited(self) -> Mask:
+        rows = [row for row, draw in self.draws.items() if draw.reason == AUDIT]
+        return np.isin(np.arange(len(self.keys)), rows)
 
     @property
     def table_name(self) -> str:
@@ -92,8 +117,17 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         _class_to_find(data, options.find, is_new) if options.find else None,
         earlier,
         record.history(data.label),
-        record.is_by_priority(data.label),
+        _draws(record, keys, data, actions == SKIPPED),
+        np.array([*map(record.arrivals.get, keys, repeat(0))]),
     )
+
+
+def _draws(record: Record, keys: list[str], data: LabeledTable, skipped: Mask) -> dict[int, Draw]:
+    """A row whose label was taken back is in the pool again, unless it is an audit row."""
+    draws, is_answered = record.draws(data.label), skipped | (data.y != UNLABELED)
+    rows = {key: row for row, key in enumerate(keys) if key in draws}
+    found = ((rows[key], draw) for key, draw in draws.items() if key in rows)
+    return {row: draw for row, draw in found if is_answered[row] or draw.reason == AUDIT}
 
 
 def _class_to_find(data: LabeledTable, name: str, is_new: bool) -> int | None:
@@ -110,6 +144,4 @@ def _class_to_find(data: LabeledTable, name: str, is_new: bool) -> int | None:
 
 
 def _groups(table: Table, column: str) -> Indices:
-    """Number the groups. A row that names none is a group of its own."""
-    cells = zip(map(class_key, table.columns[table.find(column)]), table.ranks(), strict=True)
-    return np.unique([cell[:200] or f" {rank}" for cell, rank in cells], return_inverse=True)[1]
+    return group_numbers([class_key(cell)[:200] for cell in table.columns[table.find(column)]])

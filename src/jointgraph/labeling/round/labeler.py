@@ -4,6 +4,7 @@ import logging
 import warnings
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -12,7 +13,6 @@ from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, V
 from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.graphs.ordering import content_order
-from jointgraph.labeling.estimates.totals import Totals, unlabeled_totals
 from jointgraph.labeling.round.class_names import (
     NameModel,
     can_be_rows,
@@ -32,9 +32,9 @@ from jointgraph.labeling.round.ranking import (
     LandmarkGraph,
     doubt_of,
     labeling_order,
-    with_random_rows,
 )
-from jointgraph.methods.committee.held_out import Estimate, HeldOut
+from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.methods.inputs import Reweigh
 
 log = logging.getLogger(__name__)
 
@@ -133,29 +133,22 @@ class LabelingRound:
     """In the table's classes, and with any class names."""
     undiscounted: Matrix | None = None
     """The probabilities before unfamiliar rows' are flattened, which inflates a rare class."""
-    unfair: str | None = None
-    """Why the labels are no fair sample of the rows, if they are known not to be."""
-    was_unfair: bool = False
-    """Whether an earlier round's unfair labels still outweigh those that came after."""
 
     @property
     def estimator(self) -> JointGraphClassifier | None:
         return self.labeler.estimator if self.labeler else None
 
-    @property
-    def estimate(self) -> Estimate | None:
-        unlabeled = self.probabilities[self.y == UNLABELED]
-        return self.held_out.estimate(unlabeled) if self.held_out and not self.unfair else None
-
-    @property
-    def can_vouch(self) -> bool:
-        return not (self.unfair or self.was_unfair)
+    @cached_property
+    def is_held_out(self) -> Mask:
+        return np.isin(np.arange(len(self.y)), self.held_out.rows if self.held_out else [])
 
     @cached_property
-    def totals(self) -> Totals | None:
-        if not (self.held_out and self.can_vouch) or self.undiscounted is None:
-            return None
-        return unlabeled_totals(self.held_out, self.undiscounted[self.y == UNLABELED])
+    def unseen_probabilities(self) -> Matrix:
+        """With the held-out ones in place of their rows' own."""
+        probabilities = self.probabilities.astype(float)
+        if self.held_out:
+            probabilities[self.held_out.rows] = self.held_out.probabilities
+        return probabilities
 
     @property
     def predicted(self) -> Labels:
@@ -173,12 +166,6 @@ class LabelingRound:
         scores = shifted[ends[0], ends[1]] - 1
         return np.where(scores < 0, np.nan, scores)
 
-    @property
-    def is_useless(self) -> bool:
-        unlabeled = self.probabilities[self.y == UNLABELED]
-        plain = self.held_out and replace(self.held_out, class_weights=1)
-        return plain is not None and not plain.beats_guessing(unlabeled)
-
 
 def label_rows(
     X: Matrix,
@@ -193,11 +180,14 @@ def label_rows(
     groups: Indices | None = None,
     find: int | None = None,
     balanced: bool = False,
+    audited: Mask | None = None,
+    reweigh: Reweigh | None = None,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
     `links` are symmetric weights. With them, X may have no columns. `groups` are held out whole.
     The rows are ranked by their chance of the class `find`, if one is given.
+    `audited` and `reweigh` are those of `Inputs`.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
@@ -212,11 +202,11 @@ def label_rows(
     estimator = None
     if names is not None and links is None and groups is None and can_be_rows(counts):
         log.info("There are labels enough, so each class's name counts as one more labeled row")
-        estimator = _fitted(*with_name_rows(X, y, names), None, seed)
+        estimator = _fitted(*with_name_rows(X, y, names), seed, audited, reweigh=reweigh)
         _forget_rows_from(len(y), estimator)
         names = None
     elif np.count_nonzero(counts) > 1:
-        estimator = _fitted(X, y, links, seed, groups)
+        estimator = _fitted(X, y, seed, audited, graph=links, groups=groups, reweigh=reweigh)
     held_out = None if estimator is None else estimator.held_out_
 
     positions = None
@@ -236,10 +226,7 @@ def label_rows(
 
     if len(counts) < 2:
         unknown = np.full((len(y), len(counts)), np.nan)
-        ranked = order(np.ones(len(y)))
-        if labeled.any():
-            ranked = with_random_rows(ranked, int(np.sum(~skipped & ~labeled)), seed)
-        return LabelingRound(y, landmark_graph, ranked, unknown, nothing, nothing)
+        return LabelingRound(y, landmark_graph, order(np.ones(len(y))), unknown, nothing, nothing)
 
     named = None
     if landmarks:
@@ -298,14 +285,15 @@ def _not_worth_labeling(X: Matrix, labeled: Mask, empty: Mask, order: Indices) -
 
 
 def _fitted(
-    X: Matrix, y: Labels, links: Graph | None, seed: int, groups: Indices | None = None
+    X: Matrix, y: Labels, seed: int, audited: Mask | None, **more: Any
 ) -> JointGraphClassifier:
+    audited = None if audited is None else np.pad(audited, (0, len(y) - len(audited)))
     # With class weights, the top probability would not be the chance of being right.
     estimator = JointGraphClassifier(class_weight=None, unlabeled=UNLABELED, random_state=seed)
     with warnings.catch_warnings():  # advice.py says both in the command's own words
         for category in UnreachedWarning, UnusedGraphWarning:
             warnings.simplefilter("ignore", category)
-        return estimator.fit(X if X.shape[1] else None, y, graph=links, groups=groups)
+        return estimator._fit(X if X.shape[1] else None, y, audited=audited, **more)
 
 
 def _forget_rows_from(end: int, estimator: JointGraphClassifier) -> None:
@@ -350,5 +338,4 @@ def _with_names(held_out: HeldOut, labeler: Labeler, X: Matrix, names: Matrix | 
         experts=held_out.experts | alone,
         weights={name: labeler.weight * share for name, share in held_out.weights.items()}
         | {BY_NAMES: 1 - labeler.weight},
-        is_calibrated=False,
     )

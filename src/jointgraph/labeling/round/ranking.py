@@ -85,16 +85,6 @@ def labeling_order(
     return np.r_[first, rest[np.lexsort((-doubt[rest], last[rest]))]]
 
 
-def with_random_rows(order: Indices, worthwhile: int, seed: int) -> Indices:
-    """Give every other rank to a random one of the first `worthwhile` rows.
-
-    Typical rows can all be of one class, since a rare class often lies at the edge.
-    """
-    drawn = np.random.default_rng(seed).permutation(order[:worthwhile])
-    mixed = np.r_[np.c_[order[:worthwhile], drawn].ravel(), order[worthwhile:]]
-    return mixed[np.sort(np.unique(mixed, return_index=True)[1])]
-
-
 def covering(points: Matrix, weights: Vector, chosen: Matrix) -> Indices:
     """Pick points one by one, to cut the most from Σ weight × distance to the nearest chosen one.
 

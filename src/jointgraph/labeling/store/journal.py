@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError
+from jointgraph.project.draws import DOUBT, Draw
 from jointgraph.project.record import PAGE, Event, Record
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.numbers import readings
@@ -51,7 +52,8 @@ def replay(path: Path, record: Record, column: str) -> None:
         elif not done:
             message = "%s got the label %r in the review, but the table now says %r, which stays"
             log.warning(message, table.where(rows[0]), label, now[rows[0]])
-    record.add_events(column, events, record.queue(column).keys() & {event.key for event in events})
+    asked = record.guesses(column)
+    record.add_events(column, events, {e.key: Draw(DOUBT, 1) for e in events if e.key in asked})
 
 
 def _read(path: Path) -> list[dict[str, Any]]:

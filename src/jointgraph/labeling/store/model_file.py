@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -18,6 +19,7 @@ from jointgraph.features.profiles import Amounts, Shares
 from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import opened_arrays, write_arrays
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
+from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.output.folder import MODEL
 from jointgraph.labeling.round.class_names import NameModel
@@ -45,7 +47,7 @@ def save_model(path: Path, model: Model) -> None:
         parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
         parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
         parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
-    parts["checks"] = model.checks
+    parts |= {"checks": model.checks, "outlook": model.outlook}
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
     manifest = {
@@ -154,7 +156,8 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         from_stored(Shares if "counts" in p else Amounts, p) for p in manifest.get("profiles", [])
     ]
     accepting = part("checks", kind=ConfidenceCuts), manifest.get("accept")  # since format 5
-    return Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
+    model = Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
+    return replace(model, outlook=part("outlook", kind=Outlook))
 
 
 @contextmanager

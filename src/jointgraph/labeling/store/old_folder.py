@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from jointgraph.errors import InputError
 from jointgraph.files import opened_arrays, read_json
 from jointgraph.labeling.output.folder import (
@@ -22,6 +24,7 @@ from jointgraph.labeling.output.folder import (
 )
 from jointgraph.labeling.store.journal import replay
 from jointgraph.project.damage import is_damaged
+from jointgraph.project.draws import DOUBT, Draw, Queue
 from jointgraph.project.merging import Merger
 from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.rows import start_rows
@@ -30,7 +33,7 @@ from jointgraph.tables.labels import class_key
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.numbers import readings
 from jointgraph.tables.read import read_table
-from jointgraph.tables.table import Table, listing, name_key
+from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
 
@@ -96,16 +99,18 @@ def from_predictions(
     lines = [*zip(record.rows.keys, guesses, returned.own("review_priority"), strict=False)]
     given = {key: guess for key, guess, rank in lines if guess and not rank.strip()}
     origin = EARLIER if has_own_labels else "the first table"
-    record.add_events(label, (Event.of(key, "", name, origin) for key, name in given.items()))
+    # It does not say which labels the priority chose, so then none counts as a sample.
+    is_by_priority = summary.get("by_priority", len(history := summary.get("history", [])) > 1)
+    draws = dict.fromkeys(given if is_by_priority else (), Draw(DOUBT, 0))
+    record.add_events(label, (Event.of(k, "", name, origin) for k, name in given.items()), draws)
     record.add_merge(label, origin, {} if has_own_labels else given)
     lines.sort(key=lambda line: readings(line[2]).point or 0)
-    queue = {key: guess for key, guess, rank in lines if rank.strip()}
-    history = summary.get("history", [])
-    record.add_round(options or {"label": label}, len(given), queue, history)
+    asked = {key: guess for key, guess, rank in lines if rank.strip()}
+    queue = Queue(1, DOUBT, [*asked], np.zeros(len(asked)), len(asked), np.zeros(0))
+    record.add_round(options or {"label": label}, len(given), queue, [*asked.values()], history)
     record.set_facts(
         name=summary.get("table", summary.get("source", file.source)),
         tables={} if has_own_labels else {origin: None},
-        **{f"by priority {name_key(label)}": summary.get("by_priority", len(history) > 1)},
     )
     Merger(record, label, classes, options.get("category", [])).merge([returned])
     now = {*map(class_key, record.labels(label).values())}

@@ -13,6 +13,7 @@ from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot, standardised
 from jointgraph.classifiers.poisson import poisson_scores
 from jointgraph.classifiers.shifted_cg import solve_shifted
+from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.threads import in_parallel
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.checking import as_expert
@@ -85,9 +86,16 @@ class Votes:
 
 
 def ask(
-    experts: Sequence[Expert], sample: Sample, classifier: str, folds: Folds | None = None
+    experts: Sequence[Expert],
+    sample: Sample,
+    classifier: str,
+    folds: Folds | None = None,
+    scalings: Sequence[Preparation] = (),
 ) -> Votes:
-    """`classifier` is "ls" or "poisson" for every expert with a graph, or "auto" for its own."""
+    """`classifier` is "ls" or "poisson" for every expert with a graph, or "auto" for its own.
+
+    `scalings` are those that each fold's labels choose, where labels chose the sample's.
+    """
     y, n_classes = sample.inputs.y, len(sample.prior)
     folds, answers = folds or Folds.of(sample.inputs), []
     evidence = np.empty((len(experts), len(y), n_classes), np.float32)
@@ -105,7 +113,8 @@ def ask(
         visible[points] = UNLABELED
         if len(np.unique(visible[visible != UNLABELED])) > 1:
             # Backwards, so that two threads start on different parts of the work that they share.
-            found = _answers(experts[::-1], sample, visible, classifier)
+            seen = sample.seen_by(visible, scalings[fold] if scalings else sample.preparation)
+            found = _answers(experts[::-1], seen, visible, classifier)
             held_out[::-1, folds.fold == fold] = [votes[points] for _, votes in found]
 
     in_parallel(ask_without, [None, *range(folds.count)], "Cross-validating")

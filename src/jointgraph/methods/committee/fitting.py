@@ -13,6 +13,7 @@ from jointgraph.graphs.threads import in_parallel, serial_blas
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.committee.asking import ask
 from jointgraph.methods.committee.extending import extend
+from jointgraph.methods.committee.folds import FOLDS
 from jointgraph.methods.committee.held_out import HeldOut, graded
 from jointgraph.methods.committee.prediction import Predictor, distil
 from jointgraph.methods.committee.preparing import Sample, prepare
@@ -52,17 +53,20 @@ def fit_committee(
     `share` is that of `working_sample`.
     """
 
-    def quick_loss(sample: Sample) -> float:
-        return weigh_votes(ask([INPUT_GRAPH, LINEAR], sample, classifier)).loss
+    def quick_losses(sample: Sample) -> list[float]:
+        votes = ask([INPUT_GRAPH, LINEAR], sample, classifier)
+        losses = [weigh_votes(votes, fold).loss for fold in (None, *range(votes.folds.count))]
+        return losses + losses[:1] * (FOLDS - votes.folds.count)
 
     order = _row_order(inputs, experts)
     inputs = inputs.rows(order)
-    sample, *others = prepare(inputs, rng, share)
-    if others:
-        losses = in_parallel(quick_loss, [sample, *others], "Choosing the columns' scales")
-        sample = [sample, *others][np.argmin(losses)]
+    chosen = samples = prepare(inputs, rng, share)
+    if len(samples) > 1:
+        losses = in_parallel(quick_losses, samples, "Choosing the columns' scales")
+        chosen = [samples[best] for best in np.argmin(losses, axis=0)]
+    sample, scalings = chosen[0], [each.preparation for each in chosen[1:]]
     suited = [expert for expert in experts if not expert.suits or expert.suits(sample.inputs.X)]
-    votes = ask(suited, sample, classifier)
+    votes = ask(suited, sample, classifier, scalings=scalings)
     weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)
     leader, trend = votes.leader(weighing.weights).candidate, trend_of(votes, weighing, logits)

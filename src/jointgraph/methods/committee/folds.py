@@ -42,7 +42,10 @@ class Folds:
         y, points = inputs.y, np.flatnonzero(inputs.y != UNLABELED)
         copies = near_copies(inputs.X, points)
         distinct = np.unique(copies, return_index=True)[1]
-        together = copies if inputs.groups is None else inputs.groups[points]
+        together = copies
+        if inputs.groups is not None:  # each goes by its first point, whatever its name
+            _, first, group = np.unique(inputs.groups[points], True, True)
+            together = first[group]
         _, first, together = np.unique(together, return_index=True, return_inverse=True)
         wanted = min(FEWER_FOLDS if len(distinct) >= MANY_LABELS else FOLDS, len(first))
         fold = deal(y[points[first]], wanted, np.random.RandomState(inputs.seed))[together]

@@ -81,6 +81,9 @@ def fit_with_graph(
     if votes.folds.count:
         logits[votes.folds.points] = weighing.logits(votes.held_out, votes.n_labels)
     held_out = graded(votes, weighing, class_weights, order)
+    if held_out and features and features.held_out:  # its vote leans to no class, but the fit does
+        alone = (by_features[back[held_out.rows]] * class_weights).argmax(axis=1)
+        held_out.experts[FEATURES_ALONE] = alone
     settings = features.settings if features else {"standardised": False, "layers": 1}
     settings = settings | votes.settings(weighing.weights)
     fair = np.flatnonzero((y == UNLABELED) | (sample.labels != UNLABELED))
@@ -132,13 +135,14 @@ def _all_nodes(inputs: Inputs, features: Fit[Predictor] | None, rng: RandomState
         preparation = features.predictor.preparation
         X = preparation(inputs.X)
     held_out = features.held_out if features else None
-    judged = held_out.rows if held_out else labeled_sample(y, MAX_LABELED, rng)
+    judged = held_out.rows if held_out else labeled_sample(y, MAX_LABELED, rng, inputs.audited)
     labels = np.where(np.isin(every, judged), y, UNLABELED)
     counts = np.bincount(y[y != UNLABELED]) + 1
     seed, degree = rng.randint(2**31), inputs.degree or DEGREE
     prepared = replace(inputs, X=X, layers=None, seed=seed, degree=degree)
+    given = inputs if inputs.reweigh and features else replace(prepared, reweigh=None)
     unmerged = Merged(X, every, every)
-    return Sample(every, labels, preparation, unmerged, prepared, counts / counts.sum())
+    return Sample(every, labels, preparation, unmerged, prepared, counts / counts.sum(), given)
 
 
 def _folds(sample: Sample, nodes: Nodes) -> Folds:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Labels, Vector
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.preparation import Preparation, preparations
 from jointgraph.graphs.duplicates import Merged
@@ -32,13 +32,29 @@ class Sample:
     """Of the distinct, prepared points, which are all that the experts see."""
     prior: Vector
     """Each class's share of the labels, those outside the sample included."""
+    given: Inputs
+    """Of the rows, as they came."""
+
+    def seen_by(self, y: Labels, preparation: Preparation) -> "Sample":
+        """Return it as a fit would have it that knows only these labels of the points."""
+        X, reweigh = self.given.X, self.given.reweigh
+        factors = (
+            reweigh(X, np.where(self.given.y == UNLABELED, UNLABELED, y[self.merged.point]))
+            if reweigh
+            else 1
+        )
+        if np.all(factors == 1) and preparation is self.preparation:
+            return self
+        points = preparation(X[self.merged.first_row] * factors)
+        layers = None if self.inputs.layers is None else points.reshape(self.inputs.layers.shape)
+        return replace(self, inputs=replace(self.inputs, X=points, layers=layers))
 
 
 def prepare(inputs: Inputs, rng: np.random.RandomState, share: float) -> list[Sample]:
     """Return the same rows in each scaling that is worth trying."""
     logger.debug("preparing the features")
     y, validation = inputs.y, inputs.validation
-    rows, seed = working_sample(y, validation, rng, share), rng.randint(2**31)
+    rows, seed = working_sample(y, validation, rng, share, inputs.audited), rng.randint(2**31)
     counts = np.bincount(y[y != UNLABELED]) + 1
     taken = inputs if len(rows) == len(y) else inputs.rows(rows)
 
@@ -53,13 +69,17 @@ def prepare(inputs: Inputs, rng: np.random.RandomState, share: float) -> list[Sa
             degree=inputs.degree or DEGREE,
         )
         _require_variety(points)
-        return Sample(rows, taken.y, preparation, merged, points, counts / counts.sum())
+        return Sample(rows, taken.y, preparation, merged, points, counts / counts.sum(), taken)
 
     return [*map(scaled, preparations(inputs.X, rng, inputs.n_layers > 1))]
 
 
 def working_sample(
-    y: Labels, validation: Labels, rng: np.random.RandomState, share: float = 1
+    y: Labels,
+    validation: Labels,
+    rng: np.random.RandomState,
+    share: float = 1,
+    first: Mask | None = None,
 ) -> Indices:
     """Return rows in order, more for more classes, with labeled and then validation rows first.
 
@@ -71,13 +91,18 @@ def working_sample(
         return np.arange(len(y))
     unlabeled = rng.permutation(unlabeled)[: int(share * size)]
     room = max(MAX_LABELED, MIN_ROWS - len(unlabeled))
-    labeled = labeled_sample(y, room, rng)
+    labeled = labeled_sample(y, room, rng, first)
     known = np.union1d(labeled, labeled_sample(validation, room - len(labeled), rng))
     return np.union1d(known, unlabeled[: size - len(known)])
 
 
-def labeled_sample(y: Labels, size: int, rng: np.random.RandomState) -> Indices:
-    """Return at most `size` labeled rows, in the classes' proportions and from every class."""
+def labeled_sample(
+    y: Labels, size: int, rng: np.random.RandomState, first: Mask | None = None
+) -> Indices:
+    """Return at most `size` labeled rows, in the classes' proportions and from every class.
+
+    The `first` ones are taken before the others.
+    """
     rows = np.flatnonzero(y != UNLABELED)
     if len(rows) <= size:
         return rows
@@ -85,7 +110,8 @@ def labeled_sample(y: Labels, size: int, rng: np.random.RandomState) -> Indices:
     rows = rows[np.argsort(y[rows], kind="stable")]
     counts = np.bincount(y[rows])
     place_in_class = np.arange(len(rows)) - (np.cumsum(counts) - counts)[y[rows]]
-    return np.sort(rows[np.argsort(place_in_class / counts[y[rows]], kind="stable")[:size]])
+    places = place_in_class / counts[y[rows]] * (1 if first is None else ~first[rows])
+    return np.sort(rows[np.argsort(places, kind="stable")[:size]])
 
 
 def _require_variety(points: Inputs) -> None:

@@ -33,6 +33,7 @@ export function card(row) {
   ];
   return present([
     element("h2", {}, `Row ${count(row.row + 1)}`, row.label && tag(`labeled ${row.label}`), row.flags.map(tag)),
+    row.audit && soft(`No prediction is shown. ${row.audit}`),
     picture(row, "large"),
     ...row.texts.map(text),
     element("dl", { class: "cells" }, row.cells.map(cell)),
@@ -61,29 +62,18 @@ export function model({ fit, fault }, isOpen) {
   if (!fit) return present([failure || soft("The model is being fitted. You can label meanwhile.")]);
   const folded = (id, title, content) =>
     element("details", isOpen(id) ? { id, open: "" } : { id }, element("summary", {}, title), content);
+  const { verdict } = fit;
   const warnings = fit.warnings.map((warning) => element("li", {}, warning));
   return present([
     failure,
-    fit.useless && element("p", { class: "fault" }, "So far, the model is no better than guessing."),
-    accuracy(fit),
+    element("p", { class: `verdict ${verdict.kind}` }, verdict.headline),
+    verdict.basis.map(soft),
     history(fit.history.filter((round) => round.interval)),
-    fit.stopping ? element("p", { class: "stop" }, fit.stopping) : fit.gain && soft(fit.gain),
-    fit.answers.map((answer) => element("p", {}, answer)),
+    verdict.kind !== "start" && verdict.advice && element("p", { class: "stop" }, verdict.advice),
+    verdict.answers.map((answer) => element("p", {}, answer)),
     fit.classes[0]?.total_interval && folded("totals", "Rows in each class", totals(fit.classes)),
     warnings.length > 0 && folded("warnings", `Warnings (${warnings.length})`, element("ul", {}, warnings)),
   ]);
-}
-
-function accuracy(fit) {
-  if (!fit.interval) {
-    const why = fit.classes.length < 2 ? "Nothing is predicted until two classes have labels." : "See the warnings.";
-    return element("p", {}, element("b", {}, "The accuracy is not known yet. "), why);
-  }
-  const [low, high] = fit.interval.map(percent);
-  return [
-    element("p", {}, element("strong", {}, percent(fit.accuracy)), " of the predictions should be right"),
-    soft(`95% interval ${low} to ${high}, from ${count(fit.labels)} labels.`),
-  ];
 }
 
 function totals(classes) {

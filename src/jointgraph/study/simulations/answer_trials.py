@@ -1,73 +1,70 @@
 """--find, --accept, --balanced and the totals, on data whose classes are known: a study's loop."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import recall_score
 
-from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
-from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
-from jointgraph.labeling.round.labeler import LabelingRound, balancing_weights, label_rows
+from jointgraph.arrays import Labels, Matrix
+from jointgraph.labeling.round.labeler import balancing_weights
+from jointgraph.study.simulations.project import SimulatedProject, as_table, unfair_starts
 
 RARE_SHARE = 0.05
 """A class with a smaller share of the rows is searched for."""
 
 
 def answers(
-    X: Matrix, truth: Labels, seed: int, rows: int, labels: list[int], half_of: int, accept: float
+    X: Matrix,
+    truth: Labels,
+    seed: int,
+    rows: int,
+    labels: list[int],
+    accept: float,
+    to_accept: list[int],
 ) -> Iterator[dict[str, Any]]:
-    """Label a sample of `rows` rows up to each count of `labels`, in each of three orders.
+    """Label a sample of `rows` rows up to each count of `labels`, in each of several ways.
 
-    If the data has `half_of` rows, a last run labels half of that many, at random.
+    Under --accept, the counts after the first are `to_accept`.
     """
-    shuffled = np.random.default_rng(seed).permutation(len(truth))
-    shares = np.bincount(truth) / len(truth)
-    rarest = shares.argmin()
+    shuffled, shares = (
+        np.random.default_rng(seed).permutation(len(truth)),
+        np.bincount(truth) / len(truth),
+    )
+    pool, rarest = shuffled[:rows], shares.argmin()
+    started = partial(SimulatedProject, as_table(X[pool]), truth[pool], seed=seed)
 
-    def run(size: int, chosen: Indices, finds: bool) -> tuple[LabelingRound, dict[str, Any]]:
-        pool, y = shuffled[:size], np.full(min(size, len(truth)), UNLABELED)
-        classes, y[chosen] = np.unique(truth[pool[chosen]], return_inverse=True)
-        find = classes.tolist().index(rarest) if finds and rarest in classes else None
-        done = label_rows(X[pool], y, seed, find=find)
-        record = {"labels": len(chosen), "share": shares[rarest]}
-        record["error"] = np.mean((classes[done.predicted.clip(0)] != truth[pool])[y == UNLABELED])
-        record["skew"] = shares.max() / shares[rarest]
-        record["found"] = np.sum(truth[pool[chosen]] == rarest)
-        if done.held_out:
-            record |= _graded(done, classes, truth[pool][y == UNLABELED], accept)
-        return done, record
+    def graded(strategy: str, number: int, project: SimulatedProject) -> dict[str, Any]:
+        record = {"strategy": strategy, "round": number} | project.graded()
+        record |= {"share": shares[rarest], "skew": shares.max() / shares[rarest]}
+        record["found"] = np.sum(project.truth[~project.is_open] == rarest)
+        return record | (_answered(project, accept) if project.model.labeler else {})
 
-    start = label_rows(X[shuffled[:rows]], np.full(min(rows, len(truth)), UNLABELED), seed)
-    for strategy in ["random", "priority"] + ["find"] * bool(shares[rarest] < RARE_SHARE):
-        done = start
-        for number, count in enumerate(labels, 1):
-            order = np.r_[np.flatnonzero(done.y != UNLABELED), done.order]
-            chosen = np.arange(count) if strategy == "random" else order[:count]
-            done, record = run(rows, chosen, strategy == "find")
-            yield {"strategy": strategy, "round": number, **record}
-    if len(truth) >= half_of:
-        yield {"strategy": "half", "round": 1, **run(half_of, np.arange(half_of // 2), False)[1]}
+    for number, count in enumerate(labels[1:], 2):
+        yield graded("random", number, started(np.arange(count)))
+    first = started(np.arange(0)).follow_queue(labels[0])
+    asked: dict[str, Any] = {"priority": {}, "accept": {"accept": accept}}
+    asked |= {"find": {"find": str(rarest)}} if shares[rarest] < RARE_SHARE else {}
+    for strategy, options in asked.items():
+        project = first.fork(**options)
+        for number, count in enumerate(to_accept if "accept" in options else labels[1:], 2):
+            yield graded(strategy, number, project.follow_queue(count))
+    for strategy, project in unfair_starts(X[pool], truth[pool], labels[1], seed):
+        yield graded(strategy, 2, project)
+        yield graded(strategy, 3, project.follow_queue(2 * labels[1]))
 
 
-def _graded(done: LabelingRound, classes: Labels, truth: Labels, accept: float) -> dict[str, Any]:
-    """`classes` are those that have a label, and `truth` is of the unlabeled rows."""
-    assert done.held_out
-    assert done.totals
-    rows = done.y == UNLABELED
-    probabilities, weights = done.probabilities[rows], balancing_weights(done.probabilities)
-    plain, balanced = (classes[(probabilities * w).argmax(axis=1)] for w in (1, weights))
-    right, confidence = plain == truth, probabilities.max(axis=1)
-
-    is_flagged = (done.unfamiliar | done.unreached)[rows]
-    accepted = (
-        confidence >= ConfidenceCuts.of(done.held_out, confidence).cut(accept)
-    ) & ~is_flagged
-    counts = np.arange(1, len(right) + 1)
-    most = counts[right[np.argsort(-confidence)].cumsum() >= accept * counts].max(initial=0)
-
-    sizes, counted = (np.sum(each[:, None] == classes, axis=0) for each in (truth, plain))
-    whole = sizes + np.bincount(done.y[~rows])
+def _answered(project: SimulatedProject, accept: float) -> dict[str, Any]:
+    rows, figures = project.is_open, project.figures
+    truth, probabilities = project.truth[rows], figures.done.probabilities
+    plain, weighed = project.predicted[rows], probabilities[rows] * balancing_weights(probabilities)
+    right, balanced = plain == truth, project.classes[weighed.argmax(axis=1)]
+    cut = figures.cuts.cut(accept) if figures.cuts else np.inf
+    accepted = replace(project.rows, least_confidence=cut).accepted[rows]
+    counts, order = np.arange(1, len(right) + 1), np.argsort(-project.rows.confidence[rows])
+    most = counts[right[order].cumsum() >= accept * counts].max(initial=0)
 
     def balanced_accuracy(predicted: Labels) -> float:
         return recall_score(truth, predicted, labels=np.unique(truth), average="macro")
@@ -76,11 +73,9 @@ def _graded(done: LabelingRound, classes: Labels, truth: Labels, accept: float) 
         "plain_recall": balanced_accuracy(plain),
         "balanced_recall": balanced_accuracy(balanced),
         "balanced_error": np.mean(balanced != truth),
+        "useless": int(figures.is_useless),
         "accepts": int(accepted.any()),
-        "promise_holds": int(right[accepted].mean() >= accept) if accepted.any() else None,
+        "false_promise": int(accepted.any() and right[accepted].mean() < accept),
+        "true_cut": most / len(right),
         "share_of_true_cut": min(1, accepted.sum() / most) if most else None,
-        "totals_hold": np.mean((done.totals.low <= sizes) & (sizes <= done.totals.high)),
-        "totals_width": np.mean((done.totals.high - done.totals.low) / whole),
-        "totals_gap": np.mean(abs(done.totals.rows - sizes) / whole),
-        "counting_gap": np.mean(abs(counted - sizes) / whole),
     }

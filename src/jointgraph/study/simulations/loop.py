@@ -1,21 +1,22 @@
 """The labeling loop on data whose classes are known, which play the person who labels."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
 from jointgraph.errors import InputError
-from jointgraph.labeling.round.labeler import LabelingRound, label_rows
+from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.study.simulations.project import SimulatedProject, as_table, unfair_starts
+from jointgraph.tables.table import Table
 
 ROWS_PER_CLASS = 40
 """The sample is no smaller, if the data has as many."""
 SET_ASIDE = 0.2
 FIRST_LABELS = 2
 """For each class, in round 0."""
-FIRST_DRAWS = 3
-"""So few random rows vary much, so round 0 draws them several times."""
 
 
 def simulate(
@@ -25,6 +26,7 @@ def simulate(
 
     Round 0 stands alone. Each later round adds `batch` labels, or as many as round 0 has if that
     is more. The strategy "uncertainty" has no model at first, and starts from the random rows.
+    "sorted" and "grouped" start from two unfair batches, and follow the queue for two at a time.
     """
     rng = np.random.default_rng(seed)
     known = np.flatnonzero(truth != UNLABELED)
@@ -38,43 +40,46 @@ def simulate(
             f"{rounds} rounds of {batch} labels would use up all {len(pool)} rows. "
             "Lower `batch` or `rounds` under `loop`."
         )
+    new_rows, shuffled = as_table(X[new]), np.arange(len(pool))
+    started = partial(SimulatedProject, as_table(X[pool]), truth[pool], seed=seed)
 
-    def run(chosen: Indices) -> tuple[LabelingRound, dict[str, Any]]:
-        y = np.full(len(pool), UNLABELED)
-        classes, y[chosen] = np.unique(truth[pool[chosen]], return_inverse=True)
-        done = label_rows(X[pool], y, seed)
-        guesses = new_guesses = classes  # while there is one class, it is every row's
-        if done.labeler:
-            guesses = classes[done.probabilities.argmax(axis=1)]
-            new_guesses = classes[done.labeler(X[new], np.zeros(len(new), bool))[0].argmax(axis=1)]
-        reported, low, high = done.estimate or (None, None, None)
-        return done, {
-            "labels": len(chosen),
-            "error": np.mean((guesses != truth[pool])[y == UNLABELED]),
-            "new_error": np.mean(new_guesses != truth[new]),
-            "reported": reported,
-            "low": low,
-            "high": high,
-            "held_out": done.held_out and done.held_out.accuracy,
-        }
+    def graded(strategy: str, number: int, project: SimulatedProject) -> dict[str, Any]:
+        found = project.graded() | _of_new_rows(project, new_rows, truth[new])
+        front = {name: found[name] for name in ("labels", "error", "new_error")}
+        return {"strategy": strategy, "round": number} | front | found
 
-    ranked = label_rows(X[pool], np.full(len(pool), UNLABELED), seed).order
-    yield {"strategy": "priority", "round": 0, **run(ranked[:first])[1]}
-    for _ in range(FIRST_DRAWS):
-        yield {"strategy": "random", "round": 0, **run(rng.permutation(len(pool))[:first])[1]}
-
-    at_random = run(np.arange(batch))  # the pool is shuffled
-    starts = {"priority": run(ranked[:batch]), "random": at_random, "uncertainty": at_random}
-    for strategy, (done, record) in starts.items():
+    empty, at_random = started(shuffled[:0]), started(shuffled[:batch])
+    yield graded("priority", 0, empty.fork().follow_queue(first))
+    yield graded("random", 0, started(shuffled[-first:]))
+    starts = {
+        "priority": empty.follow_queue(batch),
+        "random": at_random.fork(),
+        "uncertainty": at_random,
+    }
+    for strategy, project in starts.items():
         for number in range(1, rounds + 1):
             if number > 1:
-                labeled = np.flatnonzero(done.y != UNLABELED)
-                done, record = run(np.r_[labeled, _order(strategy, done)[:batch]])
-            yield {"strategy": strategy, "round": number, **record}
+                project.label(_order(strategy, project)[:batch])
+            yield graded(strategy, number, project)
+    for strategy, project in unfair_starts(X[pool], truth[pool], 2 * batch, seed):
+        yield graded(strategy, 2, project)
+        for number in range(4, rounds + 1, 2):
+            yield graded(strategy, number, project.follow_queue(number * batch))
 
 
-def _order(strategy: str, done: LabelingRound) -> Indices:
-    unlabeled = np.flatnonzero(done.y == UNLABELED)
+def _order(strategy: str, project: SimulatedProject) -> Indices:
+    unlabeled = np.flatnonzero(project.is_open)  # the pool is shuffled
     if strategy == "uncertainty":
-        return unlabeled[np.argsort(done.probabilities[unlabeled].max(axis=1), kind="stable")]
-    return done.order if strategy == "priority" else unlabeled
+        return unlabeled[np.argsort(project.rows.confidence[unlabeled], kind="stable")]
+    return project.rows.review_order if strategy == "priority" else unlabeled
+
+
+def _of_new_rows(project: SimulatedProject, rows: Table, truth: Labels) -> dict[str, Any]:
+    if not project.model.labeler:
+        return {"new_error": np.mean(truth != project.classes[0])}
+    found = project.model.predict_table(rows)
+    right = np.mean(project.classes[found.labels] == truth)
+    if not isinstance(expected := found.expected, Estimate):
+        return {"new_error": 1 - right}
+    holds = int(expected.low <= right <= expected.high)
+    return {"new_error": 1 - right, "new_holds": holds, "new_width": expected.high - expected.low}

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.data.splits import only, shuffled_classes
 from jointgraph.features.encoders import sentence_embeddings
+from jointgraph.graphs.given import undirected
 from jointgraph.labeling.round.class_names import NAME_WORTH
 from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.labeling.round.ranking import looks_wrong
 from jointgraph.study.simulations.loop import FIRST_LABELS
 
@@ -58,6 +61,23 @@ def missing_classes(X: Matrix, truth: Labels, seed: int, missing: int, per_class
         "others_flagged": done.unfamiliar[rows & ~new].mean(),
         "missing_in_first_50": new[done.order[:50]].mean(),
     }
+
+
+def random_links(
+    X: Matrix, truth: Labels, seed: int, rows: int, labels: int, degree: int
+) -> Records:
+    """Link some rows at random, and see whether the links are said to have helped."""
+    rng = np.random.default_rng(seed)
+    sample, ends = rng.permutation(len(X))[:rows], rng.integers(rows, size=(2, rows * degree // 2))
+    links = sparse.csr_array((np.ones(ends.shape[1]), tuple(ends)), shape=(rows, rows))
+    y = np.full(rows, UNLABELED)
+    classes, y[:labels] = np.unique(truth[sample[:labels]], return_inverse=True)
+    done = label_rows(X[sample], y, seed, links=undirected(links))
+    gain = LinkGain.of(done.held_out)
+    assert gain
+    error = np.mean((classes[done.predicted] != truth[sample])[labels:])
+    verdicts = {"helped": int(gain.helped is True), "harmed": int(gain.helped is False)}
+    yield {"strategy": "random links", "round": 0, "error": error, **verdicts}
 
 
 def wrong_labels(X: Matrix, truth: Labels, seed: int, labels: int, wrong: int) -> Records:
