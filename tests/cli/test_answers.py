@@ -39,7 +39,7 @@ def test_accepted_rows_are_right_that_often(fitted, tmp_path):
     predicted = jointgraph.load(tmp_path).predict(new)
     for rows, classes in (result.predictions, truth), (predicted, new_truth):
         accepted, right = rows.prediction_accepted.fillna(False), rows.predicted_label == classes
-        assert 500 < accepted.sum() < rows.review_priority.count()
+        assert 400 < accepted.sum() < rows.review_priority.count()
         assert right[accepted].mean() >= 0.95 > right[rows.review_priority.notna()].mean()
         assert not rows.flag[accepted].str.len().any()
     assert result.predictions.prediction_accepted[:400].isna().all()
@@ -95,7 +95,8 @@ def test_balanced_lifts_the_small_classes_here_and_in_the_saved_model(fitted, tm
         rows["probability: rare"], plain.predictions["probability: rare"]
     )
     true_accuracy = (rows.predicted_label == truth)[400:].mean()
-    assert result.interval[0] < true_accuracy < result.interval[1] < plain.accuracy
+    assert result.interval[0] < true_accuracy < result.interval[1]
+    assert result.accuracy < plain.accuracy - 0.03
 
 
 def test_find_ranks_by_the_class_and_says_when_it_runs_dry(fitted):

@@ -165,12 +165,13 @@ def benchmark(name, request):
 def test_random_labels_of_real_tables_are_fair(name, request):
     result = label_table(labeled(frame := benchmark(name, request), []), "label")
     job, featurizer = result._request, result.model.featurizer
-    X, done = featurizer.transform(job.data.table).matrix, result._fit.figures.done
+    X = featurizer.transform(job.data.table).matrix
+    done = replace(result._fit.figures.done, probabilities=np.ones((len(X), 1)))
     truth, causes = pd.factorize(frame.label)[0], []
     for seed in range(21):
         y = np.where(np.random.default_rng(seed).permutation(len(X)) < 15 + 5 * seed, truth, -1)
         rows = np.flatnonzero(y >= 0)
-        held_out = HeldOut(rows, rows % 5, y[rows], np.zeros((len(rows), 0)), {}, 0)
+        held_out = HeldOut(rows, rows % 5, y[rows], np.ones((len(rows), 1)), {}, 0)
         request, fit = (
             replace(job, data=replace(job.data, y=y)),
             replace(done, y=y, held_out=held_out),
@@ -218,7 +219,8 @@ def test_links_alone_show_that_whole_classes_have_no_label():
     )
     frame = labeled(pd.DataFrame({"id": range(360), "label": truth}), range(90))
     links = pd.DataFrame({"source": sources, "target": targets})
-    assert "unfamiliar" in label_table(frame, "label", links=links, id="id").summary["unfair"]
+    shuffled = frame.sample(frac=1, random_state=0)
+    assert "unfamiliar" in label_table(shuffled, "label", links=links, id="id").summary["unfair"]
 
 
 def test_a_unit_is_seen_to_change_among_many_zeros(caplog):

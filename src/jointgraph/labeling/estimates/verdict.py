@@ -31,7 +31,7 @@ def verdict(summary: Summary) -> Verdict:
         )
         return Verdict(START, "Nothing is predicted until two classes have labels.", [], [], advice)
     answers = [_of_search(summary["find"])] if summary["find"] else []
-    basis = _basis(summary) if summary["interval"] else []
+    basis = _basis(summary) if summary["interval"] else [_why_unknown(summary)]
     wanted = summary["accept"] and summary["predicted"]
     if summary["useless"]:
         headline = (
@@ -45,15 +45,6 @@ def verdict(summary: Summary) -> Verdict:
             USELESS, headline, basis, answers + ["No row is accepted."] * bool(wanted), advice
         )
     if not summary["interval"]:
-        why = (
-            "the labeled rows are no fair sample of them"
-            if summary["unfair"]
-            else "too few labels speak for them"
-        )
-        basis = [
-            f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known, "
-            f"since {why}."
-        ]
         answers += ["No row is accepted until it is."] * bool(wanted)
         return Verdict(UNKNOWN, "Accuracy unknown.", basis, answers, _to_measure(summary))
     answers += _of_accepted(summary) if wanted else []
@@ -83,6 +74,15 @@ def _basis(summary: Summary) -> list[str]:
             "at its low end and as right at its high end. Label them to narrow it."
         )
     return lines
+
+
+def _why_unknown(summary: Summary) -> str:
+    why = (
+        "the labeled rows are no fair sample of"
+        if summary["unfair"]
+        else "too few labels speak for"
+    )
+    return f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known, since {why} them."
 
 
 def _to_measure(summary: Summary) -> str:

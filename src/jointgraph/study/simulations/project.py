@@ -113,6 +113,6 @@ def unfair_starts(
     for name, keys in ("sorted", truth), ("grouped", clusters.fit_predict(X)):
         order = np.argsort(rng.permutation(keys.max() + 1)[keys], kind="stable")
         # The stretch ends past the first class, or no second one would have a label.
-        first = max(0, np.sum(keys == keys[order[0]]) - 3 * count // 4) * (name == "sorted")
-        start = first + np.arange(count)
+        first = np.clip(np.sum(keys == keys[order[0]]) - 3 * count // 4, 0, len(X) - count)
+        start = first * (name == "sorted") + np.arange(count)
         yield name, SimulatedProject(table.of_rows(order), truth[order], start, seed=seed)
