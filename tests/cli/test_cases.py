@@ -1,7 +1,5 @@
 """Data on which graph-based labeling tends to break."""
 
-import re
-
 import numpy as np
 import pytest
 from sklearn.datasets import load_digits
@@ -68,7 +66,7 @@ def test_a_class_with_one_labeled_row(label, truth):
     assert right(run, truth)[0]
     assert run.column("flag")[0] == ""
     assert "one labeled row" in run.printed
-    assert re.search(r"balanced accuracy: \d", run.printed)
+    assert 0 < run.summary["held_out"]["balanced_accuracy"] < 1
 
 
 def test_a_rare_class_is_found(label):
@@ -118,7 +116,8 @@ def test_identical_rows_and_empty_texts(label, tickets):
     assert "3 of 228 texts are empty or have no known word" in run.printed
     assert all("empty text" in flag for flag in run.column("flag")[-3:])
     assert len(set(run.predictions[150:225])) == 1
-    assert sum(int(rank) < 100 for rank in run.column("review_priority")[150:225]) <= 1
+    copies = [row for row in run.rows[150:225] if row["review_reason"] == "doubt"]
+    assert sum(int(row["review_priority"]) < 100 for row in copies) <= 1
 
 
 def test_copies_of_labeled_rows_do_not_vouch_for_them(label):

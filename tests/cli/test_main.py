@@ -38,6 +38,7 @@ def test_the_example(root, tmp_path, capsys):
         "flag",
         "runner_up",
         "row_key",
+        "review_reason",
     ]
     assert all(row[4] in ("", row[5]) and 0 <= float(row[6]) <= 1 for row in after[1:])
     assert sorted(int(row[7]) for row in after[1:] if not row[4]) == list(range(1, 421))

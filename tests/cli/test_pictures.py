@@ -15,7 +15,7 @@ def test_a_folder_is_a_table(command, photos, image_model, monkeypatch):
     (photos / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0 cut off")
     (photos / "notes.txt").write_text("no picture")
     (photos / "red" / "._red 0.png").write_text("a Mac's remark")
-    run = command("label", photos, "--image-encoder", image_model)
+    run = command("label", photos, "--image-encoder", image_model, "--audit", 0)
     rows = {row["image"]: row for row in run.rows}
     broken = rows.pop("broken.jpg")
     assert (broken["flag"], broken["review_priority"]) == ("unreadable picture", "29")

@@ -73,7 +73,13 @@ def test_as_many_rows_as_it_asks_for_give_a_figure_and_no_fewer(started):
     assert followed(result, truth, needed - 1).accuracy is None
     measured = followed(result, truth, needed)
     assert holds(measured, truth)
-    assert measured.summary["sample"] == {"audit": 10, "skipped": 0, "assumed": 0, "rows_needed": 0}
+    assert measured.summary["sample"] == {
+        "audit": 10,
+        "skipped": 0,
+        "assumed": 0,
+        "unknown": 0,
+        "rows_needed": 0,
+    }
     assert "assumes" not in str(measured)
 
 
@@ -81,6 +87,45 @@ def test_labels_of_the_table_count_and_the_result_says_that_it_assumes_so():
     frame, truth = blobs(labels=60)
     assert holds(result := label_table(frame, "label"), truth)
     assert "60 labels that it assumes to be a random sample" in str(result)
+
+
+def test_a_few_rows_to_start_a_search_are_no_sample():
+    frame, truth = blobs()
+    truth = (truth == 0) & (frame.x0 > 3)
+    frame["label"] = pd.Series(1.0, frame.index[truth][:8])
+    result = label_table(frame, "label", find="1")
+    result = followed(followed(result, truth.astype(int), 40), truth.astype(int), 60)
+    low, high = result.summary["find"]["left_interval"]
+    assert result.summary["sample"]["assumed"] == 0
+    assert low <= truth[result.predictions.label.isna()].sum() <= high
+
+
+def test_a_table_with_every_label_vouches_for_new_rows():
+    result, (new, truth) = label_table(blobs(300, 300)[0], "label", accept=0.9), blobs(seed=101)
+    rows = result.predict(new)
+    assert rows.prediction_accepted.sum() > 200
+    assert (rows.predicted_label == truth)[rows.prediction_accepted].mean() >= 0.9
+    assert "300 labels that it assumes" in str(result)
+
+
+@pytest.mark.parametrize("alone", [True, False])
+def test_the_audit_rows_alone_give_a_figure_and_the_others_alone_none(started, alone):
+    rows = started[0].predictions
+    result = with_labels(
+        *started, (rows.review_priority <= 60) & (rows.review_reason.eq("audit") == alone)
+    )
+    assert result.summary["sample"]["audit"] == (6 + 15) * alone
+    assert result.summary["sample"]["rows_needed"] == (0 if alone else 4)
+
+
+def test_a_frame_that_is_sorted_or_loses_its_keys_keeps_its_sample():
+    frame, truth = blobs(labels=80)
+    result = followed(label_table(frame, "label"), truth, 20)
+    for rows in (
+        result.predictions.sort_values("predicted_label"),
+        result.predictions.drop(columns="row_key"),
+    ):
+        assert label_table(rows).accuracy == pytest.approx(result.accuracy)
 
 
 def test_later_labels_do_not_excuse_the_top_of_a_sorted_file():

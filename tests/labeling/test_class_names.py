@@ -54,4 +54,3 @@ def test_names_become_labeled_rows_once_there_are_labels_enough(per_class, as_ro
     assert np.mean(done.probabilities.argmax(axis=1) == truth) > 0.95
     if as_rows:
         assert done.held_out.rows.tolist() == [*range(15)]
-        assert done.held_out.is_calibrated

@@ -58,6 +58,14 @@ def test_without_a_model_the_interval_is_jeffreyss(right, n):
     )
 
 
+def test_the_interval_narrows_with_the_root_of_the_labels():
+    truth = np.random.default_rng(0).integers(2, size=200_000)
+    ends = [
+        audit_of(np.full(200_000, 0.6), truth, first_rows(n, 200_000)).right() for n in (100, 6400)
+    ]
+    assert (ends[0].high - ends[0].low) / (ends[1].high - ends[1].low) == pytest.approx(8, rel=0.15)
+
+
 def test_with_random_labels_alone_every_label_weighs_alike():
     truth = (np.arange(100) % 3 == 0).astype(int)
     audit = audit_of(np.full(100, 0.9), truth, first_rows(70, 100))
@@ -166,7 +174,7 @@ def test_labels_are_in_turn_where_they_crowd_at_the_top_of_a_queue():
     assert (draws["0"], draws["3"]) == (Draw(DOUBT, 1), Draw(AUDIT, 1, 1 / 500, 997))
     for count in 50, 600, 950:
         assert len(in_turn([old], {*rng.choice(old.keys, count, replace=False)}, ())) < count / 10
-    assert not in_turn([old], {*old.keys[3:200:4]}, ())
+    assert [*in_turn([old], {*old.keys[3:200:4]}, ())] == old.keys[3:200:4]
 
 
 def test_every_expert_of_the_default_has_plain_words():

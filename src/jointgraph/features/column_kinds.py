@@ -122,10 +122,11 @@ def id_column(table: Table, named: str | None) -> str | None:
     """Return the named column, or the first that looks like an id and differs in every row."""
     if named:
         return table.find(named)
-    distinct = (
-        n for n, cells in table.columns.items() if len({*map(fold, cells), ""}) > len(cells)
-    )
-    return next((name for name in distinct if _guess(name, table.columns[name]) == "id"), None)
+    for name, cells in table.columns.items():
+        is_id = len({*cells}) == len(cells) and _guess(name, cells) == "id"
+        if is_id and len({*map(fold, cells), ""}) > len(cells):
+            return name
+    return None
 
 
 def _guess(name: str, cells: list[str]) -> str:

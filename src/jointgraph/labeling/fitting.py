@@ -85,7 +85,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
     profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
     values, outlook = _class_values(request), Outlook.of(figures.audit) if figures.audit else None
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
-    model = replace(model, checks=figures.cuts, accept=options.accept, outlook=outlook)
+    model = replace(model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook)
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
     order, queue = queue_of(request, done)
     rows = replace(_predictions(request, done, flags, order), queue=queue)

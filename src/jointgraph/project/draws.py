@@ -13,6 +13,7 @@ PICKED = "picked"
 """A person chose the row, out of turn."""
 LEAST_FILLED = 1 / 3
 """The share of a queue's top that has labels, if someone went through it."""
+LEAST_ALONE = 3
 
 
 class Draw(NamedTuple):
@@ -80,5 +81,11 @@ def _top(queue: Queue, answered: set[str], closed: Collection[str]) -> tuple[flo
     """Return how clearly the answers crowd at the queue's top, and the places that they reach."""
     places = [place for place, key in enumerate(queue.keys) if key not in closed]
     least = max(LEAST_FILLED, sqrt(len(answered) / max(queue.pool, len(answered))))
-    excess = np.cumsum([0, *((queue.keys[place] in answered) - least for place in places)])
-    return float(excess.max()), places[: excess.argmax()]
+    audited = [place for place in places if queue.chances[place]]
+    tops = []
+    for each in places, audited:
+        excess = np.cumsum([0, *((queue.keys[place] in answered) - least for place in each)])
+        tops.append((float(excess.max()), each[: excess.argmax()]))
+    # Someone who only wants the figures may label the audit rows alone.
+    is_alone = tops[1][0] > tops[0][0] and len(tops[1][1]) >= max(LEAST_ALONE, len(answered) / 2)
+    return tops[is_alone]

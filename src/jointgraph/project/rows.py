@@ -26,7 +26,9 @@ def start_rows(record: Record, file: Table, label: str) -> Matched:
     """Give a record that has no rows those of the file, under the keys that it shows."""
     table = without_own_columns(file, label)
     record.set_rows(keys := completed(keys_shown(file), table, label), table, is_file=True)
-    record.add_arrivals(key for key, own in zip(keys, keys_shown(file), strict=True) if key != own)
+    if record.last_round:  # a frame's, which has its rows apart
+        known = {*keys_shown(file), *record.guesses(label), *record.latest(label)}
+        record.add_arrivals(key for key in keys if key not in known)
     return record, Comparison(record, file, None), [*keys]
 
 

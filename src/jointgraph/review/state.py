@@ -80,7 +80,8 @@ class ReviewState:
         return row
 
     def is_audit(self, row: int) -> bool:
-        return self.y[row] == UNLABELED and self._draw(row).reason == AUDIT
+        """It stays one with its label, which a suggestion must not turn into the prediction."""
+        return self._draw(row).reason == AUDIT
 
     def _draw(self, row: int, is_asked: bool = True) -> Draw:
         """Return why the row was shown, or else what its place in the queue makes it."""

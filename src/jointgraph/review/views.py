@@ -50,7 +50,7 @@ class Views:
             "fitted": fit is not None,
             "audit": None,
         }
-        hidden = {"audit": sentences.WHY_HIDDEN, "likely": [], "nearest": [], "flags": []}
+        hidden = {"audit": sentences.WHY_HIDDEN, "nearest": [], "flags": []}
         return card | hidden if self.state.is_audit(row) else card
 
     def suspects(self) -> list[View]:
@@ -86,6 +86,8 @@ class Views:
 
     def _likely(self, row: int) -> list[View]:
         """Until the first fit is in, the folder's own prediction stands in."""
+        if self.state.is_audit(row):
+            return []
         offered = {class_key(name): name for name in self.state.offered()}
         if fit := self.state.fit:
             pairs = zip(fit.likely[row].tolist(), fit.chances[row].tolist(), strict=True)

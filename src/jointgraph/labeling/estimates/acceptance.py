@@ -24,7 +24,7 @@ class ConfidenceCuts:
     shown: Vector
 
     @classmethod
-    def of(cls, audit: Audit) -> Self:
+    def of(cls, audit: Audit, for_new_rows: bool = False) -> Self:
         """Test the cuts in a fixed order, so that trying many adds no risk.
 
         It starts where the confidence alone gives the test its best chance, and goes down until one
@@ -32,8 +32,8 @@ class ConfidenceCuts:
         """
         confidence, weights = audit.chance_of(audit.predicted), audit.weights
         is_wrong = audit.y != audit.predicted  # a skipped row too
-        rows = audit.is_open if audit.is_open.any() else ~audit.is_open
-        cuts = np.unique(np.quantile(confidence[rows], np.arange(CUTS) / CUTS, method="lower"))
+        rows = audit.is_open + for_new_rows * audit.held
+        cuts = np.unique(np.quantile(confidence[rows > 0], np.arange(CUTS) / CUTS, method="lower"))
         places = np.searchsorted(cuts, confidence, side="right")
 
         def above(values: Any) -> Vector:
@@ -42,11 +42,14 @@ class ConfidenceCuts:
         stands_for = np.bincount(weights.drawn, weights.stands_for, len(confidence))
         sampled = np.maximum(above(stands_for), 1e-9)
         n = sampled**2 / np.maximum(above(stands_for**2 / audit.worth), 1e-9)
-        shown = lower_bound(n * (1 - above(stands_for * is_wrong) / sampled).clip(0), n)
-        size = above(rows)
-        if audit.is_open.any():
-            pool = above(audit.since + audit.is_open - audit.unknown)
-            shown = (shown * pool - above(audit.since * ~is_wrong)) / size
+        right = (1 - above(stands_for * is_wrong) / sampled).clip(0)
+        pool, size = above(audit.since + audit.is_open - audit.unknown), above(rows)
+        known = above((for_new_rows * audit.held - audit.since) * ~is_wrong)
+        if for_new_rows:  # the whole table is a sample of them, and is known but for the pool
+            n = 1 / (np.square(pool / size) / np.maximum(n, 1e-9) + 1 / (size * audit.worth.min()))
+            shown = lower_bound(n * ((right * pool + known) / size).clip(0, 1), n)
+        else:
+            shown = (lower_bound(n * right, n) * pool + known) / size
         start = lower_bound(n * above(rows * confidence) / size, n).argmax()
         return cls(cuts[start::-1], np.minimum.accumulate(shown[start::-1]))
 

@@ -34,6 +34,11 @@ def warn(figures: Figures) -> None:
                 labels,
                 cause,
             )
+    if figures.is_useless:
+        log.warning(
+            "The model is no better than always guessing the most common class, as far as these "
+            "labels show"
+        )
     if done.held_out:
         _warn_of_labels(request, done, done.held_out)
     elif request.groups is not None:

@@ -67,10 +67,11 @@ class Audit:
     def right(self) -> Estimate:
         """Count the unlabeled rows that are predicted right.
 
-        The high end allows for errors that fall in proportion to the labels that a fold lacks.
+        The last fit has more labels than any fold's, and so may make that many fewer errors. This
+        matters while labels are few, so it adds at most half to the interval's upper side.
         """
         value, low, high = self.count(self.predicted)
-        high += float(self.is_open.sum() - high) / self.folds
+        high += min(float(self.is_open.sum() - high) / self.folds, (high - value) / 2)
         return Estimate(value, low, max(high, self.plain.count(self.predicted).high))
 
     def total(self, of: int, among: Mask) -> Estimate:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
-from scipy.stats import fisher_exact, rankdata, zscore
+from scipy.stats import fisher_exact, mannwhitneyu, rankdata, zscore
 
 from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
 from jointgraph.features.column_kinds import CATEGORY, NUMERIC, REPEATED_IDS
@@ -62,9 +62,12 @@ class FairnessCheck:
         reasons[[*request.draws]] = [draw.reason for draw in request.draws.values()]
         is_labeled = self.done.y != UNLABELED
         came, picked = is_labeled & (reasons == ""), is_labeled & (reasons == PICKED)
-        of_table = self._earlier(came) or self._unlike(came) or self._unfamiliar(came)
+        # Labels that have passed stay fair if the table is sorted later.
+        has_passed = any(e["interval"] and not e.get("unfair") for e in request.history[-1:])
+        in_order = not has_passed or bool(request.arrivals[came].any())
+        of_table = self._earlier(came) or self._unlike(came, in_order) or self._unfamiliar(came)
         of_table = of_table or self._refuted(came, request.audited)
-        assumed = came & (not of_table)
+        assumed = came & (not of_table and came.sum() >= MIN_LABELS)
         of_picks = self._unlike(picked) or self._by_confidence(picked)
         of_picks = of_picks or self._refuted(picked, assumed | request.audited)
         assumed |= picked & (not of_picks and picked.sum() >= MIN_LABELS)
@@ -78,7 +81,7 @@ class FairnessCheck:
             return request.history[-1].get("cause")
         return None
 
-    def _unlike(self, part: Mask) -> str | None:
+    def _unlike(self, part: Mask, in_order: bool = True) -> str | None:
         """Compare the labels with all other rows that came with theirs, labeled since or not."""
         request, X, rows = self.request, self.X, np.argsort(self.request.ranks)
         rows = rows[np.isin(request.arrivals[rows], request.arrivals[part])]
@@ -95,7 +98,9 @@ class FairnessCheck:
             self.featurizer.profiles(request.data.table, each) for each in (labeled, others)
         )
         columns, labels, advice = self.featurizer.columns, request.data.y[part], ADVICE
-        is_sorted = bool(1 < len(np.unique(labels)) > np.count_nonzero(np.diff(labels)))
+        is_sorted = in_order and bool(
+            1 < len(np.unique(labels)) > np.count_nonzero(np.diff(labels))
+        )
         if cause := differences(old, new, ("the labeled rows", "the others")):
             advice += ". If a column itself is at fault, mend it or --ignore it" * (
                 len(columns) > 1
@@ -109,7 +114,7 @@ class FairnessCheck:
         return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
 
     def _other_classes(self, labeled: Indices, others: Indices, is_sorted: bool) -> str | None:
-        """Go by the predictions. Sorted labels need them to show that the rest is not sorted."""
+        """Go by the predictions. A sorted stretch of labels needs them to show an unsorted rest."""
         done, held_out = self.done, self.done.held_out
         labeled, others = (
             rows[done.is_held_out[rows] | (done.y[rows] == UNLABELED)] for rows in (labeled, others)
@@ -125,7 +130,8 @@ class FairnessCheck:
                 f"{self.request.data.classes[c]!r} is likely in {ours[:, c].mean():.0%} of the "
                 f"labeled rows, and in {theirs[:, c].mean():.0%} of the others"
             )
-        if not is_sorted:
+        distances = (abs(rows - np.median(labeled)) for rows in (labeled, others))
+        if not is_sorted or mannwhitneyu(*distances).pvalue > SUSPICIOUS:
             return None
         places = zscore(rankdata(others))
         if np.any(abs(places @ theirs) > 4 * np.sqrt(len(others)) * theirs.std(axis=0) + 1e-6):

@@ -15,7 +15,6 @@ from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.estimates.sampling import Weights, weights_of
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
-from jointgraph.methods.committee.held_out import MIN_LABELS
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Figures:
     def weights(self) -> Weights:
         request, is_held = self.request, self.done.is_held_out | (self.done.held_out is None)
         counted = request.audited | (is_held & self.fairness.assumed)
-        counted &= is_held | self.is_open
+        counted = counted & (is_held | self.is_open) if self.is_open.any() else is_held
         return weights_of(counted, self.is_open, request.draws, request.arrivals, request.ranks)
 
     @cached_property
@@ -52,12 +51,14 @@ class Figures:
 
     @property
     def rows_needed(self) -> int | None:
-        """Of the queue, until there are figures. None if it never gives any."""
+        """Of the queue, until there are figures. None if its rows are not what is lacking."""
         draws, share = self.weights.draws_needed, self.request.audit_share
-        if draws and not share:
+        if self.audit:
+            return 0
+        if not (draws and share):
             return None
-        rows = ceil(draws / share - 1e-9) if draws else 0
-        return min(max(rows, MIN_LABELS * (not self.done.held_out)), int(self.is_open.sum()))
+        owed = min(draws, int(np.sum(self.request.audited & self.is_open & ~self.request.skipped)))
+        return owed + ceil((draws - owed) / share - 1e-9)
 
     @cached_property
     def accuracy(self) -> Estimate | None:
@@ -102,4 +103,12 @@ class Figures:
     @cached_property
     def cuts(self) -> ConfidenceCuts | None:
         """A model that only names the commonest class would have every other class accepted too."""
-        return ConfidenceCuts.of(self.audit) if self.audit and not self.is_useless else None
+        if not self.audit or self.is_useless or not self.is_open.any():
+            return None
+        return ConfidenceCuts.of(self.audit)
+
+    @property
+    def cuts_for_new_rows(self) -> ConfidenceCuts | None:
+        if not self.audit or self.is_useless:
+            return None
+        return ConfidenceCuts.of(self.audit, for_new_rows=True)

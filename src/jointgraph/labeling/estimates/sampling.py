@@ -37,6 +37,10 @@ def weights_of(
 
     A `counted` row that is no audit row is taken as drawn from the rows that came with it.
     """
+    if not is_open.any():
+        return Weights(
+            np.flatnonzero(counted), np.ones(counted.sum()), np.zeros(len(counted)), 1, 0
+        )
     came = np.flatnonzero(~is_open & ~np.isin(np.arange(len(is_open)), [*draws]))
     taken = np.r_[came[np.argsort(ranks[came])], [*draws]].astype(int)
     time = np.full(len(is_open), len(taken))
@@ -54,7 +58,7 @@ def weights_of(
     pools, unlabeled = np.sum(covers.T * left, axis=0), np.bincount(batch, is_open)
     shares = covers.T * (covers @ unlabeled / (pools * np.maximum(pools - 1, 1)))
     # A draw from a part of the table covers that part as well as several from all of it would.
-    counts = len(is_open) / (covers @ np.bincount(batch)) @ covers
+    counts = len(is_open) / (covers @ np.bincount(batch)) * ~is_open[drawn] @ covers
     totals = np.where(counts > LEAST_DRAWS - 1e-6, shares.sum(axis=1), 0)
     shares /= np.where(totals > 0, totals, np.inf)[:, None]
 

@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+from jointgraph.labeling.estimates.sampling import LEAST_DRAWS
 from jointgraph.tables.table import shorten
 
 START, USELESS, UNKNOWN, MEASURED = "start", "useless", "unknown", "measured"
@@ -34,9 +35,7 @@ def verdict(summary: Summary) -> Verdict:
     basis = _basis(summary) if summary["interval"] else [_why_unknown(summary)]
     wanted = summary["accept"] and summary["predicted"]
     if summary["useless"]:
-        headline = (
-            "No better than always guessing the most common class, as far as the labels show."
-        )
+        headline = "No better than guessing."
         advice = (
             "Do not use its predictions: label more rows, or add columns that tell the "
             "classes apart."
@@ -45,7 +44,7 @@ def verdict(summary: Summary) -> Verdict:
             USELESS, headline, basis, answers + ["No row is accepted."] * bool(wanted), advice
         )
     if not summary["interval"]:
-        answers += ["No row is accepted until it is."] * bool(wanted)
+        answers += ["No row is accepted until the accuracy is known."] * bool(wanted)
         return Verdict(UNKNOWN, "Accuracy unknown.", basis, answers, _to_measure(summary))
     answers += _of_accepted(summary) if wanted else []
     if summary["options"]["balanced"]:
@@ -73,24 +72,36 @@ def _basis(summary: Summary) -> list[str]:
             f"{sample['skipped']:,} audit rows have no label, so the interval counts them as wrong "
             "at its low end and as right at its high end. Label them to narrow it."
         )
+    if unknown := max(sample["unknown"] - sample["skipped"], 0):
+        lines.append(
+            f"It also allows for about {unknown:,} rows that could not be drawn, as they were "
+            "added or skipped."
+        )
     return lines
 
 
 def _why_unknown(summary: Summary) -> str:
-    why = (
-        "the labeled rows are no fair sample of"
-        if summary["unfair"]
-        else "too few labels speak for"
-    )
-    return f"Predicted {summary['predicted']:,} rows, with an accuracy that is not known, since {why} them."
+    sample, why = summary["sample"], "too few labels speak for them"
+    if summary["unfair"]:
+        why = "the labeled rows are no fair sample of them"
+    elif sample["rows_needed"] and sample["audit"] + sample["assumed"]:
+        why = f"{sample['unknown']:,} of them came after the labels"
+    rows = summary["predicted"]
+    return f"Predicted {rows:,} rows, with an accuracy that is not known, since {why}."
 
 
 def _to_measure(summary: Summary) -> str:
-    if (rows := summary["sample"]["rows_needed"]) is None:
-        return "It takes audit rows to measure it, so leave out --audit 0."
-    if rows == summary["predicted"]:
-        return "To measure it before every row has a label, run with --audit 1 and label ten."
-    return f"Label {rows:,} more rows of the queue, in the order of review_priority, to measure it."
+    rows, left = summary["sample"]["rows_needed"], summary["predicted"]
+    if summary["options"]["audit"] == 0:
+        return "It takes audit rows to measure it, so run with --audit 0.25."
+    if rows is None or not (summary["held_out"] or rows > LEAST_DRAWS):
+        groups = ", in several groups" * bool(summary["options"]["group"])
+        return f"To measure it, more classes need two labels or more{groups}."
+    if rows < left:
+        return f"Label {rows:,} more rows of the queue, by review_priority, to measure it."
+    if left > LEAST_DRAWS:
+        return f"To measure it before all have labels, run with --audit 1 and label {LEAST_DRAWS}."
+    return "Too few rows are left to measure it, so label them all."
 
 
 def _of_accepted(summary: Summary) -> list[str]:
@@ -103,6 +114,8 @@ def _of_accepted(summary: Summary) -> list[str]:
             + (
                 f"About {needed:,} more rows of the queue would, if the confidence holds."
                 if needed
+                else "That takes audit rows, so run with --audit 0.5."
+                if summary["options"]["audit"] == 0
                 else "That would take labels for over half of the rows, so ask for less."
             )
         ]

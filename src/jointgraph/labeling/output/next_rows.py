@@ -20,10 +20,14 @@ ROWS, ROWS_PER_CLASS = 100, 2
 MOST_COLUMNS, MOST_CHARACTERS, PICTURE_SIDE = 30, 2000, 120
 
 
+def asked_for(predictions: Predictions) -> list[int]:
+    return predictions.review_order[: max(ROWS, ROWS_PER_CLASS * len(predictions.classes))].tolist()
+
+
 def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions) -> None:
     """Every cell is stored as text, so a spreadsheet neither evaluates nor rounds it."""
     table, classes, used = request.data.table, request.data.classes, request.kinds.used
-    rows = predictions.review_order[: max(ROWS, ROWS_PER_CLASS * len(classes))].tolist()
+    rows = asked_for(predictions)
     columns = {row_column(table): [str(row + 1) for row in rows]}
     if id := id_column(table, request.options.id):
         columns[id] = [table.columns[id][row] for row in rows]

@@ -12,6 +12,7 @@ from scipy import sparse
 from jointgraph.arrays import UNLABELED, Indices, Labels
 from jointgraph.labeling.output import sentences
 from jointgraph.labeling.output.content import Content
+from jointgraph.labeling.output.next_rows import asked_for
 from jointgraph.labeling.output.picture import draw
 from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
@@ -83,6 +84,12 @@ class _Page:
     def content(self) -> Content:
         return Content(self.request)
 
+    @cached_property
+    def _hidden(self) -> set[int]:
+        """The workbook's audit rows."""
+        rows = asked_for(self.rows)
+        return {row for row in rows if self.rows.reasons[row] == AUDIT}
+
     def describe(self, row: int) -> dict[str, Any]:
         """Describe a row so that a reader can find it and judge it."""
         table, names = self.request.data.table, [*self.rows.classes, ""]
@@ -92,12 +99,12 @@ class _Page:
             "id": table.columns[id_column][row] if id_column else "",
             "content": self.content.brief(row),
             "row": row,
-            "label": names[self.rows.labels[row]],
+            "label": "" if row in self._hidden else names[self.rows.labels[row]],
             "runner_up": names[self.rows.runner_up[row]],
             "confidence": self.rows.confidence[row],
             "given": self.done.y[row] != UNLABELED,
             "flags": self.rows.flags_of(row),
-            "is_audit": self.rows.reasons[row] == AUDIT,
+            "is_audit": row in self._hidden,
         }
 
     def thumbnail(self, row: int) -> str | None:
@@ -195,6 +202,10 @@ class _Page:
         labeled = self.done.y[rows] != UNLABELED
         drawn = draw(points, graph, labeled)
         places = np.rint(15 + drawn.positions * [870, 530]).astype(int).tolist()
+        colors = [
+            OTHER_COLOR if r in self._hidden else c
+            for r, c in zip(rows.tolist(), colors, strict=True)
+        ]
         nodes = [
             self.describe(rows[at]) | {"x": x, "y": y, "color": colors[at]}
             for at, (x, y) in zip(drawn.rows, places, strict=True)

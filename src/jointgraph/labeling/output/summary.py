@@ -73,6 +73,7 @@ def _sample(figures: Figures) -> dict[str, Any]:
         "audit": int(np.sum(is_audit & ~is_skipped)),
         "skipped": int(is_skipped.sum()),
         "assumed": int(np.sum(~is_audit)),
+        "unknown": round(float(np.sum(1 - figures.weights.in_pool[figures.is_open]))),
         "rows_needed": figures.rows_needed,
     }
 

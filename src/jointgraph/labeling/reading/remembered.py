@@ -39,7 +39,9 @@ def after(options: Options, earlier: Options, table: Table) -> Options:
     for role in ROLES:
         kept[role] = [name for name in getattr(earlier, role) if name_key(name) in free]
     if said := [
-        _as_typed(name, value) for name, value in kept.items() if value and name != "image_folder"
+        _as_typed(name, value)
+        for name, value in kept.items()
+        if (value or name == "audit") and name != "image_folder"
     ]:
         log.info("Kept from the earlier run: %s", ", ".join(said))
     return replace(options, **kept | {role: kept[role] + getattr(options, role) for role in ROLES})
