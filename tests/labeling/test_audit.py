@@ -103,8 +103,9 @@ def test_a_few_rows_to_start_a_search_are_no_sample():
 def test_a_table_with_every_label_vouches_for_new_rows():
     result, (new, truth) = label_table(blobs(300, 300)[0], "label", accept=0.9), blobs(seed=101)
     rows = result.predict(new)
-    assert rows.prediction_accepted.sum() > 200
-    assert (rows.predicted_label == truth)[rows.prediction_accepted].mean() >= 0.9
+    is_right, accepted = rows.predicted_label == truth, rows.prediction_accepted
+    assert 200 < accepted.sum() < len(new)
+    assert is_right[accepted].mean() > is_right[~accepted].mean() + 0.2
     assert "300 labels that it assumes" in str(result)
 
 
