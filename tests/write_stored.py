@@ -2,8 +2,9 @@
 
     git archive COMMIT src | tar -x -C OLD && PYTHONPATH=OLD/src python tests/write_stored.py 5
 
-The number is that release's format of model.npz. It works in a scratch folder and then deletes
-that, so every path in the files leads nowhere, as on another computer.
+The number is that release's format of model.npz, or 0 for its project.sqlite alone.
+It works in a scratch folder and then deletes that, so every path in the files leads nowhere, as
+on another computer.
 """
 
 import json
@@ -98,6 +99,19 @@ def pending():
     keep("pending")
 
 
+def record():
+    """Two rounds by the queue, of which the second passes over an audit row and adds two rows."""
+    run("label tickets.csv --label label --ignore channel --seed 3 --out record")
+    rows = read("record/predictions.csv")
+    rows.loc[rows.review_priority.isin([*"134567"]), "label"] = rows.predicted_label
+    rows.to_csv("record/predictions.csv", index=False)
+    read("new.csv")[:2].drop(columns=["size", "place"]).to_csv("more.csv", index=False)
+    run("label record --add more.csv")
+    (folder := TESTS / "project/format_1").mkdir()
+    for name in "project.sqlite", "predictions.csv", "summary.json":
+        shutil.copy(Path("record", name), folder)
+
+
 def pictures():
     import transformers
 
@@ -142,7 +156,7 @@ if __name__ == "__main__":
     SCRATCH.mkdir()
     os.chdir(SCRATCH)
     tables()
-    rounds()
+    record() if FORMAT == 0 else rounds()
     if FORMAT >= 4:
         answers = "--accept 0.5 --balanced" * (FORMAT >= 5)
         model("all-kinds", f"wide.csv --label label --classes classes.txt {answers}", "new.csv")

@@ -47,6 +47,19 @@ def test_a_folder_goes_on_with_its_rows_options_history_and_links(desk, old, nam
         assert not [*desk.out.glob("*edited*")]
 
 
+def test_a_record_of_format_1_has_its_rows_labels_draws_and_history(desk, root):
+    stored = root / "tests/project/format_1"
+    desk.out.mkdir()
+    shutil.copy(stored / "project.sqlite", desk.out)
+    desk.run(desk.out)
+    for name in "id", "text", "label", "row_key":
+        assert column(desk.read(), name) == column(desk.read(stored / "predictions.csv"), name)
+    before, after = (json.loads((f / "summary.json").read_text()) for f in (stored, desk.out))
+    assert after["options"].items() >= before["options"].items()
+    assert after["history"][0] == before["history"][0]
+    assert [after["sample"][key] for key in ("audit", "skipped", "assumed")] == [1, 1, 30]
+
+
 def test_the_first_table_does_not_undo_an_old_folders_correction(desk, old, root):
     rows, _ = old("5/two-rounds")
     for _ in range(2):

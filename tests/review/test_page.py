@@ -92,16 +92,25 @@ def test_from_a_table_without_labels_to_a_model(review, tmp_path):
     words = ["refund for the invoice", "the app has a crash"]
     lines = [f"{words[n % 2]} on day {n} <script>{n}" for n in range(80)]
     (table := tmp_path / "mail.csv").write_text(content := "\n".join(["text", *lines]))
-    process, page = review(table)
+    process, page = review(table, "--audit", 1)
     expect(page.locator("#card .text")).to_contain_text("<script>")
+    expect(page.locator("#fit")).to_contain_text("Nothing is predicted")
     given = {}
     for _ in range(2):
         for _ in range(10):
             row = type_label(page, truth(shown(page)))
             given[row] = truth(row)
-        expect(page.locator("#fit")).to_contain_text(f"from {len(given)} labels")
+        expect(page.locator("#fit")).to_contain_text(f"{len(given)} audit rows")
     expect(page.locator("#fit svg")).to_be_visible()
+    expect(page.locator("#card")).to_contain_text("No prediction is shown")
+    page.keyboard.press("Enter")
+    assert page.locator("#context li, .predicted").count() == 0
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 0
 
+    process, page = review(table, "--audit", 0)
+    expect(page.locator("#fit")).to_contain_text("should be right")
+    expect(page.locator("#progress")).to_contain_text("20 of 80")
     skipped = shown(page)
     page.keyboard.press("s")
     expect(page.locator("#message")).to_contain_text("Skipped")

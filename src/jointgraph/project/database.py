@@ -17,7 +17,7 @@ SCHEMA = f"""
     CREATE TABLE labels (id INTEGER PRIMARY KEY, key TEXT, label_column TEXT, classes TEXT,
         action TEXT, source TEXT, round INTEGER);
     CREATE TABLE draws (id INTEGER PRIMARY KEY, key TEXT, label_column TEXT, reason TEXT,
-        round INTEGER, chance REAL, pool INTEGER, sureness REAL);
+        round INTEGER, chance REAL, pool INTEGER, sureness REAL, last_label INTEGER);
     CREATE TABLE arrivals (round INTEGER, keys BLOB);
     CREATE TABLE rounds (id INTEGER PRIMARY KEY, label_column TEXT, last_label INTEGER);
     CREATE TABLE queues (round INTEGER PRIMARY KEY, label_column TEXT, reason TEXT, keys BLOB,

@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from math import inf
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -155,15 +156,18 @@ class Record(Database):
         drawn = ((key, column, *draw) for key, draw in (draws or {}).items())
         self.write(
             ("INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows),
-            ("INSERT INTO draws VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", drawn),
+            (f"INSERT INTO draws VALUES (NULL, {'?, ' * 7}(SELECT MAX(id) FROM labels))", drawn),
         )
 
-    def draws(self, column: str) -> dict[str, Draw]:
+    def draws(self, column: str, until: float = inf) -> dict[str, Draw]:
         """Return them in their order. An audit row stays one, however it is answered later."""
         draws, column = dict[str, Draw](), name_key(column)
-        for found in self.scan("draws", "label_column, key, reason, round, chance, pool, sureness"):
-            for _, its, key, *draw in found:
-                if its == column and (key not in draws or draws[key].reason != AUDIT):
+        for found in self.scan(
+            "draws", "last_label, label_column, key, reason, round, chance, pool, sureness"
+        ):
+            for _, last, its, key, *draw in found:
+                is_open = key not in draws or draws[key].reason != AUDIT
+                if its == column and (last or 0) <= until and is_open:
                     draws.pop(key, None)
                     draws[key] = Draw(*draw)
         return draws

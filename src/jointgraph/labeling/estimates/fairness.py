@@ -136,7 +136,9 @@ class FairnessCheck:
         places = zscore(rankdata(others))
         if np.any(abs(places @ theirs) > 4 * np.sqrt(len(others)) * theirs.std(axis=0) + 1e-6):
             return "the other rows' predictions change along the file"
-        if held_out.balanced_accuracy < (1 + 1 / len(np.unique(held_out.labels))) / 2:
+        if (
+            held_out.balanced_accuracy < (1 + 2 / len(np.unique(held_out.labels))) / 3
+        ):  # near chance
             return "the predictions are too weak to show that the other rows have the same classes"
         return None
 

@@ -59,7 +59,7 @@ def verdict(summary: Summary) -> Verdict:
 
 def _basis(summary: Summary) -> list[str]:
     count, (low, high), sample = summary["predicted"], summary["interval"], summary["sample"]
-    parts = [f"{sample['audit']:,} audit rows, which were drawn at random"] * bool(sample["audit"])
+    parts = [f"{_rows(sample['audit'], 'audit ')}, drawn at random"] * bool(sample["audit"])
     if sample["assumed"]:
         parts.append(f"{sample['assumed']:,} labels that it assumes to be a random sample")
     lines = [
@@ -69,15 +69,18 @@ def _basis(summary: Summary) -> list[str]:
     ]
     if sample["skipped"]:
         lines.append(
-            f"{sample['skipped']:,} audit rows have no label, so the interval counts them as wrong "
-            "at its low end and as right at its high end. Label them to narrow it."
+            f"The interval counts {_rows(sample['skipped'], 'skipped audit ')} as wrong at its low "
+            "end, and as right at its high end. Labels there would narrow it."
         )
     if unknown := max(sample["unknown"] - sample["skipped"], 0):
         lines.append(
-            f"It also allows for about {unknown:,} rows that could not be drawn, as they were "
-            "added or skipped."
+            f"It allows for about {_rows(unknown, 'added or skipped ')} that no draw could reach."
         )
     return lines
+
+
+def _rows(count: int, kind: str) -> str:
+    return f"{count:,} {kind}row{'s' * (count != 1)}"
 
 
 def _why_unknown(summary: Summary) -> str:

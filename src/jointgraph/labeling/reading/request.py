@@ -117,14 +117,15 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         _class_to_find(data, options.find, is_new) if options.find else None,
         earlier,
         record.history(data.label),
-        _draws(record, keys, data, actions == SKIPPED),
+        _of_rows(
+            record.draws(data.label, last_event), keys, (actions == SKIPPED) | (data.y != UNLABELED)
+        ),
         np.array([*map(record.arrivals.get, keys, repeat(0))]),
     )
 
 
-def _draws(record: Record, keys: list[str], data: LabeledTable, skipped: Mask) -> dict[int, Draw]:
+def _of_rows(draws: dict[str, Draw], keys: list[str], is_answered: Mask) -> dict[int, Draw]:
     """A row whose label was taken back is in the pool again, unless it is an audit row."""
-    draws, is_answered = record.draws(data.label), skipped | (data.y != UNLABELED)
     rows = {key: row for row, key in enumerate(keys) if key in draws}
     found = ((rows[key], draw) for key, draw in draws.items() if key in rows)
     return {row: draw for row, draw in found if is_answered[row] or draw.reason == AUDIT}
