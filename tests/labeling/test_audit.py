@@ -164,6 +164,15 @@ def test_rows_that_are_picked_for_being_right_or_wrong_bias_nothing(started, is_
     assert holds(result, truth)
 
 
+def test_rows_that_are_picked_by_their_confidence_are_no_sample_and_random_ones_are():
+    frame, truth = blobs(labels=30)
+    rows = (first := label_table(frame, "label")).predictions
+    least = rows.confidence[30:].rank().reindex(rows.index)
+    for chosen, assumed in (least.between(100, 180), 30), (least.notna() & (rows.index < 110), 110):
+        sample = with_labels(first, truth, chosen).summary["sample"]
+        assert sample["assumed"] == pytest.approx(assumed, abs=3)
+
+
 def test_added_rows_get_no_figure_from_earlier_labels_and_leave_the_gains(started):
     result, truth = followed(followed(*started, 40), started[1], 40), started[1]
     new, noise = blobs(500, seed=101)[0], np.random.default_rng(0).integers(3, size=500)

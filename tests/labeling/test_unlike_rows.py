@@ -109,6 +109,16 @@ def test_fair_labels_may_be_sorted(result):
     assert sorted_.accuracy == pytest.approx(result.accuracy)
 
 
+@pytest.mark.parametrize("is_sorted", [True, False])
+def test_labels_with_other_shares_of_the_classes_are_no_sample(is_sorted):
+    """The columns overlap too much to tell."""
+    rng, truth = np.random.default_rng(0), np.arange(1200) // 600
+    frame = pd.DataFrame(rng.normal(size=(1200, 8)) + 0.6 * truth[:, None]).assign(label=truth)
+    frame = labeled(frame, range(510, 630) if is_sorted else range(420, 630))
+    result = label_table(frame if is_sorted else frame.sample(frac=1, random_state=0), "label")
+    assert result.accuracy is None
+
+
 def machines():
     """Each machine has its own class and readings, so the readings say nothing of a new one."""
     rng = np.random.default_rng(0)
