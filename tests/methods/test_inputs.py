@@ -26,7 +26,11 @@ CACHING = {
 
 
 def test_the_planner_offers_what_the_inputs_hold():
-    assert OFFERED["methods"] == {field.name for field in fields(Inputs)} - {"groups"}
+    assert OFFERED["methods"] == {field.name for field in fields(Inputs)} - {
+        "groups",
+        "audited",
+        "reweigh",
+    }
 
 
 def test_a_subset_takes_features_labels_and_edges_alike():
