@@ -19,10 +19,10 @@ from workloads import ROOT
 
 from jointgraph.tables.spreadsheet import write_csv
 
-WITHOUT_RECORD, ROWS, REPEATS = "9a54054", 200_000, 3
+WITHOUT_RECORD, ROWS, LABELS, REPEATS = "9a54054", 200_000, 100_000, 3
 
 
-def write_table(path: Path, labels: int) -> list[str]:
+def write_table(path: Path) -> list[str]:
     """Write ids, six numbers and a category. That fits quickly, so the record's share is large."""
     rng = np.random.default_rng(0)
     truth = rng.integers(5, size=ROWS)
@@ -30,7 +30,7 @@ def write_table(path: Path, labels: int) -> list[str]:
     columns |= {"id": 10**12 + np.arange(ROWS), "kind": rng.choice([*"abcd"], ROWS)}
     classes = [f"class {number}" for number in truth]
     cells = {name: [*map(str, column)] for name, column in columns.items()}
-    write_csv(path, cells | {"label": classes[:labels] + [""] * (ROWS - labels)})
+    write_csv(path, cells | {"label": classes[:LABELS] + [""] * (ROWS - LABELS)})
     return classes
 
 
@@ -52,20 +52,16 @@ def main(scratch: Path) -> None:
     sources = {"with": ROOT / "src", "without": scratch / "src"}
     for source in sources.values():  # compiles the loops
         next(rounds(source, ROOT / "examples/tickets.csv", scratch / f"warm-{source.parent.name}"))
-    for labels in 1_000, 100_000:
-        classes = write_table(table, labels)
-        turns = [
-            [
-                [*rounds(sources[name], table, scratch / f"{name}-{labels}-{turn}")]
-                for name in sources
-            ]
-            for turn in range(REPEATS)
-        ]
-        steps = ("the first round", "the same command again", "a round on the folder")
-        for what, ours, theirs in zip(steps, *np.median(turns, axis=0).tolist(), strict=True):
-            figures.add(what=what, labels=labels, seconds=ours, without=theirs, ratio=ours / theirs)
-        times = keys(scratch / f"with-{labels}-0", classes)
-        figures.add(what="a key", labels=labels, seconds=median(times), slowest=max(times))
+    classes = write_table(table)
+    turns = [
+        [[*rounds(sources[name], table, scratch / f"{name}-{turn}")] for name in sources]
+        for turn in range(REPEATS)
+    ]
+    steps = ("the first round", "the same command again", "a round on the folder")
+    for what, ours, theirs in zip(steps, *np.median(turns, axis=0).tolist(), strict=True):
+        figures.add(what=what, seconds=ours, without=theirs, ratio=ours / theirs)
+    times = keys(scratch / "with-0", classes)
+    figures.add(what="a key", seconds=median(times), slowest=max(times))
     figures.save(against=WITHOUT_RECORD)
 
 
