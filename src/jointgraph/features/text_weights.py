@@ -40,8 +40,9 @@ class TextWeighing:
             rows = evenly(rows[np.argsort(np.float32(sums), kind="stable")], MOST_LABELS)
             alignments = np.array([_alignment(part[rows], y[rows]) for part in parts])
             if alignments.max() > CLEAR:
-                merits = np.sqrt(np.maximum(alignments - BY_CHANCE, 0))
-        return np.maximum((merits / (merits.max(initial=0) or 1)).round(1), LEAST_WEIGHT)
+                leads = np.maximum(alignments - BY_CHANCE, 0)
+                merits = np.sqrt(leads / leads.max()).round(1)
+        return np.maximum((merits / (merits.max(initial=0) or 1)).round(2), LEAST_WEIGHT)
 
     def factors(self, weights: Vector, X: Matrix, y: Labels) -> Vector:
         """Return what turns X, which has the `weights`, into the features for these labels."""
