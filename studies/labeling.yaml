@@ -9,7 +9,3 @@ seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
 loop: { rows: 1500, batch: 50, rounds: 5 }
 tables: [first-rows, labels-saved, accuracy, coverage]
 figures: [error, accuracy]
-
-catalog:
-  datasets:
-    banking77: { seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] } # with 77 classes, it costs as much as all the others

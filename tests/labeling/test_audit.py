@@ -250,3 +250,18 @@ def test_audit_rows_are_held_out_among_very_many_labels(monkeypatch):
     result = followed(label_table(frame, "label"), truth, 80)
     assert (result.summary["held_out"]["rows"], result.summary["sample"]["audit"]) == (60, 20)
     assert holds(result, truth)
+
+
+@pytest.mark.parametrize("noise", [0, 0.3])
+def test_the_sample_shows_how_far_the_labels_of_copies_can_be_trusted(noise):
+    """Each of 100 points has 12 rows, and a class that only its copies can tell."""
+    rng, point, gaps = np.random.default_rng(100), np.arange(1200) % 100, []
+    for _ in range(4):
+        truth = rng.integers(2, size=100)[point] ^ (rng.random(1200) < noise)
+        frame = pd.DataFrame(rng.normal(size=(100, 3))[point]).add_prefix("x")
+        result = label_table(
+            frame.assign(label=pd.Series(truth).sample(300, random_state=0)), "label"
+        )
+        assert holds(result, truth)
+        gaps.append(result.accuracy - true_accuracy(result, truth))
+    assert abs(np.mean(gaps)) < 0.04

@@ -119,6 +119,14 @@ def test_labels_with_other_shares_of_the_classes_are_no_sample(is_sorted):
     assert result.accuracy is None
 
 
+def test_the_top_of_a_sorted_file_that_holds_all_of_a_rare_class_seldom_passes():
+    truth, passed = (np.arange(1000) >= 12).astype(int), 0
+    for rng in map(np.random.default_rng, range(100, 106)):
+        frame = pd.DataFrame(rng.normal(size=(1000, 8)) + truth[:, None]).assign(label=truth)
+        passed += label_table(labeled(frame, range(150)), "label").accuracy is not None
+    assert passed <= 1
+
+
 def machines():
     """Each machine has its own class and readings, so the readings say nothing of a new one."""
     rng = np.random.default_rng(0)

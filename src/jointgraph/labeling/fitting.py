@@ -12,6 +12,7 @@ from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.profiles import evenly
 from jointgraph.features.table_features import TableFeaturizer
+from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling.estimates import advice
 from jointgraph.labeling.estimates.fairness import FairnessCheck
@@ -79,7 +80,8 @@ def fit_round(request: RoundRequest) -> RoundFit:
         audited=request.audited,
         reweigh=featurizer.reweigh,
     )
-    figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)())
+    points = np.arange(len(X)) if request.links else Merged.of(X).point
+    figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)(), points)
     advice.warn(figures)
     ids = [*request.links.ids] if request.links and done.estimator is not None else None
     profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))

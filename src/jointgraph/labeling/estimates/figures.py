@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Mask
+from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.estimates.audit import Audit, Estimate
 from jointgraph.labeling.estimates.fairness import Fairness
@@ -15,6 +15,7 @@ from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.estimates.sampling import Weights, weights_of
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.methods.committee.extending import with_copies
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Figures:
     request: RoundRequest
     done: LabelingRound
     fairness: Fairness
+    points: Indices
+    """For each row, a number that its copies share."""
 
     @cached_property
     def is_open(self) -> Mask:
@@ -45,9 +48,19 @@ class Figures:
         part = done.is_held_out[others].mean() if (others & done.is_held_out).any() else 1
         held = done.is_held_out / np.where(audited, 1, part)
         worth = np.where(audited, 1, done.held_out.n_independent / len(done.held_out.rows))
-        predicted = done.labeler.choose(probabilities := done.unseen_probabilities)
+        predicted = done.labeler.choose(probabilities := self._like_unlabeled())
         folds = int(done.held_out.folds.max()) + 1
         return Audit(done.y, probabilities, predicted, self.weights, worth, held, folds)
+
+    def _like_unlabeled(self) -> Matrix:
+        """Unlabeled copies follow the labels of their kind, so the sample must try that too."""
+        y, probabilities = self.done.y, self.done.unseen_probabilities.copy()
+        rows = ~self.is_open & np.isin(self.points, self.points[self.is_open])
+        own = y[rows, None] == np.arange(probabilities.shape[1])
+        point = np.unique(self.points[rows], return_inverse=True)[1]
+        np.add.at(counts := np.zeros(own.shape), point, own)
+        probabilities[rows] = with_copies(probabilities[rows], counts[point] - own)
+        return probabilities
 
     @property
     def rows_needed(self) -> int | None:

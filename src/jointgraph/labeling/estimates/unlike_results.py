@@ -40,6 +40,12 @@ def other_classes(
     chance = 1 / len(np.unique(held_out.labels))
     if held_out.balanced_accuracy < chance + (1 - chance) / 3:
         return "the predictions are too weak to show that the other rows have the same classes"
+    # Were the whole file sorted, the class at its edge would have no other rows.
+    c = done.y[labeled.min() if np.median(labeled) < np.median(others) else labeled.max()]
+    without, mean = ours[done.y[labeled] != c, c], ours[:, c].mean()
+    least = max(_spreads(ours, theirs)[c], (mean - without.mean()) / 2 if len(without) else 0)
+    if mean - theirs[:, c].mean() > least:
+        return f"the predictions do not show that the other rows have any {classes[c]!r}"
     return ""
 
 

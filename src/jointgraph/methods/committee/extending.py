@@ -98,4 +98,9 @@ def _follow_copies(logits: Matrix, merged: Merged, y: Labels) -> None:
         copied = np.intersect1d(copied, merged.point[y == UNLABELED])
     if len(copied):
         counts = merged.label_counts(y, logits.shape[1])[copied]
-        logits[copied] = np.log(softmax(logits[copied], axis=1) + 2 * counts + 1e-300)
+        logits[copied] = np.log(with_copies(softmax(logits[copied], axis=1), counts) + 1e-300)
+
+
+def with_copies(probabilities: Matrix, counts: Matrix) -> Matrix:
+    """`counts` are the labels of each row's copies, by class."""
+    return (probabilities + 2 * counts) / (1 + 2 * counts.sum(axis=1, keepdims=True))
