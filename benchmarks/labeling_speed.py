@@ -64,9 +64,8 @@ def keys(folder: Path, classes: list[str]) -> list[float]:
         row = page.get(f"{address}next").json()["card"]["row"]
         for _ in range(KEYS):
             start = time.perf_counter()
-            answer = page.post(
-                f"{address}label", json={"row": row, "label": classes[row], "shown": ""}
-            )
+            given = {"row": row, "label": classes[row], "shown": "", "is_new": True}
+            answer = page.post(f"{address}label", json=given)
             times.append(time.perf_counter() - start)
             row = answer.json()["card"]["row"]
             time.sleep(0.15)

@@ -85,7 +85,7 @@ class Desktop:
             texts = review.request.data.table.columns["text"]
             for row, n in enumerate(self.number({"text": text}) for text in texts):
                 if n in labels:
-                    review.label(row, labels[n], review.label_of(row))
+                    review.label(row, labels[n], review.labels.names[row], bool(labels[n]))
 
     def contents(self):
         return {path.name: path.read_bytes() for path in self.out.iterdir()}

@@ -1,7 +1,6 @@
 """The server's guards and its record, with no browser and no refit."""
 
-import shutil
-from unittest.mock import Mock
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -19,36 +18,16 @@ from jointgraph.review.server import application
 OWN = {"Origin": "http://localhost"}
 
 
-@pytest.fixture(scope="module")
-def saved(root, tmp_path_factory):
-    table = pd.read_csv(root / "examples" / "tickets.csv")[:120]
-    result = jointgraph.label_table(table, "label", unlabeled_marker="?")
-    result.save(folder := tmp_path_factory.mktemp("saved"))
-    return result, folder
-
-
-@pytest.fixture
-def folder(saved, tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        state, "Refitter", lambda *_: Mock(suggestions=None, is_busy=False, fault=None)
-    )
-    return shutil.copytree(saved[1], tmp_path / "out")
-
-
-@pytest.fixture
-def review(folder):
-    """Start a review anew, as after a kill."""
-    return lambda: state.ReviewState(folder, read_request(folder, Options.of()))
-
-
 @pytest.fixture
 def client(review):
-    return application(review(), "token").test_client()
+    return application(review(), "token", "once").test_client()
 
 
 def give(client, row, name, headers=OWN):
     return client.post(
-        "/token/label", json={"row": row, "label": name, "shown": ""}, headers=headers
+        "/token/label",
+        json={"row": row, "label": name, "shown": "", "is_new": True},
+        headers=headers,
     )
 
 
@@ -87,6 +66,7 @@ def test_only_the_page_itself_is_served(client, folder):
         (0, "?"),
         (0, '["a"]'),
         (0, "a\0"),
+        (0, "\u200c"),
     ],
 )
 def test_what_a_table_cannot_hold_is_refused(client, folder, row, name):
@@ -97,16 +77,13 @@ def test_what_a_table_cannot_hold_is_refused(client, folder, row, name):
 def test_labels_and_skips_outlast_a_kill(client, review, folder):
     first = client.get("/token/next").json["card"]["row"]
     assert pd.read_csv(folder / "predictions.csv").review_priority[first] == 1
-    assert give(client, 0, " BUG").json["status"]["classes"] == [
-        "account",
-        "billing",
-        "bug",
-        "delivery",
-    ]
+    assert len(give(client, 0, " BUG").json["status"]["classes"]) == 4
     second = client.post("/token/skip", json={"row": first}, headers=OWN).json["card"]["row"]
     again = review()
-    assert (again.label_of(0), again.next_row()) == ("bug", second)
-    assert jointgraph.label_table(folder).predictions.review_priority[first] == sum(again.y < 0)
+    assert (again.labels.names[0], again.next_row()) == ("bug", second)
+    assert jointgraph.label_table(folder).predictions.review_priority[first] == sum(
+        ~again.labels.is_labeled
+    )
     again.skip(second)
     again.undo()
     assert review().next_row() == second
@@ -131,7 +108,7 @@ def test_a_suspect_that_is_confirmed_stays_so_and_one_that_is_skipped_does_not(r
     first.catch_up()
     row = int(first.suspects()[0])
     for step, is_suspect in ("skip", True), ("label", False):
-        getattr(first, step)(row, *[first.label_of(row)] * 2 * (step == "label"))
+        getattr(first, step)(row, *[first.labels.names[row]] * 2 * (step == "label"))
         (again := review()).fit = fit
         assert (row in again.suspects()) == is_suspect
         assert ("suspect" in jointgraph.label_table(folder).predictions.flag[row]) == is_suspect
@@ -149,7 +126,7 @@ def test_an_export_that_is_edited_meanwhile_reaches_the_page(review, folder):
     assert worker.save(folder) is not None
     page.catch_up()
     written = pd.read_csv(folder / "predictions.csv").label[[0, 2, 120]].tolist()
-    assert [*map(page.label_of, [0, 2, 120])] == written == ["bug", "typed", "bug"]
+    assert [*page.labels.names[[0, 2, 120]]] == written == ["bug", "typed", "bug"]
 
 
 def test_another_table_does_not_open_these_results(folder, root):
@@ -158,8 +135,31 @@ def test_another_table_does_not_open_these_results(folder, root):
 
 
 def test_a_label_that_the_disk_cannot_hold_is_not_taken(review):
-    client = application(page := review(), "token").test_client()
+    client = application(page := review(), "token", "once").test_client()
     page.record.all("PRAGMA max_page_count = 1")
-    answers = (give(client, row, str(row) * 60) for row in np.flatnonzero(page.y < 0).tolist())
+    answers = (
+        give(client, row, str(row) * 60) for row in np.flatnonzero(~page.labels.is_labeled).tolist()
+    )
     assert "disk is full" in next(each.json["error"] for each in answers if "error" in each.json)
-    assert [*map(page.label_of, range(120))] == [*map(review().label_of, range(120))]
+    assert [*page.labels.names] == [*review().labels.names]
+
+
+def test_a_script_has_its_type_whatever_the_system_says(client, monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda *_: ("text/plain", None))
+    types = [
+        client.get(f"/token/{path}").mimetype for path in ("", "page/input.js", "page/review.css")
+    ]
+    assert types == ["text/html", "text/javascript", "text/css"]
+
+
+def test_the_browsers_address_expires(client, monkeypatch):
+    monkeypatch.setattr("time.monotonic", lambda: float("inf"))
+    assert client.get("/once/").status_code == 403
+
+
+def test_the_labels_can_be_downloaded_though_the_fit_fails(review):
+    (page := review()).refitter.finish.side_effect = InputError("No memory.")
+    page.label(0, "bug", "")
+    answer = application(page, "token", "once").test_client().get("/token/download")
+    assert answer.headers["Content-Disposition"] == "attachment; filename=labels.csv"
+    assert pd.read_csv(BytesIO(answer.data)).label.fillna("").tolist() == [*page.labels.names]

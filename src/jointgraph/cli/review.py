@@ -3,6 +3,7 @@
 import argparse
 import webbrowser
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from jointgraph.cli.flags import add_flags, keywords
@@ -43,10 +44,10 @@ def run(args: argparse.Namespace) -> int:
         listening(args.port) as socket,
         opened_review(args.file, args.out, Options.of(**keywords(args))) as state,
     ):
-        server, address = page_server(state, socket)
+        server, address, one_time_address = page_server(state, socket)
         print(f"Label at {address}\nEach label is saved in {state.folder} at once. Ctrl-C stops.")
-        if not args.no_browser:
-            webbrowser.open(address)
+        if not args.no_browser:  # some browsers' commands return only when they are closed
+            Thread(target=webbrowser.open, args=[one_time_address], daemon=True).start()
         server.serve_forever()
         print("\nBringing the folder up to date. Your labels are safe, even if you stop this.")
     print(f"Saved in {state.folder}")

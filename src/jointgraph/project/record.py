@@ -148,15 +148,20 @@ class Record(Database):
             self.set_facts(label_columns=[*self.label_columns, column])
 
     def add_events(
-        self, column: str, events: Iterable[Event], draws: Mapping[str, Draw] | None = None
+        self,
+        column: str,
+        events: Iterable[Event],
+        draws: Mapping[str, Draw] | None = None,
+        **facts: Any,
     ) -> None:
         column, number = name_key(column), self.last_round
         classes = cache(lambda label: _encoded([label] if label else []))
         rows = ((e.key, column, classes(e.label), e.action, e.source, number) for e in events)
         drawn = ((key, column, *draw) for key, draw in (draws or {}).items())
-        self.write(
+        self.set_facts(
             ("INSERT INTO labels VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows),
             (f"INSERT INTO draws VALUES (NULL, {'?, ' * 7}(SELECT MAX(id) FROM labels))", drawn),
+            **facts,
         )
 
     def draws(self, column: str, until: float = inf) -> dict[str, Draw]:
@@ -264,11 +269,12 @@ class Record(Database):
 
 
 def _rows(keys: list[str], columns: dict[str, list[str]], likely_decimal: str | None) -> Rows:
-    """Messages name a row by its number in a spreadsheet that shows predictions.csv."""
-    lines = [*range(2, len(keys) + 2)]
-    return Rows(
-        keys, Table("predictions.csv", columns, lines, "row", likely_decimal=likely_decimal)
-    )
+    """Messages name a row by the line of predictions.csv on which it starts."""
+    heights = np.ones(len(keys), int)
+    for cells in (cells for cells in columns.values() if "\n" in "".join(cells)):
+        heights += [cell.count("\n") for cell in cells]
+    lines = (2 + heights.cumsum() - heights).tolist()
+    return Rows(keys, Table("predictions.csv", columns, lines, likely_decimal=likely_decimal))
 
 
 def _untyped(cells: list[str]) -> list[Any]:

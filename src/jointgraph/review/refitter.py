@@ -4,7 +4,9 @@ import logging
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from threading import Timer
 
 from jointgraph.errors import InputError
 from jointgraph.labeling.reading.options import Options
@@ -14,6 +16,8 @@ log = logging.getLogger(__name__)
 
 BATCH = 10
 """New labels and skips that start a refit."""
+PAUSE = 10.0
+"""After so many seconds with no other, fewer do."""
 
 
 class Refitter:
@@ -22,23 +26,37 @@ class Refitter:
         self.fault: str | None = None
         self.notices: list[str] = []
         self._folder, self._options = folder, options
-        self._steps, self._tried, self._saved = 0, 0, -1
+        self._steps, self._tried, self._saved = 0, -1, -1
         """The page's labels and skips: all, and those before the last refit and the last save."""
         self._thread, self._process = ThreadPoolExecutor(1), _new_process()
-        self.is_busy = True
-        self._thread.submit(self._round, lambda: True)
+        self.is_busy, self._pause = True, Timer(0, self._catch_up)
+        self._catch_up()
 
-    def after_step(self) -> None:
+    @property
+    def is_saved(self) -> bool:
+        """Whether the folder's exports show every label."""
+        return self._saved == self._steps
+
+    def after_step(self, is_urgent: bool = False) -> None:
         self._steps += 1
         self._thread.submit(self._round, lambda: self._steps - self._tried >= BATCH)
+        self._pause.cancel()
+        self._pause = Timer(0 if is_urgent else PAUSE, self._catch_up)
+        self._pause.start()
 
     def finish(self) -> None:
-        """Wait until the folder's exports show every label."""
-        self._thread.submit(self._round, lambda: self._saved < self._steps).result()
-        if self.fault and self._saved < self._steps:
+        """Wait until the folder's exports show every label that has been given."""
+        steps = self._steps
+        self._thread.submit(self._round, lambda: self._saved < steps).result()
+        if self._saved < steps:
             raise InputError(f"{self.fault} No label is lost: the next review or `label` has them.")
 
+    def _catch_up(self) -> None:
+        with suppress(RuntimeError):  # it was closed just now
+            self._thread.submit(self._round, lambda: self._tried < self._steps)
+
     def close(self) -> None:
+        self._pause.cancel()
         self._thread.shutdown(wait=False, cancel_futures=True)
         for process in multiprocessing.active_children():
             process.kill()

@@ -3,22 +3,26 @@
 import logging
 import secrets
 import socket
+import time
 from threading import Lock
-from typing import Any
 from urllib.parse import urlsplit
 
-from flask import Blueprint, Flask, Response, abort, request
+from flask import Flask, Response, abort, redirect, request, send_from_directory
+from werkzeug import Response as BaseResponse
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from jointgraph.errors import InputError
+from jointgraph.review.routes import page_routes
 from jointgraph.review.state import ConflictError, ReviewState
-from jointgraph.review.views import Views
 
 HOST = "127.0.0.1"
-LARGE_SIDE, SMALL_SIDE = 720, 96
+ONCE_SECONDS = 120
+_PRINTED = "Open the address that `jointgraph review` printed."
+_MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
+"""Windows' registry, which Flask would ask, may call a script plain text."""
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; "
-    "img-src 'self'; connect-src 'self'; form-action 'none'; base-uri 'none'; "
+    "img-src 'self' data:; connect-src 'self'; form-action 'none'; base-uri 'none'; "
     "frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -36,19 +40,35 @@ def listening(port: int) -> socket.socket:
         ) from None
 
 
-def page_server(state: ReviewState, listener: socket.socket) -> tuple[BaseWSGIServer, str]:
-    """Return the server and the page's address, whose path is the token."""
+def page_server(state: ReviewState, listener: socket.socket) -> tuple[BaseWSGIServer, str, str]:
+    """Return the server, the page's address, whose path is the token, and one that works once."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)  # it would print each address
-    token, port = secrets.token_urlsafe(24), listener.getsockname()[1]
-    server = make_server(HOST, port, application(state, token), threaded=True, fd=listener.fileno())
-    return server, f"http://{HOST}:{port}/{token}/"
+    token, once = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+    app, port = application(state, token, once), listener.getsockname()[1]
+    server = make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+    return server, f"http://{HOST}:{port}/{token}/", f"http://{HOST}:{port}/{once}/"
 
 
-def application(state: ReviewState, token: str) -> Flask:
-    app = Flask(__name__, static_folder="page", static_url_path=f"/{token}/page")
+def application(state: ReviewState, token: str, once: str) -> Flask:
+    """`once` is for the browser's command line, which other users of the machine can read."""
+    app, unused = Flask(__name__, static_folder=None), Lock()
+    expiry = time.monotonic() + ONCE_SECONDS
     app.config.update(MAX_CONTENT_LENGTH=10_000, TRUSTED_HOSTS=[HOST, "localhost"])
-    app.register_blueprint(_routes(state), url_prefix=f"/{token}")
-    app.add_url_rule(f"/{token}/", "page", lambda: app.send_static_file("index.html"))
+    app.register_blueprint(page_routes(state), url_prefix=f"/{token}")
+
+    @app.get(f"/{token}/")
+    @app.get(f"/{token}/page/<name>")
+    def page(name: str = "index.html") -> Response:
+        media_type = _MEDIA_TYPES.get(name.rpartition(".")[2]) or abort(404)
+        return send_from_directory("page", name, mimetype=media_type)
+
+    @app.get(f"/{once}/")
+    def hand_over() -> BaseResponse:
+        if time.monotonic() > expiry:
+            abort(403, f"This address has expired. {_PRINTED}")
+        if not unused.acquire(blocking=False):
+            abort(403, f"This address has been used. If not by you, stop the review. {_PRINTED}")
+        return redirect(f"/{token}/", 303)
 
     @app.before_request
     def guard() -> None:
@@ -58,8 +78,8 @@ def application(state: ReviewState, token: str) -> Flask:
             urlsplit(origin)[:2] == ("http", request.host) if origin else request.method == "GET"
         )
         given = request.path.split("/")[1].encode(errors="replace")
-        if not (is_own and secrets.compare_digest(given, token.encode())):
-            abort(403, "Open the address that `jointgraph review` printed.")
+        if not (is_own and any(secrets.compare_digest(given, t.encode()) for t in (token, once))):
+            abort(403, _PRINTED)
 
     @app.after_request
     def protect(response: Response) -> Response:
@@ -73,69 +93,3 @@ def application(state: ReviewState, token: str) -> Flask:
         return {"error": said}, 409 if isinstance(error, ConflictError) else 400
 
     return app
-
-
-def _routes(state: ReviewState) -> Blueprint:
-    routes, views, lock = Blueprint("api", __name__), Views(state), Lock()
-
-    @routes.before_request
-    def catch_up() -> None:
-        with lock:
-            state.catch_up()
-
-    def checked(row: Any) -> int:
-        if type(row) is not int or not 0 <= row < len(state.y):
-            abort(404)
-        return row
-
-    def sent(*names: str) -> list[Any]:
-        """Return the row, and the named texts."""
-        body = request.json if isinstance(request.json, dict) else {}
-        if not all(isinstance(body.get(name), str) for name in names):
-            abort(400)
-        return [checked(body.get("row")), *(body[name] for name in names)]
-
-    def showing(row: int | None = None) -> dict[str, Any]:
-        if row is None and "suspects" in request.args:
-            row = next(iter(state.suspects().tolist()), None)
-        elif row is None:
-            row = state.next_row()
-        listed = views.suspects() if "suspects" in request.args else []
-        card = None if row is None else views.card(row)
-        return {"card": card, "suspects": listed, "status": views.status()}
-
-    @routes.get("/next")
-    @routes.get("/rows/<int:row>")
-    def show(row: int | None = None) -> dict[str, Any]:
-        with lock:
-            return showing(None if row is None else checked(row))
-
-    @routes.get("/status")
-    def status() -> dict[str, Any]:
-        with lock:
-            return views.status()
-
-    @routes.post("/label")
-    def label() -> dict[str, Any]:
-        with lock:
-            state.label(*sent("label", "shown"))
-            return showing()
-
-    @routes.post("/skip")
-    def skip() -> dict[str, Any]:
-        with lock:
-            state.skip(*sent())
-            return showing()
-
-    @routes.post("/undo")
-    def undo() -> dict[str, Any]:
-        with lock:
-            return showing(state.undo())
-
-    @routes.get("/pictures/<int:row>")
-    def picture(row: int) -> Response:
-        side = SMALL_SIDE if "small" in request.args else LARGE_SIDE
-        content = state.content.thumbnail(checked(row), side) or abort(404)
-        return Response(content, mimetype="image/jpeg")
-
-    return routes

@@ -1,17 +1,22 @@
-"""The state of a review: each row's label, the skips, the last fit, and what can be undone."""
+"""The state of a review: the labels, the last fit, which row comes next, and what can be undone."""
 
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices
+from jointgraph.arrays import Indices, Mask
 from jointgraph.errors import InputError
 from jointgraph.labeling.output.content import Content
 from jointgraph.labeling.output.folder import RECORD
+from jointgraph.labeling.output.predictions import SUSPECT
 from jointgraph.labeling.reading.request import RoundRequest, request_of
+from jointgraph.project.classes import ClassChange
 from jointgraph.project.draws import AUDIT, Draw, picked
-from jointgraph.project.record import CONFIRMED, PAGE, REMOVED, SKIPPED, Event, Record
+from jointgraph.project.record import PAGE, SKIPPED, Event, Record
+from jointgraph.review.labels import RowLabels
 from jointgraph.review.refitter import Refitter
 from jointgraph.review.worker import Suggestions
 from jointgraph.tables.labels import MAX_CLASSES, class_key, is_wrapped
@@ -21,7 +26,13 @@ MAX_NAME = 200
 
 
 class ConflictError(InputError):
-    """The row has got another label since the page showed it."""
+    """A row or a class has changed since the page showed it."""
+
+
+class RowStep(NamedTuple):
+    row: int
+    before: Event
+    new_class: str | None
 
 
 class ReviewState:
@@ -31,33 +42,21 @@ class ReviewState:
         """The folder's record must hold all that the request's does."""
         self.folder, self.record = folder, Record(folder / RECORD)
         self.fit: Suggestions | None = None
-        self._undoing: list[tuple[int, Event]] = []
-        """Each step's row, with the event that takes it back."""
+        self._steps: list[RowStep | None] = []
+        """What can be undone. None stands for a change of a class, which the record holds."""
         self._asked: dict[int, Draw] = {}
         """Why each row was shown. A refit may reorder the queue before it is answered."""
         self._load(replace(request, record=self.record))
         self.refitter = Refitter(folder, request.options)
 
     def _load(self, request: RoundRequest) -> None:
-        self.request, self.content = request, Content(request)
+        self.request, self.content, self.labels = request, Content(request), RowLabels(request)
         self.content.linked(0)  # so that the first key does not wait for it
-        self.classes, self.y = request.data.classes.copy(), request.data.y.copy()
-        self._latest = self.record.latest(request.data.label)
-        rows = {key: row for row, key in enumerate(request.keys)}
         self.guesses = self.record.guesses(request.data.label)
         """The last round's, by key. They stand in until the first fit."""
         self._queues = self.record.queues(request.data.label)[-1:]
-        self._order = np.array([rows.get(key, -1) for key in self.guesses], int)
+        self._order = np.array([self.labels.rows.get(key, -1) for key in self.guesses], int)
         self._asked |= request.draws
-        self._confirmed, self._skips = request.confirmed.copy(), np.zeros(len(rows), int)
-        """When each row was last skipped, or 0."""
-        for number, (_, event) in enumerate(self.record.events, 1):
-            if (
-                event.action == SKIPPED
-                and self._latest.get(event.key) is event
-                and event.key in rows
-            ):
-                self._skips[rows[event.key]] = number
 
     def catch_up(self) -> None:
         """Take the latest fit, and anything that it has merged from an edited export."""
@@ -67,17 +66,17 @@ class ReviewState:
             self._load(request_of(self.record, self.request.options))
         self.fit = fit
 
-    def label_of(self, row: int) -> str:
-        return "" if self.y[row] == UNLABELED else self.classes[self.y[row]]
-
     def next_row(self) -> int | None:
         """Return the first open row by priority. Skipped rows come again when no other is left."""
-        order = np.r_[self.fit.order if self.fit else self._order, : len(self.y)]
-        if not len(order := order[(self.y[order] == UNLABELED) & (order >= 0)]):
+        order = np.r_[self.fit.order if self.fit else self._order, : len(self.request.keys)]
+        if not len(order := order[~self.labels.is_labeled[order] & (order >= 0)]):
             return None
-        row = int(order[self._skips[order].argmin()])
+        row = int(order[self._skip_times(order).argmin()])
         self._asked[row] = self._draw(row)
         return row
+
+    def _skip_times(self, rows: Indices) -> Indices:
+        return (self.labels.times * self.labels.is_skipped)[rows]
 
     def is_audit(self, row: int) -> bool:
         """It stays one with its label, which a suggestion must not turn into the prediction."""
@@ -93,16 +92,28 @@ class ReviewState:
         place = next(iter(np.flatnonzero(order == row).tolist()), None)
         return queues[-1].draw(place) if is_asked and place is not None else picked(queues, place)
 
-    def suspects(self) -> Indices:
-        """A label that was given in this review is not suspect. Skipped ones come last."""
-        rows = self.fit.suspects if self.fit else np.empty(0, dtype=int)
-        seen = [row for row, before in self._undoing if self._skips[row] == 0]
-        rows = rows[~self._confirmed[rows] & ~np.isin(rows, seen) & (self.y[rows] != UNLABELED)]
-        return rows[np.argsort(self._skips[rows], kind="stable")]
+    def class_now(self, name: str) -> str | None:
+        """Return the class that an earlier fit had under this name."""
+        return self.labels.find(self.labels.class_list.now(name, self.labels.classes))
 
-    def label(self, row: int, name: str, shown: str) -> None:
-        """`shown` is the label that the page showed for the row."""
-        before, name = self.label_of(row), self._checked(name)
+    def suspects(self) -> Indices:
+        """The rows that still have the label which the last fit doubted. Skipped ones come last."""
+        doubted, labels = self.fit.suspects if self.fit else {}, self.labels
+        now = {name: self.class_now(name) for name in {*doubted.values()}}
+        rows = np.array([r for r, name in doubted.items() if labels.names[r] == now[name]], int)
+        rows = rows[~labels.is_confirmed[rows]]
+        return rows[np.argsort(self._skip_times(rows), kind="stable")]
+
+    def flags(self) -> dict[str, Mask]:
+        is_suspect = np.zeros_like(self.labels.is_labeled)
+        is_suspect[self.suspects()] = True
+        now = {SUSPECT: is_suspect, SKIPPED: self.labels.is_skipped}
+        return (self.fit.flags if self.fit else {}) | now
+
+    def label(self, row: int, name: str, shown: str, may_be_new: bool = False) -> None:
+        """`shown` is the label that the page showed for the row. An empty `name` removes it."""
+        before = self.labels.names[row]
+        name = self._new_class(name) if may_be_new else name and self._known_class(name)
         if class_key(before) not in (class_key(shown), class_key(name)):
             raise ConflictError(
                 f"Another tab has just made this row {before or 'unlabeled'!r}. "
@@ -111,50 +122,76 @@ class ReviewState:
         self._step(row, Event.of(self.request.keys[row], before, name, PAGE))
 
     def skip(self, row: int) -> None:
-        self._step(row, Event(self.request.keys[row], self.label_of(row), SKIPPED, PAGE))
+        if not self.labels.is_confirmed[row]:  # it would be suspect again
+            self._step(row, Event(self.request.keys[row], self.labels.names[row], SKIPPED, PAGE))
 
-    def undo(self) -> int:
-        """Take back the last label or skip, and return its row."""
-        if not self._undoing:
+    def change_class(self, old: str, new: str | None) -> ClassChange:
+        """Rename a class, merge it into another that has the name, or delete it with None."""
+        old = self._known_class(old)
+        other = new and self.labels.find(new)
+        new = "" if new is None else other if other and other != old else self._checked(new)
+        if new == old:
+            raise InputError(f"The class is called {old!r} already.")
+        self.labels.change_class(old, new)
+        self._steps.append(None)
+        self.refitter.after_step(is_urgent=True)
+        return self.labels.class_list.changes[-1]
+
+    def undo(self) -> int | ClassChange:
+        """Take back the last step, and return its row or its change."""
+        if not self._steps:
             raise InputError("There is nothing to undo since the review started.")
-        self._add(*self._undoing[-1])
-        return self._undoing.pop()[0]
+        if (step := self._steps[-1]) is None:
+            return self.undo_change()
+        labels, event = self.labels, step.before
+        others = labels.counts[step.new_class] - (labels.names[step.row] == step.new_class)
+        classes = [name for name in labels.classes if name != step.new_class or others]
+        self._add(step.row, event, classes)
+        self._steps.pop()
+        return step.row
 
-    def offered(self) -> list[str]:
-        """Return the classes, without any that was added here and has lost its labels again."""
-        used = np.bincount(self.y[self.y != UNLABELED], minlength=len(self.classes)) > 0
-        return [
-            n for c, n in enumerate(self.classes) if used[c] or c < len(self.request.data.classes)
-        ]
+    def undo_change(self) -> ClassChange:
+        """Labels that were given after the change stay, and can then not be undone."""
+        change = self.labels.undo_change()
+        while self._steps and self._steps.pop():
+            pass
+        self.refitter.after_step(is_urgent=True)
+        return change
+
+    def _known_class(self, name: str) -> str:
+        if (known := self.labels.find(name)) is None:
+            raise ConflictError(f"There is no class {name!r} any more. Choose again.")
+        return known
+
+    def _new_class(self, name: str) -> str:
+        if not (known := self.labels.find(name)) and len(self.labels.classes) >= MAX_CLASSES:
+            raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
+        return known or self._checked(name)
 
     def _checked(self, name: str) -> str:
-        """Return the class's own spelling, or a new class's name if a table can hold it."""
-        if known := [each for each in self.offered() if class_key(each) == class_key(name)]:
-            return known[0]
-        name, marker = tidy(name), self.request.options.unlabeled_marker
-        if not (0 < len(name) <= MAX_NAME and name.isprintable()) or is_wrapped(name):
+        """Return a class's name, if a table can hold it and a person can see it."""
+        kinds = {*map(unicodedata.category, name := tidy(name))}
+        is_plain = kinds - {"Cf", "Zs"} and not (kinds & {"Cc", "Cs"} or is_wrapped(name))
+        if not is_plain or len(name) > MAX_NAME:
             raise InputError(f"A class needs a plain name of 1 to {MAX_NAME} characters.")
-        if class_key(name) == class_key(marker or ""):
+        if class_key(name) == class_key(self.request.options.unlabeled_marker or ""):
             raise InputError(f"{name!r} means unlabeled in this table. Choose another name.")
-        if len(self.offered()) >= MAX_CLASSES:
-            raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
         return name
 
     def _step(self, row: int, event: Event) -> None:
         self.next_row()
-        draws = {} if self.label_of(row) else {event.key: self._draw(row, is_asked=False)}
-        before = self._latest.get(event.key, Event(event.key, "", REMOVED, PAGE))
-        before = before._replace(label=self.label_of(row))
-        self._add(row, event, draws)
-        self._undoing.append((row, before))
+        labels = self.labels
+        draws = {} if labels.is_labeled[row] else {event.key: self._draw(row, is_asked=False)}
+        new_class = event.label if event.label and event.label not in labels.classes else None
+        step = RowStep(row, labels.last_event(row), new_class)
+        self._add(row, event, labels.classes, draws)
+        self._steps.append(step)
 
-    def _add(self, row: int, event: Event, draws: dict[str, Draw] | None = None) -> None:
-        """The page shows a label as saved only once it is on the disk."""
-        self.record.add_events(self.request.data.label, [event], draws)
-        self._latest[event.key] = event
-        if event.label and event.label not in self.classes:
-            self.classes.append(event.label)
-        self.y[row] = self.classes.index(event.label) if event.label else UNLABELED
-        self._confirmed[row] = event.action == CONFIRMED
-        self._skips[row] = len(self.record.events) * (event.action == SKIPPED)
-        self.refitter.after_step()
+    def _add(
+        self, row: int, event: Event, classes: list[str], draws: dict[str, Draw] | None = None
+    ) -> None:
+        labels = self.labels
+        labels.add(
+            {row: event}, [*filter(None, dict.fromkeys([*classes, event.label]))], None, draws
+        )
+        self.refitter.after_step(is_urgent=bool(np.all(labels.is_labeled | labels.is_skipped)))

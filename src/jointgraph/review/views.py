@@ -1,18 +1,16 @@
-"""What the page shows, as JSON: a row to label, the suspect labels, and the state of the fit."""
+"""What the page shows, as JSON: a row to label, lists of rows, and the state of the review."""
 
 from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED
-from jointgraph.features.boilerplate import without_markup
+from jointgraph.arrays import Indices
+from jointgraph.features.boilerplate import has_markup, without_markup
 from jointgraph.features.column_kinds import IMAGE, TEXT
 from jointgraph.labeling.output import sentences
 from jointgraph.review.state import ReviewState
-from jointgraph.tables.labels import class_key
-from jointgraph.tables.table import shorten
 
-NEAREST, MOST_LINKED, MOST_COLUMNS, MOST_SUSPECTS, MOST_CHARACTERS = 4, 8, 60, 50, 20_000
+NEAREST, MOST_LINKED, BRIEF, READABLE = 4, 8, 240, 20_000
 
 View = dict[str, Any]
 
@@ -22,50 +20,49 @@ class Views:
         self.state = state
 
     def card(self, row: int) -> View:
-        table, used, fit = (
-            self.state.request.data.table,
-            self.state.request.kinds.used,
-            self.state.fit,
-        )
-        cells = {
-            name: table.columns[name][row]
-            for name in table.columns
-            if name != self.state.request.data.label
-        }
-        texts = [name for name in cells if used.get(name) == TEXT]
-        others = sorted(
-            (n for n in cells if n not in texts and cells[n]), key=lambda n: n not in used
-        )
-        linked = sorted(
-            self.state.content.linked(row), key=lambda other: self.state.y[other] == UNLABELED
-        )
+        state, data, used = self.state, self.state.request.data, self.state.request.kinds.used
+        cells = {name: each[row] for name, each in data.table.columns.items() if name != data.label}
+        texts = {name: cells.pop(name) for name in [*cells] if used.get(name) == TEXT}
+        linked = sorted(state.content.linked(row), key=lambda r: not state.labels.is_labeled[r])
         card = self._brief(row) | {
-            "texts": [[name, _readable(cells[name])] for name in texts],
-            "cells": [[name, shorten(cells[name], 200)] for name in others[:MOST_COLUMNS]],
-            "flags": [flag for flag, rows in fit.flags.items() if rows[row]] if fit else [],
+            "texts": [[name, text, _without_markup(text)] for name, text in texts.items()],
+            "cells": [*cells.items()],
+            "flags": [flag for flag, rows in state.flags().items() if rows[row]],
             "likely": self._likely(row),
             "nearest": [*map(self._brief, self._nearest(row))],
             "linked": [*map(self._brief, linked[:MOST_LINKED])],
             "links": len(linked),
-            "fitted": fit is not None,
+            "fitted": state.fit is not None,
             "audit": None,
         }
-        hidden = {"audit": sentences.WHY_HIDDEN, "nearest": [], "flags": []}
-        return card | hidden if self.state.is_audit(row) else card
+        hidden = {"audit": sentences.WHY_HIDDEN, "nearest": []}
+        return card | hidden if state.is_audit(row) else card
 
-    def suspects(self) -> list[View]:
-        rows = self.state.suspects()[:MOST_SUSPECTS].tolist()
-        return [self._brief(row) | {"likely": self._likely(row)[:1]} for row in rows]
+    def rows(self, rows: Indices, count: int, suggest: bool = False) -> View:
+        flags = {} if suggest else self.state.flags()
+        shown = [
+            self._brief(row)
+            | {"flags": [flag for flag in flags if flags[flag][row]]}
+            | {"likely": self._likely(row, 1) if suggest else []}
+            for row in rows[:count].tolist()
+        ]
+        return {"rows": shown, "total": len(rows)}
 
     def status(self) -> View:
-        state, refitter = self.state, self.state.refitter
+        state, labels, refitter = self.state, self.state.labels, self.state.refitter
+        changes = labels.class_list.changes
         status = {
-            "table": self.state.request.table_name,
-            "rows": len(state.y),
-            "labels": int(np.count_nonzero(state.y != UNLABELED)),
-            "classes": state.offered(),
-            "suspects": len(state.suspects()),
+            "table": state.request.table_name,
+            "source": state.request.data.table.source,
+            "unit": state.request.data.table.unit,
+            "rows": len(labels.names),
+            "labels": int(labels.is_labeled.sum()),
+            "classes": [{"name": name, "labels": labels.counts[name]} for name in labels.classes],
+            "keys": labels.class_list.keys,
+            "change": changes[-1]._asdict() if changes else None,
+            "flags": {flag: int(rows.sum()) for flag, rows in state.flags().items()},
             "busy": refitter.is_busy,
+            "saved": refitter.is_saved,
             "fault": refitter.fault,
             "fit": None,
         }
@@ -77,43 +74,38 @@ class Views:
         return status
 
     def _brief(self, row: int) -> View:
+        content = " ".join(self.state.content.brief(row)[: 4 * BRIEF].split())
         return {
             "row": row,
-            "content": shorten(self.state.content.brief(row), 240),
-            "label": self.state.label_of(row),
+            "line": self.state.request.data.table.lines[row],
+            "content": content[:BRIEF] + "…" * (len(content) > BRIEF),
+            "label": self.state.labels.names[row],
             "picture": bool(self.state.request.kinds.of_kind(IMAGE)),
         }
 
-    def _likely(self, row: int) -> list[View]:
+    def _likely(self, row: int, most: int | None = None) -> list[View]:
         """Until the first fit is in, the folder's own prediction stands in."""
-        if self.state.is_audit(row):
+        state, fit = self.state, self.state.fit
+        if state.is_audit(row) or (fit and np.isnan(fit.chances[row]).any()):
             return []
-        offered = {class_key(name): name for name in self.state.offered()}
-        if fit := self.state.fit:
-            pairs = zip(fit.likely[row].tolist(), fit.chances[row].tolist(), strict=True)
-            found = [(fit.summary["classes"][c]["name"], p) for c, p in pairs if not np.isnan(p)]
-        else:
-            found = [
-                (
-                    self.state.guesses.get(self.state.request.keys[row], self.state.label_of(row)),
-                    None,
-                )
-            ]
-        return [
-            {"name": offered[class_key(n)], "chance": p}
-            for n, p in found
-            if class_key(n) in offered
-        ]
+        names, chances = [state.guesses.get(state.request.keys[row], "")], []
+        if fit:
+            names = [fit.summary["classes"][each]["name"] for each in fit.likely[row][:most]]
+            chances = fit.chances[row].tolist()
+        found: dict[str | None, float | None] = {}
+        for place, name in enumerate(map(state.class_now, names)):
+            found.setdefault(name, chances[place] if place < len(chances) else None)
+        return [{"name": name, "chance": chance} for name, chance in found.items() if name]
 
     def _nearest(self, row: int) -> list[int]:
         fit = self.state.fit
         if fit is None or fit.positions is None:
             return []
-        labeled = np.setdiff1d(np.flatnonzero(self.state.y != UNLABELED), row, assume_unique=True)
+        labeled = np.flatnonzero(self.state.labels.is_labeled)
+        labeled = labeled[labeled != row]
         distances = np.square(fit.positions[labeled] - fit.positions[row]).sum(axis=1)
         return labeled[np.argsort(distances)[:NEAREST]].tolist()
 
 
-def _readable(cell: str) -> str:
-    text = without_markup(cell[:MOST_CHARACTERS])
-    return text + f"… (the first {MOST_CHARACTERS:,} characters)" * (len(cell) > MOST_CHARACTERS)
+def _without_markup(text: str) -> str | None:
+    return without_markup(text[:READABLE]) if has_markup(text[:READABLE]) else None

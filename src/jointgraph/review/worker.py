@@ -22,13 +22,14 @@ from jointgraph.labeling.output.folder import RECORD
 from jointgraph.labeling.reading.edits import merge_edits
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.request import request_of
+from jointgraph.project.classes import KEYS
 from jointgraph.project.draws import Queue
 from jointgraph.project.record import Record
 
 if TYPE_CHECKING:
     from jointgraph.labeling.result import Result
 
-LIKELY_CLASSES, DIMENSIONS = 9, 64
+DIMENSIONS = 64
 
 _results: list["Result"] = []
 """The fit that `save` is to write. It is too large to send to the page's process and back."""
@@ -44,12 +45,12 @@ class Suggestions:
     queue: Queue
     """Without its keys, for which `order` has the rows."""
     likely: Indices
-    """Rows × at most nine of the summary's classes, from the predicted one down."""
+    """Rows × the summary's classes, from the predicted one down."""
     chances: Matrix
-    """Of those classes. A labeled row's are held out, or NaN."""
+    """Of the first nine. A labeled row's are held out, or NaN."""
     flags: dict[str, Mask]
-    suspects: Indices
-    """The clearest first."""
+    suspects: dict[int, str]
+    """With the labels that look wrong, the clearest first."""
     positions: Matrix | None
     """Rows that the fit finds alike lie close."""
     merges: frozenset[str]
@@ -87,8 +88,8 @@ def refit(folder: Path, options: Options) -> Suggestions:
     assert rows.queue
     leaning = np.nan_to_num(rows.probabilities)
     leaning = done.labeler.weighted(leaning) if done.labeler else leaning
-    likely = np.argsort(-leaning, axis=1, kind="stable")[:, :LIKELY_CLASSES]
-    chances = np.take_along_axis(rows.probabilities, likely, axis=1).astype(np.float32)
+    likely = np.argsort(-leaning, axis=1, kind="stable")
+    chances = np.take_along_axis(rows.probabilities, likely[:, :KEYS], axis=1).astype(np.float32)
     positions = None
     if done.estimator is not None and request.kinds.used:
         positions = principal_components(done.estimator.embedding_, DIMENSIONS)
@@ -99,7 +100,7 @@ def refit(folder: Path, options: Options) -> Suggestions:
         likely.astype(np.uint8),
         chances,
         rows.flags,
-        rows.suspects,
+        {row: rows.classes[rows.labels[row]] for row in rows.suspects.tolist()},
         positions,
         frozenset(_merged),
     )

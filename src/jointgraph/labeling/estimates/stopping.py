@@ -87,7 +87,8 @@ def _gain(request: RoundRequest, figures: Figures) -> float | None:
     if not (figures.audit and done.labeler and len(rows)):
         return None
     places = {class_key(name): place for place, name in enumerate(request.data.classes)}
-    places = {guess: places.get(class_key(guess), -1) for guess in set(guesses)}
+    now = {guess: request.class_list.now(guess, request.data.classes) for guess in set(guesses)}
+    places = {guess: places.get(class_key(name), -1) for guess, name in now.items()}
     before = np.array([places[guesses[row]] for row in rows])
     logits = _sharpness(figures.audit) * np.log(done.probabilities[rows] + 1e-12)
     worth = done.labeler.weighted(softmax(logits, axis=1))

@@ -18,6 +18,7 @@ from jointgraph.labeling.output.folder import FoundFiles
 from jointgraph.labeling.reading.class_file import with_named_classes
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.project.classes import ClassList
 from jointgraph.project.draws import AUDIT, Draw
 from jointgraph.project.labeled import labeled_table
 from jointgraph.project.record import CONFIRMED, SKIPPED, Record
@@ -41,6 +42,7 @@ class RoundRequest:
     skipped: Mask
     confirmed: Mask
     kinds: ColumnKinds
+    class_list: ClassList
     name_texts: list[str] | None
     """For each class, its name and description in words."""
     links: Links | None
@@ -88,8 +90,10 @@ def request_of(record: Record, options: Options) -> RoundRequest:
     )
     table = replace(data.table, decimal=options.decimal, folder=Path(folder) if folder else None)
     data, name_texts = replace(data, table=table), None
-    if options.classes:
-        data, name_texts = with_named_classes(data, options.classes)
+    class_list = ClassList.of(record, data.label)
+    if described := _named_classes(options.classes or {}, class_list, data):
+        data, name_texts = with_named_classes(data, described)
+    find = options.find and (class_list.now(options.find, data.classes) or options.find)
     kinds = choose_columns(
         table,
         data.label,
@@ -111,10 +115,11 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         actions == SKIPPED,
         actions == CONFIRMED,
         kinds,
+        class_list,
         name_texts,
         table_links(record.links, table, options.id) if options.links else None,
         _groups(table, options.group) if options.group else None,
-        _class_to_find(data, options.find, is_new) if options.find else None,
+        _class_to_find(data, find, is_new) if find else None,
         earlier,
         record.history(data.label),
         _of_rows(
@@ -129,6 +134,13 @@ def _of_rows(draws: dict[str, Draw], keys: list[str], is_answered: Mask) -> dict
     rows = {key: row for row, key in enumerate(keys) if key in draws}
     found = ((rows[key], draw) for key, draw in draws.items() if key in rows)
     return {row: draw for row, draw in found if is_answered[row] or draw.reason == AUDIT}
+
+
+def _named_classes(named: dict[str, str], changed: ClassList, data: LabeledTable) -> dict[str, str]:
+    described = changed.described(named, data.classes)
+    if gone := [name for name in named if name not in described]:
+        log.info("Renamed, merged or deleted in the review page: %s", listing(gone))
+    return described
 
 
 def _class_to_find(data: LabeledTable, name: str, is_new: bool) -> int | None:

@@ -1,105 +1,92 @@
-// Turn the server's answers into elements. Every string becomes a text node, and never markup.
+// Make the page show the state. A part is drawn again only if what it shows has changed.
 
-export function element(tag, attributes, ...children) {
-  const isDrawing = ["svg", "path", "text"].includes(tag);
-  const made = isDrawing
-    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
-    : document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) made[name] = value;
-    else made.setAttribute(name, value);
-  }
-  made.append(...present(children));
-  return made;
+import { changeInWords, classTable, editor } from "./classes.js";
+import { button, count, does, element, key, present } from "./elements.js";
+import { model, progress } from "./panel.js";
+import { card, choices, context, list, menu, options } from "./rows.js";
+
+export const $ = (id) => document.getElementById(id);
+const drawn = new Map();
+
+function part(id, view, ...inputs) {
+  const shows = JSON.stringify(inputs);
+  if (drawn.get(id) === shows) return;
+  drawn.set(id, shows);
+  const [opened, focused] = [[...$(id).querySelectorAll("details[open]")], document.activeElement];
+  const hadFocus = $(id).contains(focused) && focused !== $(id);
+  $(id).replaceChildren(...present(inputs[0] == null ? [] : view(...inputs)));
+  for (const details of opened) $(details.id)?.setAttribute("open", "");
+  if (hadFocus && focused.matches("summary")) $(focused.parentNode.id)?.firstChild.focus();
 }
 
-export const present = (children) => children.flat().filter(Boolean);
-export const count = (number) => number.toLocaleString("en");
-export const percent = (share) => `${Math.round(100 * share)}%`;
-const soft = (text) => element("p", { class: "soft" }, text);
-const tag = (text) => element("span", { class: "tag" }, text);
+const only = (object, ...names) => object && Object.fromEntries(names.map((name) => [name, object[name]]));
 
-function picture({ row, picture }, size) {
-  const onerror = (event) => event.target.replaceWith(tag("no picture"));
-  return picture && element("img", { src: `pictures/${row}?${size}`, alt: "The row's picture", onerror });
+const tabs = (view, suspects) =>
+  [
+    ["queue", "L", "Label"],
+    ["suspects", "V", `Suspect labels (${count(suspects)})`],
+    ["rows", "R", "Rows"],
+    ["classes", "C", "Classes"],
+  ].map(([name, letter, title]) => button({ "aria-current": name === view && "page", ...does("go", name) }, key(letter), ` ${title}`));
+
+function ending(view, isOpen) {
+  const said = { queue: "Every row has a label. Download gives them all.", suspects: "No label looks wrong to the last fit." };
+  return !isOpen && said[view] && element("p", { class: "text" }, said[view]);
 }
 
-export function card(row) {
-  const cell = ([name, value]) =>
-    element("div", {}, element("dt", {}, name), element("dd", { dir: "auto" }, value));
-  const text = ([name, value]) => [
-    row.texts.length > 1 && soft(name),
-    element("p", { class: "text", dir: "auto" }, value),
-  ];
-  return present([
-    element("h2", {}, `Row ${count(row.row + 1)}`, row.label && tag(`labeled ${row.label}`), row.flags.map(tag)),
-    row.audit && soft(`No prediction is shown. ${row.audit}`),
-    picture(row, "large"),
-    ...row.texts.map(text),
-    element("dl", { class: "cells" }, row.cells.map(cell)),
-  ]);
+function message({ kind, change, words, note }) {
+  const said = words.map((each, place) => (place % 2 ? element("bdi", {}, each) : each));
+  return element("span", { class: kind }, said, change && [changeInWords(change), "."], note && ` ${note}`);
 }
 
-// With `open`, each row is a button.
-export function rows(title, listed, open) {
-  function item(row) {
-    const content = [picture(row, "small"), row.content];
-    const suggested = row.likely?.map((each) => element("span", { class: "soft" }, ` → ${each.name}?`));
-    return element(
-      "li",
-      {},
-      element("span", {}, element(row.label ? "b" : "i", {}, row.label || "unlabeled"), suggested),
-      open
-        ? element("button", { type: "button", dir: "auto", onclick: () => open(row.row) }, content)
-        : element("span", { dir: "auto" }, content),
-    );
-  }
-  return listed.length ? [element("h2", {}, title), element("ul", { class: "rows" }, listed.map(item))] : [];
+function listTitle(view, { linked }, unit) {
+  if (view === "suspects") return " whose labels look wrong. The mistake is often the model's";
+  return linked && [` linked to ${unit} ${count(linked.line)} `, button({ class: "link", ...does("filter", { linked: null }) }, "Show any")];
 }
 
-export function model({ fit, fault }, isOpen) {
-  const failure = fault && element("p", { class: "fault" }, `The last refit failed. ${fault}`);
-  if (!fit) return present([failure || soft("The model is being fitted. You can label meanwhile.")]);
-  const folded = (id, title, content) =>
-    element("details", isOpen(id) ? { id, open: "" } : { id }, element("summary", {}, title), content);
-  const { verdict } = fit;
-  const warnings = fit.warnings.map((warning) => element("li", {}, warning));
-  return present([
-    failure,
-    element("p", { class: `verdict ${verdict.kind}` }, verdict.headline),
-    verdict.basis.map(soft),
-    history(fit.history.filter((round) => round.interval)),
-    verdict.kind !== "start" && verdict.advice && element("p", { class: "stop" }, verdict.advice),
-    verdict.answers.map((answer) => element("p", {}, answer)),
-    fit.classes[0]?.total_interval && folded("totals", "Rows in each class", totals(fit.classes)),
-    warnings.length > 0 && folded("warnings", `Warnings (${warnings.length})`, element("ul", {}, warnings)),
-  ]);
+function setValue(id, value) {
+  if ($(id).value !== value) $(id).value = value; // setting it moves the caret
 }
 
-function totals(classes) {
-  const line = (kind, ...cells) => element("tr", {}, cells.map((cell) => element(kind, {}, cell)));
-  const lines = classes.map((each) => line("td", each.name, count(each.total), each.total_interval.map(count).join(" to ")));
-  return element("table", {}, line("th", "Class", "Estimate", "95% interval"), lines);
+function drawFilters({ filters, status }) {
+  const kinds = [["labeled", "Labeled rows"], ["unlabeled", "Unlabeled rows"], ["", "All rows"]];
+  part("among", menu, kinds);
+  part("label", menu, [["", "Any class"], ...status.classes.map(({ name }) => [name, name])]);
+  part("flag", menu, [["", "Any flag, or none"], ...Object.keys(status.flags).map((flag) => [flag, flag])]);
+  for (const name of ["among", "label", "flag"]) setValue(name, filters[name]);
 }
 
-function history(rounds) {
-  if (rounds.length < 2) return null;
-  const [first, last] = [rounds[0].labels, rounds.at(-1).labels];
-  const floor = Math.min(0.9, Math.floor(10 * Math.min(...rounds.map((each) => each.interval[0]))) / 10);
-  const point = (labels, share) => `${38 + (240 * (labels - first)) / (last - first)} ${6 + (80 * (1 - share)) / (1 - floor)}`;
-  const along = (value) => rounds.map((each) => point(each.labels, value(each)));
-  const band = [...along((each) => each.interval[0]), ...along((each) => each.interval[1]).reverse()];
-  const text = (x, y, anchor, words) => element("text", { x, y, "text-anchor": anchor }, words);
-  const told = `The accuracy went from ${percent(rounds[0].accuracy)} to ${percent(rounds.at(-1).accuracy)}`;
-  return element(
-    "svg",
-    { viewBox: "0 0 280 104", role: "img", "aria-label": told },
-    element("path", { class: "axis", d: "M38 6V86H278" }),
-    element("path", { class: "band", d: `M${band.join("L")}Z` }),
-    element("path", { class: "line", d: `M${along((each) => each.accuracy).join("L")}` }),
-    text(34, 10, "end", "100%"),
-    text(34, 88, "end", percent(floor)),
-    text(38, 101, "start", count(first)),
-    text(278, 101, "end", `${count(last)} labels`),
-  );
+function drawSearch({ typed, matches, picked, card: row, view, filters }) {
+  const purpose = row ? "for a class, or name a new one" : view === "classes" ? "the classes" : "the rows";
+  $("search").placeholder = `/ Search ${purpose}`;
+  setValue("search", row ? (typed ?? "") : filters.text);
+  part("matches", options, matches, picked);
+  $(`match-${picked}`)?.scrollIntoView({ block: "nearest" });
+  $("search").setAttribute("aria-expanded", matches.length > 0);
+  $("search").setAttribute("aria-activedescendant", picked < 0 ? "" : `match-${picked}`);
+}
+
+export function draw(state) {
+  const { status, view, card: row, editing } = state;
+  part("message", message, state.offline ? { kind: "error", words: [state.offline] } : state.message);
+  if (!status) return;
+  document.title = $("table").textContent = status.table;
+  const visible = { card: row, skip: row, remove: row?.label, back: row && state.isOpened, filters: view === "rows" && !row };
+  for (const [id, isShown] of Object.entries(visible)) $(id).hidden = !isShown;
+  $("list").hidden = view === "rows" && Boolean(row);
+  part("tabs", tabs, view, status.flags["suspect label"]);
+  part("ending", ending, view, Boolean(row));
+  const content = only(row, "row", "line", "label", "flags", "audit", "texts", "cells", "picture");
+  part("card", card, content, only(status, "unit", "source"), state.whole);
+  part("choices", choices, only(row, "choices", "likely", "label", "hasMany"));
+  part("context", context, only(row, "row", "line", "nearest", "linked", "links"));
+  part("list", (rows, ...about) => list(rows, listTitle(...about)), state.list, view, only(state.filters, "linked"), status.unit);
+  const keys = status.classes.length > status.keys.length ? [] : status.keys;
+  part("classes", classTable, view === "classes" && !row ? status.classes : null, keys, status.change, state.filters.text);
+  part("editor", (edited) => editor(edited, status.classes), editing);
+  if (Boolean(editing) !== $("dialog").open) editing ? $("dialog").showModal() : $("dialog").close();
+  part("model", ({ fit, fault }) => model(fit, fault), only(status, "fit", "fault"));
+  part("progress", progress, only(status, "labels", "rows", "flags", "busy", "saved"), status.fit?.labels);
+  drawFilters(state);
+  drawSearch(state);
 }

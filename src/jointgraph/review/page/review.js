@@ -1,181 +1,228 @@
-// The page's keys and requests. The server holds all that must last.
+// The page's one state, and the actions that change it. The server holds all that must last.
 
-import { card, count, element, model, percent, present, rows } from "./draw.js";
+import { $, draw } from "./draw.js";
+import { count } from "./elements.js";
+import { matches } from "./matching.js";
 
-const KEYS = 9;
-const MOST_MATCHES = 8;
-const $ = (id) => document.getElementById(id);
-const state = { card: null, status: null, choices: [], matches: [], picked: 0, inSuspects: false, waiting: false };
+// No one reads a row and answers sooner, while the second half of a double press comes within it.
+const SEEN_MS = 250;
+const ROWS_SHOWN = 50;
+const NO_FILTERS = { text: "", among: "labeled", label: "", flag: "", linked: null, count: ROWS_SHOWN };
+const NO_SEARCH = { typed: null, matches: [], picked: -1 };
 
-async function ask(path, body) {
+export const state = {
+  view: "queue",
+  status: null,
+  card: null,
+  isOpened: false, // the card was opened by the user, and is not the view's next
+  shownAt: Infinity,
+  whole: [], // the card's long cells that are shown in full
+  list: null,
+  filters: NO_FILTERS,
+  ...NO_SEARCH,
+  editing: null,
+  message: null,
+  offline: null,
+};
+
+function update(changes) {
+  draw(Object.assign(state, changes));
+}
+
+// Every second string is a user's own.
+const said = (...words) => ({ words });
+const place = ({ line }) => `${state.status.unit} ${count(line)}`;
+
+async function send(path, body) {
   const sending = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(path + (state.inSuspects ? "?suspects" : ""), sending).catch(() => null);
+  const response = await fetch(path, sending).catch(() => null);
+  if (response?.ok) return response;
+  if (!response || response.status === 403) {
+    update({ offline: "There is no connection, so nothing more is saved. If jointgraph review was started again, open its new address." });
+  }
   const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  const gone = "There is no connection, so nothing more is saved. Start jointgraph review again, and open its new address.";
-  throw Object.assign(new Error(answer?.error ?? gone), { isConflict: response?.status === 409 });
+  throw Object.assign(new Error(answer?.error ?? "The last step did not get through. Try it again."), { status: response?.status });
 }
 
-// One request at a time: a key that is pressed meanwhile was not meant for the row that comes next.
-async function act(path, body, done = () => "") {
-  if (state.waiting) return;
-  state.waiting = true;
-  try {
-    show(await ask(path, body));
-    say(done(state.card));
-  } catch (error) {
-    if (error.isConflict) show(await ask(`rows/${body.row}`));
-    say(error.message, "error");
-  } finally {
-    state.waiting = false;
-  }
+async function ask(path, body, view = state.view) {
+  const { linked, ...filters } = state.filters;
+  const query = new URLSearchParams({ view, ...filters, linked: linked?.row ?? "" });
+  return { view, ...(await (await send(`${path}?${query}`, body)).json()) };
 }
 
-function label(name) {
-  const { row, label: shown } = state.card ?? {};
-  if (name && state.card) act("label", { row, shown, label: name }, () => `Saved row ${count(row + 1)} as ${name}.`);
+// Requests go one at a time, in the order of the user's input.
+let turn = Promise.resolve();
+function inTurn(work) {
+  turn = turn.then(work).catch((error) => update({ message: { kind: "error", words: [error.message] } }));
+  return turn;
 }
 
-function skip() {
-  const row = state.card?.row;
-  if (state.card) act("skip", { row }, () => `Skipped row ${count(row + 1)}.`);
+// A few classes keep their keys. Of many, the row's likeliest get them.
+function withChoices(card, { classes, keys }) {
+  const names = [...new Set([...card.likely, ...classes].map((each) => each.name))];
+  const likeliest = names.slice(0, keys.length);
+  if (card.label && !likeliest.includes(card.label)) likeliest.splice(-1, 1, card.label);
+  const hasMany = classes.length > keys.length;
+  return { ...card, names, hasMany, choices: hasMany ? likeliest : keys };
 }
 
-const undo = () => act("undo", {}, ({ row, label }) => `Undone: row ${count(row + 1)} is ${label || "unlabeled"} again.`);
-
-function switchView() {
-  if (state.waiting) return;
-  state.inSuspects = !state.inSuspects;
-  act("next");
+function searched(typed, card = state.card) {
+  if (typed === null || !card) return NO_SEARCH;
+  const name = typed.replace(/^\//, "").trim().replace(/\s+/g, " "); // the key that leads here may come twice
+  const found = matches(card.names, name, card.hasMany);
+  return { typed, matches: found, picked: found[0]?.isSure ? 0 : -1 };
 }
 
-function say(text, kind = "") {
-  Object.assign($("message"), { textContent: text, className: kind });
-}
-
-function show(answer) {
-  const row = (state.card = answer.card);
-  showStatus(answer.status);
-  const nothing = state.inSuspects ? "No label looks wrong to the last fit." : "Every row has a label.";
-  $("card").replaceChildren(...(row ? card(row) : [element("p", { class: "text" }, nothing)]));
+async function show({ view, card, list, status }, changes) {
+  const before = state.card;
+  card &&= withChoices(card, status);
+  update({ view, card, list, status, isOpened: false, whole: [], ...searched(state.typed, card), ...changes });
   $("card").scrollTop = 0;
-  showContext(answer);
-  showChoices(row);
-  $("search").value = "";
-  document.activeElement?.blur(); // so that Enter takes the predicted class
-  showMatches();
+  (card ? $("card") : $(`row-${before?.row}`))?.scrollIntoView({ block: "nearest" });
+  const picture = $("card").querySelector("img");
+  await picture?.decode().catch(() => picture.setAttribute("alt", "This row's picture cannot be read"));
 }
 
-function showContext({ card: row, suspects }) {
-  $("context").replaceChildren(
-    ...rows("Nearest labeled rows", row?.nearest ?? []),
-    ...rows(`Linked rows (${count(row?.links ?? 0)})`, row?.linked ?? []),
-    ...rows("Labels that look wrong. The mistake is often the model's", suspects, (other) => act(`rows/${other}`)),
-  );
+// From the user's input until its result is on screen, no row counts as seen.
+function showing(work) {
+  state.shownAt = Infinity;
+  return inTurn(async () => {
+    state.shownAt = Infinity;
+    await work().finally(() => (state.shownAt = performance.now()));
+  });
 }
 
-// A few classes keep their keys from row to row. Of many, the likeliest get them.
-function showChoices(row) {
-  const { classes } = state.status;
-  const chances = new Map(row?.likely.map((each) => [each.name, each.chance]));
-  const likely = [...new Set(present([...chances.keys(), ...classes]))].slice(0, KEYS);
-  if (row?.label && !likely.includes(row.label)) likely.splice(-1, 1, row.label);
-  state.choices = row ? (classes.length <= KEYS ? classes : likely) : [];
-  const button = (name, place) => {
-    const isPredicted = name === row.likely[0]?.name;
-    return element(
-      "button",
-      { type: "button", class: isPredicted ? "predicted" : "", onclick: () => label(name) },
-      element("kbd", {}, `${place + 1}`),
-      element("span", { class: "name", dir: "auto" }, name),
-      isPredicted && element("kbd", {}, "Enter"),
-      chances.get(name) != null && element("span", { class: "soft" }, percent(chances.get(name))),
-    );
-  };
-  $("choices").replaceChildren(...state.choices.map(button));
-  if (row && !classes.length) $("choices").append("Press / to name this row's class.");
-}
-
-function showMatches(picked = 0) {
-  const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replaceAll("_", " ").toLowerCase();
-  const typed = $("search").value.replace(/^\//, "").trim(); // the key that leads here may come twice
-  const words = plain(typed).split(/\s+/);
-  const rank = (name) => (name === typed ? 0 : plain(name) === plain(typed) ? 1 : plain(name).startsWith(words[0]) ? 2 : 3);
-  const found = state.status.classes.filter((name) => typed && words.every((word) => plain(name).includes(word)));
-  const known = found.sort((a, b) => rank(a) - rank(b)).slice(0, MOST_MATCHES);
-  const isNew = typed && !found.some((name) => name.toLowerCase() === typed.toLowerCase());
-  state.matches = isNew ? [...known, typed] : known;
-  state.picked = (picked + state.matches.length) % (state.matches.length || 1);
-  const option = (name, place) =>
-    element(
-      "li",
-      { id: `match-${place}`, role: "option", "aria-selected": place === state.picked, onclick: () => label(name) },
-      place < known.length ? name : `New class: ${name}`,
-    );
-  $("matches").replaceChildren(...state.matches.map(option));
-  $(`match-${state.picked}`)?.scrollIntoView({ block: "nearest" });
-  $("search").setAttribute("aria-expanded", Boolean(typed));
-  $("search").setAttribute("aria-activedescendant", typed ? `match-${state.picked}` : "");
-}
-
-function showStatus(status) {
-  const panel = ({ fit, fault }) => JSON.stringify([fit, fault]);
-  if (!state.status || panel(status) !== panel(state.status)) {
-    $("fit").replaceChildren(...model(status, (id) => $(id)?.open));
+function answer(path, body, time, message) {
+  const { card, typed } = state;
+  if (time < state.shownAt + SEEN_MS) {
+    const note = `What came next was too quick to be meant for ${place(card)}, and does not count.`;
+    return state.shownAt < Infinity && update({ message: { words: [], ...state.message, note } });
   }
-  state.status = status;
-  document.title = $("table").textContent = status.table;
-  $("progress").textContent = `${count(status.labels)} of ${count(status.rows)} rows labeled${status.busy ? " · refitting" : ""}`;
-  const other = state.inSuspects ? "Back to labeling" : `Suspect labels (${count(status.suspects)})`;
-  $("view").replaceChildren(element("kbd", {}, "V"), ` ${other}`);
+  update(NO_SEARCH);
+  document.activeElement.blur();
+  showing(async () => {
+    try {
+      await show(await ask(path, { row: card.row, ...body }), { message });
+    } catch (error) {
+      if (error.status === 409) await show(await ask(`rows/${card.row}`), { isOpened: true });
+      if (error.status === 400 && typed && state.typed === null) {
+        actions.search(typed);
+        actions.focusSearch();
+      }
+      throw error;
+    }
+  });
 }
+
+function go(view, filters = { ...state.filters, text: "" }) {
+  update({ filters: { ...filters, count: ROWS_SHOWN } });
+  showing(async () => show(await ask("next", null, view), { message: null }));
+}
+
+// Each gets the time of the input, and then its own values.
+const answers = {
+  give(time, name, isNew) {
+    if (!state.card || name == null) return;
+    const message = name ? said(`Saved ${place(state.card)} as `, name, ".") : said(`Removed the label of ${place(state.card)}.`);
+    answer("label", { label: name, shown: state.card.label, is_new: isNew }, time, message);
+  },
+  skip(time) {
+    if (state.card) answer("skip", {}, time, said(`Skipped ${place(state.card)}.`));
+  },
+};
+
+export const actions = {
+  go,
+  showClass: (label) => go("rows", { ...NO_FILTERS, label }),
+  showLinked: (row, line) => go("rows", { ...NO_FILTERS, among: "", linked: { row, line } }),
+  showWhole: (name) => update({ whole: [...state.whole, name] }),
+  showMore: () => actions.filter({ count: state.filters.count + 4 * ROWS_SHOWN }),
+  open: (row) => showing(async () => show(await ask(`rows/${row}`), { isOpened: true, message: null })),
+  edit: (name, isMerge) => update({ editing: { name, isMerge } }),
+
+  filter(changes) {
+    const filters = { ...state.filters, count: ROWS_SHOWN, ...changes };
+    update({ filters });
+    inTurn(async () => state.filters === filters && update({ list: (await ask("next")).list }));
+  },
+
+  search(typed) {
+    if (state.card) return update(searched(typed));
+    if (typed === state.filters.text) return;
+    if (state.view !== "classes") update({ view: "rows" });
+    actions.filter({ text: typed.replace(/^\//, "") });
+  },
+
+  focusSearch: () => $("search").focus(),
+
+  pick(step) {
+    const { length } = state.matches;
+    if (length) update({ picked: (Math.max(state.picked, step < 0 ? 0 : -1) + step + length) % length });
+  },
+
+  back() {
+    document.activeElement.blur();
+    if (state.editing || state.typed !== null) update({ editing: null, ...NO_SEARCH });
+    else if (state.isOpened) showing(async () => show(await ask("next")));
+    else if (!state.card) actions.filter({ text: "" });
+  },
+
+  change(old, name) {
+    update({ editing: null });
+    showing(async () => {
+      const answered = await ask("change", { old, new: name });
+      await show(answered, { filters: NO_FILTERS, message: { words: ["You "], change: answered.change } });
+    });
+  },
+
+  undo: (change = false) =>
+    showing(async () => {
+      const answered = await ask("undo", { change });
+      const { card } = answered;
+      const message = answered.change
+        ? { words: ["Undone: you had "], change: answered.change }
+        : said(`Undone: ${place(card)} is `, card.label || "unlabeled", " again.");
+      await show(answered, { message, isOpened: !answered.change, ...(answered.change && { filters: NO_FILTERS }) });
+    }),
+
+  async download() {
+    update({ message: said("Fitting to all labels, for the download. You can label meanwhile.") });
+    try {
+      const response = await send("download");
+      const [name] = response.headers.get("Content-Disposition").match(/\w+\.csv/);
+      const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(await response.blob()), download: name });
+      link.click();
+      setTimeout(() => URL.revokeObjectURL(link.href), 60000);
+      update({ message: said(`Downloaded ${name}.${name === "labels.csv" ? " It has no predictions, since the refit failed." : ""}`) });
+    } catch (error) {
+      update({ message: { kind: "error", words: [error.message] } });
+    }
+  },
+};
+
+export function act(time, name, ...values) {
+  if (state.status) name in answers ? answers[name](time, ...values) : actions[name](...values);
+}
+
+export const leaveSearch = () => state.typed === "" && update(NO_SEARCH);
 
 // A new fit changes the panel, and never the row or the keys under the user's fingers.
-async function poll() {
-  try {
-    const before = state.card;
-    const status = await ask("status");
-    const filled = status.fit && before && !before.fitted && (await ask(`rows/${before.row}`));
-    if (state.waiting || state.card !== before) return;
-    showStatus(status);
-    if (!filled) return;
-    showContext(filled);
-    before.fitted = true;
-    const keepsKeys = filled.card.likely[0]?.name === before.likely[0]?.name && status.classes.length <= KEYS;
-    if (keepsKeys) showChoices(filled.card);
-  } catch (error) {
-    say(error.message, "error");
-  } finally {
-    setTimeout(poll, 1000);
-  }
+async function refresh() {
+  const { card, view, status: before } = state;
+  const status = await (await send("status")).json();
+  update({ offline: null });
+  if (!before) return go(view);
+  update({ status });
+  const isNewFit = JSON.stringify(status.fit) !== JSON.stringify(before.fit) || status.busy !== before.busy;
+  if (!isNewFit) return;
+  const fresh = await ask(card ? `rows/${card.row}` : "next");
+  if (!card) return fresh.card ? show(fresh).then(() => (state.shownAt = performance.now())) : update({ list: fresh.list });
+  const filled = withChoices(fresh.card, status);
+  const keepsKeys = `${[filled.likely[0]?.name, filled.choices, filled.label]}` === `${[card.likely[0]?.name, card.choices, card.label]}`;
+  update({ list: fresh.list, card: card.fitted ? card : keepsKeys ? filled : { ...card, nearest: filled.nearest } });
 }
 
-function keyAction(event) {
-  if (event.target === $("search")) {
-    return {
-      ArrowDown: () => showMatches(state.picked + 1),
-      ArrowUp: () => showMatches(state.picked - 1),
-      Enter: () => label(state.matches[state.picked]),
-      Escape: () => $("search").blur(),
-    }[event.key];
-  }
-  // By the key's place too, since some keyboards need Shift for a digit.
-  const digit = /^[1-9]$/.test(event.key) ? event.key : event.key !== "/" && event.code.match(/^Digit([1-9])$/)?.[1];
-  if (digit) return () => label(state.choices[digit - 1]);
-  if (event.key === "Enter") return event.target === document.body && (() => label(state.card?.likely[0]?.name));
-  const search = () => $("search").focus();
-  return { "/": search, n: search, s: skip, u: undo, v: switchView }[event.key.toLowerCase()];
+export async function poll() {
+  await inTurn(() => refresh().catch(() => {}));
+  setTimeout(poll, 1000);
 }
-
-document.addEventListener("keydown", (event) => {
-  const action = !(event.ctrlKey || event.metaKey || event.altKey || event.isComposing) && keyAction(event);
-  if (!action) return;
-  event.preventDefault();
-  if (!event.repeat || event.key.startsWith("Arrow")) action();
-});
-$("search").oninput = () => showMatches();
-$("skip").onclick = skip;
-$("undo").onclick = undo;
-$("view").onclick = switchView;
-await act("next");
-poll();

@@ -1,0 +1,111 @@
+"""Each row's label and the classes, as the record has them."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED
+from jointgraph.errors import InputError
+from jointgraph.labeling.reading.request import RoundRequest
+from jointgraph.project.classes import ClassChange, ClassList
+from jointgraph.project.draws import Draw
+from jointgraph.project.record import CHANGED, CONFIRMED, PAGE, REMOVED, SKIPPED, Event
+from jointgraph.tables.labels import class_key
+from jointgraph.tables.table import name_key
+
+
+class RowLabels:
+    """A change shows here only once it is on the disk."""
+
+    def __init__(self, request: RoundRequest) -> None:
+        data, self._record, self._keys = request.data, request.record, request.keys
+        self._column, self.rows = data.label, {key: row for row, key in enumerate(request.keys)}
+        self.names = np.array([*data.classes, ""], object)[data.y]
+        self.is_labeled, self.counts = data.y != UNLABELED, Counter(self.names)
+        self.is_skipped, self.is_confirmed = request.skipped.copy(), request.confirmed.copy()
+        self.times = np.zeros(len(data.y), int)
+        """The number of each row's last event."""
+        column = name_key(data.label)
+        for number, (its, event) in enumerate(self._record.events, 1):
+            if its == column and event.key in self.rows:
+                self.times[self.rows[event.key]] = number
+        self.add({}, data.classes, request.class_list)
+
+    def find(self, name: str) -> str | None:
+        """Return a class's own spelling."""
+        return self._spellings.get(class_key(name))
+
+    def last_event(self, row: int) -> Event:
+        if not self.times[row]:
+            return Event(self._keys[row], "", REMOVED, PAGE)
+        return self._record.events[self.times[row] - 1][1]._replace(label=self.names[row])
+
+    def add(
+        self,
+        events: Mapping[int, Event],
+        classes: list[str],
+        class_list: ClassList | None = None,
+        draws: Mapping[str, Draw] | None = None,
+    ) -> None:
+        """`classes` are those from now on."""
+        class_list = (class_list or self.class_list).having(classes)
+        self._record.add_events(
+            self._column, events.values(), draws, **class_list.as_fact(self._column)
+        )
+        self.classes: list[str] = classes
+        self.class_list: ClassList = class_list
+        self._spellings = {class_key(name): name for name in classes}
+        # The other process may have added events too, before these or after them.
+        left, known = {event.key: row for row, event in events.items()}, self._record.events
+        for number in range(len(known), 0, -1):
+            if not left:
+                break
+            if (row := left.pop(known[number - 1][1].key, None)) is not None:
+                self._take(row, events[row], number)
+
+    def _take(self, row: int, event: Event, number: int) -> None:
+        self.counts[self.names[row]] -= 1
+        self.counts[event.label] += 1
+        self.names[row], self.is_labeled[row] = event.label, bool(event.label)
+        self.is_skipped[row] = event.action == SKIPPED
+        self.is_confirmed[row] = event.action == CONFIRMED
+        self.times[row] = number
+
+    def change_class(self, old: str, new: str) -> None:
+        """Rename a class, merge it into another, or delete it if `new` is empty."""
+        keys, source = self.class_list.keys, f"{PAGE}, change {len(self._record.events)}"
+        key, is_merge = keys.index(old) if old in keys else None, new in self.classes
+        changes = [*self.class_list.changes, ClassChange(old, new, is_merge, key, source)]
+        new_name = "" if is_merge else new
+        classes = [name for each in self.classes if (name := new_name if each == old else each)]
+        events = self._moved(np.flatnonzero(self.names == old).tolist(), new, source)
+        self.add(events, classes, ClassList(keys, changes).with_key(key, new_name))
+
+    def undo_change(self) -> ClassChange:
+        """Take back the last change of a class. A row that got another label since keeps that."""
+        if not self.class_list.changes:
+            raise InputError("No class has been changed.")
+        *changes, change = self.class_list.changes
+        new = self.find(change.new) or change.new
+        rows, is_renamed = np.flatnonzero(self.names == new), new and not change.is_merge
+        if not is_renamed:
+            moved = {event.key for _, event in self._record.events if event.source == change.source}
+            rows = rows[np.array([self._keys[row] in moved for row in rows], bool)]
+        classes = [name for name in self.classes if not (is_renamed and name == new)]
+        old = next((n for n in classes if class_key(n) == class_key(change.old)), change.old)
+        class_list = ClassList(self.class_list.keys, changes).having(classes)
+        if change.key is not None and not class_list.keys[change.key] and old not in classes:
+            class_list = class_list.with_key(change.key, old)
+        self.add(
+            self._moved(rows.tolist(), old, PAGE), [*dict.fromkeys([*classes, old])], class_list
+        )
+        return change
+
+    def _moved(self, rows: list[int], label: str, source: str) -> dict[int, Event]:
+        """A label that was confirmed or skipped stays so."""
+        actions = np.select([self.is_confirmed, self.is_skipped], [CONFIRMED, SKIPPED], CHANGED)
+        return {
+            row: Event(self._keys[row], label, str(actions[row]) if label else REMOVED, source)
+            for row in rows
+        }

@@ -1,0 +1,62 @@
+// Turn keys and clicks into actions.
+
+import { $ } from "./draw.js";
+import { act, leaveSearch, poll, state } from "./review.js";
+
+function inSearch({ key }) {
+  const picked = state.matches[state.picked];
+  const enter = picked ? ["give", picked.name, picked.isNew] : state.typed?.trim() && ["pick", 1];
+  return { ArrowDown: ["pick", 1], ArrowUp: ["pick", -1], Enter: enter }[key];
+}
+
+// By the key's place too, for keyboards that need Shift for a digit or have no Latin letters.
+function command({ key, code, target }) {
+  const digit = /^[1-9]$/.test(key) ? key : key !== "/" && code.match(/^Digit([1-9])$/)?.[1];
+  if (digit) return ["give", state.card?.choices[digit - 1] || null];
+  if (key === "Enter") return !target.closest("button, summary") && ["give", state.card?.likely[0]?.name];
+  const letter = /^[^\0-\x7f]$/.test(key) ? code.replace("Key", "") : key;
+  return {
+    "/": ["focusSearch"],
+    n: ["focusSearch"],
+    s: ["skip"],
+    u: ["undo"],
+    d: ["download"],
+    l: ["go", "queue"],
+    v: ["go", state.view === "suspects" ? "queue" : "suspects"],
+    r: ["go", "rows"],
+    c: ["go", "classes"],
+  }[letter.toLowerCase()];
+}
+
+function keyAction(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return null;
+  if (event.key === "Escape") return ["back"];
+  if (event.target === $("search")) return inSearch(event);
+  return !(state.editing || event.target.closest("input, select")) && command(event);
+}
+
+document.addEventListener("keydown", (event) => {
+  const action = keyAction(event);
+  if (!action) return;
+  event.preventDefault();
+  if (!event.repeat || action[0] === "pick") act(event.timeStamp, ...action);
+});
+
+document.addEventListener("click", (event) => {
+  // What the mouse has pressed gives up the focus, so that Enter still takes the predicted class.
+  if (event.detail) event.target.closest("button, summary")?.blur();
+  const action = event.target.closest("[data-does]")?.dataset.does;
+  // The first half of a double click may have put something else under the pointer.
+  if (action && event.detail !== 2) act(event.timeStamp, ...JSON.parse(action));
+});
+
+$("search").onfocus = $("search").oninput = (event) => act(event.timeStamp, "search", $("search").value);
+$("search").onblur = leaveSearch;
+$("matches").onmousedown = (event) => event.preventDefault(); // or the list would close before the click
+$("filters").oninput = ({ timeStamp, target }) => act(timeStamp, "filter", { [target.id]: target.value });
+$("editor").onsubmit = (event) => {
+  event.preventDefault();
+  act(event.timeStamp, "change", state.editing.name, $("target").value);
+};
+$("editor").addEventListener("focusin", ({ target }) => target.select?.());
+poll();
