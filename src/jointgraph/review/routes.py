@@ -38,8 +38,8 @@ def page_routes(state: ReviewState) -> Blueprint:
         view, count = asked.get("view", "queue"), asked.get("count", ROWS_SHOWN, int)
         if view == "rows":
             linked = asked.get("linked", type=int)
-            texts = (asked.get(name, "") for name in ("text", "label", "among", "flag"))
-            query = Query(*texts)._replace(linked_to=linked and checked(linked))
+            texts = {name: asked.get(name, "") for name in ("text", "label", "among", "flag")}
+            query = Query(**texts, linked_to=linked and checked(linked))
             listed = views.rows(search(query), count)
         elif view == "suspects":
             listed = views.rows(suspects := state.suspects(), count, suggest=True)
