@@ -52,10 +52,15 @@ def test_labels_that_were_given_since_a_change_stay_when_it_is_undone(review):
     first, second, *_ = (row for row, name in enumerate(names) if name == "bug")
     opened.change_class("bug", "billing")
     opened.label(0, "billing", "")
-    opened.label(first, "account", "billing")
+    opened.label(first, "billing", "billing")
+    opened.skip(second)
     opened.undo_change()
-    assert names[[0, first, second]].tolist() == ["billing", "account", "bug"]
+    assert names[[0, first, second]].tolist() == ["billing", "billing", "bug"]
     with pytest.raises(InputError, match="No class has been changed"):
+        opened.undo_change()
+    opened.change_class("bug", "crash")
+    opened.label(0, "bug", "billing", may_be_new=True)
+    with pytest.raises(InputError, match="There is a new class 'bug'"):
         opened.undo_change()
 
 
@@ -88,13 +93,16 @@ def test_options_and_gains_follow_a_class_that_is_renamed(review, root, tmp_path
     assert abs(jointgraph.label_table(out).summary["history"][-1]["gain"]) < 0.05
 
 
-def test_an_older_export_and_the_first_table_do_not_bring_a_class_back(review, root, tmp_path):
+def test_an_older_export_and_the_first_table_do_not_bring_a_class_back(
+    review, root, tmp_path, caplog
+):
     table, out = root / "examples/tickets.csv", tmp_path / "again"
     jointgraph.label_table(table, "label").save(out)
     rows = pd.read_csv(out / "predictions.csv")
     review(out).change_class("bug", "crash")
-    rows.loc[0, "label"] = "billing"
+    rows.loc[0, "label"] = "bug"
     rows.to_csv(out / "predictions.csv", index=False)
     assert main(["label", str(table), "--label", "label", "--out", str(out)]) == 0
     written = pd.read_csv(out / "predictions.csv").label
     pd.testing.assert_series_equal(written, rows.label.replace("bug", "crash"))
+    assert "not taken" not in caplog.text

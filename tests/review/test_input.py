@@ -24,10 +24,15 @@ def test_a_second_press_does_not_reach_a_row_unseen_and_a_quick_labeler_loses_no
         assert len(given(opened)) == count
     tab.look()
     tab.find("#choices button").first.hover()
-    for count in 1, 2:  # a slow double click
-        tab.page.mouse.down(click_count=count)
-        tab.page.mouse.up(click_count=count)
-        tab.look()
+    tab.page.mouse.down()
+    tab.page.mouse.up()
+    tab.says("as account")
+    tab.page.evaluate("""async () => {
+        const { state } = await import("./page/review.js");
+        state.shownAt = performance.now() - 300;  // a slow double click
+        choices.firstChild.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 2 }));
+    }""")
+    tab.says("does not count")
     assert len(given(opened)) == 4
     for _ in range(5):
         tab.press("2", f"line {tab.line} as billing")
@@ -50,22 +55,53 @@ def test_what_is_typed_while_a_label_is_saved_goes_into_the_search(review, tab_o
     assert tab.texts("#matches li") == []
 
 
+def test_what_is_typed_while_the_view_changes_is_kept(review, tab_of):
+    tab, held = tab_of(review()), []
+    tab.press("r")
+    expect(tab.find("#flag")).to_be_visible()
+    tab.page.route("**/next?view=queue*", lambda route: held.append(route), times=1)
+    tab.page.keyboard.type("l/acco")
+    tab.look()
+    held.pop().continue_()
+    expect(tab.find("#card")).to_be_visible()
+    tab.page.keyboard.type("unt")
+    tab.press("Enter", "as account")
+
+
+def test_a_key_that_is_held_counts_once(review, tab_of):
+    tab = tab_of(opened := review())
+    for _ in range(3):
+        tab.press("1", f"line {tab.line} as")
+    tab.page.get_by_role("button", name="Undo").focus()
+    for _ in range(3):
+        tab.page.keyboard.down("Enter")
+        tab.says("Undone")
+    tab.look()
+    assert len(given(opened)) == 4
+
+
 def test_enter_takes_no_class_that_was_not_asked_for(review, tab_of):
     opened = review()
-    for row, name in enumerate(["irrelevant", "card", "plan 10", "Accès refusé"]):
+    for row, name in enumerate(["irrelevant", "card", "plan 10", "Accès refusé", "non-urgent"]):
         opened.label(row, name, opened.labels.names[row], may_be_new=True)
     tab = tab_of(opened)
     for typed, listed, is_chosen in [
         ("relevant", ["+ New class: relevant", "irrelevant"], True),
         ("cart", ["card", "+ New class: cart"], False),
         ("plan 20", ["+ New class: plan 20"], True),
-        ("refuse", ["Accès refusé", "+ New class: refuse"], True),
+        ("acces ref", ["Accès refusé", "+ New class: acces ref"], True),
+        ("urgent", ["non-urgent", "+ New class: urgent"], False),
+        ("discard", ["+ New class: discard"], True),
         ("BUG", ["bug"], True),
     ]:
         tab.page.keyboard.type(f"/{typed}")
         assert tab.texts("#matches li") == listed
         assert tab.texts("#matches [aria-selected=true]") == listed[:is_chosen]
         tab.page.keyboard.press("Escape")
+    tab.page.keyboard.type("/cart")
+    for _ in range(2):
+        tab.press("Enter", "Choose with the arrows")
+    tab.press("Escape")
     tab.type_label("relevant")
     assert given(opened)[-1].label == "relevant"
 
@@ -82,6 +118,7 @@ def test_of_150_classes_the_likeliest_match_comes_first_despite_a_slip(review, t
         row = tab.line - 2
         likeliest = names[opened.fit.likely[row, 0]]
         tab.page.keyboard.type("/trnasfer")
+        tab.page.keyboard.press("ArrowDown")
         first = tab.texts("#matches [aria-selected=true]")[0]
         firsts[opened.is_audit(row)] = first
         assert first == (names[0] if opened.is_audit(row) else likeliest)

@@ -95,6 +95,13 @@ def test_a_download_is_current_and_the_last_row_finishes_the_folder(command, new
     assert labels_in(download.value.path()) == given
     assert pd.read_csv(download.value.path()).predicted_label.notna().all()
 
+    pd.read_csv(download.value.path())[:5].to_csv(
+        tmp_path / "few-labeled/predictions.csv", index=False
+    )
+    with tab.page.expect_download(timeout=90_000) as download:
+        tab.press("d")
+    assert labels_in(download.value.path()) == given
+
     for _ in range(2):
         given[tab.type_label("a")] = "a"
     tab.says("Every row has a label", "#ending")

@@ -36,7 +36,6 @@ def test_rows_are_found_by_text_class_and_flag_and_labeled_again(review, tab_of,
     tab.press("r")
     tab.says(f"{rows.label.count() + 1} rows", "#list h2")
     tab.says("odd", "#list li:first-child")
-    tab.find("#among").select_option("")
     tab.find("#flag").select_option("skipped")
     expect(tab.find("#list h2")).to_have_text("1 row")
     tab.find("#flag").select_option("")
@@ -70,7 +69,7 @@ def test_a_class_is_renamed_merged_and_deleted_and_each_is_undone(review, tab_of
     tab.find("#target").select_option("crash")
     tab.find("#editor [type=submit]").click()
     tab.says("You merged account into crash.")
-    tab.page.get_by_role("button", name="Delete billing").dblclick(delay=100)
+    tab.page.get_by_role("button", name="Delete billing").click(click_count=3, delay=100)
     tab.says("You deleted billing")
     now = {"": "", "bug": "crash", "account": "crash", "billing": "", "delivery": "delivery"}
     assert opened.labels.names.tolist() == [now[name] for name in before]

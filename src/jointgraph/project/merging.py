@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from jointgraph.project.classes import ClassList
 from jointgraph.project.damage import TRUTHS, is_respelled
 from jointgraph.project.draws import AUDIT, DOUBT, Draw, in_turn, picked
 from jointgraph.project.matching import OtherRowsError
@@ -50,6 +51,8 @@ class Merger:
         """Labels that a file has, and that are older than the record's."""
         self._unclear: list[Change] = []
         self._mended: set[str] = set()
+        self._class_list, self._classes = ClassList.of(record, column), {*self._labels.values()}
+        self._renamed: set[str] = set()
 
     def merge(self, files: Sequence[ReturnedFile]) -> bool:
         """Return whether every label that was typed is now in the record."""
@@ -111,6 +114,13 @@ class Merger:
     def _vote(self, key: str, change: Change, old: str) -> None:
         label, file, line = change
         now = self._labels.get(key, "")
+        # The file may not know that the page has renamed, merged or deleted the class.
+        if (renamed := self._class_list.now(label, self._classes)) != label:
+            if class_key(label) == class_key(old) and class_key(renamed) == class_key(now):
+                return
+            if renamed and class_key(label) != class_key(old):
+                self._renamed.add(f"{_quoted(label)} as {_quoted(renamed)}")
+                label, change = renamed, change._replace(label=renamed)
         if class_key(label) == class_key(now):
             if label != old:  # it changes at most the spelling, but another file may disagree
                 self._votes[key].setdefault(
@@ -169,6 +179,9 @@ class Merger:
             ],
             "%d classes look rewritten by a spreadsheet, and are read as they were: %s. To rename "
             "one so, give it another name first": sorted(self._mended),
+            "%d classes were renamed or merged in the page, and are read so: %s": sorted(
+                self._renamed
+            ),
         }
         for message, rows in told.items():
             if rows:

@@ -14,6 +14,8 @@ from jointgraph.project.record import CHANGED, CONFIRMED, PAGE, REMOVED, SKIPPED
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.table import name_key
 
+_CHANGE = f"{PAGE}, change"
+
 
 class RowLabels:
     """A change shows here only once it is on the disk."""
@@ -74,33 +76,49 @@ class RowLabels:
 
     def change_class(self, old: str, new: str) -> None:
         """Rename a class, merge it into another, or delete it if `new` is empty."""
-        keys, source = self.class_list.keys, f"{PAGE}, change {len(self._record.events)}"
+        keys, changes = self.class_list
+        source = f"{_CHANGE} {len(changes) + 1} after {len(self._record.events)} labels"
         key, is_merge = keys.index(old) if old in keys else None, new in self.classes
-        changes = [*self.class_list.changes, ClassChange(old, new, is_merge, key, source)]
+        changes = [*changes, ClassChange(old, new, is_merge, key, source)]
         new_name = "" if is_merge else new
         classes = [name for each in self.classes if (name := new_name if each == old else each)]
         events = self._moved(np.flatnonzero(self.names == old).tolist(), new, source)
         self.add(events, classes, ClassList(keys, changes).with_key(key, new_name))
 
     def undo_change(self) -> ClassChange:
-        """Take back the last change of a class. A row that got another label since keeps that."""
+        """Take back the last change of a class."""
         if not self.class_list.changes:
             raise InputError("No class has been changed.")
         *changes, change = self.class_list.changes
-        new = self.find(change.new) or change.new
-        rows, is_renamed = np.flatnonzero(self.names == new), new and not change.is_merge
-        if not is_renamed:
-            moved = {event.key for _, event in self._record.events if event.source == change.source}
-            rows = rows[np.array([self._keys[row] in moved for row in rows], bool)]
-        classes = [name for name in self.classes if not (is_renamed and name == new)]
-        old = next((n for n in classes if class_key(n) == class_key(change.old)), change.old)
-        class_list = ClassList(self.class_list.keys, changes).having(classes)
-        if change.key is not None and not class_list.keys[change.key] and old not in classes:
-            class_list = class_list.with_key(change.key, old)
-        self.add(
-            self._moved(rows.tolist(), old, PAGE), [*dict.fromkeys([*classes, old])], class_list
+        new, classes = self.find(change.new) or change.new, self.classes
+        if new and not change.is_merge:
+            rows = np.flatnonzero(self.names == new).tolist()
+            classes = [name for name in classes if name != new]
+        else:
+            rows = self._left_by(change)
+        old = next(
+            (name for name in classes if class_key(name) == class_key(change.old)), change.old
         )
+        if new and not change.is_merge and old in classes and self.counts[old]:
+            raise InputError(f"There is a new class {old!r}, which that would merge with {new!r}.")
+        classes = [name for name in classes if name != old]
+        class_list = ClassList(self.class_list.keys, changes).having(classes)
+        if change.key is not None and not class_list.keys[change.key]:
+            class_list = class_list.with_key(change.key, old)
+        events = self._moved(rows, old, f"{change.source}, undone")
+        self.add(events, [*classes, old], class_list)
         return change
+
+    def _left_by(self, change: ClassChange) -> list[int]:
+        """Return the rows that it moved, but for those that a person has answered since."""
+        last = {
+            event.key: event.source
+            for column, event in self._record.events
+            if column == name_key(self._column)
+            if event.source == change.source
+            or not (event.action == SKIPPED or event.source.startswith(_CHANGE))
+        }
+        return [row for key, row in self.rows.items() if last.get(key) == change.source]
 
     def _moved(self, rows: list[int], label: str, source: str) -> dict[int, Event]:
         """A label that was confirmed or skipped stays so."""

@@ -39,7 +39,7 @@ def page_routes(state: ReviewState) -> Blueprint:
         if view == "rows":
             linked = asked.get("linked", type=int)
             texts = {name: asked.get(name, "") for name in ("text", "label", "among", "flag")}
-            query = Query(**texts, linked_to=linked and checked(linked))
+            query = Query(**texts, linked_to=None if linked is None else checked(linked))
             listed = views.rows(search(query), count)
         elif view == "suspects":
             listed = views.rows(suspects := state.suspects(), count, suggest=True)
@@ -53,7 +53,7 @@ def page_routes(state: ReviewState) -> Blueprint:
     @routes.get("/rows/<int:row>")
     def show(row: int | None = None) -> View:
         with lock:
-            return showing(row and checked(row))
+            return showing(None if row is None else checked(row))
 
     @routes.get("/status")
     def status() -> View:
@@ -65,7 +65,7 @@ def page_routes(state: ReviewState) -> Blueprint:
         row, is_new = checked(sent("row", int)), sent("is_new", bool | None)
         with lock:
             state.label(row, sent("label"), sent("shown"), bool(is_new))
-            return showing()
+            return showing() | {"label": state.labels.names[row]}
 
     @routes.post("/skip")
     def skip() -> View:

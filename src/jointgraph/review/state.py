@@ -15,7 +15,7 @@ from jointgraph.labeling.output.predictions import SUSPECT
 from jointgraph.labeling.reading.request import RoundRequest, request_of
 from jointgraph.project.classes import ClassChange
 from jointgraph.project.draws import AUDIT, Draw, picked
-from jointgraph.project.record import PAGE, SKIPPED, Event, Record
+from jointgraph.project.record import CONFIRMED, PAGE, SKIPPED, Event, Record
 from jointgraph.review.labels import RowLabels
 from jointgraph.review.refitter import Refitter
 from jointgraph.review.worker import Suggestions
@@ -42,8 +42,8 @@ class ReviewState:
         """The folder's record must hold all that the request's does."""
         self.folder, self.record = folder, Record(folder / RECORD)
         self.fit: Suggestions | None = None
-        self._steps: list[RowStep | None] = []
-        """What can be undone. None stands for a change of a class, which the record holds."""
+        self._steps: list[RowStep | ClassChange] = []
+        """What can be undone, the oldest first."""
         self._asked: dict[int, Draw] = {}
         """Why each row was shown. A refit may reorder the queue before it is answered."""
         self._load(replace(request, record=self.record))
@@ -122,8 +122,8 @@ class ReviewState:
         self._step(row, Event.of(self.request.keys[row], before, name, PAGE))
 
     def skip(self, row: int) -> None:
-        if not self.labels.is_confirmed[row]:  # it would be suspect again
-            self._step(row, Event(self.request.keys[row], self.labels.names[row], SKIPPED, PAGE))
+        action = CONFIRMED if self.labels.is_confirmed[row] else SKIPPED
+        self._step(row, Event(self.request.keys[row], self.labels.names[row], action, PAGE))
 
     def change_class(self, old: str, new: str | None) -> ClassChange:
         """Rename a class, merge it into another that has the name, or delete it with None."""
@@ -133,15 +133,15 @@ class ReviewState:
         if new == old:
             raise InputError(f"The class is called {old!r} already.")
         self.labels.change_class(old, new)
-        self._steps.append(None)
+        self._steps.append(change := self.labels.class_list.changes[-1])
         self.refitter.after_step(is_urgent=True)
-        return self.labels.class_list.changes[-1]
+        return change
 
     def undo(self) -> int | ClassChange:
         """Take back the last step, and return its row or its change."""
         if not self._steps:
             raise InputError("There is nothing to undo since the review started.")
-        if (step := self._steps[-1]) is None:
+        if isinstance(step := self._steps[-1], ClassChange):
             return self.undo_change()
         labels, event = self.labels, step.before
         others = labels.counts[step.new_class] - (labels.names[step.row] == step.new_class)
@@ -153,8 +153,7 @@ class ReviewState:
     def undo_change(self) -> ClassChange:
         """Labels that were given after the change stay, and can then not be undone."""
         change = self.labels.undo_change()
-        while self._steps and self._steps.pop():
-            pass
+        del self._steps[self._steps.index(change) if change in self._steps else 0 :]
         self.refitter.after_step(is_urgent=True)
         return change
 
@@ -179,7 +178,7 @@ class ReviewState:
         return name
 
     def _step(self, row: int, event: Event) -> None:
-        self.next_row()
+        self.next_row()  # the queue's first row counts as asked for, wherever it was opened
         labels = self.labels
         draws = {} if labels.is_labeled[row] else {event.key: self._draw(row, is_asked=False)}
         new_class = event.label if event.label and event.label not in labels.classes else None

@@ -73,7 +73,7 @@ export function draw(state) {
   document.title = $("table").textContent = status.table;
   const visible = { card: row, skip: row, remove: row?.label, back: row && state.isOpened, filters: view === "rows" && !row };
   for (const [id, isShown] of Object.entries(visible)) $(id).hidden = !isShown;
-  $("list").hidden = view === "rows" && Boolean(row);
+  $("list").hidden = view === "rows" ? Boolean(row) : !state.list?.total;
   part("tabs", tabs, view, status.flags["suspect label"]);
   part("ending", ending, view, Boolean(row));
   const content = only(row, "row", "line", "label", "flags", "audit", "texts", "cells", "picture");
@@ -84,6 +84,7 @@ export function draw(state) {
   const keys = status.classes.length > status.keys.length ? [] : status.keys;
   part("classes", classTable, view === "classes" && !row ? status.classes : null, keys, status.change, state.filters.text);
   part("editor", (edited) => editor(edited, status.classes), editing);
+  part("refusal", message, editing && state.message?.kind ? state.message : null);
   if (Boolean(editing) !== $("dialog").open) editing ? $("dialog").showModal() : $("dialog").close();
   part("model", ({ fit, fault }) => model(fit, fault), only(status, "fit", "fault"));
   part("progress", progress, only(status, "labels", "rows", "flags", "busy", "saved"), status.fit?.labels);

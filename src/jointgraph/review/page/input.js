@@ -3,9 +3,11 @@
 import { $ } from "./draw.js";
 import { act, leaveSearch, poll, state } from "./review.js";
 
+const SLOWER_CLICK_MS = 150; // than a double press
+
 function inSearch({ key }) {
   const picked = state.matches[state.picked];
-  const enter = picked ? ["give", picked.name, picked.isNew] : state.typed?.trim() && ["pick", 1];
+  const enter = picked ? ["give", picked.name, picked.isNew] : state.typed?.trim() && ["askToPick"];
   return { ArrowDown: ["pick", 1], ArrowUp: ["pick", -1], Enter: enter }[key];
 }
 
@@ -36,6 +38,7 @@ function keyAction(event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter") return event.preventDefault(); // on a button too
   const action = keyAction(event);
   if (!action) return;
   event.preventDefault();
@@ -46,14 +49,17 @@ document.addEventListener("click", (event) => {
   // What the mouse has pressed gives up the focus, so that Enter still takes the predicted class.
   if (event.detail) event.target.closest("button, summary")?.blur();
   const action = event.target.closest("[data-does]")?.dataset.does;
+  if (!action) return;
   // The first half of a double click may have put something else under the pointer.
-  if (action && event.detail !== 2) act(event.timeStamp, ...JSON.parse(action));
+  const [name, ...values] = JSON.parse(action);
+  if (event.detail < 2 || name === "undo") act(event.timeStamp, name, ...values);
+  else if (name === "give" || name === "skip") act(event.timeStamp - SLOWER_CLICK_MS, name, ...values);
 });
 
 $("search").onfocus = $("search").oninput = (event) => act(event.timeStamp, "search", $("search").value);
 $("search").onblur = leaveSearch;
 $("matches").onmousedown = (event) => event.preventDefault(); // or the list would close before the click
-$("filters").oninput = ({ timeStamp, target }) => act(timeStamp, "filter", { [target.id]: target.value });
+$("filters").oninput = ({ timeStamp, target }) => act(timeStamp, "choose", target.id, target.value);
 $("editor").onsubmit = (event) => {
   event.preventDefault();
   act(event.timeStamp, "change", state.editing.name, $("target").value);

@@ -1,5 +1,7 @@
 // Search the classes. A match is `isSure` if Enter may take it without the user having picked it.
 
+const NEGATIONS = new Set(["not", "non", "no", "un", "anti", "without", "nicht", "kein", "pas", "sin"]);
+
 const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\p{Cf}]/gu, "").toLowerCase();
 const words = (text) => plain(text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")).match(/[^\s_\-/:,()]+/g) ?? [];
 
@@ -17,11 +19,11 @@ function slips(typed, word) {
   return Math.min(...table.at(-1));
 }
 
-// A short word, a number, and a word with another start are too likely to mean something else.
+// A short word, a number, and a word with a prefix more or less are too likely to mean something else.
 function cost(typed, word) {
   const allowed = /\d/.test(typed) || typed.length < 4 ? 0 : typed.length < 8 ? 1 : 2;
-  const found = word.indexOf(typed) > 0 ? Infinity : slips(typed, word);
-  return found > allowed ? Infinity : found && found + 10 * (typed[0] !== word[0]);
+  const found = word.indexOf(typed) > 0 || typed.indexOf(word) > 1 ? Infinity : slips(typed, word);
+  return found > allowed ? Infinity : found;
 }
 
 function match(name, typed, hasMany) {
@@ -30,8 +32,10 @@ function match(name, typed, hasMany) {
   if (ours.length && theirs.join("") === ours.join("")) return { name, rank: -1, isSure: true };
   const each = ours.map((word) => Math.min(...[...theirs, theirs.join("")].map((other) => cost(word, other))));
   const rank = ours.length ? each.reduce((a, b) => a + b) : Infinity;
-  // While every class has a key, a name that is typed is as likely a new one as a slip.
-  if (rank < Infinity) return { name, rank, isSure: rank === 0 || (hasMany && rank < 10) };
+  // While every class has a key, a later word that is typed is as likely a new class's name.
+  const isStart = theirs.join("").startsWith(ours[0]);
+  const isNegated = theirs.some((word) => NEGATIONS.has(word) && !ours.includes(word));
+  if (rank < Infinity) return { name, rank, isSure: rank === 0 && (isStart || (hasMany && !isNegated)) };
   return plain(name).includes(plain(typed)) && { name, rank: 1000, isSure: false, isInside: true };
 }
 

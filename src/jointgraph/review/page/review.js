@@ -75,10 +75,13 @@ function searched(typed, card = state.card) {
 
 async function show({ view, card, list, status }, changes) {
   const before = state.card;
+  const typed = document.activeElement === $("search") ? $("search").value : state.typed;
   card &&= withChoices(card, status);
-  update({ view, card, list, status, isOpened: false, whole: [], ...searched(state.typed, card), ...changes });
+  update({ view, card, list, status, isOpened: false, whole: [], ...searched(typed, card), ...changes });
   $("card").scrollTop = 0;
-  (card ? $("card") : $(`row-${before?.row}`))?.scrollIntoView({ block: "nearest" });
+  const shown = card ? $("card") : $(`row-${before?.row}`);
+  shown?.scrollIntoView({ block: "nearest" });
+  if (view === "rows" && typed === null) shown?.focus();
   const picture = $("card").querySelector("img");
   await picture?.decode().catch(() => picture.setAttribute("alt", "This row's picture cannot be read"));
 }
@@ -92,7 +95,7 @@ function showing(work) {
   });
 }
 
-function answer(path, body, time, message) {
+function answer(path, body, time, told) {
   const { card, typed } = state;
   if (time < state.shownAt + SEEN_MS) {
     const note = `What came next was too quick to be meant for ${place(card)}, and does not count.`;
@@ -102,7 +105,8 @@ function answer(path, body, time, message) {
   document.activeElement.blur();
   showing(async () => {
     try {
-      await show(await ask(path, { row: card.row, ...body }), { message });
+      const answered = await ask(path, { row: card.row, ...body });
+      await show(answered, { message: told(place(card), answered) });
     } catch (error) {
       if (error.status === 409) await show(await ask(`rows/${card.row}`), { isOpened: true });
       if (error.status === 400 && typed && state.typed === null) {
@@ -123,11 +127,11 @@ function go(view, filters = { ...state.filters, text: "" }) {
 const answers = {
   give(time, name, isNew) {
     if (!state.card || name == null) return;
-    const message = name ? said(`Saved ${place(state.card)} as `, name, ".") : said(`Removed the label of ${place(state.card)}.`);
-    answer("label", { label: name, shown: state.card.label, is_new: isNew }, time, message);
+    const told = (where, { label }) => (label ? said(`Saved ${where} as `, label, ".") : said(`Removed the label of ${where}.`));
+    answer("label", { label: name, shown: state.card.label, is_new: isNew }, time, told);
   },
   skip(time) {
-    if (state.card) answer("skip", {}, time, said(`Skipped ${place(state.card)}.`));
+    if (state.card) answer("skip", {}, time, (where) => said(`Skipped ${where}.`));
   },
 };
 
@@ -138,7 +142,11 @@ export const actions = {
   showWhole: (name) => update({ whole: [...state.whole, name] }),
   showMore: () => actions.filter({ count: state.filters.count + 4 * ROWS_SHOWN }),
   open: (row) => showing(async () => show(await ask(`rows/${row}`), { isOpened: true, message: null })),
-  edit: (name, isMerge) => update({ editing: { name, isMerge } }),
+  edit: (name, isMerge) => update({ editing: { name, isMerge }, message: null }),
+
+  askToPick: () => update({ message: said("No class is sure to be the one you mean. Choose with the arrows.") }),
+  // A flag may be on any row.
+  choose: (name, value) => actions.filter({ ...(name === "flag" && value && { among: "" }), [name]: value }),
 
   filter(changes) {
     const filters = { ...state.filters, count: ROWS_SHOWN, ...changes };
@@ -168,10 +176,10 @@ export const actions = {
   },
 
   change(old, name) {
-    update({ editing: null });
+    if (state.shownAt === Infinity) return; // it was sent already
     showing(async () => {
       const answered = await ask("change", { old, new: name });
-      await show(answered, { filters: NO_FILTERS, message: { words: ["You "], change: answered.change } });
+      await show(answered, { editing: null, filters: NO_FILTERS, message: { words: ["You "], change: answered.change } });
     });
   },
 
@@ -206,20 +214,24 @@ export function act(time, name, ...values) {
 
 export const leaveSearch = () => state.typed === "" && update(NO_SEARCH);
 
-// A new fit changes the panel, and never the row or the keys under the user's fingers.
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+// The first fit fills the card in, but nothing changes the keys under the user's fingers.
+function filledIn(card, fresh) {
+  const keys = ({ likely, choices, label }) => [likely[0]?.name, choices, label];
+  return card.fitted ? card : isSame(keys(card), keys(fresh)) ? fresh : { ...card, nearest: fresh.nearest };
+}
+
 async function refresh() {
   const { card, view, status: before } = state;
   const status = await (await send("status")).json();
   update({ offline: null });
   if (!before) return go(view);
   update({ status });
-  const isNewFit = JSON.stringify(status.fit) !== JSON.stringify(before.fit) || status.busy !== before.busy;
-  if (!isNewFit) return;
+  if (isSame([status.fit, status.busy], [before.fit, before.busy])) return;
   const fresh = await ask(card ? `rows/${card.row}` : "next");
-  if (!card) return fresh.card ? show(fresh).then(() => (state.shownAt = performance.now())) : update({ list: fresh.list });
-  const filled = withChoices(fresh.card, status);
-  const keepsKeys = `${[filled.likely[0]?.name, filled.choices, filled.label]}` === `${[card.likely[0]?.name, card.choices, card.label]}`;
-  update({ list: fresh.list, card: card.fitted ? card : keepsKeys ? filled : { ...card, nearest: filled.nearest } });
+  if (!card && fresh.card) return void showing(async () => show(await ask("next")));
+  update({ list: fresh.list, card: card && filledIn(card, withChoices(fresh.card, status)) });
 }
 
 export async function poll() {

@@ -24,10 +24,10 @@ export function card({ row, line, label, flags, audit, texts, cells, picture: ha
   const place = [`${capital(unit)} ${count(line)}`, element("span", { class: "soft" }, " of ", own(source))];
   return [
     element("h2", {}, place, label && tag("labeled ", own(label)), flags.map((flag) => tag(flag))),
-    audit && soft(`No prediction is shown. ${audit}`),
     picture({ row, picture: has }, "large"),
     texts.map(text),
     cells.length > 0 && element("dl", { class: "cells" }, cells.map(cell)),
+    audit && soft(`No prediction is shown. ${audit}`),
   ];
 }
 
