@@ -50,10 +50,10 @@ def test_labels_that_are_no_classes(y, message):
 
 
 @pytest.mark.parametrize("blank", ["", " ", "nan"])
-def test_a_class_that_looks_like_a_missing_label_gets_a_warning(blank):
-    with pytest.warns(UserWarning, match=f"unlabeled={blank!r}"):
-        classes, _ = encode(np.array(["a", "b", blank]), "auto")
-    assert blank in classes
+def test_a_class_that_looks_like_a_missing_label_is_refused(blank):
+    with pytest.raises(InputError, match=f"unlabeled={blank!r}"):
+        encode(np.array(["a", "b", blank]), "auto")
+    assert blank in encode(np.array(["a", "b", blank]), None)[0]
 
 
 def test_a_list_is_no_marker():
@@ -94,13 +94,9 @@ def test_a_marker_is_found_as_number_or_as_text(y, marker):
     assert encode(np.array(y), marker)[1].tolist() == [-1, 0, 1]
 
 
-@pytest.mark.parametrize(
-    ("y", "message"),
-    [([-1, 0, 1, None], "If -1 is a class"), (["a", "b", "None"], "'None' is read as a class")],
-)
-def test_a_doubtful_marker_gets_a_warning(y, message):
-    with pytest.warns(UserWarning, match=message):
-        encode(y, "auto")
+def test_two_markers_get_a_warning():
+    with pytest.warns(UserWarning, match="If -1 is a class"):
+        encode([-1, 0, 1, None], "auto")
 
 
 def test_labels_of_another_type_are_not_scored_as_wrong():
@@ -132,7 +128,7 @@ def test_any_container_gives_the_same_classes(y):
 def test_minus_one_that_wrapped_around(dtype):
     y = np.array([3, -1, 0]).astype(dtype)
     assert encode(y, -1)[1].tolist() == [1, -1, 0]
-    with pytest.warns(UserWarning, match=f"pass unlabeled={y[1]}"):
+    with pytest.raises(InputError, match=f"pass unlabeled={y[1]}"):
         encode(y, "auto")
 
 

@@ -60,20 +60,6 @@ def test_a_graph_that_does_not_fit_is_refused(graph, message):
         given_edges(graph, N)
 
 
-@pytest.mark.parametrize(
-    ("nodes", "index", "order"),
-    [([2, 0, 1], [], "sorted"), (["10", "2", "3"], [0, 1, 2], "sorted"), ("cab", "abc", "X.index")],
-)
-def test_nodes_out_of_the_rows_order_get_a_warning(nodes, index, order):
-    with pytest.warns(UserWarning, match=order):
-        assert given_edges(nx.path_graph(nodes), 3, index)[0, 1] == 1
-
-
-@pytest.mark.filterwarnings("error")
-def test_nodes_in_the_order_of_a_frames_index_get_none():
-    assert given_edges(nx.path_graph([2, 0, 1]), 3, [2, 0, 1])[0, 1] == 1
-
-
 @pytest.mark.parametrize("graph", [np.ones((5, 5)), np.ones((3, 4)), nx.path_graph(5)])
 def test_new_links_must_be_new_rows_by_fitted_rows(graph):
     with pytest.raises(InputError, match=r"here 3 × 5.*A\[new\]\[:, fitted\]"):

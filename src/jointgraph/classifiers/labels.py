@@ -92,8 +92,8 @@ def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
             f"y has only one class, {classes.tolist()[0]!r}, with unlabeled={unlabeled!r}. "
             "Label rows of at least two classes."
         )
-    if _is_auto(unlabeled) and (doubt := _doubt(classes) or _two_markers(values, labeled)):
-        warnings.warn(doubt, stacklevel=4)
+    if _is_auto(unlabeled):
+        _check_marker(values, labeled, classes)
     return classes, codes
 
 
@@ -125,36 +125,33 @@ def is_rare(counts: NDArray[Any]) -> Mask:
     return (counts > 0) & (RARE * counts < counts.max())
 
 
-def _doubt(classes: NDArray[Any]) -> str | None:
-    """Describe a class that the user may have meant as the marker of unlabeled rows."""
-    if _among(classes, -1, "-1").any():
-        return (
+def _check_marker(values: NDArray[Any], labeled: Mask, classes: NDArray[Any]) -> None:
+    """Refuse to guess whether a value is a class or marks the unlabeled rows."""
+    missing = _missing(values[~labeled])
+    if not isinstance(classes[0], str) and missing.any() and not missing.all():
+        warnings.warn(
+            "y holds -1 as well as None or NaN, and both are read as unlabeled. If -1 is a class, "
+            "pass unlabeled=None. If not, pass unlabeled=-1.",
+            stacklevel=5,
+        )
+    if _among(classes, -1, "-1").any():  # scikit-learn expects these two to be classes
+        warnings.warn(
             "y holds only -1 and +1, so they are read as two classes, although -1 usually marks "
             "an unlabeled row. Pass unlabeled=None to confirm that, and mark unlabeled rows with "
-            "NaN, or name your own marker, as in unlabeled=0."
+            "NaN, or name your own marker, as in unlabeled=0.",
+            stacklevel=5,
         )
-    for name in classes.tolist():
+    for name in classes.tolist() if labeled.all() else ():
         if name.strip() in _LIKE_GAPS if isinstance(name, str) else _is_code(name, len(classes)):
-            return (
-                f"{name!r} is read as a class. If it marks the unlabeled rows, pass "
+            raise InputError(
+                f"y has no unlabeled row, unless {name!r} marks those. If it does, pass "
                 f"unlabeled={name!r}. If it is a class, pass unlabeled=None."
             )
-    return None
 
 
 def _is_code(name: float, n_classes: int) -> bool:
     """Tell whether a class is -1 wrapped around, NaN cast to an integer, or torch's -100."""
     return name in _LIKE_MINUS_ONE and n_classes <= abs(name)
-
-
-def _two_markers(values: NDArray[Any], labeled: Mask) -> str | None:
-    missing = _missing(values[~labeled])
-    if not isinstance(values[labeled][0], str) and missing.any() and not missing.all():
-        return (
-            "y holds -1 as well as None or NaN, and both are read as unlabeled. If -1 is a class, "
-            "pass unlabeled=None. If not, pass unlabeled=-1."
-        )
-    return None
 
 
 def _scalars(values: Any) -> list[Any]:

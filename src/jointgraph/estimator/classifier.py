@@ -17,8 +17,16 @@ from sklearn.utils.validation import check_is_fitted
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
+from jointgraph.estimator.categories import Categories, categories_of, width
 from jointgraph.estimator.experts import checked_name, find_experts, needs
 from jointgraph.estimator.progress import STAGES, progress
+from jointgraph.estimator.row_names import (
+    Names,
+    graph_in_order,
+    in_order,
+    links_in_order,
+    row_names,
+)
 from jointgraph.estimator.validation import (
     check_degree,
     check_sizes,
@@ -93,7 +101,8 @@ class JointGraphClassifier(
     embedding_ : array of shape (n, k)
         The learned representation of the rows.
     components_ : array of shape (k, d)
-        Θ, in the units of X. Θx is then centred, and may be made unit length.
+        Θ, in the units of X. Θx is then centred, and may be made unit length. Columns of
+        categories come last, with an indicator for each value.
     n_iter_ : int
         The rounds of joint learning, and 1 if the input representation was kept.
     settings_ : dict
@@ -109,6 +118,9 @@ class JointGraphClassifier(
     >>> bool((model.transduction_ == truth).mean() > 0.85)
     True
     """
+
+    _categories: Categories = {}  # noqa: RUF012
+    _row_names: Names = None
 
     def __init__(
         self,
@@ -139,14 +151,14 @@ class JointGraphClassifier(
         Parameters
         ----------
         X : array, data frame, sparse matrix or tensor of shape (n, d)
-            Finite numbers. With a graph, it may be None.
+            Finite numbers, or columns of the type category. With a graph, it may be None. If it is
+            a frame, any other argument whose rows have names is matched with it by name.
         y : array of shape (n,)
             Strings or whole numbers, with -1, None or NaN in an unlabeled row.
         domains : array of shape (n,)
             For the method "bridge": 0 in the source's rows, and 1 in the target's.
-        graph : matrix of shape (n, n), networkx graph, or edge_index of shape (2, m)
-            Edges between the rows. Their direction is ignored. A networkx graph's nodes are taken
-            in the order of `graph.nodes`.
+        graph : matrix of shape (n, n), networkx graph, edge_index of shape (2, m), or Data
+            Edges between the rows. Their direction is ignored.
         groups : array of shape (n,)
             Each row's patient, machine or the like. A group is held out whole. A row with None,
             NaN or "" there is a group of its own.
@@ -171,7 +183,10 @@ class JointGraphClassifier(
         # If this fit fails or is interrupted, the last one's results must not pass for its own.
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
-        index = X.index.tolist() if graph is not None and hasattr(X, "iloc") else []
+        names = row_names(X)
+        y, groups = in_order(y, names, "y"), in_order(groups, names, "groups")
+        domains, self._categories = in_order(domains, names, "domains"), categories_of(X)
+        self._row_names = None if graph is None else row_names(X, y)
         if graph is not None and is_featureless(X):
             X, layers, self.n_features_in_ = np.empty((len(as_column(y)), 0)), 1, 0
         else:
@@ -187,7 +202,8 @@ class JointGraphClassifier(
         counts = np.bincount(codes[labeled]).astype(float)
         weights = class_weights(self.class_weight, classes, counts)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
-        edges = None if graph is None else given_edges(graph, len(codes), index)
+        graph = graph_in_order(graph, self._row_names, len(codes))
+        edges = None if graph is None else given_edges(graph, len(codes))
         inputs = Inputs(
             X,
             codes,
@@ -246,6 +262,7 @@ class JointGraphClassifier(
         elif not isinstance(self._predictor, NodePredictor):
             raise InputError("This model was fitted without a graph, so it cannot use links.")
         else:
+            graph = links_in_order(graph, row_names(X), self._row_names)
             X = None if is_featureless(X) and not self.n_features_in_ else self._checked(X)
             n_new = None if X is None else X.shape[0]
             given = [X, links_to_fitted(graph, n_new, self._predictor.n_nodes)]
@@ -265,7 +282,9 @@ class JointGraphClassifier(
 
     def score(self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None) -> float:
         """Return the accuracy on the labeled rows of X."""
-        predicted, values = self.predict(X, graph=graph), as_column(y)
+        predicted, names = self.predict(X, graph=graph), row_names(X)
+        values = as_column(in_order(y, names, "y"))
+        sample_weight = in_order(sample_weight, names, "sample_weight")
         if graph is None and isinstance(self._predictor, NodePredictor):
             warnings.warn(
                 "No graph was given, so this scores the features alone. A Pipeline's score drops "
@@ -291,7 +310,7 @@ class JointGraphClassifier(
     @property
     def components_(self) -> Matrix:
         check_is_fitted(self)
-        projection = self._predictor.in_input_units(self.n_features_in_)
+        projection = self._predictor.in_input_units(width(self.n_features_in_, self._categories))
         return projection.theta if projection else np.zeros((0, self.n_features_in_))
 
     @property

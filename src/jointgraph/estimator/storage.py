@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from jointgraph.classifiers.forest import Forest
 from jointgraph.errors import InputError
+from jointgraph.estimator.categories import width
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.features.preparation import Preparation, Reduction
 from jointgraph.joint.projection import Projection
@@ -72,6 +73,8 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "n_features": model.n_features_in_,
         "feature_names": getattr(model, "feature_names_in_", None),
         "object_classes": model.classes_ if model.classes_.dtype == object else None,
+        "categories": [*model._categories.items()],
+        "row_names": model._row_names,
     }
     pack = _of_nodes if isinstance(model._predictor, NodePredictor) else _of_features
     arrays = {
@@ -153,8 +156,10 @@ def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
     if isinstance(parameters["class_weight"], list):
         parameters["class_weight"] = dict(parameters["class_weight"])
     model = JointGraphClassifier(**parameters)
+    model._categories = dict(header.get("categories", []))
+    model._row_names = header.get("row_names")
     read = _node_predictor if "nodes/embedding" in arrays else _predictor
-    model._predictor = read(arrays, header["n_features"])
+    model._predictor = read(arrays, width(header["n_features"], model._categories))
     model.classes_ = arrays["classes"]
     if header["object_classes"] is not None:
         model.classes_ = np.array(header["object_classes"], dtype=object)

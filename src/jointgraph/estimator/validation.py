@@ -11,6 +11,7 @@ from jointgraph.arrays import Indices, from_tensor
 from jointgraph.classifiers.inputs import target_rows
 from jointgraph.classifiers.labels import group_numbers
 from jointgraph.errors import InputError, LimitError
+from jointgraph.estimator.categories import as_codes, with_indicators
 from jointgraph.estimator.experts import methods_taking
 
 MAX_DEGREE = 200
@@ -75,6 +76,7 @@ def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
             "X is None. Only a fit with graph=... can do without features, and a model that was "
             "fitted with features needs them."
         )
+    X = as_codes(X, estimator._categories)
     for name, dtype in getattr(getattr(X, "dtypes", None), "items", tuple)():
         if dtype.kind in "mM" or str(dtype).startswith("period"):
             raise InputError(
@@ -97,7 +99,7 @@ def checked_features(estimator: Any, X: Any, *, reset: bool) -> Any:
     values = table.data if sparse.issparse(table) else table
     if values.size and not np.isfinite([values.min(), values.max()]).all():
         raise InputError(_not_finite(table, getattr(estimator, "feature_names_in_", None)))
-    return table
+    return with_indicators(table, estimator._categories)
 
 
 def check_sizes(n_rows: int, n_entries: int, n_classes: int) -> None:

@@ -1,8 +1,6 @@
-"""Read a graph that a caller brings: SciPy, NumPy, torch, networkx, or an `edge_index`."""
+"""Read a graph that a caller brings: SciPy, NumPy, torch, networkx or PyTorch Geometric."""
 
 import sys
-import warnings
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -15,15 +13,23 @@ _IN_A_SEARCH = (
     "A search or a cross-validation takes rows out of X but not their nodes out of the graph: "
     "compare fits on all the rows by `held_out_.accuracy` instead."
 )
+WEIGHT_RANGE = 1e8
 _AS_MATRIX = "scipy.sparse.coo_array((weights, (i, j)), shape=(n, n))"
 
 
-def given_edges(graph: Any, n: int, index: Sequence[Any] = ()) -> Graph:
-    """Return the `undirected` edges among n nodes. `index` names the rows, if anything does."""
+def given_edges(graph: Any, n: int) -> Graph:
+    """Return the `undirected` edges among n nodes."""
+    if hasattr(graph, "edge_index"):  # PyTorch Geometric's Data
+        weights = getattr(graph, "edge_weight", None)
+        weights = _from_edge_index(as_matrix(graph.edge_index), n, weights)
+        return given_edges(weights, n)
     if isinstance(graph, list) and graph and hasattr(graph[0], "keys"):  # a search indexed networkx
         raise InputError(f"graph is a list of {len(graph):,} nodes' neighbours. {_IN_A_SEARCH}")
-    if _is_networkx(graph):
-        _check_nodes(list(graph), n, index)
+    if is_networkx(graph) and len(graph) != n:
+        cause = "Add the rows that have no edge, with add_nodes_from." if len(graph) < n else ""
+        raise InputError(
+            f"There are {n:,} rows, but graph has {len(graph):,} nodes. {cause or _IN_A_SEARCH}"
+        )
     weights = as_matrix(graph)
     if weights.shape != (n, n):
         weights = _from_edge_index(weights, n)
@@ -33,7 +39,7 @@ def given_edges(graph: Any, n: int, index: Sequence[Any] = ()) -> Graph:
 
 def links_to_fitted(graph: Any, n_new: int | None, n_fitted: int) -> Graph:
     """Return the weights of new rows' links, new rows × fitted rows."""
-    weights = None if _is_networkx(graph) else as_matrix(graph)
+    weights = None if is_networkx(graph) else as_matrix(graph)
     if weights is None or weights.shape[1:] != (n_fitted,) or n_new not in (None, weights.shape[0]):
         found = "is a networkx graph" if weights is None else f"has the shape {weights.shape}"
         raise InputError(
@@ -41,20 +47,31 @@ def links_to_fitted(graph: Any, n_new: int | None, n_fitted: int) -> Graph:
             f"but {found}. Take A[new][:, fitted] of the whole graph's A, with two lists of rows."
         )
     check_weights(weights)
-    return sparse.csr_array(weights)
+    return _in_range(weights)
 
 
 def undirected(weights: Graph) -> Graph:
     """Return symmetric CSR weights with no loops. Repeats add up; the heavier direction counts."""
-    directed = canonical_copy(weights, float)
+    directed = _in_range(weights)
     upper = sparse.triu(directed, 1, "csr").maximum(sparse.triu(directed.T, 1, "csr"))
     return upper + upper.T
+
+
+def _in_range(weights: Graph) -> Graph:
+    """Sums of their squares must fit in float32. Beyond that range, only their ratios count."""
+    weights = canonical_copy(sparse.csr_array(weights), float)
+    if len(data := weights.data[weights.data > 0].clip(max=1e300)):
+        usual = np.median(data)
+        unit = 1 if WEIGHT_RANGE**-1 < usual < WEIGHT_RANGE else usual
+        limits = usual / WEIGHT_RANGE**2, min(usual * WEIGHT_RANGE, 1e300)
+        weights.data[weights.data > 0] = data.clip(*limits) / unit
+    return weights
 
 
 def as_matrix(graph: Any) -> Graph:
     """Return the weights of an array, a sparse matrix, a tensor or a networkx graph."""
     try:
-        if _is_networkx(graph):
+        if is_networkx(graph):
             convert = sys.modules["networkx"].to_scipy_sparse_array
             graph = convert(graph, dtype=float) if len(graph) else np.empty((0, 0))
         graph = from_tensor(graph)
@@ -77,7 +94,7 @@ def check_weights(weights: Graph) -> None:
         raise InputError(f"The graph has a negative weight, {lowest:g}.")
 
 
-def _from_edge_index(ends: Graph, n: int) -> Graph:
+def _from_edge_index(ends: Graph, n: int, weights: Any = None) -> Graph:
     if sparse.issparse(ends) or ends.ndim != 2 or len(ends) != 2:
         is_list = ends.ndim == 2 and ends.shape[1] in (2, 3)
         way_out = f"For a list of edges, pass its two columns as rows, or {_AS_MATRIX}."
@@ -91,31 +108,10 @@ def _from_edge_index(ends: Graph, n: int) -> Graph:
             f"edge_index names the node {odd[0]:.15g}, but the rows are numbered 0 to {n - 1}. "
             + ("If it counts from 1, subtract 1." if from_one else _IN_A_SEARCH)
         )
-    return sparse.csr_array((np.ones(ends.shape[1]), tuple(ends.astype(np.int32))), shape=(n, n))
+    weights = np.ones(ends.shape[1]) if weights is None else as_matrix(weights)
+    return sparse.csr_array((weights, tuple(ends.astype(np.int32))), shape=(n, n))
 
 
-def _is_networkx(graph: Any) -> bool:
+def is_networkx(graph: Any) -> bool:
     networkx = sys.modules.get("networkx")  # loaded already, if this is one of its graphs
     return networkx is not None and isinstance(graph, networkx.Graph)
-
-
-def _check_nodes(nodes: list[Any], n: int, index: Sequence[Any]) -> None:
-    """A graph that was built from its edges lists its nodes as they first occur there."""
-    if len(nodes) != n:
-        cause = "Add the rows that have no edge, with add_nodes_from." if len(nodes) < n else ""
-        raise InputError(
-            f"There are {n:,} rows, but graph has {len(nodes):,} nodes. {cause or _IN_A_SEARCH}"
-        )
-    if set(index) == set(nodes):
-        expected, order = list(index), "list(X.index)"
-    elif all(str(node).isdecimal() for node in nodes):
-        expected, order = sorted(nodes, key=int), "sorted(graph, key=int)"
-    else:
-        return
-    if nodes != expected:
-        warnings.warn(
-            f"The rows are taken in the order of graph.nodes, which starts {nodes[:5]}. If they "
-            f"are in the order {expected[:5]}, pass "
-            f"networkx.to_scipy_sparse_array(graph, {order}).",
-            stacklevel=4,
-        )
