@@ -38,7 +38,8 @@ def test_the_pins_are_the_packages_dependencies(root):
 
 
 def test_the_lowest_pins_are_the_packages_floors(root):
-    declared = tomllib.loads((root / "pyproject.toml").read_text())["project"]["dependencies"]
+    project = tomllib.loads((root / "pyproject.toml").read_text())["project"]
+    declared = project["dependencies"] + project["optional-dependencies"]["encoder"]
     floors = {r.name: r.specifier for r in map(Requirement, declared)}
     for name, version in pins(root, "requirements-lowest.txt").items():
         assert SpecifierSet(f">={version}") == floors[name]

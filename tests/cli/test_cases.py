@@ -1,8 +1,11 @@
 """Data on which graph-based labeling tends to break."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_digits
+
+from jointgraph import label_table
 
 TRUTH = np.arange(120) % 2
 POINTS = np.random.default_rng(0).normal(size=(120, 3)) + 2.5 * TRUTH[:, None]
@@ -127,3 +130,17 @@ def test_copies_of_labeled_rows_do_not_vouch_for_them(label):
     run = label(table(np.r_[copies, X], np.r_[TRUTH[:40], TRUTH], labeled=80))
     assert "Copies or near-copies among the labeled rows: 40." in run.printed
     assert run.summary["accuracy"] < 0.7
+
+
+def test_a_column_that_only_labeled_rows_have_is_no_feature(label):
+    run = label(table() | {"lead_time": [f"{3.5 + c}" * (row < 24) for row, c in enumerate(TRUTH)]})
+    assert run.predictions == label(table()).predictions
+
+
+def test_a_frames_codes_and_its_minus_one_mean_what_they_do_to_the_estimator():
+    truth = np.arange(120) % 3
+    frame = pd.DataFrame({"shop": pd.Categorical(truth + 3 * (np.arange(120) % 5))})
+    result = label_table(frame.assign(label=np.where(np.arange(120) < 45, truth, -1)), "label")
+    assert result.predictions.predicted_label.tolist() == truth.tolist()
+    assert result.summary["columns"]["used"] == {"shop": "category"}
+    assert label_table(result.predictions).model.classes == ["0", "1", "2"]

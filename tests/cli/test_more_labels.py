@@ -62,7 +62,7 @@ def test_files_that_disagree_are_reported(label, save, tickets):
         ({"id": ["T-9999"], "label": ["bug"]}, "'T-9999' in the column 'id' names no rows"),
         ({"row": ["0"], "label": ["bug"]}, "'0' in the column 'row' names no rows"),
         ({"note": ["x"], "label": ["bug"]}, "does not say which rows"),
-        ({"id": ["T-0001"], "class": ["bug"]}, "has no column 'label'"),
+        ({"id": ["T-0001"], "note": ["odd"]}, "has no column 'label'"),
     ],
 )
 def test_labels_that_cannot_be_placed_are_refused(label, save, tickets, file, message):
@@ -98,3 +98,14 @@ def test_our_flags_are_not_taken_for_a_label_column_of_that_name(command, save, 
     first = command("label", table, "--label", "flag")
     second = command("label", table, "--label", "flag", "--labels", first.out)
     assert second.column("flag (input)") == [row["label"] for row in tickets]
+
+
+def test_a_tools_file_with_ids_and_a_label_column_of_its_own(label, save, tickets):
+    texts = [row["text"] for row in tickets]
+    rows = [row for row in tickets if not row["label"] and texts.count(row["text"]) == 1][:12]
+    classes = ["bug", "billing", "account"] * 4
+    ids = [row["id"] for row in tickets[:12]]
+    file = save({"id": ids, "text": [row["text"] for row in rows], "choice": classes}, "tool.csv")
+    found = {row["id"]: row["label"] for row in label(tickets, "--labels", file).rows}
+    given = {row["id"]: name for row, name in zip(rows, classes, strict=True)}
+    assert found == {row["id"]: row["label"] for row in tickets} | given

@@ -103,12 +103,12 @@ def test_an_encoder_with_pickled_weights_is_refused(label, tickets, tmp_path, pi
     library = pytest.importorskip("sentence_transformers", reason="needs the encoder extra")
     import torch
     from safetensors.torch import load_file
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import BertConfig, BertModel
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "parcel", "invoice"]
     sizes = {"hidden_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1}
     BertModel(BertConfig(vocab_size=len(words), **sizes)).save_pretrained(tmp_path / "bert")
-    BertTokenizer({word: i for i, word in enumerate(words)}).save_pretrained(tmp_path / "bert")
+    (tmp_path / "bert/vocab.txt").write_text("\n".join(words))
     encoder, folder = library.SentenceTransformer(str(tmp_path / "bert")), tmp_path / "encoder"
     encoder.append(import_module("sentence_transformers.models").Dense(4, 3)).save(str(folder))
     assert label(tickets[:20], "--encoder", folder).code == 0

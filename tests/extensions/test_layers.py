@@ -30,7 +30,8 @@ def model(tmp_path_factory):
         initializer_range=0.3,
     )
     transformers.BertModel(config).save_pretrained(folder)
-    transformers.BertTokenizer({word: i for i, word in enumerate(WORDS)}).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(WORDS))
+    transformers.AutoTokenizer.from_pretrained(folder).save_pretrained(folder)
     return str(folder)
 
 

@@ -1,7 +1,10 @@
+import sqlite3
+from functools import partial
+
 import numpy as np
 import pytest
 
-from jointgraph.features import cache
+from jointgraph.features import cache, text
 
 
 @pytest.fixture
@@ -16,7 +19,7 @@ def embedded(tmp_path, monkeypatch):
             computed.extend(words[place] for place in places)
             return [np.array([ord(words[place]), len(model)]) for place in places]
 
-        found = cache.cached_embeddings(model, [word.encode() for word in words], embed)
+        found = cache.cached_embeddings("words", model, [word.encode() for word in words], embed)
         np.testing.assert_array_equal(found, [[ord(word), len(model)] for word in words])
         return "".join(computed)
 
@@ -39,3 +42,38 @@ def test_without_a_cache_only_time_is_lost(embedded, tmp_path, monkeypatch, faul
         "JOINTGRAPH_EMBEDDINGS", str({"off": "", "damaged": tmp_path}.get(fault, file))
     )
     assert [embedded("ab"), embedded("ab")] == ["ab", "ab"]
+
+
+@pytest.mark.parametrize(
+    "damage", ["x'00'", "substr(embedding, 1, 8)", "zeroblob(12)", "'text'", "NULL"]
+)
+def test_a_damaged_entry_is_computed_again_and_mended(embedded, tmp_path, damage):
+    embedded("ab")
+    with sqlite3.connect(tmp_path / "embeddings-1.sqlite") as database:
+        database.execute(f"UPDATE embeddings SET embedding = {damage} WHERE rowid = 1")
+    database.close()
+    assert [embedded("ab"), embedded("ab")] == ["a", ""]
+
+
+def test_an_interrupted_run_keeps_its_texts_until_their_preparation_changes(embedded, monkeypatch):
+    seen = []
+
+    def encode(texts, *_, **__):
+        if len(seen) == 4 and "zz" not in seen:
+            seen.append("zz")
+            raise KeyboardInterrupt
+        seen.extend(texts)
+        return np.ones((len(texts), 2))
+
+    monkeypatch.setattr(text, "sentence_embeddings", encode)
+    monkeypatch.setattr(text, "located", lambda *_: (None, "state"))
+    monkeypatch.setattr(text, "BATCH", 2)
+    run = partial(text._encoded, [*"abcde"], "model", None, None, True)
+    with pytest.raises(KeyboardInterrupt):
+        run()
+    run()
+    assert seen[:6] == [*"abcd", "zz", "e"]
+    monkeypatch.setattr(cache, "digest", lambda _: "another source")
+    monkeypatch.setattr(text, "fingerprint", cache.fingerprint.__wrapped__)
+    run()
+    assert seen[7:12] == [*"abcde"]

@@ -1,7 +1,14 @@
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from jointgraph.errors import InputError
+from jointgraph.features.blocks.block import BLOCKS, Settings
+from jointgraph.features.blocks.durations import seconds
+from jointgraph.features.blocks.numbers import Numbers
+from jointgraph.features.blocks.tags import Tags
 from jointgraph.features.column_kinds import choose_columns
 from jointgraph.tables.table import Table
 
@@ -21,7 +28,26 @@ def kinds(columns, **options):
     ("name", "values", "verdict"),
     [
         ("ID", RANDOM, "id"),
-        ("customerId", [1, 2, 3], "id"),
+        ("customerId", [*RANDOM[:30], "n/a"], "id"),
+        ("shop_id", [1, 2, 3], "category"),
+        ("id", SENTENCES, "text"),
+        ("fluid_id", [n / 7 for n in RANDOM], "numeric"),
+        ("lipid", RANDOM, "numeric"),
+        ("LIPID", RANDOM, "numeric"),
+        ("candidate_salary", [30_000 + n for n in RANDOM], "numeric"),
+        ("deals closed", [30_000 + n for n in RANDOM], "numeric"),
+        ("x", ["050", *RANDOM], "numeric"),
+        ("x", [*range(100, 139), "none"], "id"),
+        ("x", ["1:04:19", "0:16:07", "59:01", "late", "2:00:00"], "duration"),
+        ("x", ["5 min", "2 h"], "duration"),
+        ("x", ["5 m", "2 m"], "numeric"),
+        *(
+            ("x", [f"a{s}b", f"c{s}a{s}d", f"b{s}d", "c"], "tags")
+            for s in ("|", ";", ", ", " / ", " #")
+        ),
+        ("x", ['["a", "b"]', "['b' 'c d']", "[]", '["a", "c d"]'], "tags"),
+        ("x", ["1,5", "2,5", "1,25"], "numeric"),
+        ("x", ["Hi, all. It is late.", "Hi, Bo. It is lost.", "Hi, you. It is late!"], "text"),
         ("Ticket no.", RANDOM, "id"),
         ("x", range(100, 100 + N), "id"),
         ("x", sorted(RANDOM), "id"),
@@ -69,3 +95,29 @@ def test_a_script_without_spaces_is_text(first):
         "".join(chr(first + int(digit)) for digit in str(7**row))[-12:] for row in range(20, 60)
     ]
     assert choose_columns(Table("t.csv", {"x": cells}, list(range(40)))).used == {"x": "text"}
+
+
+@given(st.integers(-(10**7), 10**7))
+def test_durations_are_read_as_pandas_and_python_write_them(count):
+    span = pd.Timedelta(seconds=count)
+    written = [str(span), str(span.to_pytimedelta()), *[span.isoformat()] * (count >= 0)]
+    assert {*map(seconds, written)} == {count}
+
+
+def test_durations_as_people_write_them():
+    cells = {"4:19": 259, "2:30 PM": 52_200, "1h 4m": 3840, "1.5 hours": 5400, "1.02:00:00": 93_600}
+    assert {cell: seconds(cell) for cell in cells} == cells
+    assert {*map(seconds, ["", "p", "12", "5 kg"])} == {None}
+
+
+def test_each_common_tag_has_an_indicator():
+    table = Table("t.csv", {"x": ["tin|Oak", "oak; tin", "oak|rare", ""]}, [*range(4)])
+    block, marks = Tags.fit(table, ["x"], Settings())
+    assert (block.tags, marks.tolist()) == ([["oak", "tin"]], [[1, 1], [1, 1], [1, 0], [0, 0]])
+
+
+@pytest.mark.parametrize("own", [{}, {"kind": "numeric"}, {"kind": "text"}])
+def test_a_subclass_does_not_replace_a_built_in_block(own):
+    with pytest.raises(TypeError, match="a `kind` of its own"):
+        type("Mine", (Numbers,), own | {"__module__": __name__})
+    assert BLOCKS["numeric"] is Numbers

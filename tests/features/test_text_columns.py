@@ -110,9 +110,12 @@ def test_dates_are_ignored(form):
     ("code", "is_named"),
     [("-999", True), ("9999", True), ("-9", True), ("-32768", True), ("99", False)],
 )
-def test_a_number_that_stands_for_a_gap_is_named(caplog, code, is_named):
-    features(size=[code if row % 9 == 0 else f"{2.5 * row}" for row in range(40)])
-    assert (f"{code} in the column 'size' lies far" in caplog.text) == is_named
+def test_a_number_that_stands_for_a_gap_is_no_amount(code, is_named):
+    def sizes(gap):
+        return features(size=[gap if row % 9 == 0 else f"{2.5 * row}" for row in range(40)])
+
+    assert np.array_equal(sizes(code)[:, 0], sizes("")[:, 0]) == is_named
+    assert sizes(code)[:, 1:].sum() == 5 * is_named
 
 
 def test_codes_that_start_like_a_month_are_no_dates():
@@ -124,9 +127,8 @@ def test_codes_that_start_like_a_month_are_no_dates():
     ("cells", "is_named"),
     [("0 1 -999", True), ("1 2 99", True), ("3 4 5 -998 -999", True), ("199 299 499 999", False)],
 )
-def test_codes_among_few_values(caplog, cells, is_named):
-    features(size=cells.split() * 5)
-    assert ("lies far" in caplog.text) == is_named
+def test_codes_among_few_values(cells, is_named):
+    assert features(size=cells.split() * 5).shape[1] == 1 + is_named
 
 
 @pytest.mark.parametrize("labels", [0, 20])

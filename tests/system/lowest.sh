@@ -17,5 +17,6 @@ quietly "$bin/pip" install --no-deps --no-compile --target "$scratch/lowest" pyt
 cd "$root"
 export PYTHONPATH=$scratch/lowest${PYTHONPATH:+:$PYTHONPATH} OMP_NUM_THREADS=1
 [[ $("$bin/python" -c 'import pandas; print(pandas.__file__)') == "$scratch"/* ]]
-(($#)) || set -- tests/report tests/estimator tests/graphs/test_compiled_cache.py
+(($#)) || set -- tests/report tests/estimator tests/graphs/test_compiled_cache.py \
+    tests/extensions/test_layers.py tests/cli/test_pictures.py
 "$bin/pytest" --quiet --numprocesses 2 --dist loadfile -p no:cacheprovider "$@"

@@ -249,13 +249,23 @@ def test_classes_with_a_comma_or_a_shared_word_are_quiet(path, caplog):
 @pytest.mark.parametrize(
     ("name", "encoding"), [("Accès", "cp1252"), ("Счёт", "cp1251"), ("Qualité", "mac_roman")]
 )
-def test_a_garbled_label_is_paired_with_its_class(path, caplog, name, encoding):
+def test_a_garbled_label_is_of_its_class(path, name, encoding):
     garbled = name.encode().decode(encoding)
-    labels_of(path, [{"x": 1, "label": label} for label in [name, garbled] * 3])
-    assert f"{garbled!r} for {name!r}" in caplog.text
+    assert (
+        labels_of(path, [{"x": 1, "label": each} for each in [name, garbled, garbled]])
+        == [name] * 3
+    )
 
 
-@pytest.mark.parametrize("first", [["new", "ND", "BDL", "a"], ["", "pending", "", ""]])
+@pytest.mark.parametrize(
+    "first",
+    [
+        ["new", "ND", "BDL", "a"],
+        ["", "pending", "", ""],
+        ["x", "not measured", "broken", "c"],
+        ["Why?", *["it could not be measured"] * 2, "c"],
+    ],
+)
 def test_a_first_row_with_words_for_figures_is_data(read, first):
     assert len(read([HEADER, first, *ROWS])) == 11
 
@@ -277,8 +287,19 @@ def test_stray_quotation_marks_are_seen_among_true_line_breaks(read, caplog):
     read("\n".join(["text,label", *lines]))
     assert not caplog.text
     lines[8], lines[10], lines[12] = '"' + lines[8], "no comma here", 'my screen of 27",a'
-    read("\n".join(["text,label", *lines]))
-    assert "line 14: a quotation mark joins the lines up to 18" in caplog.text
+    with pytest.raises(InputError, match="line 14: a quotation mark joins the lines up to 18"):
+        read("\n".join(["text,label", *lines]))
+
+
+@pytest.mark.parametrize(
+    ("delimiter", "last"), [(",", 'a 27"'), ("\t", 'a 27"'), ("\t", '27" wide')]
+)
+def test_a_file_that_never_quotes_keeps_its_quotation_marks(read, delimiter, last):
+    texts = [f"parcel {row} is late" for row in range(20)]
+    texts[3], texts[9] = '"parcel is late', f"the screen is {last}"
+    ends = [delimiter + "ab"[row % 2] if row % 4 or delimiter == "," else "" for row in range(20)]
+    lines = map(str.__add__, texts, ends)
+    assert read("\n".join([f"text{delimiter}label", *lines])).columns["text"] == texts
 
 
 def test_rejections_hold_when_further_rows_are_labeled(path):

@@ -100,6 +100,16 @@ def test_brackets_that_are_no_list_of_labels_stay(read):
 
 
 @pytest.mark.parametrize("marker", ["-1", "-1.0", "-1,0"])
-def test_minus_one_is_doubted_however_it_was_saved(read, caplog, marker):
-    read(["0", "1", marker])
-    assert f"{marker!r} counts as a class" in caplog.text
+def test_minus_one_is_a_marker_or_a_class_or_refused(read, marker):
+    assert read(["0", "1", "2", *[marker] * 4]).classes == ["0", "1", "2"]
+    assert marker in read(["0", "1", "2", *[marker] * 4, ""]).classes
+    assert marker in read(["1", marker, marker]).classes
+    for labels in ["0", "1", marker, marker, marker], ["0", "1", "2", marker]:
+        with pytest.raises(InputError, match="unlabeled_marker"):
+            read(labels)
+        assert marker in read(labels, unlabeled_marker="").classes
+
+
+@pytest.mark.parametrize("marker", ["NA", "?", "NULL", "unlabeled"])
+def test_what_most_rows_have_in_place_of_a_gap_is_no_class(read, marker):
+    assert read(["a", "b", *[marker] * 3]).classes == ["a", "b"]

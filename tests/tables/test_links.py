@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jointgraph.errors import InputError, LimitError
-from jointgraph.tables import edge_list
+from jointgraph.tables import edge_list, links
 from jointgraph.tables.links import table_links
 from jointgraph.tables.spreadsheet import write_csv
 from jointgraph.tables.table import Table
@@ -21,9 +21,9 @@ from jointgraph.tables.table import Table
 NUMBERS = ["0", "1", "2", "3", "007"]
 
 
-def read(given, ids=NUMBERS, **columns):
+def read(given, ids=NUMBERS, told=None, **columns):
     table = Table("t.csv", {"id": ids, **columns}, [*range(2, len(ids) + 2)])
-    return table_links(given, table, "id")
+    return table_links(links.edge_list(given, table, "id", None, told), table, "id")
 
 
 def listed(links):
@@ -72,7 +72,7 @@ def test_an_edge_list_reads_back_whole(tmp_path_factory, links, kind, names, wid
     found = read(path, IDS)
     assert listed(found) == [" ".join([a, b, f"{w:g}"][:width]) for a, b, w in links]
     assert found.unknown == 0
-    write_csv(path, found.columns() | {"score": ["0.5"] * len(links)})
+    write_csv(path, found.columns() | {"score": ["0.5000"] * len(links)})
     assert listed(read(path, IDS)) == listed(found)
 
 
@@ -88,6 +88,8 @@ def test_an_edge_list_reads_back_whole(tmp_path_factory, links, kind, names, wid
         ("weight,to,from\n1,2,3\n", ["3 2 1"]),
         ("year,citing,cited\n1999,2,007\n", ["2 007"]),
         ("My links\nExported,today\n\nsource,target\n0,1\nsource,target\n2,3\n", ["0 1", "2 3"]),
+        ('"from" "to"\n"1" "2" "3"\n', ["2 3"]),
+        ("0,1,1\n2,3,-1\n", ["0 1 1", "2 3 0"]),
         ("sep=:\n0:1:1,5\n", ["0 1 1.5"]),
         ("source,target,weight\n0,1,\n2,3\n", ["0 1", "2 3"]),
     ],
@@ -104,13 +106,14 @@ def test_what_networkx_writes(tmp_path, write):
     assert listed(read(tmp_path / "e")) == ["0 1 2.5", "2 3 1"]
 
 
-def test_stored_numbers_are_ids_and_text_is_text(file, caplog):
+def test_equal_numbers_match_where_that_joins_no_two_ids(file, caplog):
     frame = pd.DataFrame([[1, 2.0, 0.5], [Decimal("3.0"), 0, 2], [7, 1, 1], [None, 1, 1]])
-    assert listed(read(frame)) == ["1 2 0.5", "3 0 2"]
-    assert "2 of the 4 links name an unknown id" in caplog.text
-    assert "'7' is not '007'" in caplog.text
-    with pytest.raises(InputError, match=r"No link of e joins.*'1\.0' is not '1'"):
-        read(file("1.0,2.0\n"))
+    assert listed(read(frame)) == ["1 2 0.5", "3 0 2", "007 1 1"]
+    assert "1 of the 4 links name an unknown id" in caplog.text
+    assert listed(read(file("1,2.0\n1.0E+00,02\n"))) == ["1 2"] * 2
+    assert read(file("007,1\n7,2\n")).unknown == 1
+    assert read(file("7.0,1\n7,2\n"), [*NUMBERS, "7"]).unknown == 1
+    assert read(file("1.0e+17,1\n2,1\n"), [*NUMBERS, str(10**17)]).unknown == 1
 
 
 @pytest.mark.parametrize("first", ["T-8,T-9", "x,T-1", "x,y,2"])
@@ -129,17 +132,20 @@ def test_the_sheet_of_links_is_found_beside_the_table(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        *((f"0,1,1\n2,3,{w}\n", f"line 2: '{w}' is not a weight") for w in ("-1", "inf", "x", "")),
-        ("0,1,2,3\n", "line 1 has 4 cells, where a link has 3"),
-        ('"from" "to"\n"1" "2" "3"\n', "line 2 has 3 cells, where a link has 2"),
+        *((f"0,1,1\n2,3,{w}\n", f"line 2: '{w}' is not a weight") for w in ("inf", "x", "")),
+        ("0,1,2,3\n", "--link-columns"),
+        ("0,1\n1,2\n0,1,2,3\n", "line 3 has 4 cells, where a link has 3"),
+        ("a,b,score,strength\n1,2,0.5,0.5\n", "several columns that may be the links' weight"),
+        ("1,i1\n2,i1\n", "Only one of its two ends"),
+        ("%%MatrixMarket matrix coordinate real general\n2 3 1\n1 3 1\n", "a matrix of 2 × 3"),
+        ("<graphml><graph>", "cut off or damaged"),
         ("a,b,c\n1,2,3\n", "do not show a link's two ends"),
         ("source,target\n", "holds no links"),
         ("0,0,1\n1,2,0\n", "every link has the weight 0, or leads from a row to itself"),
-        ("1.0e+00 2.0e+00\n", r"'1\.0e\+00' is not '1'"),
         ("1->2\n", "Each line needs two ids"),
         ("p1,p2\np2,p3\n", "did you mean --id 'key'"),
         ("x1,x2\nx2,x3\n", "names 'x2', 'x3'.*known ids are like '0', '1', '2'"),
-        (json.dumps({"nodes": [], "links": [], "graph": 1}), "do not show a link's two ends"),
+        (json.dumps({"nodes": [], "links": [], "graph": 1}), "holds no links"),
     ],
 )
 def test_refusals(file, text, message):
@@ -179,5 +185,5 @@ def test_column_names_in_a_comment_count(file, header):
 
 
 def test_unnamed_row_numbers_are_not_taken_for_sources(file):
-    with pytest.raises(InputError, match="index=False"):
+    with pytest.raises(InputError, match="--link-columns"):
         read(file("0,1,3\n1,2,3\n2,0,1\n3,0,2\n"))

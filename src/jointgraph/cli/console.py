@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,6 +41,8 @@ def console(quiet: bool) -> Iterator[None]:
     # A class name that the terminal cannot encode is no reason to stop.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    if quiet:  # the hub and transformers read this as they are imported
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     handler.addFilter(_Throttle())

@@ -24,7 +24,7 @@ def add_command(subparsers: Any) -> None:
     )
     add_flags(
         parser,
-        ["accept", "probabilities", "sheet", "encoding", "decimal"],
+        ["accept", "probabilities", "sheet", "encoding", "decimal", "link_columns"],
         links="links between the new rows and the fitted ones, by id",
         id="the column of the new rows' ids, if it has another name than in the fitted table",
         vectors="where the model's word vectors are, if they have moved",
@@ -45,14 +45,14 @@ def run(args: argparse.Namespace) -> int:
     if args.out.suffix.lower() in _NOT_CSV:
         name = args.out.with_suffix(".csv")
         raise InputError(f"The predictions are CSV, so name the file {name}.")
-    decimal = Options.of(**keywords(args)).decimal
+    options = Options.of(**keywords(args))
     model = load(
         args.model, vectors=args.vectors, encoder=args.encoder, image_encoder=args.image_encoder
     )
     table = model.read(
-        args.file, args.id, sheet=args.sheet, decimal=decimal, encoding=args.encoding
+        args.file, args.id, sheet=args.sheet, decimal=options.decimal, encoding=args.encoding
     )
-    predictions = model.predict_table(table, args.links, args.id, args.encoding, args.accept)
+    predictions = model.predict_table(table, options)
     with write_whole(args.out) as partial:
         predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")

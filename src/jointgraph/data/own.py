@@ -19,7 +19,7 @@ from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.graphs.given import undirected
 from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.labels import read_labeled_table
-from jointgraph.tables.links import table_links
+from jointgraph.tables.links import edge_list, table_links
 from jointgraph.tables.read import read_table
 
 log = logging.getLogger(__name__)
@@ -44,6 +44,7 @@ def table(
     image: str | None = None,
     image_encoder: str | None = None,
     images: Path | None = None,
+    link_columns: str | Sequence[str] = (),
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
     study's featurisers, or else all columns, encoded as `jointgraph label` does, with the pictures
@@ -71,7 +72,10 @@ def table(
     labeled.require_two_classes()
     edges = graph and read_graph(graph, len(labeled.y))
     if links:
-        edges = undirected(table_links(links, labeled.table, _text(id), _text(encoding)).matrix())
+        how = str(id), _text(encoding), ",".join(_names(link_columns))
+        edges = undirected(
+            table_links(edge_list(links, labeled.table, *how), labeled.table, str(id)).matrix()
+        )
     inputs: np.ndarray | list[str]
     if features:
         inputs = read_features(features)

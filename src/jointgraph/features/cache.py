@@ -3,53 +3,83 @@
 import logging
 import os
 import sqlite3
+import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from hashlib import sha256
+from importlib.metadata import distributions
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import platformdirs
+from tqdm import tqdm
 
 from jointgraph.arrays import Vector
+from jointgraph.files import digest
 
 log = logging.getLogger(__name__)
 
 MOST_ROWS = 400_000
 """Two of the largest tables. The oldest embeddings make room."""
-BATCH = 200
-"""An interrupted run loses no more than this many."""
+BATCH = 256
+"""A run that is killed loses no more than this many."""
 
 
 def cached_embeddings(
-    model: str, contents: Sequence[bytes], embed: Callable[[list[int]], Iterable[Vector]]
+    what: str, model: str, contents: Sequence[bytes], embed: Callable[[list[int]], Iterable[Vector]]
 ) -> list[Vector]:
     """Return an embedding for each content. `embed` gets the positions of those that are new.
 
+    They come the shortest first, which wastes least in a batch, and whatever the order of the rows.
     `model` names all else that the embeddings depend on.
     """
     prefix = sha256(model.encode(errors="surrogatepass")).digest()
     keys = [sha256(prefix + content).digest() for content in contents]
     known: dict[bytes, bytes] = {}
     with _database() as database:
-        query = "SELECT key, embedding FROM embeddings WHERE key = ?"
-        known.update(chain.from_iterable(database.execute(query, [key]) for key in keys))
-    if new := {key: place for place, key in enumerate(keys) if key not in known}:
-        unsaved = []
-        for count, (key, embedding) in enumerate(zip(new, embed([*new.values()]), strict=True), 1):
+        query = "SELECT key, CAST(embedding AS BLOB) FROM embeddings WHERE key = ?"
+        for key, stored in chain.from_iterable(database.execute(query, [key]) for key in keys):
+            if stored and stored == _sealed(key, stored[4:]):
+                known[key] = stored[4:]
+    order = sorted(range(len(keys)), key=lambda place: (len(contents[place]), contents[place]))
+    new, unsaved = {keys[place]: place for place in order if keys[place] not in known}, []
+    is_quiet = len(new) < 33 or not log.isEnabledFor(logging.INFO)
+    try:
+        computed = zip(new, embed([*new.values()]) if new else (), strict=True)
+        for key, embedding in tqdm(
+            computed, f"Encoding {what}", len(new), disable=is_quiet or None
+        ):
             known[key] = embedding.astype("<f4").tobytes()
-            unsaved += [(key, known[key])] * bool(len(embedding))  # a failure may pass
-            if count % BATCH == 0 or count == len(new):
+            unsaved += [(key, _sealed(key, known[key]))] * bool(
+                len(embedding)
+            )  # a failure may pass
+            if len(unsaved) == BATCH:
                 _store(unsaved)
                 unsaved.clear()
+    finally:
+        if unsaved:
+            _store(unsaved)
     return [np.frombuffer(known[key], "<f4") for key in keys]
+
+
+@cache
+def fingerprint(modules: tuple[str, ...], packages: tuple[str, ...]) -> str:
+    """Describe the code that prepares the inputs, so that a change in it ends what was kept."""
+    sources = [digest(Path(str(sys.modules[name].__file__))) for name in modules]
+    return " ".join([*sources, *(d.version for name in packages for d in distributions(name=name))])
+
+
+def _sealed(key: bytes, embedding: bytes) -> bytes:
+    return zlib.crc32(key + embedding).to_bytes(4) + embedding
 
 
 def _store(rows: list[tuple[bytes, bytes]]) -> None:
     with _database() as database:
         last = "(SELECT max(rowid) FROM embeddings)"
-        database.executemany("INSERT OR IGNORE INTO embeddings VALUES (?, ?)", rows)
+        database.executemany("REPLACE INTO embeddings VALUES (?, ?)", rows)
         database.execute(f"DELETE FROM embeddings WHERE rowid <= {last} - ?", [MOST_ROWS])
 
 

@@ -1,4 +1,4 @@
-"""Decide what each column of a table is, from its name and cells, never from the classes."""
+"""Decide what each column of a table is, from its cells and never from the classes."""
 
 import logging
 import re
@@ -10,30 +10,35 @@ from itertools import pairwise
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.blocks.categories import Categories
+from jointgraph.features.blocks.durations import Durations
 from jointgraph.features.blocks.images import Images
 from jointgraph.features.blocks.numbers import Numbers
+from jointgraph.features.blocks.tags import Tags
 from jointgraph.features.blocks.vectors import Vectors
 from jointgraph.features.marks import PICTURES, UNSPACED
 from jointgraph.tables.dates import is_date
 from jointgraph.tables.numbers import is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
-from jointgraph.tables.table import Table, fold, listing, name_key, tidy
+from jointgraph.tables.table import Table, fold, listing, name_key, name_words, tidy
 
 log = logging.getLogger(__name__)
 
 TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind, Vectors.kind)
 """In the order of their features. The text block is not imported here, since that is slow."""
-IMAGE = Images.kind
+IMAGE, DURATION, TAGS = Images.kind, Durations.kind, Tags.kind
 
 REPEATED_IDS = ("id", "too many different values")
 """The reasons to ignore a column that may name groups of rows."""
 
-_ID_NAME = re.compile(r"(?i:(^|[\W_])(uu|gu)?id$|^id[\W_]|^unnamed: \d+$|^__index)|[a-z](Id|ID)$")
-_SERIAL_NAME = re.compile(
-    r"(?i)(^|[\W_])(no|nr|num|number|key|ref|index|idx|row|code)\.?$|#$|(?<!pa)(?<!b)id$"
-)
-_DATE_NAME = re.compile(r"(?i)date|datum|created|opened|closed|timestamp")
+_ID_WORD = re.compile(r"(uu|gu|user|customer|client|order|row|item|product|record|ticket|case)?id")
+_INDEX_NAME = re.compile(r"(?i)unnamed: \d+|__index.*")
+_SERIAL_WORDS = {"no", "nr", "num", "number", "key", "ref", "index", "idx", "row", "code"}
+_DATE_WORDS = {"date", "datum", "timestamp"}
+_EVENT_WORDS = {"created", "opened", "closed", "at", "on"}
+NEARLY_ALL = 0.95
+"""Of a column's cells. The others are slips, which decide nothing."""
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
+_FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]\d*")
 _UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}{PICTURES}]")
 _ABRIDGED_VECTOR = re.compile(r"\[[-+\d.e,\s]+ \.\.\.,?\s[-+\d.e,\s]+\]")
 
@@ -103,6 +108,8 @@ def choose_columns(
                 *(("an amount", "ignore") if used else ("an id", NUMERIC)),
                 name,
             )
+        if verdict == NUMERIC and name in told and _guess("", cells) == DURATION:
+            verdict = DURATION
         if verdict == TEXT and text and name not in told:
             verdict = "text that --text does not name"
         if verdict in (*KINDS, *BLOCKS):
@@ -142,33 +149,45 @@ def _guess(name: str, cells: list[str]) -> str:
     for kind, block in sorted(BLOCKS.items()):
         if block.claims(present) and len(set(filled)) > 1:
             return kind
-    if all(map(_ABRIDGED_VECTOR.fullmatch, present)):
+    if sum(bool(_ABRIDGED_VECTOR.fullmatch(cell)) for cell in present) > 0.8 * len(present):
         return "vectors cut short by '...': save them as lists, or in Parquet"
     values = {fold(cell) for cell in set(filled)}
     if len(filled) == 1:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
         return "constant"
-    if _is_id(name, filled, len(values)):
+    words = name_words(name) or [""]
+    if _is_id(name, present, filled, len(values)):
         return "id"
-    if sum(map(is_date, present)) > 0.8 * len(present):
+    is_day = _DATE_WORDS & {*words} or {*words} <= _EVENT_WORDS
+    if sum(is_date(c) or bool(is_day and _SERIAL_DATE.fullmatch(c)) for c in present) > 0.8 * len(
+        present
+    ):
         return "dates"
-    if _DATE_NAME.search(name) and all(map(_SERIAL_DATE.fullmatch, present)):
-        return "dates"
-    numbers = sum(map(is_number, without_unit(present)))
-    if numbers >= 0.8 * len(present) and not _are_codes(present):
-        return NUMERIC
+    if sum(map(is_number, without_unit(present))) >= 0.8 * len(present):
+        are_codes = _are_padded(present) or (_is_id_name(name) and _serials(present))
+        return CATEGORY if are_codes and len(values) <= len(filled) / 2 else NUMERIC
     return _guess_from_words(sample, len(values), len(filled))
 
 
-def _is_id(name: str, filled: list[str], distinct: int) -> bool:
-    if _ID_NAME.search(name):
-        return True
-    if distinct < 0.95 * len(filled) or not (serials := _serials(filled)):
+def _is_id_name(name: str) -> bool:
+    words = name_words(name) or [""]
+    return bool(_ID_WORD.fullmatch(words[-1]) or words[0] == "id" or _INDEX_NAME.fullmatch(name))
+
+
+def _is_id(name: str, present: list[str], filled: list[str], distinct: int) -> bool:
+    """A name helps only where the cells may be ids: mostly different, and no texts or amounts."""
+    if _is_id_name(name) and distinct > len(filled) / 2:
+        others = sum(len(cell.split()) > 3 or bool(_FRACTION.fullmatch(cell)) for cell in present)
+        if others < len(present) / 2:
+            return True
+    if distinct < NEARLY_ALL * len(filled) or not (serials := sorted(_serials(filled))):
         return False
-    n, low, high = len(serials), min(serials), max(serials)
-    long_and_even = distinct == n and len(str(high)) == len(str(low)) > 7
-    return bool(_SERIAL_NAME.search(name)) or (n >= 20 and (high - low < 1.25 * n or long_and_even))
+    n, odd = len(serials), len(serials) // 50
+    low, high = serials[odd], serials[-1 - odd]
+    long_and_even = len(str(high)) == len(str(low)) > 7 or _are_padded(present, 0.5)
+    is_named = name.endswith("#") or bool(_SERIAL_WORDS.intersection(name_words(name)[-1:]))
+    return is_named or (n >= 20 and (high - low < 1.25 * (n - 2 * odd) or long_and_even))
 
 
 def _counts_up(cells: list[str]) -> bool:
@@ -177,14 +196,15 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _serials(filled: list[str]) -> list[int]:
-    """Return the cells as whole numbers, or nothing if one is not."""
-    are_whole = all(cell.strip().isdecimal() and len(cell) < 40 for cell in filled)
-    return [int(cell) for cell in filled] if are_whole else []
+    """Return the cells that are whole numbers, or nothing unless nearly all are."""
+    whole = [int(cell) for cell in filled if cell.strip().isdecimal() and len(cell) < 40]
+    return whole if len(whole) >= NEARLY_ALL * len(filled) else []
 
 
-def _are_codes(cells: list[str]) -> bool:
+def _are_padded(cells: list[str], least: float = 0.02) -> bool:
     """Tell postcodes and the like, such as 02134, from amounts."""
-    return any(re.fullmatch(r"0\d\d+", cell.strip()) for cell in cells)
+    count = sum(bool(re.fullmatch(r"0\d\d+", cell.strip())) for cell in cells)
+    return count > max(1, least * len(cells))
 
 
 def _guess_from_words(sample: list[str], distinct: int, rows: int) -> str:

@@ -28,6 +28,7 @@ def sentence_embeddings(
     revision: str | None = None,
     device: str | None = None,
     in_pieces: bool = False,
+    quiet: bool = False,
 ) -> Matrix:
     """Return a sentence-transformers model's n × d unit rows, and zeros for an empty text.
 
@@ -44,12 +45,9 @@ def sentence_embeddings(
         [piece for each in pieces for piece in each],
         prompt=prompt,
         normalize_embeddings=True,
-        show_progress_bar=log.isEnabledFor(logging.INFO) and len(pieces) > 32,
+        show_progress_bar=log.isEnabledFor(logging.INFO) and len(pieces) > 32 and not quiet,
     )
     if (counts := np.array([*map(len, pieces)])).max() > 1:
-        log.info(
-            "%d texts are longer than the encoder's window, and are read in pieces", sum(counts > 1)
-        )
         features = np.add.reduceat(features, np.cumsum(counts) - counts)
         features /= np.linalg.norm(features, axis=1, keepdims=True)
     features[[not text for text in distinct]] = 0

@@ -1,43 +1,49 @@
 """Embed pictures with a pretrained model, after that model's own preprocessing."""
 
-import logging
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image
-from tqdm import tqdm
 
 from jointgraph.arrays import Vector
-from jointgraph.features.cache import cached_embeddings
+from jointgraph.features.cache import cached_embeddings, fingerprint
 from jointgraph.features.encoders import loading, located
-from jointgraph.features.images import file_state, open_image
+from jointgraph.features.image_files import Picture, file_state
+from jointgraph.features.images import check_pixels, open_image
 from jointgraph.files import digest
 from jointgraph.tables.table import MAX_ROWS
-
-log = logging.getLogger(__name__)
 
 MAX_ASPECT = 8
 """A longer picture is cropped first. Scaled up by its short side, it could fill the memory."""
 
 
-def image_embeddings(paths: Sequence[Path], model: str, revision: str | None) -> list[Vector]:
+def image_embeddings(
+    pictures: Sequence[Picture], model: str, revision: str | None, white: float | None
+) -> list[Vector]:
     """Return unit vectors, or an empty one for a file that is no readable picture.
 
     The first is that of a fixed test picture, which tells this encoder from others.
+    `white` is that of `open_image`. Models of version 0.1 have none, and keep its pooling too.
     """
     folder, state = located(model, revision)
 
     def embed(places: list[int]) -> Iterator[Vector]:
-        is_quiet = len(places) < 20 or not log.isEnabledFor(logging.INFO)
-        for place in tqdm(places, "Encoding pictures", disable=is_quiet or None):
-            image = open_image(paths[place - 1]) if place else Image.radial_gradient("L")
+        for place in filter(None, places):
+            check_pixels(pictures[place - 1])
+        for place in places:
+            test = Image.radial_gradient("L")
+            image = open_image(pictures[place - 1], white) if place else test
             with loading(model):
-                yield np.empty(0) if image is None else _encoder(folder, state)(image)
+                yield np.empty(0) if image is None else _encoder(folder, state, bool(white))(image)
 
-    contents = [_content(path, file_state(path)) for path in paths]
-    return cached_embeddings(f"image {state}", [b"test picture", *contents], embed)
+    contents = [p if isinstance(p, bytes) else _content(p, file_state(p)) for p in pictures]
+    code = fingerprint((__name__, check_pixels.__module__), ("pillow", "transformers"))
+    name = f"{state} {white} {code}"
+    return cached_embeddings("pictures", name, [b"test picture", *contents], embed)
 
 
 @lru_cache(MAX_ROWS)
@@ -49,7 +55,7 @@ def _content(path: Path, state: tuple[int, int] | None) -> bytes:
 
 
 @lru_cache(1)
-def _encoder(folder: Path, state: str) -> Callable[[Image.Image], Vector]:
+def _encoder(folder: Path, state: str, has_own_pooling: bool) -> Callable[[Image.Image], Vector]:
     """`state` makes a changed folder load anew."""
     import torch
     from transformers import AutoImageProcessor, AutoModel
@@ -61,7 +67,12 @@ def _encoder(folder: Path, state: str) -> Callable[[Image.Image], Vector]:
     # Weights that the file lacks are random. A classifier's file often has none for the pooler.
     if missing := sorted(name for name in loaded["missing_keys"] if "pooler" not in name):
         raise ValueError(f"it has no weights for {missing[0]}")
+    if has_own_pooling and network.config.is_encoder_decoder:
+        raise ValueError("it gives no one vector for a picture")
+    if hasattr(network.config, "mask_ratio"):  # ViT-MAE would hide most patches, at random
+        network.config.mask_ratio = 0.0
     network = getattr(network, "vision_model", network).eval()
+    has_token = any(re.search("cls_token|class_embedding", name) for name in network.state_dict())
 
     def encode(image: Image.Image) -> Vector:
         left, top = (max(side - MAX_ASPECT * min(image.size), 0) // 2 for side in image.size)
@@ -69,7 +80,19 @@ def _encoder(folder: Path, state: str) -> Callable[[Image.Image], Vector]:
         with torch.inference_mode():
             output = network(**processor(images=image, return_tensors="pt"))
         pooled = None if loaded["missing_keys"] else getattr(output, "pooler_output", None)
-        embedding = (output.last_hidden_state[:, 0] if pooled is None else pooled).flatten()
-        return (embedding / embedding.norm()).numpy()
+        if pooled is None:
+            pooled = (
+                _pooled(output, has_token) if has_own_pooling else output.last_hidden_state[:, 0]
+            )
+        return (pooled / pooled.norm()).flatten().numpy()
 
     return encode
+
+
+def _pooled(output: Any, has_token: bool) -> Any:
+    """Without a pooler, a model's classifier reads its class token, or else its patches' mean."""
+    if (token := getattr(output, "cls_token_value", None)) is not None:
+        return token
+    if (hidden := output.last_hidden_state).ndim == 4:
+        return hidden.mean(dim=(2, 3))
+    return hidden[:, 0] if has_token else hidden.mean(dim=1)

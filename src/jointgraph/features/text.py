@@ -1,7 +1,7 @@
 """Pretrained ways to embed a table's text, which a saved model finds and recognises again."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
-from jointgraph.features.cache import cached_embeddings
+from jointgraph.features.cache import BATCH, cached_embeddings, fingerprint
 from jointgraph.features.encoders import check_same_encoder, located, pinned, sentence_embeddings
 from jointgraph.features.ngrams import READ_CHARACTERS
 from jointgraph.features.word_vectors import embed_texts, mean_vectors
@@ -85,9 +85,12 @@ def _encoded(
     read = [_PROBE, *(text[: READ_CHARACTERS if in_pieces else None] for text in texts)]
     _, state = located(name, revision)
 
-    def embed(places: list[int]) -> Matrix:
-        new = [read[place] for place in places]
-        return sentence_embeddings(new, name, prompt, revision, in_pieces=in_pieces)
+    def embed(places: list[int]) -> Iterator[Vector]:
+        for start in range(0, len(places), BATCH):
+            new = [read[place] for place in places[start : start + BATCH]]
+            yield from sentence_embeddings(new, name, prompt, revision, None, in_pieces, quiet=True)
 
     contents = [text.encode(errors="surrogatepass") for text in read]
-    return np.array(cached_embeddings(f"text {state} {prompt!r} {in_pieces}", contents, embed))
+    code = fingerprint((pinned.__module__,), ("sentence-transformers", "transformers"))
+    model = f"{state} {prompt!r} {in_pieces} {code}"
+    return np.array(cached_embeddings("texts", model, contents, embed))

@@ -28,7 +28,7 @@ from jointgraph.labeling.output.predictions import (
 )
 from jointgraph.labeling.output.sentences import of_new_rows
 from jointgraph.labeling.reading.new_links import read_new_links
-from jointgraph.labeling.reading.options import checked_accuracy
+from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.round.labeler import Labeler
 from jointgraph.labeling.store.format_1 import Format1
@@ -80,6 +80,7 @@ class Model:
         links: "Rows | None" = None,
         id: str | None = None,
         accept: float | None = None,
+        link_columns: str | Sequence[str] | None = None,
     ) -> "DataFrame":
         """Return a data frame, or a file's table, with the columns of predictions.csv added.
 
@@ -97,6 +98,8 @@ class Model:
             The column of these rows' ids, if its name differs from the fit's.
         accept : float
             The accuracy that prediction_accepted stands for; by default, the fit's.
+        link_columns : str or list
+            The columns of `links`, where they do not show which is which.
         """
         if isinstance(rows, str | PathLike):
             source = table = self.read(Path(rows), id)
@@ -104,7 +107,8 @@ class Model:
             blocks = self.featurizer.blocks
             source = as_frame(rows, [n for b in blocks if b.kind == VECTOR for n in b.columns])
             table = without_own_columns(table_from_frame(source))
-        predictions = self.predict_table(table, links, id, accept=accept)
+        options = Options.of(id=id, accept=accept, link_columns=link_columns)
+        predictions = self.predict_table(table, replace(options, links=links))
         frame = predictions.frame(source, self.values, probabilities)
         log.info("%s", of_new_rows(expected := predictions.expected))
         is_known = isinstance(expected, Estimate)
@@ -121,21 +125,14 @@ class Model:
                 table = replace(table, columns=columns)
         return table
 
-    def predict_table(
-        self,
-        table: Table,
-        links: "Rows | None" = None,
-        id: str | None = None,
-        encoding: str | None = None,
-        accept: float | None = None,
-    ) -> Predictions:
-        accept = self.accept if accept is None else checked_accuracy(accept)
+    def predict_table(self, table: Table, options: Options) -> Predictions:
+        accept, links = self.accept if options.accept is None else options.accept, options.links
         if self.labeler is None:
             raise InputError(
                 "This model was made before two classes had labels, so it cannot predict. Label "
                 "the first rows by review_priority, and run `jointgraph label` on that file."
             )
-        weights = self._linked(table, links, str(id or self.id_column), encoding)
+        weights = self._linked(table, options)
         X, empty_text, unfamiliar, unreadable = self.featurizer.transform(table)
         empty = empty_text | unreadable
         unreached = np.zeros(len(table), dtype=bool)
@@ -204,9 +201,13 @@ class Model:
             )
         return bool(cause)
 
-    def _linked(self, table: Table, links: Any, column: str, encoding: str | None) -> Graph | None:
-        if links is not None and self.ids is not None:
-            return read_new_links(links, table, column, self.ids, encoding)
+    def _linked(self, table: Table, options: Options) -> Graph | None:
+        if (links := options.links) is not None and self.ids is not None:
+            column, how = (
+                str(options.id or self.id_column),
+                (options.encoding, options.link_columns),
+            )
+            return read_new_links(links, table, column, self.ids, *how)
         if links is not None:
             raise InputError(
                 "The model did not learn from links, so leave --links out. To use them, run "

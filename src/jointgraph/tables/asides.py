@@ -22,6 +22,7 @@ _UNIT = re.compile(
     rf"[\[(].{{1,12}}[\])]|(10\^\d ?/?)?(°?{_SYMBOL}|[%°$€£¥]){_POWER}([ /·]\d*{_SYMBOL}{_POWER})*"
 )
 _SURVEY_HEADER = re.compile(r'\{"ImportId":.*|Open-Ended Response')  # Qualtrics, SurveyMonkey
+_TYPE = re.compile(r"(?i)(u?int|float)\d*|integer|double|real|num(eric|ber)|continuous|date(time)?")
 _SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?(?:[\W\d]|EUR|USD)*")
 
@@ -58,11 +59,23 @@ def _further_headers(names: Cells, top: list[Cells], named: set[int]) -> Iterato
             yield (last := position), "holds units"
         elif (
             any(map(_SURVEY_HEADER.fullmatch, own.values()))
-            or (is_next and len(own) == len(names) and words == figures and len(words - named) > 1)
+            or (
+                is_next
+                and len(own) == len(names)
+                and words == figures
+                and _are_titles([own[at] for at in words - named])
+            )
             or (is_next and repeats + bool(words) > 1)
         ):
             yield from ((each, "is a further header") for each in range(last + 1, position + 1))
             last = position
+
+
+def _are_titles(cells: Cells) -> bool:
+    """Tell questions or types from remarks that stand in for figures, such as "not measured"."""
+    are_sentences = len({*cells}) == len(cells) and all(len(cell.split()) > 3 for cell in cells)
+    asks = any(cell.endswith(("?", ":", "？")) for cell in cells)
+    return len(cells) > 1 and (asks or are_sentences or all(map(_TYPE.fullmatch, cells)))
 
 
 def _has_figures(cells: Cells) -> bool:

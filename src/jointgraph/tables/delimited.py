@@ -2,34 +2,50 @@
 
 import csv
 import io
-import logging
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice, tee, zip_longest
-from statistics import mean
+from itertools import chain, islice, tee
 from typing import Any
 
 from jointgraph.errors import InputError
 from jointgraph.tables.grid import Row, names_found, table_from_rows
 from jointgraph.tables.spreadsheet import undo_spreadsheet_safe
-from jointgraph.tables.table import MAX_BYTES, MAX_ROWS, Table
-
-log = logging.getLogger(__name__)
+from jointgraph.tables.stray_quotes import stray_quotes, told
+from jointgraph.tables.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, Table
 
 
 def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
     delimiter, text = stated_delimiter(text)
     delimiter = delimiter or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected))
-    rows, again = tee(split_rows(text, delimiter, source))
-    table = table_from_rows(rows, source, expected, unit="line")
-    _warn_of_stray_quotes([*again], delimiter, source)
+    table = table_from_rows(_rows(text, delimiter, source), source, expected, unit="line")
     # Where the decimal mark is a comma, spreadsheets do not separate with commas.
     return replace(
         table, likely_decimal="." if delimiter == "," and len(table.columns) > 1 else None
     )
+
+
+def _rows(text: str, delimiter: str, source: str) -> Iterable[Row]:
+    """Where quotation marks join nothing but rows, they are text: many programs never quote."""
+    rows: list[Row] = []
+    unclosed, cells = None, 0
+    try:
+        for row in split_rows(text, delimiter, source):
+            rows += [row] * (row.stated or any(map(str.strip, row.cells)))
+            cells += len(row.cells) * any(row.cells)
+            if len(rows) > 2 * MAX_ROWS or cells > 2 * MAX_CELLS:  # which is refused
+                return rows
+    except InputError as error:
+        unclosed = error
+    strays = stray_quotes(rows, delimiter, source)
+    has_true_breaks = len(strays) < sum(bool(row.joined) for row in rows)
+    if unclosed and (has_true_breaks or delimiter != "\t"):
+        raise unclosed
+    if strays and has_true_breaks:
+        raise InputError(f"{told(strays[0], source)}. Delete that mark, and any others like it.")
+    return split_rows(text, delimiter, source, may_join=False) if strays or unclosed else rows
 
 
 def stated_delimiter(text: str) -> tuple[str | None, str]:
@@ -53,7 +69,7 @@ def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, flo
     return found, 0, False, delimiter == ","
 
 
-def split_rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
+def split_rows(text: str, delimiter: str, source: str, may_join: bool = True) -> Iterator[Row]:
     csv.field_size_limit(MAX_BYTES)
     # Many programs write TSV without quoting: there a quotation mark never joins two lines.
     counts = (line.count("\t") for line in islice(_lines(text), MAX_ROWS) if line.strip())
@@ -61,17 +77,18 @@ def split_rows(text: str, delimiter: str, source: str) -> Iterator[Row]:
     (lines, again), number = tee(_lines(text)), 1
     for first in lines:
         spaced = '"' in first and bool(re.search(f'(^|{re.escape(delimiter)}) +"', first))
-        rest = chain([first], () if unquoted else lines)
+        rest = chain([first], lines if may_join and not unquoted else ())
         reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=spaced, strict=True)
         try:
             cells = next(reader)
         except csv.Error:
-            if reader.line_num > 1 or (delimiter != "\t" and first.count('"') % 2):
+            is_text = delimiter == "\t" or not may_join
+            if reader.line_num > 1 or (not is_text and first.count('"') % 2):
                 raise InputError(
                     f"{source}, line {number}: a quotation mark opens a cell and does not close "
                     'it. Close it, and write quotation marks inside a cell twice ("").'
                 ) from None
-            quoting: Any = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+            quoting: Any = csv.QUOTE_NONE if is_text else csv.QUOTE_MINIMAL
             cells = next(csv.reader([first], reader.dialect, strict=False, quoting=quoting))
         typed = [*islice(again, reader.line_num)]
         if "'" in first or len(typed) > 1:
@@ -84,33 +101,3 @@ def _lines(text: str) -> Iterator[str]:
     """A piece at a time, since StringIO takes four bytes for each character."""
     for piece in re.finditer(r"(?s).{1,1000000}[^\r\n]*\r?\n?", text):
         yield from io.StringIO(piece[0], newline="")
-
-
-def _warn_of_stray_quotes(rows: list[Row], delimiter: str, source: str) -> None:
-    """Two stray quotation marks make one cell of all that lies between them."""
-    joined = [row for row in rows if row.joined]
-    plain = [row.cells for row in rows[:2000] if joined and any(row.cells) and not row.joined]
-    widths = {*map(len, plain)}
-    if widths == {1} and len(joined) > 2 + len(rows) / 10:  # there any line looks like a row
-        return
-    lengths = [
-        sorted(map(len, column[1:] or column)) for column in zip_longest(*plain, fillvalue="")
-    ]
-
-    def is_row(line: str) -> bool:
-        cells = re.sub(r'"[^"]*"', lambda cell: "x" * len(cell[0]), line).split(delimiter)
-        return len(cells) in widths and all(
-            usual[len(usual) // 10] / 2 <= len(cell.strip()) <= 1.5 * usual[-1] + 10
-            for cell, usual in zip(cells, lengths, strict=False)
-        )
-
-    for row in joined:
-        if is_row(row.joined[0]) and mean(map(is_row, filter(str.strip, row.joined))) > 0.7:
-            log.warning(
-                "%s, line %d: a quotation mark joins the lines up to %d into one row, though they "
-                "look like rows. If they are, delete that mark, and look for others below",
-                source,
-                row.line,
-                row.line + len(row.joined) - 1,
-            )
-            return

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Sequence
 from difflib import get_close_matches
 from itertools import product
@@ -9,11 +10,13 @@ from itertools import product
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Mask
+from jointgraph.errors import InputError
 from jointgraph.tables.table import Table, fold, listing
 
 log = logging.getLogger(__name__)
 
-_COMMON_MARKERS = {"-1", "-", "?", "na", "n/a", "#n/a", "nan", "none", "null", "tbd", "unlabeled"}
+_SURE_MARKERS = {"#n/a", "nan", "<na>", "\\n", "unlabeled", "unlabelled"}
+_COMMON_MARKERS = _SURE_MARKERS | {"-1", "-", "?", "na", "n/a", "none", "null", "tbd"}
 _COMMON_MARKERS |= {"-1.0", "-1,0"}  # as pandas saves -1 in a column with gaps
 _REJECTING = re.compile(r"reject(ed)?|ignored?|discard(ed)?|skip(ped)?")
 _ACCEPTING = {"accept", "submitted", "validated"}
@@ -89,6 +92,31 @@ def warn_of_several_labels(cells: list[str], table: Table) -> None:
         )
 
 
+def implied_marker(cells: list[str], where: str) -> str | None:
+    """In a label column with no gap, return any value that marks the unlabeled rows."""
+    counts = Counter(map(fold, cells))
+    if "" in counts or len(found := counts.keys() & _COMMON_MARKERS) != 1:
+        return None
+    others = {re.sub(r"[.,]0$", "", name).lstrip("+") for name in counts.keys() - found}
+    marker = next(cell for cell in cells if fold(cell) in found)
+    is_most, is_minus_one = counts[fold(marker)] > len(cells) / 2, fold(marker).startswith("-1")
+    is_one_of_a_set = others == {"1"} or any(name.startswith("-") for name in others)
+    if (is_minus_one and is_one_of_a_set) or (fold(marker) == "-" and "" in others):
+        return None
+    if fold(marker) == "none" and not is_most:
+        return None
+    may_be_class = fold(marker) == "none" or (is_minus_one and others <= {"0", "1"} and others)
+    if fold(marker) in _SURE_MARKERS or (is_most and not may_be_class):
+        log.info("%s has no empty cell, so %r is taken to mean unlabeled", where, marker)
+        return marker
+    raise InputError(
+        f"{where} has no empty cell, and {marker!r} may be a class or mark the unlabeled rows "
+        f"({counts[fold(marker)]:,} of {len(cells):,}). If it marks them, say so with "
+        f"--unlabeled-marker='{marker}', or unlabeled_marker={marker!r} in Python. If it is a "
+        "class, give the marker ''."
+    )
+
+
 def warn_of_doubtful_classes(
     classes: list[str], y: Labels, table: Table, marker: str | None
 ) -> None:
@@ -110,14 +138,6 @@ def warn_of_doubtful_classes(
                 name,
                 common[close[0]],
             )
-    folded = {fold(name): name for name in classes}
-    twins = ((folded.get(twin), name) for name in classes for twin in sorted(garblings(name)))
-    if pairs := [f"{twin!r} for {name!r}" for twin, name in twins if twin]:
-        log.warning(
-            "Some labels are garbled, and count as classes of their own: %s. A program opened "
-            "UTF-8 in another encoding. Replace them; in Excel, open CSV through Data > From Text",
-            ", ".join(pairs[:8]),
-        )
 
 
 def garblings(text: str) -> set[str]:

@@ -17,6 +17,8 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.doubtful_labels import (
+    garblings,
+    implied_marker,
     warn_of_doubtful_classes,
     warn_of_several_labels,
     without_rejected,
@@ -24,7 +26,7 @@ from jointgraph.tables.doubtful_labels import (
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_cell
-from jointgraph.tables.table import Table, fold, listing, shorten, tidy
+from jointgraph.tables.table import Table, fold, listing, name_key, shorten, tidy
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +66,15 @@ def read_labeled_table(
     table = read_table(path, sheet=sheet, expected=[label], decimal=decimal, encoding=encoding)
     table = without_own_columns(table, label)
     column = label_column(table, label)
-    return with_labels(table, column, *label_cells(table, column), unlabeled_marker)
+    marker = marker_of(table, column) if unlabeled_marker is None else unlabeled_marker
+    return with_labels(table, column, *label_cells(table, column), marker)
+
+
+def marker_of(table: Table, label: str) -> str | None:
+    found = (name for name in table.columns if name_key(name) == name_key(label))
+    if (column := next(found, None)) is None:
+        return None
+    return implied_marker(table.columns[column], f"{table.source}: the column {column!r}")
 
 
 def label_column(table: Table, label: str) -> str:
@@ -162,8 +172,12 @@ def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], La
     for cell, count in Counter(cells).items():
         if (key := class_key(cell)) not in unlabeled:
             spellings.setdefault(key, Counter())[cell] = count
+    names = {key: tidy(_commonest(each)) for key, each in spellings.items()}
+    for key in sorted(names, key=len)[: 2 * MAX_CLASSES]:  # UTF-8 that was read as something else
+        for twin in garblings(names[key]) & spellings.keys() if key in spellings else ():
+            spellings[key] += spellings.pop(twin)
     keys = sorted(spellings)
-    classes = [tidy(_commonest(spellings[key])) for key in keys]
+    classes = [names[key] for key in keys]
     numbers = {cell: number for number, key in enumerate(keys) for cell in spellings[key]}
     for name, key in zip(classes[:MAX_CLASSES], keys, strict=False):
         if others := [repr(cell) for cell in spellings[key] if cell != name]:

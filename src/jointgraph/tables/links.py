@@ -1,9 +1,7 @@
 """Links between a table's rows: an edge list, matched with the rows' ids."""
 
 import logging
-import re
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,9 +9,11 @@ import numpy as np
 
 from jointgraph.arrays import Graph, Indices, Mask, Vector
 from jointgraph.errors import InputError
-from jointgraph.tables.edge_list import SOURCE, TARGET, WEIGHT, read_edge_list
+from jointgraph.tables.edge_list import read_edge_list
+from jointgraph.tables.ids import Ids, as_id
+from jointgraph.tables.link_columns import NAME_THEM, SOURCE, TARGET, WEIGHT
 from jointgraph.tables.numbers import read_numbers
-from jointgraph.tables.table import StoredNumber, Table, fold, listing, shorten, tidy
+from jointgraph.tables.table import Table, listing, shorten
 
 log = logging.getLogger(__name__)
 
@@ -60,19 +60,25 @@ class Links:
         }
 
 
-def edge_list(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Table:
+def edge_list(
+    given: Any,
+    table: Table,
+    column: str | None,
+    encoding: str | None = None,
+    columns: str | None = None,
+) -> Table:
     """Read the edge list of a table's rows. `column` holds their ids."""
     if column is None:
         raise InputError(
             f"Links need --id, the column of {table.source} whose ids they name. "
             f"Its columns are: {listing([*table.columns], 30)}."
         )
-    return read_edge_list(given, {*map(_as_id, table.columns[table.find(column)])} - {""}, encoding)
+    ids = Ids([*map(as_id, table.columns[table.find(column)])])
+    return read_edge_list(given, ids, encoding, columns)
 
 
-def table_links(given: Any, table: Table, column: str | None, encoding: str | None = None) -> Links:
-    edges = edge_list(given, table, column, encoding)
-    links = read_links(edges, row_ids(table, str(column)), table)
+def table_links(edges: Table, table: Table, column: str) -> Links:
+    links = matched_links(edges, Ids(row_ids(table, column)), table)
     if not links.joining.any():
         raise InputError(
             f"{links.source}: every link has the weight 0, or leads from a row to itself. "
@@ -83,7 +89,7 @@ def table_links(given: Any, table: Table, column: str | None, encoding: str | No
 
 def row_ids(table: Table, column: str) -> list[str]:
     """Return each row's id, or "" if it has none. No two rows may share one."""
-    ids = [*map(_as_id, table.columns[column := table.find(column)])]
+    ids = [*map(as_id, table.columns[column := table.find(column)])]
     first: dict[str, int] = {}
     if again := [
         row for row, name in enumerate(ids) if first.setdefault(name, row) != row and name
@@ -101,39 +107,35 @@ def row_ids(table: Table, column: str) -> list[str]:
     return ids
 
 
-def read_links(given: Any, ids: Sequence[str], table: Table, encoding: str | None = None) -> Links:
-    """Read the links between `ids`. The `table` has the decimal mark, and hints if none match."""
-    places = {name: place for place, name in enumerate(ids) if name}
-    edges = replace(read_edge_list(given, places, encoding), decimal=table.decimal)
+def matched_links(edges: Table, ids: Ids, table: Table) -> Links:
+    """The `table` has the decimal mark, and hints if no link matches."""
+    edges = replace(edges, decimal=table.decimal)
     cells = [edges.columns[SOURCE], edges.columns[TARGET]]
-    place_of = {cell: places.get(_as_id(cell), _UNKNOWN) for cell in {*cells[0], *cells[1]}}
+    place_of = dict.fromkeys({*cells[0], *cells[1]}, _UNKNOWN)
+    place_of |= ids.places(place_of)
     ends = np.array([np.fromiter(map(place_of.get, end), np.int32, len(edges)) for end in cells])
     known = (ends != _UNKNOWN).all(axis=0)
     if not known.all():
         rows, sides = np.nonzero(ends.T == _UNKNOWN)
         strangers = [
-            *dict.fromkeys(_as_id(cells[s][r]) for s, r in zip(sides, rows[:1000], strict=False))
+            *dict.fromkeys(as_id(cells[s][r]) for s, r in zip(sides, rows[:1000], strict=False))
         ]
         shown = listing([repr(shorten(name, 30)) for name in strangers[:5]])
         if not known.any():
             raise InputError(
                 f"No link of {edges.source} joins two known ids. It names {shown}. "
-                + (_respelling(strangers, places) or _other_cause(strangers, places, table))
+                + _cause(strangers, ids, table, (ends != _UNKNOWN).any(axis=1))
             )
         log.warning(
-            "%s of the %s links name an unknown id and are left out: %s. The first is in %s. %s",
+            "%s of the %s links name an unknown id and are left out: %s. The first is in %s. "
+            "Add those rows to the table if they matter",
             f"{np.count_nonzero(~known):,}",
             f"{len(edges):,}",
             shown,
             edges.where(rows[0]),
-            _respelling(strangers, places) or "Add those rows to the table if they matter.",
         )
     weights = _weights(edges, np.flatnonzero(known))
-    return Links(edges.source, ids, ends[:, known], weights, int(np.count_nonzero(~known)))
-
-
-def _as_id(cell: str) -> str:
-    return re.sub(r"\.0+$", "", cell) if isinstance(cell, StoredNumber) else tidy(cell)
+    return Links(edges.source, ids.names, ends[:, known], weights, int(np.count_nonzero(~known)))
 
 
 def _weights(edges: Table, rows: Indices) -> Vector | None:
@@ -141,36 +143,24 @@ def _weights(edges: Table, rows: Indices) -> Vector | None:
     if not any(map(str.strip, cells)):
         return None
     weights = read_numbers(edges, WEIGHT, quiet=True)[rows]
-    if len(bad := rows[~(weights >= 0)]):
+    if len(bad := rows[np.isnan(weights)]):
         raise InputError(
             f"{edges.where(bad[0])}: {shorten(cells[bad[0]], 40)!r} is not a weight, which is a "
-            f"number from 0 up (such links: {len(bad):,}). Correct it. If the column holds no "
-            "weights, give it another name than weight, in a first row that starts source, target."
+            f"number (such links: {len(bad):,}). Correct it. If the column holds no weights, name "
+            "just the two ends with --link-columns."
         )
-    return weights
+    if negative := np.count_nonzero(weights < 0):
+        log.warning("%s: %d links have a negative weight, and are left out", edges.source, negative)
+    return weights.clip(0)
 
 
-def _respelling(strangers: list[str], ids: Mapping[str, int]) -> str | None:
-    def loose(name: str) -> float | str:
-        with suppress(ValueError):
-            return float(name)
-        return fold(name)
-
-    spelled = {loose(name): name for name in ids}
-    for name in strangers:
-        if other := spelled.get(loose(name)):
-            return (
-                f"Ids are text, so {shorten(name, 40)!r} is not {shorten(other, 40)!r}: write "
-                "them alike in both."
-            )
-    return None
-
-
-def _other_cause(strangers: list[str], ids: Mapping[str, int], table: Table) -> str:
+def _cause(strangers: list[str], ids: Ids, table: Table, ends_known: Mask) -> str:
     if "" in strangers:
         return "Each line needs two ids, with a comma, semicolon, tab or space between them."
+    if ends_known.sum() == 1:
+        return f"Only one of its two ends holds the table's ids. If other columns do: {NAME_THEM}"
     for column, cells in table.columns.items():
-        if len({*strangers}.intersection(map(_as_id, cells))) > max(1, len(strangers) / 2):
+        if len({*strangers}.intersection(map(as_id, cells))) > max(1, len(strangers) / 2):
             return f"Those are in the column {column!r}: did you mean --id {column!r}?"
-    known = listing([repr(shorten(name, 30)) for name in [*ids][:3]])
+    known = listing([repr(shorten(name, 30)) for name in ids.names[:3]])
     return f"The known ids are like {known}. Are these the links of another table?"

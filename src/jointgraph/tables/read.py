@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -11,12 +12,13 @@ from jointgraph.tables.delimited import read_delimited
 from jointgraph.tables.grid import TITLE_ROWS
 from jointgraph.tables.image_folder import read_image_folder
 from jointgraph.tables.stored import read_json, read_parquet
-from jointgraph.tables.table import MAX_BYTES, SizeCheck, Table, check_size
+from jointgraph.tables.table import MAX_BYTES, SizeCheck, Table, check_cells, check_size
 from jointgraph.tables.text import decode
 from jointgraph.tables.unpacking import unpacked
 from jointgraph.tables.workbook import read_workbook
 
 _LARGE = 100_000_000
+_PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|\?xml|table|graphml|gexf))")
 
 
 class File(NamedTuple):
@@ -43,7 +45,8 @@ def read_table(
     `decimal` is "." or ",", for files whose numbers can be read in both ways.
     """
     if Path(path).is_dir():
-        return read_image_folder(Path(path))
+        read = partial(read_table, encoding=encoding)
+        return read_image_folder(Path(path), next(iter(expected), None), read)
     file = read_file(Path(path), encoding)
     match file.format:
         case "workbook":
@@ -56,10 +59,14 @@ def read_table(
             table = read_json(file.text, file.source)
         case "delimited":
             table = read_delimited(file.text, file.source, expected)
-    return replace(table, decimal=decimal, encoding=file.encoding, folder=Path(path).parent)
+    return replace(
+        check_cells(table), decimal=decimal, encoding=file.encoding, folder=Path(path).parent
+    )
 
 
-def read_file(path: Path, encoding: str | None, check: SizeCheck = check_size) -> File:
+def read_file(
+    path: Path, encoding: str | None, check: SizeCheck = check_size, may_be_graph: bool = False
+) -> File:
     with unpacked(path) as file:
         content, source = file.read(MAX_BYTES + 1), path.name
     check(source, size=len(content))
@@ -67,7 +74,8 @@ def read_file(path: Path, encoding: str | None, check: SizeCheck = check_size) -
         return File(source, "workbook", content)
     if content.startswith(b"PAR1\x15"):
         return File(source, "parquet", content)
-    if re.match(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|\?xml|table))", content):
+    is_graph = may_be_graph and re.search(rb"<(graphml|gexf)\b", content[:10_000])
+    if _PAGE.match(content) and not is_graph:
         raise InputError(f"{source} is a PDF, or an HTML or XML page. Save it as CSV or xlsx.")
 
     if len(content) > _LARGE and not re.match(rb'[^\w{]*\{[\s\0]*"', content):

@@ -2,7 +2,9 @@
 
 import json
 import re
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
 from numbers import Real
@@ -15,6 +17,7 @@ from jointgraph.tables.table import (
     SizeCheck,
     StoredNumber,
     Table,
+    check_cells,
     check_size,
     name_key,
     shorten,
@@ -25,6 +28,10 @@ Column = tuple[str, list[Any]]
 
 _BETWEEN_RECORDS = re.compile(r"[\s,\ufeff]*")
 _HALF_EMOJI = re.compile("[\ud800-\udfff]")  # JSON can hold one, and UTF-8 cannot
+_PICTURE = re.compile(
+    rb"(?s)(?P<png>\x89PNG)|(?P<jpeg>\xff\xd8\xff)|(?P<gif>GIF8[79]a)|(?P<webp>RIFF....WEBP)"
+    rb"|(?P<tiff>II\*\0|MM\0\*)|(?P<bmp>BM....\0{4})|(?P<avif>....ftypavif)"
+)
 
 
 def as_frame(rows: Any, vectors: Iterable[str] = ()) -> Any:
@@ -151,6 +158,8 @@ def as_cell(value: Any) -> str:
             return StoredNumber(value)
         case datetime() if value.time() == time():
             return value.date().isoformat()
+        case bytes() if kind := _PICTURE.match(value):
+            return f"data:image/{kind.lastgroup};base64,{b64encode(value).decode()}"
         case bytes():
             return value.decode("utf-8", "replace")
         case list() | tuple() | dict():
@@ -173,7 +182,18 @@ def _table(
         check(source, rows=len(table), columns=len(table.columns))
     if not (table.lines and table.columns):
         raise InputError(f"{source} is empty: it has no rows.")
-    return table
+    return check_cells(replace(table, columns=_with_pictures(table.columns)))
+
+
+def _with_pictures(columns: dict[str, list[str]]) -> dict[str, list[str]]:
+    """Hugging Face's datasets store a picture as its bytes, or else its path."""
+    joined = {}
+    for name, cells in columns.items():
+        outer = name.removesuffix(".bytes")
+        if outer not in columns and (paths := columns.get(f"{outer}.path")):
+            cells, name = [cell or path for cell, path in zip(cells, paths, strict=True)], outer
+        joined[name] = cells
+    return joined
 
 
 def _flattened(columns: Iterable[Column], source: str, check: SizeCheck) -> Iterator[Column]:

@@ -16,6 +16,8 @@ MAX_BYTES = 500_000_000
 MAX_ROWS = 200_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
+MAX_CHARACTERS = 16_000_000
+"""Of one cell, which may hold a picture."""
 
 SizeCheck = Callable[..., None]
 """Like `check_size`, for a file that has other limits than a table."""
@@ -99,6 +101,11 @@ def name_key(name: str) -> str:
     return re.sub(r"(?<=\w)[ _-]+(?=\w)", "_", fold(name))
 
 
+def name_words(name: str) -> list[str]:
+    """Return the words and numbers of a column name, such as from, node and id of FromNodeID."""
+    return re.findall(r"[^\W\d_]+|\d+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
 def listing(names: list[str], most: int = 8) -> str:
     shown = ", ".join(shorten(name, 40) for name in names[:most])
     return shown + (f" and {len(names) - most:,} more" if len(names) > most else "")
@@ -122,3 +129,13 @@ def check_size(source: str, *, rows: int = 0, columns: int = 0, size: int = 0) -
                 f"{source} is past the limit of {limit:,} {what}. Split it or drop columns: "
                 "`jointgraph label` can learn from one part and `jointgraph predict` do the rest."
             )
+
+
+def check_cells(table: Table) -> Table:
+    for name, cells in table.columns.items():
+        if len(longest := max(cells, key=len, default="")) > MAX_CHARACTERS:
+            raise LimitError(
+                f"{table.where(cells.index(longest))}: the cell in the column {name!r} is past the "
+                f"limit of {MAX_CHARACTERS:,} characters. Shorten it, or drop the column."
+            )
+    return table

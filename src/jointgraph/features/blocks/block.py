@@ -13,6 +13,7 @@ from jointgraph.stored_keys import from_stored, to_stored
 from jointgraph.tables.table import Table
 
 BLOCKS: dict[str, type["Block"]] = {}
+_BUILT_IN = ("text", "numeric", "category", "vector", "image", "duration", "tags")
 
 
 class Settings(NamedTuple):
@@ -63,6 +64,12 @@ class Block:
     """The names of the columns that it reads."""
 
     def __init_subclass__(cls) -> None:
+        is_ours = cls.__module__.startswith(f"{__package__}.")
+        if "kind" not in vars(cls) or (cls.kind in _BUILT_IN and not is_ours):
+            raise TypeError(
+                f"{cls.__name__} needs a `kind` of its own, or it would take the place of another "
+                f"block, in saved models too. These are taken: {', '.join(_BUILT_IN)}."
+            )
         BLOCKS[cls.kind] = cls
 
     @staticmethod

@@ -1,4 +1,4 @@
-"""A column of paths to pictures, embedded."""
+"""A column of pictures or their paths, embedded."""
 
 import logging
 from dataclasses import dataclass, replace
@@ -12,7 +12,8 @@ from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.encoders import check_same_encoder, pinned
 from jointgraph.features.image_encoder import image_embeddings
-from jointgraph.features.images import image_folder, image_path
+from jointgraph.features.image_files import image_folder, picture_of, some_pictures
+from jointgraph.features.images import WHITE_SAMPLE, white_of
 from jointgraph.features.principal import principal_axes
 from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import Table, shorten
@@ -25,7 +26,7 @@ LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS = 48, 4
 points of accuracy."""
 
 
-@stored_as("columns", "source", "revision", "probe", "mean", "directions", "spread")
+@stored_as("columns", "source", "revision", "probe", "mean", "directions", "spread", "white")
 @dataclass(frozen=True)
 class Images(Block):
     """Its rows have one length, or are zeros where the picture cannot be read."""
@@ -37,27 +38,35 @@ class Images(Block):
     mean: Vector
     directions: Matrix
     spread: float = 1
+    white: float | None = None
+    """In pictures of more than 8 bits. None in models of version 0.1."""
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
         source, revision = pinned(settings.image_encoder or ENCODER, None)
-        probe, *embeddings = _embedded(table, columns[0], source, revision)
+        folder = image_folder(table, columns[0])
+        white = white_of(some_pictures(table, columns[0], folder, WHITE_SAMPLE))
+        probe, *embeddings = _embedded(table, columns[0], source, revision, white)
         readable = np.unique([*filter(len, embeddings)], axis=0).astype(float)
         if len(readable) < 2:
             raise InputError(
                 f"{table.source}: the column {columns[0]!r} names no two different pictures that "
                 f"can be read. Paths such as {shorten(max(table.columns[columns[0]]), 60)!r} "
-                f"were looked for in {image_folder(table, columns[0])} and in the working folder."
+                f"were looked for in {folder} and in the working folder."
             )
         count = max(LEAST_DIMENSIONS, DIMENSIONS_PER_CLASS * (settings.n_classes or 0))
         directions = principal_axes(np.cov(readable.T), min(count, len(readable)))[1]
-        block = cls(columns, source, revision, probe, readable.mean(axis=0), directions.copy())
+        block = cls(
+            columns, source, revision, probe, readable.mean(axis=0), directions.copy(), white=white
+        )
         features = block._scaled(table, embeddings)
         spread = leading_deviation(features) or 1.0
         return replace(block, spread=spread), features / spread
 
     def transform(self, table: Table) -> Matrix:
-        probe, *embeddings = _embedded(table, self.columns[0], self.source, self.revision)
+        probe, *embeddings = _embedded(
+            table, self.columns[0], self.source, self.revision, self.white
+        )
         check_same_encoder(probe, self.probe, self.source, "--image-encoder")
         return self._scaled(table, embeddings)
 
@@ -76,6 +85,8 @@ class Images(Block):
         return main / np.linalg.norm(main, axis=1, keepdims=True).clip(1e-30) / self.spread
 
 
-def _embedded(table: Table, column: str, source: str, revision: str | None) -> list[Vector]:
+def _embedded(
+    table: Table, column: str, source: str, revision: str | None, white: float | None
+) -> list[Vector]:
     folder, cells = image_folder(table, column), table.columns[table.find(column)]
-    return image_embeddings([image_path(folder, cell) for cell in cells], source, revision)
+    return image_embeddings([picture_of(folder, cell) for cell in cells], source, revision, white)

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Self
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 _GAP_CODE = re.compile(r"(-9|-?99+)(\.9+)?|-?(777+|888+|99+[78])|-?3276[78]|65535|-?214748364[78]")
 
 
-@stored_as("columns", "median", "low", "high", "mean", "scale")
+@stored_as("columns", "median", "low", "high", "mean", "scale", "gap_codes")
 @dataclass(frozen=True)
 class Numbers(Block):
     """The arrays have an entry for each column."""
@@ -32,13 +33,21 @@ class Numbers(Block):
     high: Vector
     mean: Vector
     scale: Vector
+    gap_codes: Sequence[list[float]] = ()
+    """Such as -999. Each counts as a gap, and has an indicator in case it means more."""
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
         values = _read(table, columns)
         for name, column in zip(columns, values.T, strict=True):
             require_a_number(table, name, column)
-        block = cls(columns, *np.transpose([*map(_scaling, values.T)]))
+        codes = [*map(_gap_codes, values.T)]
+        for name, found in zip(columns, codes, strict=True):
+            if found:
+                message = "%s in the column %r lies far from its other values, and is no amount"
+                log.info(message, " and ".join(f"{code:.10g}" for code in found), name)
+        median, low, high, mean, scale = np.transpose([*map(_scaling, _uncoded(values, codes).T)])
+        block = cls(columns, median, low, high, mean, scale, codes)
         return block, block._scaled(values)
 
     def transform(self, table: Table) -> Matrix:
@@ -62,8 +71,11 @@ class Numbers(Block):
                 "Missing or infinite numbers are imputed with the column's median: %s",
                 listing(counts),
             )
+        marks = [np.isin(values[:, at], codes) for at, codes in enumerate(self.gap_codes) if codes]
+        values = _uncoded(values, self.gap_codes)
         imputed = np.where(np.isnan(values), self.median, values)
-        return (np.clip(imputed, self.low, self.high) - self.mean) / self.scale
+        scaled = (np.clip(imputed, self.low, self.high) - self.mean) / self.scale
+        return np.column_stack([scaled, *marks])
 
 
 def require_a_number(table: Table, column: str, values: Matrix) -> None:
@@ -72,22 +84,18 @@ def require_a_number(table: Table, column: str, values: Matrix) -> None:
 
 
 def _read(table: Table, columns: list[str]) -> Matrix:
-    values = {name: read_numbers(table, table.find(name)) for name in columns}
-    for name, column in values.items():
-        if (code := _gap_code(column)) is not None:
-            log.warning(
-                "%s: %g in the column %r lies far from the other values, and counts as a number "
-                "(such cells: %d). If it stands for a gap, empty those cells",
-                table.where(int(np.argmax(column == code))),
-                code,
-                name,
-                np.count_nonzero(column == code),
-            )
-    return np.column_stack([*values.values()])
+    return np.column_stack([read_numbers(table, table.find(name)) for name in columns])
 
 
-def _gap_code(values: Vector) -> float | None:
-    """Return a repeated value such as -999 that stands apart at either end, if there is one."""
+def _uncoded(values: Matrix, gap_codes: Sequence[list[float]]) -> Matrix:
+    values = values.copy()
+    for column, codes in zip(values.T, gap_codes, strict=False):
+        column[np.isin(column, codes)] = np.nan
+    return values
+
+
+def _gap_codes(values: Vector) -> list[float]:
+    """Return the repeated values such as -999 that stand apart at either end."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     for way in (1, -1):
         ordered = distinct[::way]
@@ -95,8 +103,8 @@ def _gap_code(values: Vector) -> float | None:
         if len(rest := ordered[codes:]) > 1 and counts[::way][:codes].sum() > 1:
             code = ordered[codes - 1]
             if abs(code - rest[0]) > 2 * np.ptp(rest) or code < 0 <= rest.min():
-                return float(ordered[0])
-    return None
+                return ordered[:codes].tolist()
+    return []
 
 
 def _scaling(values: Vector) -> Vector:

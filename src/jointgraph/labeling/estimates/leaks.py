@@ -8,6 +8,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Vector
 from jointgraph.features.column_kinds import NUMERIC, TEXT, VECTOR, ColumnKinds
+from jointgraph.labeling.reading.label_notes import is_filled
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.numbers import read_numbers
 from jointgraph.tables.table import fold
@@ -18,8 +19,6 @@ MIN_LABELS = 10
 MAX_ROWS = 2_000
 ERRORS_LEFT = 0.05
 """A column is suspect if, alone, it leaves this share of a constant guess's errors, or less."""
-_BLANKS = {"", "0", "0.0", "false", "False", "FALSE", "[]"}
-"""What a labeling tool writes in its own columns for a row that nobody has seen."""
 
 
 def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
@@ -46,7 +45,7 @@ def _cause(data: LabeledTable, name: str, kind: str, alone: bool) -> str | None:
     labeled = data.y != UNLABELED
     if labeled.sum() < MIN_LABELS or np.ptp(data.y[labeled]) == 0:
         return None
-    filled = np.array([cell.strip() not in _BLANKS for cell in data.table.columns[name]])
+    filled = is_filled(data.table.columns[name])
     if not labeled.all() and filled[labeled].mean() > 0.5 and filled[~labeled].mean() < 0.05:
         return "it is filled in labeled rows and hardly ever in others"
     if kind == VECTOR:

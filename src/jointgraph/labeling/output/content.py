@@ -9,7 +9,8 @@ import numpy as np
 from jointgraph.arrays import Graph
 from jointgraph.features.blocks.text import joined_text
 from jointgraph.features.column_kinds import IMAGE, TEXT, id_column
-from jointgraph.features.images import image_path, thumbnail
+from jointgraph.features.image_files import picture_of, some_pictures
+from jointgraph.features.images import WHITE_SAMPLE, thumbnail, white_of
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.tables.table import listing, shorten
@@ -40,8 +41,17 @@ class Content:
     def thumbnail(self, row: int, side: int) -> bytes | None:
         for name in self.request.kinds.of_kind(IMAGE):
             cell = self.request.data.table.columns[name][row]
-            return thumbnail(image_path(Path(self.request.options.image_folder or ""), cell), side)
+            return thumbnail(picture_of(self._image_folder, cell), side, self._white)
         return None
+
+    @property
+    def _image_folder(self) -> Path:
+        return Path(self.request.options.image_folder or "")
+
+    @cached_property
+    def _white(self) -> float:
+        table, (name,) = self.request.data.table, self.request.kinds.of_kind(IMAGE)
+        return white_of(some_pictures(table, name, self._image_folder, WHITE_SAMPLE))
 
     @cached_property
     def _links(self) -> Graph:

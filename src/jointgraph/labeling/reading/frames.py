@@ -6,12 +6,13 @@ from typing import Any
 
 from jointgraph.labeling.reading.edits import for_reading, merge_files
 from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.remembered import ROLES
 from jointgraph.labeling.store.old_folder import checked_summary, from_predictions
 from jointgraph.project.record import Record
 from jointgraph.project.rows import start_rows
 from jointgraph.project.sources import Frame
 from jointgraph.tables.links import edge_list
-from jointgraph.tables.own_columns import KEPT, without_own_columns
+from jointgraph.tables.own_columns import KEPT, is_own, without_own_columns
 from jointgraph.tables.table import StoredNumber, Table, name_key, tidy
 
 ATTRIBUTE = "jointgraph"
@@ -29,13 +30,28 @@ def frame_record(frame: Any, file: Table, given: Options) -> Record:
         record = from_predictions(file, _SOURCE, checked_summary(kept), None, True)
         if "links" in kept:
             links = type(frame)(json.loads(kept["links"]))
-            record.links = edge_list(links, record.rows.table, kept["options"]["id"])
+            record.links = edge_list(
+                links, record.rows.table, kept["options"]["id"], None, ",".join(links)
+            )
         return record
     options = for_reading(record := Record.from_text(kept["record"]), given)
     record.set_facts(opened_from=(source := f"the data frame of round {record.last_round}"))
     returned = Frame(*start_rows(record, file, options.label), source, options.unlabeled_marker)
     merge_files(record, [returned], options)
     return record
+
+
+def coded_columns(frame: Any, options: Options) -> list[str]:
+    """Return the columns of unordered categories that are numbers, unless an option names them."""
+    named = [options.label, options.id, options.group, options.image]
+    named += [name for role in ROLES for name in getattr(options, role)]
+    taken = {name_key(name) for name in named if name}
+    return [
+        str(name)
+        for name, dtype in frame.dtypes.items()
+        if dtype.name == "category" and not dtype.ordered and dtype.categories.dtype.kind in "iuf"
+        if name_key(str(name)) not in taken and not is_own(name)
+    ]
 
 
 def with_changes(frame: Any, read: Table, now: Table) -> Any:

@@ -8,18 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError
-from jointgraph.features.images import file_state, image_folder, image_path
+from jointgraph.features.image_files import file_state, image_folder, picture_of
 from jointgraph.labeling.output.folder import project_folder, source_name
 from jointgraph.labeling.reading.edits import merge_files, open_record
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.target import as_file, take_copy
-from jointgraph.project.matching import Comparison
+from jointgraph.project.matching import Comparison, OtherRowsError
 from jointgraph.project.merging import Merger
 from jointgraph.project.record import Record
 from jointgraph.project.returned import ReturnedFile
 from jointgraph.project.rows import add_rows
 from jointgraph.project.sources import Copy, FirstTable
 from jointgraph.tables.image_folder import IMAGE, LABEL
+from jointgraph.tables.labels import class_key
 from jointgraph.tables.own_columns import row_column
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
@@ -58,7 +59,7 @@ def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
         file, source = as_file(other, str(given)), source_name(Path(given))
     else:
         file, source = _read(given, [options.label], options)
-    (compared := Comparison(record, file, options.id)).match_labels()
+    compared = _compared(record, _with_label_column(record, file, options), options)
     keys = [None if row is None else compared.keys[row] for row in compared.rows]
     matched = record, compared, keys, source, options.unlabeled_marker
     returned = Copy(*matched, other) if other else ReturnedFile(*matched)
@@ -95,6 +96,42 @@ def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
     )
 
 
+def _with_label_column(record: Record, file: Table, options: Options) -> Table:
+    """A file without the label column may have it under another name. Its classes show which."""
+    if name_key(options.label) in map(name_key, file.columns):
+        return file
+    classes = {*map(class_key, [*record.labels(options.label).values(), *(options.classes or ())])}
+    found = []
+    for name in Comparison(record, file, options.id).new_columns:
+        cells = [class_key(cell.strip("[]'\"")) for cell in file.columns[name] if cell.strip()]
+        known, values = classes.intersection(cells), {*cells}
+        is_number = name_key(name) == row_column(record.rows.table)
+        if known and 2 * len(known) >= min(len(classes), len(values)) and not is_number:
+            found += [name] * (len(values) <= max(2 * len(classes), len(cells) / 2))
+    if len(found) != 1:
+        return file
+    log.info(
+        "%s: the column %r holds the classes, and is taken for the labels", file.source, *found
+    )
+    names = {found[0]: options.label}
+    return replace(file, columns={names.get(n, n): cells for n, cells in file.columns.items()})
+
+
+def _compared(record: Record, file: Table, options: Options) -> Comparison:
+    """A labeling tool's ids may be its own. The cells then show the rows, if they show them all."""
+    try:
+        (compared := Comparison(record, file, options.id)).match_labels()
+    except OtherRowsError:
+        if compared.is_export or compared.is_workbook or not compared.id:
+            raise
+        cells = {n: c for n, c in file.columns.items() if name_key(n) != name_key(compared.id)}
+        (compared := Comparison(record, replace(file, columns=cells), options.id)).match_labels()
+        if None in compared.rows:
+            raise
+        log.warning("%s: its ids lead to other rows, so it is matched by its cells", file.source)
+    return compared
+
+
 def _is_file(given: Any) -> bool:
     return isinstance(given, str | os.PathLike) and Path(given).is_file()
 
@@ -117,7 +154,9 @@ def _read(given: Any, expected: list[str], options: Options) -> tuple[Table, str
     file = read_table(path, expected=expected, encoding=options.encoding, decimal=options.decimal)
     if path.is_dir():
         names = {IMAGE: options.image or IMAGE, LABEL: options.label}
-        file = replace(file, columns={names[name]: cells for name, cells in file.columns.items()})
+        file = replace(
+            file, columns={names.get(name, name): cells for name, cells in file.columns.items()}
+        )
     # By its path, since two rounds' workbooks have one name.
     return replace(file, source=str(path)), source_name(path)
 
@@ -130,7 +169,8 @@ def _beside_our_pictures(file: Table, options: Options) -> Table:
     theirs = image_folder(file, column)
 
     def moved(cell: str) -> str:
-        path = image_path(theirs, cell)
+        if isinstance(path := picture_of(theirs, cell), bytes):
+            return cell
         is_found = file_state(path) and theirs != ours and not Path(cell).is_absolute()
         return Path(os.path.relpath(path, ours)).as_posix() if is_found else cell
 

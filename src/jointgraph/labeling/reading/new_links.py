@@ -7,20 +7,28 @@ import numpy as np
 
 from jointgraph.arrays import Graph
 from jointgraph.graphs.given import undirected
-from jointgraph.tables.links import read_links, row_ids
+from jointgraph.tables.edge_list import read_edge_list
+from jointgraph.tables.ids import Ids
+from jointgraph.tables.links import matched_links, row_ids
 from jointgraph.tables.table import Table
 
 log = logging.getLogger(__name__)
 
 
 def read_new_links(
-    given: Any, table: Table, column: str, fitted: list[str], encoding: str | None
+    given: Any,
+    table: Table,
+    column: str,
+    fitted: list[str],
+    encoding: str | None,
+    columns: str | None,
 ) -> Graph:
     """Return the weights, new rows × fitted rows. An id that both have names one row."""
     new = row_ids(table, column)
     places = {name: place for place, name in enumerate(fitted) if name}
     rows = np.array([places.get(name, len(fitted) + row) for row, name in enumerate(new)])
-    links = read_links(given, fitted + ["" if n in places else n for n in new], table, encoding)
+    ids = Ids(fitted + ["" if name in places else name for name in new])
+    links = matched_links(read_edge_list(given, ids, encoding, columns), ids, table)
     if (again := rows < len(fitted)).any():
         log.warning(
             "%d of the %d rows have the id of a fitted row, and are taken to be that row; the "

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError, did_you_mean
-from jointgraph.features.images import image_folder, pictures_found
+from jointgraph.features.image_files import image_folder, pictures_found
 from jointgraph.labeling.output.folder import (
     LINKS,
     check_outputs,
@@ -17,7 +17,7 @@ from jointgraph.labeling.output.folder import (
     source_name,
 )
 from jointgraph.labeling.reading.edits import merge_export
-from jointgraph.labeling.reading.frames import ATTRIBUTE, frame_record, with_changes
+from jointgraph.labeling.reading.frames import ATTRIBUTE, coded_columns, frame_record, with_changes
 from jointgraph.labeling.reading.more_files import add_file, merge_label_files
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import after
@@ -26,6 +26,7 @@ from jointgraph.labeling.reading.target import FRAME, Target
 from jointgraph.project.matching import Comparison, OtherRowsError
 from jointgraph.project.record import Record
 from jointgraph.tables.image_folder import IMAGE, LABEL
+from jointgraph.tables.labels import marker_of
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.own_columns import is_fed_back, keys_shown
 from jointgraph.tables.read import read_table
@@ -64,6 +65,10 @@ def read_request(
         options = after(
             options, replace(Options.of(), **earlier), record.rows.table if record else file
         )
+    if not (record or earlier) and options.unlabeled_marker is None:
+        options = replace(options, unlabeled_marker=marker_of(file, options.label))
+    if frame is not None:
+        options = replace(options, category=options.category + coded_columns(frame, options))
     if record:
         record = target.joined(record, options)
     else:
@@ -155,8 +160,11 @@ def _image_folder(record: Record, options: Options, beside: Path | None) -> str:
 def _with_links(record: Record, options: Options, is_named: bool) -> Options:
     """Read the links again if their file is still there. If not, the record has them."""
     if options.links is None:
+        if options.link_columns:
+            raise InputError("--link-columns names the columns of --links. Give that too.")
         return options
     is_file = isinstance(options.links, str)
     if is_named or (options.links != LINKS and Path(options.links).exists()) or not record.links:
-        record.links = edge_list(options.links, record.rows.table, options.id, options.encoding)
+        how = options.id, options.encoding, options.link_columns
+        record.links = edge_list(options.links, record.rows.table, *how)
     return options if is_file else replace(options, links=LINKS)

@@ -27,7 +27,7 @@ def _option(
     return field(default=() if repeats else None, metadata=metadata)
 
 
-def checked_accuracy(accept: Any) -> float:
+def _accuracy(accept: Any) -> float:
     """0 turns a remembered one off."""
     if not (isinstance(accept, Real) and (0.5 <= float(accept) < 1 or accept == 0)):
         raise InputError(
@@ -57,6 +57,16 @@ def _seed(seed: Any) -> int:
 def _columns(names: Any) -> list[str]:
     is_many = isinstance(names, Iterable) and not isinstance(names, str)
     return [*map(str, names)] if is_many else [str(names)]
+
+
+def _ends(given: Any) -> str:
+    names = [name.strip() for each in _columns(given) for name in each.split(",")]
+    if not (all(names) and 2 <= len({*names}) == len(names) <= 3):
+        raise InputError(
+            f"--link-columns takes two or three names or numbers, such as 2,3 or from,to,score, "
+            f"not {given!r}."
+        )
+    return ",".join(names)
 
 
 def _tables(given: Any) -> list[Any]:
@@ -105,9 +115,10 @@ class Options:
     image_folder: str | None = None
     """Where the first round found the pictures."""
     find: str | None = _option("CLASS", "rank the rows by this class, and say how many are left")
-    accept: float | None = _option("P", "mark rows of which a share P is right", checked_accuracy)
+    accept: float | None = _option("P", "mark rows of which a share P is right", _accuracy)
     balanced: bool | None = _option(None, "weigh all classes alike, whatever their sizes", bool)
     audit: float | None = _option("SHARE", "of the queue to draw at random (default: 0.25)", _share)
+    link_columns: str | None = _option("SOURCE,TARGET[,WEIGHT]", "the columns of --links", _ends)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

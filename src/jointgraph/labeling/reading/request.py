@@ -16,6 +16,7 @@ from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.column_kinds import ColumnKinds, choose_columns
 from jointgraph.labeling.output.folder import FoundFiles
 from jointgraph.labeling.reading.class_file import with_named_classes
+from jointgraph.labeling.reading.label_notes import without_label_notes
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
 from jointgraph.project.classes import ClassList
@@ -101,14 +102,16 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         has_links=bool(options.links),
         verdicts=data.verdicts,
     )
+    kinds, unusable = without_label_notes(kinds, data, options)
     stored, latest = record.fact("options"), record.latest(data.label, last_event)
     earlier = replace(Options.of(), **stored) if stored else None
     actions = np.array([latest[key].action if key in latest else "" for key in keys])
+    edges = record.links if options.links else None
     is_new = not (earlier and earlier.find == options.find)
     return RoundRequest(
         record,
         # The next round's table may be sorted, and must ignore the same columns.
-        replace(options, ignore=options.ignore + kinds.counting_up),
+        replace(options, ignore=options.ignore + kinds.counting_up + unusable),
         keys,
         data,
         last_event,
@@ -117,7 +120,7 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         kinds,
         class_list,
         name_texts,
-        table_links(record.links, table, options.id) if options.links else None,
+        table_links(edges, table, str(options.id)) if edges else None,
         _groups(table, options.group) if options.group else None,
         _class_to_find(data, find, is_new) if find else None,
         earlier,

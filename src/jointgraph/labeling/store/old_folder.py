@@ -70,7 +70,8 @@ def from_folder(
     if JOURNAL in found:
         replay(folder / JOURNAL, record, options["label"])
     if options.get("links") and LINKS in found:
-        record.links = edge_list(folder / LINKS, record.rows.table, options["id"])
+        columns = "source,target" + ",weight" * (b",weight" in (folder / LINKS).read_bytes()[:24])
+        record.links = edge_list(folder / LINKS, record.rows.table, options["id"], None, columns)
     taken = {name: found[name] for name in (PREDICTIONS, JOURNAL) if name in found}
     record.set_exports((written | taken).items())
     return record

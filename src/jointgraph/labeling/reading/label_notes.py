@@ -1,0 +1,47 @@
+"""Leave out the columns that were filled in while labeling, such as who did it and how fast."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Mask
+from jointgraph.features.column_kinds import ColumnKinds
+from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.tables.labels import LabeledTable
+from jointgraph.tables.table import listing, name_key
+
+log = logging.getLogger(__name__)
+
+LEAST_ROWS = 10
+_BLANKS = {"", "0", "0.0", "false", "False", "FALSE", "[]"}
+"""What a labeling tool writes in its own columns for a row that nobody has seen."""
+
+
+def is_filled(cells: list[str]) -> Mask:
+    return np.array([cell.strip() not in _BLANKS for cell in cells], bool)
+
+
+def without_label_notes(
+    kinds: ColumnKinds, data: LabeledTable, options: Options
+) -> tuple[ColumnKinds, list[str]]:
+    """Such a column predicts the labels that are known, and can say nothing of any other row."""
+    labeled, unlabeled = (
+        np.flatnonzero(rows) for rows in (data.y != UNLABELED, data.y == UNLABELED)
+    )
+    told = {name_key(name) for role in ROLES for name in getattr(options, role)}
+    notes = [
+        name
+        for name, cells in data.table.columns.items()
+        if name in kinds.used and name_key(name) not in told
+        if min(len(labeled), len(unlabeled)) >= LEAST_ROWS
+        if all(cells[row].strip() in _BLANKS for row in unlabeled)
+        if is_filled(cells)[labeled].mean() > 0.5
+    ]
+    if not 0 < len(notes) < len(kinds.used):
+        return kinds, []
+    log.warning("These columns are filled only beside labels, and are ignored: %s", listing(notes))
+    used = {name: kind for name, kind in kinds.used.items() if name not in notes}
+    ignored = kinds.ignored | dict.fromkeys(notes, "filled only beside labels")
+    return replace(kinds, used=used, ignored=ignored), notes
