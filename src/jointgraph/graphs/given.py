@@ -60,7 +60,8 @@ def undirected(weights: Graph) -> Graph:
 def _in_range(weights: Graph) -> Graph:
     """Sums of their squares must fit in float32. Beyond that range, only their ratios count."""
     weights = canonical_copy(sparse.csr_array(weights), float)
-    if len(data := weights.data[weights.data > 0].clip(max=1e300)):
+    data = weights.data[weights.data > 0].clip(max=1e300)
+    if len(data) and not WEIGHT_RANGE**-0.5 < data.min() <= data.max() < WEIGHT_RANGE**0.5:
         usual = np.median(data)
         unit = 1 if WEIGHT_RANGE**-1 < usual < WEIGHT_RANGE else usual
         limits = usual / WEIGHT_RANGE**2, min(usual * WEIGHT_RANGE, 1e300)
