@@ -53,6 +53,15 @@ def test_a_live_runs_lock_is_respected(project):
         process.wait()
 
 
+def test_another_workflows_lock_stays(project):
+    process = start_until(project.configure(LIGHT), "data/*/labels.npz")
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    (theirs := project.folder / ".snakemake/locks/7.output.lock").write_text("their/file\n")
+    project.run("--dry-run")
+    assert [*theirs.parent.iterdir()] == [theirs]
+
+
 @pytest.mark.parametrize("free_kb", [40, 120])
 def test_after_a_full_disk_the_same_command_goes_on(project, undisturbed, free_kb):
     def mount(options):

@@ -44,11 +44,12 @@ REPORT = asking.group("report", "tables", "figures")
 logger.info(progress.RESULTS + paths.root)
 for line in paths.exhibits.warnings(read_config(WORKFLOW.parent / "config.yaml")):
     logger.warning(line)
-internals.clear_stale_lock(workflow)
+internals.clear_stale_locks(workflow)
 shell.prefix(shell_prefix(study.config, WORKFLOW, conda=internals.uses_conda(workflow)))
 
 
 onstart:
+    internals.hold_locks(workflow)
     paths.remember_batches()
     internals.drop_rate_limiter(workflow)
     if study.config.get("preload") and internals.runs_jobs_in_this_python(workflow):

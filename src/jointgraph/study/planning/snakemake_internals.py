@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import shutil
 import socket
 from contextlib import suppress
 from operator import attrgetter
@@ -71,22 +70,30 @@ def drop_rate_limiter(workflow: Any) -> None:
             workflow.scheduler.job_rate_limiter = None
 
 
-def clear_stale_lock(workflow: Any, state: Path = Path(".snakemake")) -> None:
-    """Remove Snakemake's locks if every run that set one was on this host and has ended.
+def hold_locks(workflow: Any) -> None:
+    """Mark this run's locks as ours, and as alive for as long as its process is."""
+    for lock in map(Path, _read(workflow, "persistence._lockfile", {}).values()):
+        with suppress(OSError):  # a file system without locks or links, or a full one
+            fcntl.flock(os.open(lock, os.O_RDWR), fcntl.LOCK_EX)  # open until the process ends
+            _marks().mkdir(parents=True, exist_ok=True)
+            os.link(lock, _marks() / f"{os.getpid()}-{lock.name}")
 
-    Each run holds a shared lock of the operating system, which ends with its process. Other
-    hosts may not see that lock, so a folder that they share still needs Snakemake's
-    `--unlock`.
+
+def clear_stale_locks(workflow: Any) -> None:
+    """Remove the locks that a run of ours on this host has left behind, and no others.
+
+    Other hosts may not see whether a run is alive, so theirs still need Snakemake's `--unlock`.
     """
     if not _read(workflow, "is_main_process", False):
         return
-    locks, host = state / "locks", socket.gethostname()
-    with suppress(OSError):  # a file system without locks, or a full one
-        (hosts := state / "hosts").mkdir(parents=True, exist_ok=True)
-        held = os.open(hosts / host, os.O_RDWR | os.O_CREAT)  # open until the process ends
-        with suppress(BlockingIOError):
+    for mark in _marks().glob("*.lock"):
+        with suppress(OSError), mark.open("r+b") as held:
             fcntl.flock(held, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            if [path.name for path in hosts.iterdir()] == [host]:
-                shutil.rmtree(locks, ignore_errors=True)
-                locks.mkdir()
-        fcntl.flock(held, fcntl.LOCK_SH)
+            lock = Path(".snakemake/locks", mark.name.partition("-")[2])
+            if lock.exists() and lock.samefile(mark):
+                lock.unlink()
+            mark.unlink()
+
+
+def _marks() -> Path:
+    return Path(".snakemake/jointgraph", socket.gethostname())
