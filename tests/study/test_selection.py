@@ -93,13 +93,15 @@ def test_the_best_baseline_is_picked_on_validation_not_on_test(classifier):
 @given(st.lists(st.text(max_size=120), min_size=1, max_size=6, unique=True), st.integers(1, 7))
 def test_batches_cover_the_grid_under_safe_distinct_names(values, size):
     whole = {"a": values, "b": [1e-5, 1]}
-    batches = grid.batches(whole, size)
+    batches = grid.batches(grid.points(whole), size)
     assert [point for batch in batches.values() for point in batch] == grid.points(whole)
     assert not any(set(name) & set("/{}, \n") or len(name) > 200 for name in batches)
 
 
 def test_a_former_cut_is_kept_where_its_points_remain():
-    cut = grid.batches({"k": [1, 9, 2, 3]}, 2, earlier=[["k=1", "k=2"], ["k=3", "k=4"]])
+    cut = grid.batches(
+        grid.points({"k": [1, 9, 2, 3]}), 2, earlier=[["k=1", "k=2"], ["k=3", "k=4"]]
+    )
     assert [[point["k"] for point in batch] for batch in cut.values()] == [[1, 2], [9, 3]]
 
 
@@ -124,3 +126,12 @@ def test_a_solvers_error_does_not_decide_a_tie(noise):
     task, scores = Scripted([]), np.tile([0.5, 0.5 + noise], (10, 1))
     task.candidates = lambda *_: [({}, Candidate(sparse.eye_array(10), scores=scores))]
     assert screen(task, METHOD, [{}], OWN)[0].val_error == 0
+
+
+def test_trials_are_distinct_points_of_a_grid_that_is_too_large_to_list():
+    space = {name: [*range(10)] for name in "abcdefghijkl"}
+    few, more = (grid.points(space, trials) for trials in (5, 200))
+    assert len({*map(grid.point_name, more)}) == 200
+    assert all(point in more for point in few)
+    assert {point["l"] for point in more} == {*range(10)}
+    assert grid.points({"k": [1, 2]}, 3) == [{"k": 1}, {"k": 2}]

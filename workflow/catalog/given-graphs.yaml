@@ -69,6 +69,9 @@ catalog:
           given+gcn: *gcn
           given+sage: [GraphSAGE, SAGE, GraphSAGE (tuned)]
           given+gat: [GAT, GAT (tuned)]
+          given+gcn-tuned: [GCN (tuned)]
+          given+sage-tuned: [GraphSAGE (tuned)]
+          given+gat-tuned: [GAT (tuned)]
           given+appnp: [APPNP]
           jaccard+gcn: [GCN-Jaccard]
           grcn+own: [GRCN]

@@ -49,6 +49,7 @@ catalog:
     platonov: { function: *official, settings: { name: platonov } }
     tunedgnn: { function: *official, settings: { name: tunedgnn } }
     prognn: { function: *official, settings: { name: prognn } }
+    masks: { function: *official, settings: { name: masks } }
 
   sources:
     texas: &heterophilous

@@ -77,6 +77,22 @@ catalog:
       label: GAT
       settings: { <<: *device, model: GAT, options: { heads: 8 } }
       grid: *network_grid
+    # A data set for which their authors give settings has those in place of this search.
+    gcn-tuned: &tuned
+      function: jointgraph.classifiers.tuned:tuned_network
+      label: GCN (tuned)
+      settings: { <<: *device, model: GCN }
+      trials: 10
+      grid:
+        width: [64, 256, 512]
+        depth: [1, 2, 3, 4, 5, 6, 7, 10]
+        dropout: [0.2, 0.3, 0.5, 0.7]
+        norm: [none, batch, layer]
+        residual: [false, true]
+        linear_first: [false, true]
+        learning_rate: [0.001, 0.005, 0.01]
+    sage-tuned: { <<: *tuned, label: GraphSAGE (tuned), settings: { <<: *device, model: GraphSAGE } }
+    gat-tuned: { <<: *tuned, label: GAT (tuned), settings: { <<: *device, model: GAT } }
     appnp:
       function: jointgraph.classifiers.geometric:appnp
       label: APPNP

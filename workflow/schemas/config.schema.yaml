@@ -128,6 +128,7 @@ properties:
               description: a mapping of arguments to lists of values
               additionalProperties:
                 { type: array, minItems: 1, uniqueItems: true, description: "a list of one or more values, without repeats" }
+            trials: &trials { type: integer, minimum: 1, description: "a whole number from 1" }
             baseline: *switch
             stored: *switch
             dense: *switch
@@ -175,6 +176,7 @@ properties:
           properties:
             <<: *call
             grid: *grid
+            trials: *trials
             whole_grid: *switch
             own_job: *switch
             shortlist: *shortlist

@@ -93,7 +93,7 @@ def appnp(
 ) -> Matrix:
     """Train a perceptron through personalised PageRank (Gasteiger et al., 2019)."""
     train = Training(X, y, validation, seed, **training)
-    perceptron, edges = train.perceptron(width, dropout), _edges(graph, train.device)
+    perceptron, edges = train.perceptron(width, dropout), edges_of(graph, train.device)
     page_rank = geometric.APPNP(steps, alpha, cached=True)
     return train(_Composed(lambda x: page_rank(perceptron(x), *edges), perceptron))
 
@@ -114,7 +114,7 @@ def correct_and_smooth(
     spreading = geometric.CorrectAndSmooth(steps, correction, steps, smoothing)
     labeled = torch.tensor(y != UNLABELED)
     # The library normalises only a graph that has no weights.
-    edges = gcn_norm(*_edges(graph, scores.device), len(y), add_self_loops=False)
+    edges = gcn_norm(*edges_of(graph, scores.device), len(y), add_self_loops=False)
     known = torch.tensor(y[y != UNLABELED]).long(), labeled, *edges
     scores = spreading.smooth(spreading.correct(scores, *known), *known).double().numpy() + 1e-12
     return scores / scores.sum(axis=1, keepdims=True)
@@ -124,7 +124,7 @@ def _graph_arguments(
     network: nn.Module, model: str, graph: Graph, device: torch.device
 ) -> dict[str, Tensor]:
     """Return what the network's `forward` names. Few of the models can read weights."""
-    named, (edges, weights) = inspect.signature(network.forward).parameters, _edges(graph, device)
+    named, (edges, weights) = inspect.signature(network.forward).parameters, edges_of(graph, device)
     n, given = graph.shape[0], {}
     if "edge_weight" in named and getattr(network, "supports_edge_weight", True):
         given["edge_weight"] = weights
@@ -139,7 +139,7 @@ def _graph_arguments(
     return given | ({"edge_index": edges} if "edge_index" in named else {})
 
 
-def _edges(graph: Graph, device: torch.device) -> tuple[Tensor, Tensor]:
+def edges_of(graph: Graph, device: torch.device) -> tuple[Tensor, Tensor]:
     """Return the ends, and the weights in units of the largest: the models add loops of 1."""
     edges = sparse.coo_array(graph)
     weights = torch.tensor(edges.data / edges.data.max(initial=1e-300), device=device).float()

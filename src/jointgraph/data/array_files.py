@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Graph, Matrix
-from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
+from jointgraph.graphs.given import given_edges
 
 UNREADABLE = (ValueError, EOFError, OSError, KeyError, zipfile.BadZipFile)
 
@@ -29,12 +29,12 @@ def read_features(path: Path) -> Matrix:
 
 
 def read_graph(path: Path, n: int) -> Graph:
-    """Read symmetric weights that `scipy.sparse.save_npz` or `numpy.save` wrote."""
+    """Read the weights that `scipy.sparse.save_npz` or `numpy.save` wrote."""
     weights = _read_array(path)
     if weights.shape != (n, n):
         raise InputError(f"{path} has the shape {weights.shape}, but the table has {n} rows.")
     try:
-        return sparse.csr_array(checked_graph(weights))
+        return given_edges(weights, n)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
 

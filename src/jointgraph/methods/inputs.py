@@ -94,6 +94,10 @@ class Inputs:
             is_gathering = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
             if name == "validation" and parameter.default is None and self.validation.max() < 0:
                 del offered[name]
+            # In `layers: int = 2` the name is the function's own, and so is no request for ours.
+            has_value = parameter.default is not None and parameter.default is not parameter.empty
+            if has_value and name not in (*more, "seed", "degree"):
+                offered.pop(name, None)
             if name in settings or is_gathering or parameter.default is not parameter.empty:
                 continue
             if name not in offered:

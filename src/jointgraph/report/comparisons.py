@@ -25,6 +25,7 @@ from jointgraph.report.results import (
 from jointgraph.report.style import WIDTH, dot_lines
 from jointgraph.report.table import MEAN_ROW, Cell, ResultTable, signed, table_by_cell
 
+GIVEN = "given"
 DECIMALS = 5
 """Errors are stored with six digits, so closer means are tied."""
 MEAN = tuple(MEAN_ROW.values())
@@ -144,6 +145,8 @@ def _gains(
     """
     scores = results.errors()
     methods = [name for name in scores.method.unique() if name != "none"] or ["none"]
+    if classifier and not method:
+        methods = [*scores.method[scores.classifier == classifier].unique()] or methods
     method = method or ([m for m in methods if m not in results.baselines] or methods)[-1]
     own = scores[(scores.method == method) & ((scores.classifier == classifier) | (not classifier))]
     if own.empty:
@@ -155,9 +158,10 @@ def _gains(
     classifier, subject = own.classifier.item(), model_names(own).item()
     if not stands_alone(own).item():
         subject += f" under {classifier_name(classifier)}"
-        # Its rivals are the models of its accuracy table, unless it has that table to itself.
-        shared = scores[stands_alone(scores) | (scores.classifier == classifier)]
-        scores = shared if shared.groupby(MODEL).ngroups > 1 else scores
+        # A graph's rivals are the other graphs under its classifier. A network's are all models.
+        is_shared = scores.classifier == classifier
+        if method != GIVEN and scores.method[is_shared].nunique() > 1:
+            scores = scores[stands_alone(scores) | is_shared]
     scores = scores.assign(model=distinct_model_names(scores))
     errors = pivoted(scores, RUN, "model", "error")
     own_errors = errors.pop(scores.model[own.index[0]])

@@ -114,7 +114,9 @@ class Results:
             return marks.assign(dagger=float("nan"), double_dagger=float("nan"))
         tests = tests.assign(won=(tests.p_value < LEVEL) & (tests.wins > tests.losses))
         rivals = {
-            "dagger": tests.merge(self._best_baselines(shown), on=RUN + RIVAL),
+            "dagger": tests.query("method != 'none'").merge(
+                self._best_baselines(shown), on=RUN + RIVAL
+            ),
             "double_dagger": tests.query("rival_method == 'none' and rival_classifier == 'logreg'"),
         }
         for mark, against in rivals.items():

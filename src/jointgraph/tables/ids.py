@@ -52,4 +52,6 @@ def _value(name: str) -> Decimal | str:
 
 def _is_float_of(name: str, other: str) -> bool:
     """A file may have 7 and 7.0 for one row. With 7 and 007, or 1.1 and 1.10, it means two."""
-    return whole_number(name) is not None and all(_UNPADDED.fullmatch(fold(n)) for n in (name, other))
+    return whole_number(name) is not None and all(
+        _UNPADDED.fullmatch(fold(n)) for n in (name, other)
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Matrix
 from jointgraph.calling import takes
-from jointgraph.data.dataset import Dataset
+from jointgraph.data.node_data import as_dataset
 from jointgraph.data.splits import Split, only
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, write_arrays, write_json
@@ -18,7 +18,7 @@ from jointgraph.study.entries import Entry, call, load
 
 def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
     """Store the inputs apart from the labels, which featurisers then cannot see."""
-    dataset: Dataset = call(entry, {})
+    dataset = as_dataset(call(entry, {}))
     if len(dataset.classes) < 2:
         raise InputError(f"A study needs two classes or more, but found only {dataset.classes}.")
     if len(dataset.inputs) != len(dataset.labels):

@@ -46,8 +46,11 @@ def select(model: Spec) -> dict[str, Any]:
 
 
 def _in_order(records: list[Record], values: dict[str, list[Any]], field: str) -> list[Record]:
-    order = [grid.point_name(point) for point in grid.points(values)]
-    return sorted(records, key=lambda record: order.index(grid.point_name(getattr(record, field))))
+    def place(record: Record) -> list[int]:
+        point = getattr(record, field)
+        return [[*map(str, each)].index(str(point[key])) for key, each in values.items()]
+
+    return sorted(records, key=place)
 
 
 def _best_of_each_candidate(records: list[Record], tuned: dict[str, list[Any]]) -> list[Record]:

@@ -19,25 +19,23 @@ def mcnemar(wins: int, losses: int) -> float:
 
 
 def comparisons(models: list[Row], test: Labels) -> Iterator[Row]:
-    """Test each model of a run against those that share a table with it."""
+    """Test each model of a run against each other one."""
     right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
     points = np.flatnonzero(test != UNLABELED).astype("<i8")
     tested = {"test_points": len(points), "test_set": hashlib.sha256(points.data).hexdigest()[:8]}
     for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
-        classifiers = {model["classifier"], rival["classifier"]}
-        if len(classifiers) == 1 or "own" in classifiers or rival["method"] == "none":
-            wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
-            yield {
-                "method": model["method"],
-                "classifier": model["classifier"],
-                "rival_method": rival["method"],
-                "rival_classifier": rival["classifier"],
-                "best_baseline": rival is _best_baseline(models, model["classifier"]),
-                "wins": wins,
-                "losses": losses,
-                "p_value": mcnemar(wins, losses),
-                **tested,
-            }
+        wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
+        yield {
+            "method": model["method"],
+            "classifier": model["classifier"],
+            "rival_method": rival["method"],
+            "rival_classifier": rival["classifier"],
+            "best_baseline": rival is _best_baseline(models, model["classifier"]),
+            "wins": wins,
+            "losses": losses,
+            "p_value": mcnemar(wins, losses),
+            **tested,
+        }
 
 
 def _best_baseline(models: list[Row], classifier: str) -> Row | None:

@@ -69,6 +69,10 @@ class Catalog:
                 f"catalog.{kind}.{name} has {both[0]!r} in its `grid` and in its `settings`. "
                 "Set one of the two to null."
             )
+        if entry.get("trials") and entry.get("whole_grid"):
+            raise InputError(
+                f"catalog.{kind}.{name} takes its whole grid at once, so it can have no `trials`."
+            )
         for key, change in (changes or {}).items():
             other = "settings" if key == "grid" else "grid"
             entry[key] = {**entry.get(key, {}), **change}

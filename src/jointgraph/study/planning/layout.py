@@ -65,7 +65,9 @@ class Layout:
             self._cuts = json.loads(self._cuts_file.read_bytes())
         self.batches = {
             key: grid.batches(
-                method["grid"], study.config["points_per_job"], self._cuts.get(self._cut(*key), [])
+                grid.points_of(method),
+                study.config["points_per_job"],
+                self._cuts.get(self._cut(*key), []),
             )
             for key, method in study.methods.items()
         }
@@ -218,10 +220,12 @@ class Layout:
         if entry["whole_grid"]:
             return {"all": grid.points(entry["grid"])}
         if model.method != NO_METHOD:
-            graphs = len(grid.points(self.study.method(dataset, model.method)["grid"]))
+            graphs = len(grid.points_of(self.study.method(dataset, model.method)))
             graphs = graphs if entry["shortlist"] == "all" else min(graphs, entry["shortlist"])
         size = max(1, self.study.config["points_per_job"] // graphs)
-        return grid.batches(entry["grid"], size, self._cuts.get(self._cut(dataset, *model), []))
+        return grid.batches(
+            grid.points_of(entry), size, self._cuts.get(self._cut(dataset, *model), [])
+        )
 
     def _cut(self, *names: str) -> str:
         return "/".join([*names, str(self.study.config["points_per_job"])])

@@ -41,7 +41,7 @@ class GraphResources:
 
     def runtime(self, wildcards: Wildcards, input: Any, attempt: int) -> int:
         """Minutes. Exact neighbour search is quadratic in the number of points."""
-        grids = [len(grid.points(method["grid"])) for method in self._methods(wildcards)]
+        grids = [len(grid.points_of(method)) for method in self._methods(wildcards)]
         points = sum(grids) if hasattr(wildcards, "method") else len(self.study.models)
         if hasattr(wildcards, "tuned"):
             model = wildcards.dataset, wildcards.method, wildcards.classifier

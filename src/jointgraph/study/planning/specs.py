@@ -208,7 +208,7 @@ class Specs:
     def _classifier(self, w: Wildcards, name: str, points: list[Point] | None = None) -> Entry:
         entry = self.study.classifiers[w.dataset, name]
         whole_grid = entry["grid"] if entry["whole_grid"] else None
-        tuning = {"points": points or grid.points(entry["grid"]), "whole_grid": whole_grid}
+        tuning = {"points": points or grid.points_of(entry), "whole_grid": whole_grid}
         return self._call(entry) | {"name": name} | tuning | self._measure(w)
 
     def _spec(self, script: str, **parts: Any) -> str:
