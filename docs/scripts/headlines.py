@@ -7,10 +7,11 @@ import pandas as pd
 
 PUBLISHED = Path(__file__).resolve().parents[2] / "results/published"
 OURS = r"auto|joint|refined"
+PAPERS_SETS = ["comp", "rel", "sports"]
 NAMES = {
     "knn-poisson-cv": "knn + Poisson",
     "svm-cv": "SVM",
-    "given, sage": "GraphSAGE",
+    "given, sage": "a shallow GraphSAGE",
     "logreg-cv": "logistic regression",
 }
 
@@ -37,13 +38,14 @@ def row(title: str, model: str, run: pd.Series, quoted: pd.Series) -> str:
 
 
 def paper(title: str) -> str:
-    summary, poster = read("paper", "summary"), read("paper", "poster")
-    names = (summary.method + " + " + summary.classifier.str.upper()).replace(
+    """The poster adds trec, which the paper does not have."""
+    scores = pd.read_csv(PUBLISHED / "paper/scores.csv").query("dataset in @PAPERS_SETS")
+    poster = read("paper", "poster").query("method == 'joint' and dataset in @PAPERS_SETS")
+    names = (scores.method + " + " + scores.classifier.str.upper()).replace(
         "none + LOGREG", "logistic regression"
     )
-    quoted = poster.query("method == 'joint' and dataset != 'synthetic'").poster_error.mean()
-    run = 100 * summary.test_error.set_axis(names)
-    return row(title, "joint + LS", run, pd.Series({"the authors' poster": 100 * quoted}))
+    quoted = pd.Series({"the authors' poster": 100 * poster.poster_error.mean()})
+    return row(title, "joint + LS", 100 * scores.test_error.groupby(names).mean(), quoted)
 
 
 def beside_published(title: str, study: str, model: str, split: str = "") -> str:
@@ -64,7 +66,7 @@ def headlines() -> str:
     rows = [
         "| Benchmark | Ours | The best rival that we ran | The best published method |",
         "|---|---|---|---|",
-        paper("[The paper's four sets](docs/reproduction.md), at four ratios"),
+        paper("[The paper's three sets](docs/reproduction.md), at four ratios"),
         beside_rivals(
             "[{} data sets with a given graph](docs/rivals.md#with-a-given-graph)",
             "graph-rivals",
@@ -81,7 +83,8 @@ def headlines() -> str:
             for count in (10, 100)
         ),
         beside_published(
-            "[Three intent sets](docs/benchmarks.md#intents), 5 labels a class, with MiniLM",
+            "[Three intent sets](docs/benchmarks.md#intents), 5 labels a class, "
+            "with MiniLM and n-grams",
             "intents",
             "minilm-ngrams: auto-unseen",
         ),
