@@ -109,3 +109,25 @@ def test_a_tools_file_with_ids_and_a_label_column_of_its_own(label, save, ticket
     found = {row["id"]: row["label"] for row in label(tickets, "--labels", file).rows}
     given = {row["id"]: name for row, name in zip(rows, classes, strict=True)}
     assert found == {row["id"]: row["label"] for row in tickets} | given
+
+
+def test_a_marker_holds_in_further_files_and_rounds(label, save):
+    def table(labels):
+        return {
+            "id": [*range(60)],
+            "x": [n % 3 + n / 999 for n in range(60)],
+            "label": [n % 3 if n in labels else -1 for n in range(60)],
+        }
+
+    out = label(table(range(12))).out
+    assert label(table(range(45)), out=out).summary["labels"] == 45
+    gaps = table(range(12)) | {"label": [*"012012"] + [""] * 54}
+    more = save(
+        {"id": [*range(60)], "annotator": [1, 2] * 30, "class": table(range(20))["label"]},
+        "more.csv",
+    )
+    assert [each["labels"] for each in label(gaps, "--labels", more).summary["classes"]] == [
+        7,
+        7,
+        6,
+    ]

@@ -97,6 +97,7 @@ def test_the_default_encoder_has_its_own_preprocessing(photos):
         ("train/cat/1 train/dog/2 test/cat/3 test/4 5", "cat dog cat - -"),
         ("seg_train/seg_train/cat/1 seg_train/seg_train/dog/2 seg_pred/3", "cat dog -"),
         ("data/cat/1 data/dog/old/2 data/Unlabeled/3", "cat dog -"),
+        ("train/cat/1 train/dog/2 holdout/dog/3 new/4 test/images/5", "cat dog dog - -"),
         ("train/1 car/2 ship/3", "train car ship"),
         ("steam_train/1 bullet_train/2", "steam_train bullet_train"),
         ("cat/1 cat/@eaDir/1.jpg/thumb #recycle/cat/2 3", "cat -"),
@@ -130,6 +131,19 @@ def test_a_table_in_the_folder_gives_the_labels(tmp_path, content):
     with pytest.raises(InputError, match="Name it with --label"):
         read_table(tmp_path)
     assert read_table(tmp_path, expected=["place"]).columns["place"] == ["in", "out", ""]
+
+
+def test_other_tables_in_the_folder_change_no_label(tmp_path):
+    for name in "cat/1.jpg", "dog/2.jpg", "3.jpg":
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    (tmp_path / "metadata.csv").write_text("file_name,caption,part\n1.jpg,a cat,x\n2.jpg,a dog,y\n")
+    assert read_table(tmp_path).columns["label"] == ["", "cat", "dog"]
+    (tmp_path / "labels.csv").write_text("id,file,label\n1,3.jpg,1\n2,1.jpg,0\n3,2.jpg,1\n")
+    assert read_table(tmp_path).columns["label"] == ["dog", "cat", "dog"]
+    (tmp_path / "labels_old.txt").write_text("3.jpg 0\n1.jpg 0\n")
+    with pytest.raises(InputError, match="also listed as '1'"):
+        read_table(tmp_path)
 
 
 def test_a_path_as_people_type_it(tmp_path):

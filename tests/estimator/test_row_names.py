@@ -40,6 +40,7 @@ def plain():
         (SERIES[SERIES >= 0].iloc[::-1], A),
         (pd.Series(Y), pd.DataFrame(A)),
         (Y, FRAME.iloc[ORDER, ORDER[::-1]]),
+        (Y, FRAME.iloc[ORDER, ORDER].reset_index(drop=True)),
         (Y, nx.Graph((NAMES[a], NAMES[b]) for a, b in EDGES)),
         (Y, SimpleNamespace(edge_index=np.array(A.nonzero()), edge_weight=None)),
         (Y, A * 1e39),
@@ -73,6 +74,7 @@ def test_new_rows_are_matched_by_name_too(plain):
         (X.to_numpy(), Y, nx.Graph((a + 1, b + 1) for a, b in EDGES)),
         (X.reset_index(drop=True).iloc[ORDER], pd.Series(Y), None),
         (X.reset_index(drop=True), pd.Series(Y).iloc[ORDER], None),
+        (X.reset_index(drop=True)[9:], pd.Series(Y).iloc[ORDER[9:]], None),
         (X, SERIES.add_prefix("other "), None),
     ],
 )

@@ -40,7 +40,14 @@ def kinds(columns, **options):
         ("x", [*range(100, 139), "none"], "id"),
         ("x", ["1:04:19", "0:16:07", "59:01", "late", "2:00:00"], "duration"),
         ("x", ["5 min", "2 h"], "duration"),
-        ("x", ["5 m", "2 m"], "numeric"),
+        ("x", [*(f"{n} m" for n in RANDOM[1:]), "tall"], "numeric"),
+        ("x", ["1S", "3D", "2H"], "category"),
+        ("x", [f"img/{'ab'[n % 2]}/{n // 2}.jpg" for n in range(N)], "id"),
+        ("x", [f"INV/2024/{n}" for n in RANDOM], "id"),
+        ("revenue", [10**7 + 8000 * n for n in RANDOM], "numeric"),
+        ("sales_to_date", [30_000 + n for n in RANDOM], "numeric"),
+        ("birthdate", [30_000 + n for n in RANDOM], "dates"),
+        ("shop_id", ["17.0", "-1", "3.0"], "category"),
         *(
             ("x", [f"a{s}b", f"c{s}a{s}d", f"b{s}d", "c"], "tags")
             for s in ("|", ";", ", ", " / ", " #")
@@ -106,6 +113,7 @@ def test_durations_are_read_as_pandas_and_python_write_them(count):
 
 def test_durations_as_people_write_them():
     cells = {"4:19": 259, "2:30 PM": 52_200, "1h 4m": 3840, "1.5 hours": 5400, "1.02:00:00": 93_600}
+    cells |= {"6h02": 21_720, "55'38\"": 3338, "3:7:20": 11_240, "1,200 min": 72_000}
     assert {cell: seconds(cell) for cell in cells} == cells
     assert {*map(seconds, ["", "p", "12", "5 kg"])} == {None}
 

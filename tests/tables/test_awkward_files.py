@@ -263,6 +263,8 @@ def test_a_garbled_label_is_of_its_class(path, name, encoding):
         ["new", "ND", "BDL", "a"],
         ["", "pending", "", ""],
         ["x", "not measured", "broken", "c"],
+        ["x", "the scale was not working", "he did not show up", "c"],
+        *(["", word, word, ""] for word in ("tbd", "ND", "x", "(refused)")),
         ["Why?", *["it could not be measured"] * 2, "c"],
     ],
 )
@@ -300,6 +302,15 @@ def test_a_file_that_never_quotes_keeps_its_quotation_marks(read, delimiter, las
     ends = [delimiter + "ab"[row % 2] if row % 4 or delimiter == "," else "" for row in range(20)]
     lines = map(str.__add__, texts, ends)
     assert read("\n".join([f"text{delimiter}label", *lines])).columns["text"] == texts
+
+
+def test_stray_marks_and_true_breaks_beside_empty_labels(read):
+    labels, texts = ["a", "", "b"] * 7, [f"parcel {row} is very late" for row in range(21)]
+    texts[4] = "Dear support team,\nmy card was lost"
+    assert read([["text", "label"], *zip(texts, labels, strict=True)]).columns["text"] == texts
+    texts[4], texts[8] = '"parcel is very late', 'the screen is a 27"'
+    lines = map("{};{}".format, labels, texts)
+    assert read("\n".join(["label;text", *lines])).columns["text"] == texts
 
 
 def test_rejections_hold_when_further_rows_are_labeled(path):

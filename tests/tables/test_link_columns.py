@@ -89,7 +89,16 @@ def test_a_sif_line_may_have_several_targets(tmp_path):
     np.testing.assert_array_equal(matrix(tmp_path / "links.sif"), WEIGHTED > 0)
 
 
-@pytest.mark.parametrize(("name", "signs"), [("sign", [1, -1]), ("x", "+-"), ("rating", [1, -3])])
+@pytest.mark.parametrize(
+    ("name", "signs"),
+    [
+        ("sign", [1, -1]),
+        ("sign", [1, 0]),
+        ("polarity", "+-"),
+        ("x", ["trusts", "distrusts"]),
+        ("rating", [1, -3]),
+    ],
+)
 def test_distrust_is_no_link(name, signs):
     frame = pd.DataFrame({"a": ENDS[0], "b": ENDS[1], name: [signs[w % 2] for w in WEIGHTS]})
     np.testing.assert_array_equal(matrix(frame), (WEIGHTED > 0) & (WEIGHTED % 2 == 0))
@@ -111,7 +120,7 @@ def test_row_numbers_are_not_taken_for_ids_but_a_part_of_a_graph_is_read():
 
 @pytest.mark.parametrize(
     ("names", "things"),
-    [(["user", "movieId"], N), (["reader_id", "zine_id"], 20), ([0, 1], 20), ([0, 1], 150)],
+    [(["user", "movieId"], N), (["reader_id", "zine_id"], 55), ([0, 1], 20), ([0, 1], 150)],
 )
 def test_users_and_items_are_refused_unless_the_columns_are_named(names, things):
     rng = np.random.default_rng(100)
@@ -121,6 +130,39 @@ def test_users_and_items_are_refused_unless_the_columns_are_named(names, things)
     assert matrix(frame, told="1,2").any()
 
 
-@pytest.mark.parametrize("names", [["user_id", "friend_id"], ["paper", "cited_paper"], [0, 1]])
+@pytest.mark.parametrize(
+    "names", [["user_id", "friend_id"], ["paper_id", "cited_article_id"], [0, 1]]
+)
 def test_two_ends_of_one_kind_are_not(names):
     np.testing.assert_array_equal(matrix(pd.DataFrame(ENDS.T, columns=names)), WEIGHTED > 0)
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"strand": WEIGHTS % 2 * 2 - 1, "is_final": WEIGHTS % 2, "source_count": WEIGHTS - 2},
+        {"from": WEIGHTS, "to": WEIGHTS + 1},
+        {"confidence": [None, *[1] * 299]},
+    ],
+)
+def test_other_columns_take_no_link_away(more):
+    frame = pd.DataFrame({"person1": ENDS[0], "person2": ENDS[1]} | more)
+    np.testing.assert_array_equal(matrix(frame), WEIGHTED > 0)
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"a": ENDS[0], "b": ENDS[1], "x": WEIGHTS % 2 * 2 - 1}, "may tell trust from distrust"),
+        ({"user_id": ENDS[0], "item_id": "I1", "plays": ENDS[1]}, "Only one of its two ends"),
+        (dict(enumerate([*ENDS, WEIGHTS, WEIGHTS[::-1]])), "several columns that may be"),
+    ],
+)
+def test_columns_that_may_mean_two_things_are_refused(columns, message):
+    with pytest.raises(InputError, match=message):
+        matrix(pd.DataFrame(columns))
+
+
+def test_json_as_cytoscape_writes_it(tmp_path):
+    (tmp_path / "links").write_text(json.dumps(nx.cytoscape_data(nx.relabel_nodes(GRAPH, str))))
+    np.testing.assert_array_equal(matrix(tmp_path / "links"), WEIGHTED)

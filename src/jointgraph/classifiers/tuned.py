@@ -33,7 +33,12 @@ def tuned_network(
 ) -> Matrix:
     """Train for all epochs, and keep the best on validation. Further keywords go to `Training`."""
     check_count("depth", depth, least=1)
-    plain = {"input_scaling": "none", "input_dropout": 0, "epochs": epochs, "patience": epochs}
+    plain: dict[str, Any] = {
+        "input_scaling": "none",
+        "input_dropout": 0,
+        "epochs": epochs,
+        "patience": epochs,
+    }
     train = Training(X, y, validation, seed, **plain | training)
     edges, inputs = _edges_with_loops(graph, model, train.device), X.shape[1]
     parts: list[nn.Module] = []

@@ -34,7 +34,10 @@ def graph_in_order(graph: Any, names: Names, n: int) -> Any:
         by_place, by_name = convert(""), convert(", sorted(graph)")
     elif hasattr(graph, "iloc") and graph.ndim == 2 and len(graph) == len(graph.columns):
         nodes, by_place, by_name = _texts(graph.index), "graph.to_numpy()", "graph.loc[rows, rows]"
-        graph = in_order(graph.T, nodes, "graph.T").T
+        if nodes == _counting(len(nodes)) and {*nodes} != {*_texts(graph.columns)}:
+            nodes = _texts(graph.columns)  # it was saved without its index
+        else:
+            graph = in_order(graph.T, nodes, "graph.T").T
     else:
         return graph
     if names is None and len(nodes) != n:
@@ -73,8 +76,10 @@ def _places(ours: list[str], theirs: list[str], what: str, *ways: str) -> Indice
         if not is_part:
             raise _unclear(what, theirs, *ways)
     elif are_named and len(theirs) == len(ours):
-        are_numbers = all(map(str.isdecimal, ours)) or all(map(str.isdecimal, theirs))
-        if not are_numbers or sorted(ours) == sorted(theirs):
+        # Numbers are left over from some filter or split, unless they meet in another order.
+        numbered = [names for names in (ours, theirs) if all(map(str.isdecimal, names))]
+        are_sorted = all(names == sorted(names, key=int) for names in numbered)
+        if not numbered or ({*ours} & {*theirs} and not are_sorted):
             raise _unclear(what, theirs, *ways)
     return None
 
@@ -88,7 +93,7 @@ def _unclear(what: str, theirs: list[str], *ways: str) -> InputError:
 
 
 def _texts(names: Iterable[Any]) -> list[str]:
-    return [*map(str, names)]
+    return [str(int(n)) if isinstance(n, float) and n.is_integer() else str(n) for n in names]
 
 
 def _counting(n: int) -> list[str]:

@@ -30,11 +30,16 @@ IMAGE, DURATION, TAGS = Images.kind, Durations.kind, Tags.kind
 REPEATED_IDS = ("id", "too many different values")
 """The reasons to ignore a column that may name groups of rows."""
 
-_ID_WORD = re.compile(r"(uu|gu|user|customer|client|order|row|item|product|record|ticket|case)?id")
+_ID_WORD = re.compile(
+    r"(uu|gu|user|customer|client|order|row|item|product|record|ticket|case|patient|session|account"
+    r"|member|student|subject|sample|employee|transaction|message|post|doc|image|store|shop)?id"
+)
+_DAY_NAME = re.compile(
+    r"(?!.*\bto date)(.*\b(timestamp|\w*datum|(order|birth|start|end|due|ship|invoice)?date)\b.*"
+    r"|(created|opened|closed)( at| on)?)"
+)
 _INDEX_NAME = re.compile(r"(?i)unnamed: \d+|__index.*")
 _SERIAL_WORDS = {"no", "nr", "num", "number", "key", "ref", "index", "idx", "row", "code"}
-_DATE_WORDS = {"date", "datum", "timestamp"}
-_EVENT_WORDS = {"created", "opened", "closed", "at", "on"}
 NEARLY_ALL = 0.95
 """Of a column's cells. The others are slips, which decide nothing."""
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
@@ -156,38 +161,44 @@ def _guess(name: str, cells: list[str]) -> str:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
         return "constant"
-    words = name_words(name) or [""]
     if _is_id(name, present, filled, len(values)):
         return "id"
-    is_day = _DATE_WORDS & {*words} or {*words} <= _EVENT_WORDS
+    is_day = _DAY_NAME.fullmatch(" ".join(name_words(name)))
     if sum(is_date(c) or bool(is_day and _SERIAL_DATE.fullmatch(c)) for c in present) > 0.8 * len(
         present
     ):
         return "dates"
     if sum(map(is_number, without_unit(present))) >= 0.8 * len(present):
-        are_codes = _are_padded(present) or (_is_id_name(name) and _serials(present))
+        are_codes = _are_padded(present) or (_is_id_name(name) and not _has_fractions(present))
         return CATEGORY if are_codes and len(values) <= len(filled) / 2 else NUMERIC
     return _guess_from_words(sample, len(values), len(filled))
 
 
 def _is_id_name(name: str) -> bool:
     words = name_words(name) or [""]
-    return bool(_ID_WORD.fullmatch(words[-1]) or words[0] == "id" or _INDEX_NAME.fullmatch(name))
+    return bool(
+        _ID_WORD.fullmatch(words[-1]) or words[:-1] == ["id"] or _INDEX_NAME.fullmatch(name)
+    )
 
 
 def _is_id(name: str, present: list[str], filled: list[str], distinct: int) -> bool:
     """A name helps only where the cells may be ids: mostly different, and no texts or amounts."""
     if _is_id_name(name) and distinct > len(filled) / 2:
-        others = sum(len(cell.split()) > 3 or bool(_FRACTION.fullmatch(cell)) for cell in present)
-        if others < len(present) / 2:
+        texts = sum(len(cell.split()) > 3 for cell in present)
+        if texts < len(present) / 2 and not _has_fractions(present):
             return True
     if distinct < NEARLY_ALL * len(filled) or not (serials := sorted(_serials(filled))):
         return False
     n, odd = len(serials), len(serials) // 50
     low, high = serials[odd], serials[-1 - odd]
-    long_and_even = len(str(high)) == len(str(low)) > 7 or _are_padded(present, 0.5)
+    long_and_even = len(str(high)) == len(str(low)) > (7 if high < 1.5 * low else 10)
+    long_and_even |= _are_padded(present, 0.5)
     is_named = name.endswith("#") or bool(_SERIAL_WORDS.intersection(name_words(name)[-1:]))
     return is_named or (n >= 20 and (high - low < 1.25 * (n - 2 * odd) or long_and_even))
+
+
+def _has_fractions(cells: list[str]) -> bool:
+    return sum(bool(_FRACTION.fullmatch(cell)) for cell in cells) > len(cells) / 2
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -15,14 +15,18 @@ FURTHER_HEADERS, FOOTERS = 3, 3
 """The most rows at either end that are doubted."""
 
 _SYMBOL = (
-    r"([^\W\d]{1,4}|(year|month|week|hour|minute|second|inche|pound|met(er|re)|mile)s?|percent)"
+    r"(?i:[kmcdnµμ]?(m|g|l|s|v|a|w|j|n|hz|pa|mol|wh|b|bar|cal)|h|hr|min|sec|d|yrs?|y|t|k|c|f|ha|ft|in"
+    r"|lbs?|oz|mi|mph|kph|kn|psi|hpa|mmhg|[br]pm|pp[mb]|db|i?u|[gt]b|px|deg|rad|pcs|usd|eur|gbp|chf|per"
+    r"|(year|month|week|day|hour|minute|second|inche|pound|met(er|re)|mile|gram)s?|percent)"
 )
 _POWER = r"\^?[23]?"
 _UNIT = re.compile(
-    rf"[\[(].{{1,12}}[\])]|(10\^\d ?/?)?(°?{_SYMBOL}|[%°$€£¥]){_POWER}([ /·]\d*{_SYMBOL}{_POWER})*"
+    rf"[\[(]?(10\^\d ?/?)?(°?{_SYMBOL}|[%°$€£¥]){_POWER}([ /·]\d*{_SYMBOL}{_POWER})*[\])]?"
 )
 _SURVEY_HEADER = re.compile(r'\{"ImportId":.*|Open-Ended Response')  # Qualtrics, SurveyMonkey
-_TYPE = re.compile(r"(?i)(u?int|float)\d*|integer|double|real|num(eric|ber)|continuous|date(time)?")
+_TYPE = re.compile(
+    r"(?i)(u?int|float)\d*|integer|double|real|num(eric|ber)|continuous|date(time)?|str(ing)?|text|category"
+)
 _SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?(?:[\W\d]|EUR|USD)*")
 
@@ -55,7 +59,7 @@ def _further_headers(names: Cells, top: list[Cells], named: set[int]) -> Iterato
         words = {at for at in figures & {*own} if _is_word(own[at])}
         repeats = sum(name_key(own.get(at, "-")) == name for at, name in enumerate(names))
         is_next = position == last + 1 and own == filled
-        if is_next and own and {*own} <= figures and all(map(_is_unit, own.values())):
+        if is_next and own and {*own} <= figures and _are_units([*own.values()]):
             yield (last := position), "holds units"
         elif (
             any(map(_SURVEY_HEADER.fullmatch, own.values()))
@@ -63,7 +67,7 @@ def _further_headers(names: Cells, top: list[Cells], named: set[int]) -> Iterato
                 is_next
                 and len(own) == len(names)
                 and words == figures
-                and _are_titles([own[at] for at in words - named])
+                and _are_titles([own[at] for at in words | named])
             )
             or (is_next and repeats + bool(words) > 1)
         ):
@@ -74,7 +78,7 @@ def _further_headers(names: Cells, top: list[Cells], named: set[int]) -> Iterato
 def _are_titles(cells: Cells) -> bool:
     """Tell questions or types from remarks that stand in for figures, such as "not measured"."""
     are_sentences = len({*cells}) == len(cells) and all(len(cell.split()) > 3 for cell in cells)
-    asks = any(cell.endswith(("?", ":", "？")) for cell in cells)
+    asks = sum(cell.endswith(("?", ":", "？")) for cell in cells) >= len(cells) / 2
     return len(cells) > 1 and (asks or are_sentences or all(map(_TYPE.fullmatch, cells)))
 
 
@@ -88,10 +92,9 @@ def _is_word(cell: str) -> bool:
     return bool(has_letters) and not (is_missing(cell) or is_number(cell) or is_date(cell))
 
 
-def _is_unit(cell: str) -> bool:
-    return cell == "-" or (
-        bool(_UNIT.fullmatch(cell)) and not (is_missing(cell) or is_number(cell))
-    )
+def _are_units(cells: Cells) -> bool:
+    units = [cell for cell in cells if cell.strip("[]()") != "-"]
+    return all(_UNIT.fullmatch(cell) and not is_missing(cell) for cell in units)
 
 
 def _footers(body: list[Cells], may_have_ids: bool) -> Iterator[tuple[int, str]]:

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 _SURE_MARKERS = {"#n/a", "nan", "<na>", "\\n", "unlabeled", "unlabelled"}
 _COMMON_MARKERS = _SURE_MARKERS | {"-1", "-", "?", "na", "n/a", "none", "null", "tbd"}
 _COMMON_MARKERS |= {"-1.0", "-1,0"}  # as pandas saves -1 in a column with gaps
+_REGIONS = {"eu", "emea", "apac", "latam", "sa", "af", "as", "oc", "an", "us", "jp", "row", "asia"}
+"""Beside these, NA is North America."""
 _REJECTING = re.compile(r"reject(ed)?|ignored?|discard(ed)?|skip(ped)?")
 _ACCEPTING = {"accept", "submitted", "validated"}
 """In the words of Prodigy and Argilla."""
@@ -92,29 +94,34 @@ def warn_of_several_labels(cells: list[str], table: Table) -> None:
         )
 
 
-def implied_marker(cells: list[str], where: str) -> str | None:
+def implied_marker(cells: list[str], where: str, classes: set[str]) -> str | None:
     """In a label column with no gap, return any value that marks the unlabeled rows."""
-    counts = Counter(map(fold, cells))
-    if "" in counts or len(found := counts.keys() & _COMMON_MARKERS) != 1:
+    spelled = {cell: _marker_key(cell) for cell in sorted({*cells})}
+    counts = Counter(map(spelled.__getitem__, cells))
+    if "" in counts or not (found := counts.keys() & _COMMON_MARKERS - classes):
         return None
-    others = {re.sub(r"[.,]0$", "", name).lstrip("+") for name in counts.keys() - found}
-    marker = next(cell for cell in cells if fold(cell) in found)
-    is_most, is_minus_one = counts[fold(marker)] > len(cells) / 2, fold(marker).startswith("-1")
-    is_one_of_a_set = others == {"1"} or any(name.startswith("-") for name in others)
-    if (is_minus_one and is_one_of_a_set) or (fold(marker) == "-" and "" in others):
+    key = max(sorted(found), key=counts.__getitem__)
+    marker, others = next(cell for cell in spelled if spelled[cell] == key), counts.keys() - found
+    is_most = sum(counts[each] for each in found - {"none"} | {key}) > len(cells) / 2
+    is_on_a_scale = others == {"1"} or any(name.startswith("-") for name in others)
+    if (key == "-1" and is_on_a_scale) or (key == "-" and "+" in others):
         return None
-    if fold(marker) == "none" and not is_most:
+    if key == "none" and not is_most:
         return None
-    may_be_class = fold(marker) == "none" or (is_minus_one and others <= {"0", "1"} and others)
-    if fold(marker) in _SURE_MARKERS or (is_most and not may_be_class):
+    peers = {"none": others, "-1": {"0", "1"}, "na": _REGIONS}.get(key, set())
+    if key in _SURE_MARKERS or (is_most and not (others and others <= peers)):
         log.info("%s has no empty cell, so %r is taken to mean unlabeled", where, marker)
         return marker
     raise InputError(
         f"{where} has no empty cell, and {marker!r} may be a class or mark the unlabeled rows "
-        f"({counts[fold(marker)]:,} of {len(cells):,}). If it marks them, say so with "
+        f"({counts[key]:,} of {len(cells):,}). If it marks them, say so with "
         f"--unlabeled-marker='{marker}', or unlabeled_marker={marker!r} in Python. If it is a "
         "class, give the marker ''."
     )
+
+
+def _marker_key(cell: str) -> str:
+    return re.sub(r"^\+?(-?\d+)([.,]0*(e\+0+)?)?$", r"\1", fold(cell))
 
 
 def warn_of_doubtful_classes(

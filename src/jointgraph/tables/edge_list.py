@@ -26,8 +26,8 @@ from jointgraph.tables.link_columns import (
     is_unnamed,
     named_ends,
     told_columns,
-    with_roles,
 )
+from jointgraph.tables.link_weights import with_roles
 from jointgraph.tables.numbers import is_number
 from jointgraph.tables.read import File, read_file
 from jointgraph.tables.stored import read_json, read_parquet, table_from_frame
@@ -121,6 +121,8 @@ def _sheet(file: File) -> list[list[str]]:
 def _of_text(text: str, ids: Ids, source: str) -> Table:
     delimiter, text = stated_delimiter(text)
     comments, text = text[:10_000], _without_comments(text, ids.names)
+    if re.match(r"% bip\b", comments):  # KONECT's mark
+        raise InputError(f"{source} links two kinds of thing. Give links between the table's rows.")
     if max(map(text.count, "\r\n")) > MAX_LINKS:  # refuse it before any line is split
         filled = islice(re.finditer(r"\w[^\r\n]*", text), MAX_LINKS + TITLE_ROWS + 1)
         _check_size(source, rows=sum(1 for _ in filled) - TITLE_ROWS)

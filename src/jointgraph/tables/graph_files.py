@@ -56,8 +56,21 @@ def _parse_gml(text: str) -> Any:
 
 
 def _parse_node_link(text: str) -> Any:
+    """Cytoscape, Graphology and vis.js nest or name the same things in their own ways."""
+
+    def flat(item: dict[str, Any], names: dict[str, str]) -> dict[str, Any]:
+        inner = item.pop("data", None) or item.pop("attributes", None) or {}
+        return {names.get(key, key): value for key, value in (inner | item).items()}
+
     data = json.loads(text)
-    return _networkx().node_link_graph(data, edges="links" if "links" in data else "edges")
+    data = data.get("elements", data)
+    nodes = [flat(node, {} if "id" in node else {"key": "id"}) for node in data["nodes"]]
+    links = [
+        flat(link, {"from": SOURCE, "to": TARGET}) for link in data.get("links", data.get("edges"))
+    ]
+    return _networkx().node_link_graph(
+        {"nodes": nodes, "links": links}, directed=True, edges="links"
+    )
 
 
 def of_networkx(graph: Any, source: str, ids: Ids) -> Table:
@@ -67,7 +80,8 @@ def of_networkx(graph: Any, source: str, ids: Ids) -> Table:
         for key in ("label", "name", *sorted({k for _, each in graph.nodes.data() for k in each}))
     ]
     namings.insert(2, {node: as_cell(node) for node in graph})
-    names = max(namings, key=lambda naming: len(ids.places({*naming.values()})))
+    distinct = (each for each in namings if len({*each.values()}) >= 0.9 * len(graph))
+    names = max(distinct, key=lambda each: len(ids.places({*each.values()})), default=namings[2])
     names = names if any(names.values()) else namings[2]
     edges = [*graph.edges(data=True)]
     columns = {SOURCE: [names[a] for a, *_ in edges], TARGET: [names[b] for _, b, _ in edges]}

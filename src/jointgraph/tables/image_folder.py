@@ -3,14 +3,12 @@
 import logging
 import os
 import re
-from collections import Counter
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from jointgraph.errors import InputError
-from jointgraph.tables.own_columns import is_fed_back
-from jointgraph.tables.table import Table, check_size, fold, listing, name_key, name_words
+from jointgraph.tables.image_labels import listed_labels, may_list_labels
+from jointgraph.tables.table import Table, check_size, fold, listing, name_key
 
 log = logging.getLogger(__name__)
 
@@ -19,8 +17,6 @@ IMAGE, LABEL = "image", "label"
 SUFFIXES = {
     f".{s}" for s in ("avif", "bmp", "gif", "jfif", "jpeg", "jpg", "png", "tif", "tiff", "webp")
 }
-_TABLES = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".parquet"}
-_LABEL_WORDS = {"label", "labels", "class", "category", "target"}
 _UNDECODED = re.compile("[\ud800-\udfff]")  # a name that no CSV file could hold
 _OF_A_SYSTEM = re.compile(
     r"(?i)\.|@(eadir|recycle|__thumb|recently-snapshot)|[#$](recycle|snapshot)"
@@ -29,7 +25,7 @@ _OF_A_SYSTEM = re.compile(
 _SPLIT = re.compile(
     r"(?i)(train(ing)?|test(ing)?|val(id(ation)?)?|dev|eval|pred)[ _-]?(\d*|set|data|images)"
 )
-_NO_CLASS = re.compile(r"(?i)_?un(label+ed|sorted|classified)|to[ _-]?(label|sort|do)")
+_NO_CLASS = re.compile(r"(?i)_?un(label+ed|sorted|classified|known)|to[ _-]?(label|sort|do)")
 
 
 def read_image_folder(folder: Path, label: str | None, read: Callable[[Path], Table]) -> Table:
@@ -41,19 +37,34 @@ def read_image_folder(folder: Path, label: str | None, read: Callable[[Path], Ta
             "To read a table, name its file."
         )
     labels, column = _by_folders([path.split("/")[:-1] for path in paths]), LABEL
-    listed: dict[int, str] = {}
-    for other in [each for each in others if _may_list_labels(each)]:
-        if found := _listed_labels(folder, other, paths, label, read):
+    has_classes, listed = len({*labels} - {""}) > 1, dict[int, str]()
+    for other in [*filter(may_list_labels, others)]:
+        if found := listed_labels(folder, other, paths, label, has_classes, read):
             others.remove(other)
-            listed |= found[1]
-            column = label if label and name_key(found[0]) == name_key(label) else column
-    if listed:  # the subfolders may then be batches, and no classes
-        are_classes = not {*map(fold, listed.values())}.isdisjoint(filter(None, map(fold, labels)))
-        labels = [listed.get(row) or old * are_classes for row, old in enumerate(labels)]
+            column = label if label and name_key(found.column) == name_key(label) else column
+            for row, cell in found.labels:
+                if fold(listed.setdefault(row, cell)) != fold(cell):
+                    raise InputError(
+                        f"{folder / other} gives {paths[row]} the label {cell!r}, but it is also "
+                        f"listed as {listed[row]!r}. Keep one."
+                    )
+    labels = _joined(labels, listed) if listed else labels
     if others:
         log.warning("These files in %s are not read as pictures: %s", folder, listing(others))
     rows = [*range(1, len(paths) + 1)]
     return Table(folder.resolve().name, {IMAGE: paths, column: labels}, rows, "row", folder=folder)
+
+
+def _joined(by_folders: list[str], listed: dict[int, str]) -> list[str]:
+    """The folders may be the listed classes, stand for their codes, or only be batches."""
+    pairs = {(fold(by_folders[row]), fold(cell)) for row, cell in listed.items() if by_folders[row]}
+    if {*map(fold, listed.values())} & {*map(fold, by_folders)}:
+        return [listed.get(row, old) for row, old in enumerate(by_folders)]
+    names = {code: name for name, code in pairs}
+    if 1 < len(pairs) == len(names) == len({*names.values()}) and all(map(str.isdecimal, names)):
+        codes = (fold(listed.get(row, "")) for row in range(len(by_folders)))
+        return [old or names.get(code, code) for old, code in zip(by_folders, codes, strict=True)]
+    return [listed.get(row, "") for row in range(len(by_folders))]
 
 
 def _files(folder: Path) -> tuple[list[str], list[str]]:
@@ -89,68 +100,13 @@ def _by_folders(places: list[list[str]]) -> list[str]:
         splits = {name for name in tops if _SPLIT.fullmatch(name)}
         splits |= {name for name in tops if nested and _SPLIT.fullmatch(name.rpartition("_")[2])}
         # Beside cars and ships, a train is a class.
+        trained = {name for name in splits & nested if "train" in name.lower()}
+        classes = {parts[1] for parts in places if parts[1:] and parts[0] in trained}
+        others = (parts[1:2] for parts in places if parts and parts[0] not in splits)
+        repeats = len(classes) > 1 and all(not below or below[0] in classes for below in others)
         are_splits = splits == tops or (len(splits) > 1 and splits & nested)
-        above = splits if are_splits else nested if len(tops) == 1 else set()
+        above = tops if repeats else splits if are_splits else nested if len(tops) == 1 else set()
         if not above:
             return ["".join(parts[:1]) for parts in places]
         places = [parts[1:] if parts and parts[0] in above else parts for parts in places]
-
-
-def _may_list_labels(path: str) -> bool:
-    is_sample = re.search(r"(?i)submission|readme|licen[sc]e", path)
-    return PurePosixPath(path).suffix.lower() in _TABLES and path.count("/") < 2 and not is_sample
-
-
-def _listed_labels(
-    folder: Path, file: str, paths: list[str], label: str | None, read: Callable[[Path], Table]
-) -> tuple[str, dict[int, str]] | None:
-    """Return the label column of a table that names these pictures, and each row's label."""
-    table = None
-    with suppress(InputError):  # any other file may lie here too
-        table = read(folder / file)
-    if table is None or is_fed_back(table.columns) or len(table.columns) < 2:
-        return None
-    find = _finder(paths, PurePosixPath(file).parent.as_posix())
-    named = max(table.columns, key=lambda name: len({*map(find, table.columns[name])} - {None}))
-    rows = [find(cell) for cell in table.columns[named]]
-    if sum(row is not None for row in rows) <= len(rows) / 2:
-        return None
-    others = [name for name in table.columns if name != named and not name.startswith("column ")]
-    found = [name for name in others if name_key(name) == name_key(label or LABEL)]
-    found = found or [
-        name for name in others if _LABEL_WORDS.issuperset(name_words(name)[:1] or "-")
-    ]
-    if len(found := found or others) != 1:
-        raise InputError(
-            f"{folder / file} lists the pictures, but it is not clear which of its columns holds "
-            f"their labels: {listing(others)}. Name it with --label."
-        )
-    pairs = [(find(named), found[0]), *zip(rows, table.columns[found[0]], strict=True)]
-    log.info("%s: the labels are in the column %r of %s", folder, found[0], file)
-    if unknown := [c for c, row in zip(table.columns[named], rows, strict=True) if row is None]:
-        log.warning("%s names no one picture in %s: %s", file, folder, listing(unknown))
-    return found[0], {row: cell for row, cell in pairs if row is not None and cell.strip()}
-
-
-def _finder(paths: list[str], beside: str) -> Callable[[str], int | None]:
-    """A picture goes by the end of its path, with or without its suffix, if no other's ends so."""
-    endings = [
-        {
-            "/".join(parts[start:])
-            for whole in (fold(path), fold(path).rpartition(".")[0])
-            for parts in [f"/{whole}".split("/")]
-            for start in range(len(parts))
-        }
-        for path in paths
-    ]
-    counts = Counter(ending for each in endings for ending in each)
-    rows = {end: row for row, each in enumerate(endings) for end in each if counts[end] == 1}
-
-    def find(cell: str) -> int | None:
-        path = fold(cell).replace("\\", "/").removeprefix("./")
-        parts = path.split("/")
-        tails = ("/" + "/".join(parts[start:]) for start in range(1, len(parts)))
-        tries = [f"/{fold(beside)}/{path}", f"/{path}", path, *tails]
-        return next((rows[each] for each in tries if each in rows), None)
-
-    return find
+        places = [parts[1:] if parts[:1] == ["images"] else parts for parts in places]

@@ -5,7 +5,7 @@ import json
 import logging
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -70,11 +70,20 @@ def read_labeled_table(
     return with_labels(table, column, *label_cells(table, column), marker)
 
 
-def marker_of(table: Table, label: str) -> str | None:
+def marker_of(
+    table: Table, label: str, classes: Iterable[str] = (), earlier: str | None = None
+) -> str | None:
+    """Return what stands for a gap in a label column that has none, if anything does.
+
+    It is none of the known `classes`. An `earlier` marker still holds where the column has it.
+    """
     found = (name for name in table.columns if name_key(name) == name_key(label))
     if (column := next(found, None)) is None:
         return None
-    return implied_marker(table.columns[column], f"{table.source}: the column {column!r}")
+    known, cells = {*map(class_key, {*classes})}, table.columns[column]
+    if earlier and class_key(earlier) in map(class_key, {*cells}) and "" not in cells:
+        return earlier
+    return implied_marker(cells, f"{table.source}: the column {column!r}", known)
 
 
 def label_column(table: Table, label: str) -> str:

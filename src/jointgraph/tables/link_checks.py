@@ -1,5 +1,6 @@
 """Refuse links whose numbers are the table's ids only by chance."""
 
+import re
 from collections import Counter
 
 from jointgraph.errors import InputError
@@ -10,6 +11,12 @@ from jointgraph.tables.table import Table, name_words
 _THINGS = {"item", "product", "movie", "film", "book", "song", "track", "artist", "game", "sku"}
 _THINGS |= {"tag", "word", "topic", "group", "club", "course", "event", "venue", "store", "shop"}
 _THINGS |= {"order", "paper", "article", "post", "video", "project", "gene", "drug", "disease"}
+_THINGS |= {"business", "restaurant", "hotel", "place", "category", "team", "company", "recipe"}
+_ROLES = re.compile(
+    r"friend|follow|manage|super|boss|parent|child|cit(ed|ing)|owner|neighbo|contact|partner|other"
+    r"|refer|send|rec(eiv|ip)|call|mentor|repl|link|relat|next|prev|co(author|worker)|first|second"
+)
+"""They name one end of a link between two things of one kind."""
 _PEOPLE = {"user", "customer", "author", "person", "member", "student", "patient", "actor"}
 
 
@@ -49,8 +56,8 @@ def refuse_other_numbers(table: Table, ends: list[str], ids: Ids) -> None:
 
 
 def _are_two_kinds(table: Table, ends: list[str], numbers: list[set[int]], ours: set[int]) -> bool:
-    """Either the names say so, or one end counts on its own and something else agrees."""
-    if named_ends(ends):
+    """Either the names say so, or two of three signs do."""
+    if named_ends(ends) or _ROLES.search(" ".join(ends).lower()):
         return False
     words = [{*name_words(name)} for name in ends]
     kinds = [each & (_THINGS | _PEOPLE) for each in words]
@@ -58,14 +65,13 @@ def _are_two_kinds(table: Table, ends: list[str], numbers: list[set[int]], ours:
         return True
     few, many = sorted(numbers, key=max)
     is_count = any(min(n) <= 1 and len(n) > 0.8 * max(n) for n in numbers if n is few or n - ours)
-    if not (is_count and len(many) >= FEW_IDS and max(few) < 0.7 * max(many)):
-        return False
-    if all("id" in each for each in words) and {*map(_stem, words)} != {_stem(words[0])}:
-        return True
+    is_apart = is_count and len(many) >= FEW_IDS and max(few) < 0.7 * max(many)
+    are_named = all("id" in each for each in words) and _stem(words[0]) != _stem(words[1])
     # Two counts of their own meet by chance, while a row is seldom linked to itself.
     first, second = (table.columns[name] for name in ends)
     counts, loops = Counter(second), sum(map(str.__eq__, first, second))
-    return loops > sum(map(counts.__getitem__, first)) / len(table) / 4
+    do_meet = loops > sum(map(counts.__getitem__, first)) / len(table) / 4
+    return is_apart + are_named + do_meet > 1
 
 
 def _stem(words: set[str]) -> frozenset[str]:

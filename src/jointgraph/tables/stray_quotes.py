@@ -9,6 +9,9 @@ from jointgraph.tables.grid import Row
 
 log = logging.getLogger(__name__)
 
+MANY_LINES = 5
+"""More lines of a text do not all look like rows by chance."""
+
 
 def stray_quotes(rows: list[Row], delimiter: str, source: str) -> list[Row]:
     """Return the rows whose lines are surely rows of their own. Warn if others only may be."""
@@ -32,12 +35,20 @@ def stray_quotes(rows: list[Row], delimiter: str, source: str) -> list[Row]:
         )
 
     def is_sure(row: Row) -> bool:
-        """A text may hold a comma, but hardly a tab, or a comma before one of the classes."""
-        inner = (cells_of(line) for line in row.joined[:-1])
-        fits = [cells[at] in fixed[at] for cells in inner for at in fixed if 0 < at < len(cells)]
-        opens_at = row.joined[0].partition('"')[0].count(delimiter)
-        has_evidence = fits and mean(fits) > 0.7 and max(fixed) > opens_at
-        return bool(has_evidence or (delimiter == "\t" and max(widths) > 1))
+        """A text may hold a comma, but hardly a tab, or a comma beside one of the classes."""
+        opens_at, lines = (
+            row.joined[0].partition('"')[0].count(delimiter),
+            [*map(cells_of, row.joined)],
+        )
+        inside = [
+            (at, cells[at])
+            for at in fixed.keys() - {opens_at}
+            for cells in (lines[:-1] if at > opens_at else lines[1:])
+            if len(cells) == max(widths) and cells[at].strip()
+        ]
+        has_classes = inside and mean(cell in fixed[at] for at, cell in inside) > 0.7
+        has_tab = delimiter == "\t" and any("\t" in cell for cell in row.cells)
+        return bool(has_classes or has_tab or (len(lines) > MANY_LINES and max(widths) > 1))
 
     likely = [
         row

@@ -22,6 +22,7 @@ MAX_CHARACTERS = 16_000_000
 SizeCheck = Callable[..., None]
 """Like `check_size`, for a file that has other limits than a table."""
 
+_LABEL_WORDS = {"label", "labels", "class", "category", "target", "y", "annotations"}
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 
 
@@ -104,6 +105,11 @@ def name_key(name: str) -> str:
 def name_words(name: str) -> list[str]:
     """Return the words and numbers of a column name, such as from, node and id of FromNodeID."""
     return re.findall(r"[^\W\d_]+|\d+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
+
+
+def is_label_name(name: str) -> bool:
+    words = {*name_words(name)}
+    return bool(words & _LABEL_WORDS) and not any(word.startswith("pred") for word in words)
 
 
 def listing(names: list[str], most: int = 8) -> str:

@@ -26,7 +26,7 @@ _AMOUNT = r"\d+(?:[.,]\d+)?"
 _DURATION = re.compile(
     r"(-?)p?"
     + "".join(rf"t?(?:({_AMOUNT}) ?(?:{names})[., ]*(?:and )?)?" for names in _UNITS)
-    + r"(?:\+?(?:(\d+)[.:](?=\d+:\d+:))?(\d+):(\d\d)(?::(\d\d))?([.,]\d+)?(?: ?([ap])\.?m\.?)?)?"
+    + r"(?:\+?(?:(\d+)[.:](?=\d+:\d+:))?(\d+):(\d\d?)(?::(\d\d?))?([.,]\d+)?(?: ?([ap])\.?m\.?)?)?"
 )
 
 
@@ -37,7 +37,7 @@ class Durations(Numbers):
     def claims(cells: list[str]) -> bool:
         """Amounts that all have one unit are plain numbers, and 5 m may be metres."""
         count = sum(seconds(cell) is not None for cell in cells)
-        return count >= 0.8 * len(cells) and not all(map(is_number, without_unit(cells)))
+        return count >= 0.8 * len(cells) and sum(map(is_number, without_unit(cells))) < 0.95 * count
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
@@ -53,7 +53,10 @@ class Durations(Numbers):
 
 def seconds(cell: str) -> float | None:
     """Read 1:04:19, 4:19, 2:30 PM, 49 days 17:36:00, 1h 4m or PT1H4M."""
-    if len(cell) > 64 or not (found := _DURATION.fullmatch(fold(cell))):
+    text = re.sub(r"^(\d+)(?:h(\d\d)|['′](\d\d)[\"′]+)$", _as_clock, fold(cell[:64]))
+    found = _DURATION.fullmatch(re.sub(r"(?<=\d),(?=\d{3} ?[a-z])", "", text))
+    # 5M is millions, 3D a code and 16:9 a ratio.
+    if not found or re.fullmatch(r"[\d.,]+ ?[A-Z]|\d+:\d", cell.strip()):
         return None
     sign, *amounts, days, first, second, third, fraction, half = found.groups()
     if not (first or any(amounts)):
@@ -68,6 +71,10 @@ def seconds(cell: str) -> float | None:
     if sign and any(amounts):  # Python writes minus an hour as -1 day, 23:00:00
         return clock - total
     return -(total + clock) if sign else total + clock
+
+
+def _as_clock(found: re.Match[str]) -> str:
+    return f"{found[1]}:{found[2]}:00" if found[2] else f"{found[1]}:{found[3]}"
 
 
 def _number(text: str | None) -> float:

@@ -20,8 +20,8 @@ from jointgraph.tables.table import Table, fold
 
 MAX_TAGS = 200
 """Of a column. It bounds the width of the features."""
-_BETWEEN = re.compile(r"""[|;,、/\n<>]|#(?=\w)|' '""")
-_PROSE = re.compile(rf"[.!?。](\s|$)|[{UNSPACED}]{{7}}|://")
+_BETWEEN = re.compile(r"""[|;,、/+\n<>]|#(?=\w)|' '""")
+_PROSE = re.compile(rf"[.!?。](\s|$)|[{UNSPACED}]{{7}}|://|\.[a-z]\w{{1,3}}$|^\d+/\d+$")
 
 
 @stored_as("columns", "tags")
@@ -36,7 +36,7 @@ class Tags(Block):
         """Many cells must have several short parts, and those must recur."""
         lists = [tags_in(cell[:2000]) for cell in cells]
         several = [cell for cell, tags in zip(cells, lists, strict=True) if len(tags) > 1]
-        if len(several) < 0.2 * len(cells) or len({*several}) < 3:
+        if len(several) < 0.1 * len(cells) or len({*several}) < 3:
             return False
         others = (
             is_number(c) or is_date(c) or bool(_PROSE.search(c)) for c in without_unit(several)
@@ -44,7 +44,14 @@ class Tags(Block):
         counts = Counter(tag for tags in lists for tag in tags)
         is_short = mean(len(tag.split()) for tag in counts.elements()) < 2
         recurs = sum(count for count in counts.values() if count > 1) > 0.6 * counts.total()
-        return is_short and recurs and mean(others) < 0.2 and not _are_vectors(cells)
+        has_own_part = mean(any(counts[tag] == 1 for tag in tags) for tags in lists) > 0.6
+        return (
+            is_short
+            and recurs
+            and mean(others) < 0.5
+            and not has_own_part
+            and not _are_vectors(cells)
+        )
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:

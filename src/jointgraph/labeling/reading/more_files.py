@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -20,13 +21,17 @@ from jointgraph.project.returned import ReturnedFile
 from jointgraph.project.rows import add_rows
 from jointgraph.project.sources import Copy, FirstTable
 from jointgraph.tables.image_folder import IMAGE, LABEL
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.labels import class_key, marker_of
+from jointgraph.tables.numbers import is_number
 from jointgraph.tables.own_columns import row_column
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
-from jointgraph.tables.table import Table, name_key, shorten
+from jointgraph.tables.table import Table, is_label_name, name_key, shorten
 
 log = logging.getLogger(__name__)
+
+_ANYWHERE = {"yes", "no", "true", "false", "y", "n"}
+_GUESS = re.compile(r"(?i)pred|guess|suggest|model|runner")
 
 
 def add_file(record: Record, given: Any, options: Options) -> None:
@@ -37,7 +42,7 @@ def add_file(record: Record, given: Any, options: Options) -> None:
         return
     file, source = _read(given, [*record.rows.table.columns], options)
     file = _beside_our_pictures(file, options) if options.image else file
-    compared = Comparison(record, file, options.id)
+    compared, marker = Comparison(record, file, options.id), marker_in(file, options, record)
     try:
         compared.match_rows(is_whole=False)
     except InputError as error:
@@ -46,7 +51,7 @@ def add_file(record: Record, given: Any, options: Options) -> None:
             "name them by row_key."
         ) from None
     matched = add_rows(record, compared, options.label, takes_cells=True)
-    merge_files(record, [FirstTable(*matched, source, options.unlabeled_marker)], options)
+    merge_files(record, [FirstTable(*matched, source, marker)], options)
 
 
 def merge_label_files(record: Record, options: Options) -> None:
@@ -61,7 +66,7 @@ def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
         file, source = _read(given, [options.label], options)
     compared = _compared(record, _with_label_column(record, file, options), options)
     keys = [None if row is None else compared.keys[row] for row in compared.rows]
-    matched = record, compared, keys, source, options.unlabeled_marker
+    matched = record, compared, keys, source, marker_in(compared.plain_file, options, record)
     returned = Copy(*matched, other) if other else ReturnedFile(*matched)
     if not any(cells := returned.cells(options.label, options.category, quiet=False)):
         log.warning("%s has no label in its column %r", file.source, options.label)
@@ -96,6 +101,15 @@ def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:
     )
 
 
+def marker_in(file: Table, options: Options, record: Record | None) -> str | None:
+    """Return what means unlabeled in a file. The project may have settled that already."""
+    if options.unlabeled_marker is not None:
+        return options.unlabeled_marker
+    known = [*record.labels(options.label).values()] if record else []
+    earlier = record.fact("options", {}).get("unlabeled_marker") if record else None
+    return marker_of(file, options.label, known, earlier)
+
+
 def _with_label_column(record: Record, file: Table, options: Options) -> Table:
     """A file without the label column may have it under another name. Its classes show which."""
     if name_key(options.label) in map(name_key, file.columns):
@@ -105,9 +119,12 @@ def _with_label_column(record: Record, file: Table, options: Options) -> Table:
     for name in Comparison(record, file, options.id).new_columns:
         cells = [class_key(cell.strip("[]'\"")) for cell in file.columns[name] if cell.strip()]
         known, values = classes.intersection(cells), {*cells}
-        is_number = name_key(name) == row_column(record.rows.table)
-        if known and 2 * len(known) >= min(len(classes), len(values)) and not is_number:
+        # Any column may hold small numbers, or yes and no.
+        is_telling = any(not is_number(each) and each not in _ANYWHERE for each in known)
+        is_like = known and 2 * len(known) >= min(len(classes), len(values))
+        if is_like and (is_label_name(name) or (is_telling and not _GUESS.search(name))):
             found += [name] * (len(values) <= max(2 * len(classes), len(cells) / 2))
+    found = [*filter(is_label_name, found)] or found
     if len(found) != 1:
         return file
     log.info(

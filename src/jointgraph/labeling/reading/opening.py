@@ -18,7 +18,7 @@ from jointgraph.labeling.output.folder import (
 )
 from jointgraph.labeling.reading.edits import merge_export
 from jointgraph.labeling.reading.frames import ATTRIBUTE, coded_columns, frame_record, with_changes
-from jointgraph.labeling.reading.more_files import add_file, merge_label_files
+from jointgraph.labeling.reading.more_files import add_file, marker_in, merge_label_files
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import after
 from jointgraph.labeling.reading.request import RoundRequest, request_of
@@ -26,7 +26,6 @@ from jointgraph.labeling.reading.target import FRAME, Target
 from jointgraph.project.matching import Comparison, OtherRowsError
 from jointgraph.project.record import Record
 from jointgraph.tables.image_folder import IMAGE, LABEL
-from jointgraph.tables.labels import marker_of
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.own_columns import is_fed_back, keys_shown
 from jointgraph.tables.read import read_table
@@ -66,7 +65,7 @@ def read_request(
             options, replace(Options.of(), **earlier), record.rows.table if record else file
         )
     if not (record or earlier) and options.unlabeled_marker is None:
-        options = replace(options, unlabeled_marker=marker_of(file, options.label))
+        options = replace(options, unlabeled_marker=marker_in(file, options, target.record))
     if frame is not None:
         options = replace(options, category=options.category + coded_columns(frame, options))
     if record:
