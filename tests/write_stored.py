@@ -132,6 +132,40 @@ def pictures():
         shutil.copytree(folder, CLI / place, dirs_exist_ok=True)
 
 
+def more_kinds():
+    """What format 6 has added: durations, tags, a code for gaps, and deep pictures."""
+    rng, truth = np.random.default_rng(0), np.arange(50) % 2
+    Path("scans").mkdir()
+    for row, shade in enumerate(400 + 2000 * truth):
+        Image.fromarray(np.uint16(shade + rng.integers(900, size=(4, 4)))).save(f"scans/{row}.png")
+    columns = {"scan": [f"scans/{row}.png" for row in range(50)]}
+    columns["took"] = [f"{1 + c}:{rng.integers(10, 60)}:00" for c in truth]
+    columns["tags"] = ["|".join(rng.choice([*"pqrst"[c:]], 2, replace=False)) for c in truth]
+    columns["size"] = np.where(np.arange(50) % 7, rng.normal(size=50).round(2), -999)
+    table = pd.DataFrame(columns).assign(label=pd.Series(np.array([*"ab"])[truth[:24]]))
+    table[:46].to_csv("more.csv", index=False)
+    table[46:].to_csv("more-new.csv", index=False)
+    encoder = TESTS / "cli/format_5/image-encoder"
+    shutil.copytree(encoder, "image-encoder")
+    model(
+        "more-kinds",
+        "more.csv --label label --image scan --image-encoder image-encoder",
+        "more-new.csv",
+    )
+    (CLI / "more-kinds/scans").mkdir()
+    for name in table.scan[46:]:
+        shutil.copy(name, CLI / "more-kinds/scans")
+
+    X = pd.DataFrame({0: rng.normal(size=50), 1: pd.Categorical(truth + 2 * (np.arange(50) % 3))})
+    fitted = JointGraphClassifier(random_state=0).fit(X, np.where(np.arange(50) < 24, truth, -1))
+    arrays = to_arrays(fitted) | {"new_rows": (new := X[:6].to_numpy(float))}
+    arrays |= {
+        "new_probabilities": fitted.predict_proba(new),
+        "new_embedding": fitted.transform(new),
+    }
+    write_arrays(TESTS / f"estimator/format_{VERSION}/categories.npz", arrays, compress=True)
+
+
 def estimators():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(90, 4))
@@ -155,6 +189,9 @@ def estimators():
 if __name__ == "__main__":
     SCRATCH.mkdir()
     os.chdir(SCRATCH)
+    if FORMAT == 6:
+        more_kinds()
+        sys.exit(shutil.rmtree(SCRATCH))
     tables()
     record() if FORMAT == 0 else rounds()
     if FORMAT >= 4:

@@ -16,6 +16,7 @@ MODELS = [
     *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
     *("3", "4/all-kinds", "4/links"),
     *(f"5/{name}" for name in ("all-kinds", "encoder", "links", "pictures")),
+    "6/more-kinds",
 ]
 
 
@@ -51,8 +52,9 @@ def test_a_later_model_predicts_as_it_did(command, root, name):
         "word-vectors": ["--vectors", path.parents[1] / "vectors.txt"],
         "links": ["--links", root / "examples/wiki/new-links.csv"],
         "pictures": ["--image-encoder", path.parents[1] / "image-encoder"],
+        "more-kinds": ["--image-encoder", root / "tests/cli/format_5/image-encoder"],
     }.get(path.parent.name, [])
-    if path.parent.name in ("pictures", "encoder"):
+    if path.parent.name in ("pictures", "encoder", "more-kinds"):
         pytest.importorskip("sentence_transformers")
     run = command("predict", path.parent, path, "--probabilities", *options)
     for new, old in zip(run.rows, stored(path), strict=True):
@@ -70,15 +72,16 @@ def test_a_released_summary_keeps_its_options_and_its_keys(label, root):
     assert new["held_out"].keys() >= old["held_out"].keys()
 
 
-@pytest.mark.parametrize("name", [name for name in MODELS if name.startswith("5/")])
+@pytest.mark.parametrize("name", [name for name in MODELS if name[0] in "56"])
 def test_a_model_is_saved_under_the_released_keys(root, tmp_path, name):
     def keys(path):
         manifest = json.loads(np.load(path)["manifest"].tobytes())
-        return manifest["shapes"], manifest["fields"], manifest["profiles"]
+        del manifest["shapes"]["estimator/header"]  # a text, which later formats have added to
+        return manifest["shapes"] | manifest["fields"] | {"profiles": manifest["profiles"]}
 
     released = root / f"tests/cli/format_{name}/model.npz"
     save_model(tmp_path / "model.npz", load(released))
-    assert keys(tmp_path / "model.npz") == keys(released)
+    assert keys(tmp_path / "model.npz").items() >= keys(released).items()
 
 
 def test_a_renamed_field_keeps_its_key():

@@ -121,7 +121,7 @@ def test_durations_as_people_write_them():
 def test_each_common_tag_has_an_indicator():
     table = Table("t.csv", {"x": ["tin|Oak", "oak; tin", "oak|rare", ""]}, [*range(4)])
     block, marks = Tags.fit(table, ["x"], Settings())
-    assert (block.tags, marks.tolist()) == ([["oak", "tin"]], [[1, 1], [1, 1], [1, 0], [0, 0]])
+    assert (block.values, marks.tolist()) == ([["oak", "tin"]], [[1, 1], [1, 1], [1, 0], [0, 0]])
 
 
 @pytest.mark.parametrize("own", [{}, {"kind": "numeric"}, {"kind": "text"}])

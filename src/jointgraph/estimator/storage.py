@@ -24,7 +24,7 @@ from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.trend import LinearModel, WithTrees
 from jointgraph.stored_keys import pack_fields, to_stored, unpack_fields
 
-VERSION = 3
+VERSION = 4
 
 _SHAPES = {
     "centre": ("width",),

@@ -1,6 +1,7 @@
 """Leave out the columns that were filled in while labeling, such as who did it and how fast."""
 
 import logging
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
 from jointgraph.tables.labels import LabeledTable
-from jointgraph.tables.table import listing, name_key
+from jointgraph.tables.table import name_key
 
 log = logging.getLogger(__name__)
 
@@ -24,12 +25,14 @@ def is_filled(cells: list[str]) -> Mask:
 
 
 def without_label_notes(
-    kinds: ColumnKinds, data: LabeledTable, options: Options
-) -> tuple[ColumnKinds, list[str]]:
-    """Such a column predicts the labels that are known, and can say nothing of any other row."""
-    labeled, unlabeled = (
-        np.flatnonzero(rows) for rows in (data.y != UNLABELED, data.y == UNLABELED)
-    )
+    kinds: ColumnKinds, data: LabeledTable, options: Options, asked: Collection[int]
+) -> ColumnKinds:
+    """Such a column predicts the labels that came with the table, and says nothing of other rows.
+
+    `asked` are the rows that got their labels later.
+    """
+    unlabeled = np.flatnonzero(data.y == UNLABELED)
+    labeled = np.setdiff1d(np.flatnonzero(data.y != UNLABELED), np.array([*asked], int))
     told = {name_key(name) for role in ROLES for name in getattr(options, role)}
     notes = [
         name
@@ -40,8 +43,10 @@ def without_label_notes(
         if is_filled(cells)[labeled].mean() > 0.5
     ]
     if not 0 < len(notes) < len(kinds.used):
-        return kinds, []
-    log.warning("These columns are filled only beside labels, and are ignored: %s", listing(notes))
+        return kinds
+    for name in notes:
+        message = "The column %r may give the label away, and is ignored: only labeled rows fill it"
+        log.warning(message, name)
     used = {name: kind for name, kind in kinds.used.items() if name not in notes}
     ignored = kinds.ignored | dict.fromkeys(notes, "filled only beside labels")
-    return replace(kinds, used=used, ignored=ignored), notes
+    return replace(kinds, used=used, ignored=ignored)

@@ -102,22 +102,23 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         has_links=bool(options.links),
         verdicts=data.verdicts,
     )
-    kinds, unusable = without_label_notes(kinds, data, options)
     stored, latest = record.fact("options"), record.latest(data.label, last_event)
     earlier = replace(Options.of(), **stored) if stored else None
     actions = np.array([latest[key].action if key in latest else "" for key in keys])
+    is_answered = (actions == SKIPPED) | (data.y != UNLABELED)
+    draws = _of_rows(record.draws(data.label, last_event), keys, is_answered)
     edges = record.links if options.links else None
     is_new = not (earlier and earlier.find == options.find)
     return RoundRequest(
         record,
         # The next round's table may be sorted, and must ignore the same columns.
-        replace(options, ignore=options.ignore + kinds.counting_up + unusable),
+        replace(options, ignore=options.ignore + kinds.counting_up),
         keys,
         data,
         last_event,
         actions == SKIPPED,
         actions == CONFIRMED,
-        kinds,
+        without_label_notes(kinds, data, options, draws),
         class_list,
         name_texts,
         table_links(edges, table, str(options.id)) if edges else None,
@@ -125,9 +126,7 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         _class_to_find(data, find, is_new) if find else None,
         earlier,
         record.history(data.label),
-        _of_rows(
-            record.draws(data.label, last_event), keys, (actions == SKIPPED) | (data.y != UNLABELED)
-        ),
+        draws,
         np.array([*map(record.arrivals.get, keys, repeat(0))]),
     )
 

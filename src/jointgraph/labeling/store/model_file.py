@@ -31,7 +31,7 @@ from jointgraph.labeling.store.format_2 import with_blocks
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
 
-FORMAT = 5
+FORMAT = 6
 
 _DAMAGED = (
     "is cut off, damaged or not a jointgraph model ({}). "
