@@ -11,7 +11,7 @@ PAPERS_SETS = ["comp", "rel", "sports"]
 NAMES = {
     "knn-poisson-cv": "knn + Poisson",
     "svm-cv": "SVM",
-    "given, sage": "a shallow GraphSAGE",
+    "sage": "a shallow GraphSAGE",
     "logreg-cv": "logistic regression",
 }
 

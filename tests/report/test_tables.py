@@ -143,12 +143,15 @@ def test_text_stays_text(awkward):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-def test_latex_needs_no_package_fits_the_page_and_repeats_no_label(awkward, root, tmp_path):
+@pytest.mark.parametrize(
+    "page",
+    [r"{article}\textwidth=5.5in", r"[twocolumn]{article}\textwidth=6.3in\columnsep=0.25in"],
+)
+def test_latex_needs_no_package_fits_the_page_and_repeats_no_label(page, awkward, root, tmp_path):
     published = [path.read_text() for path in root.glob("results/published/*/tables/*.tex")]
     body = "\\clearpage\n".join([as_latex(awkward, AWKWARD), *published])
     (tmp_path / "t.tex").write_text(
-        r"\documentclass{article}\textwidth=5.5in\textheight=9in"
-        + rf"\begin{{document}}{body}\end{{document}}"
+        rf"\documentclass{page}\textheight=9in\begin{{document}}{body}\end{{document}}"
     )
     done = subprocess.run(
         ["pdflatex", "-halt-on-error", "-interaction=batchmode", "t.tex"], cwd=tmp_path

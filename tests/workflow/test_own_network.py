@@ -8,6 +8,7 @@ import numpy as np
 
 def network(graph, X, y, layers=2, mix=0.5):
     scores = np.eye(3)[y] * (y >= 0)[:, None] + 1e-6
+    ballast = np.ones(400 * 2**20, dtype=np.uint8)
     for _ in range(layers):
         scores = (1 - mix) * scores + mix * (graph @ scores)
     return scores / scores.sum(axis=1, keepdims=True)
@@ -18,7 +19,7 @@ seeds: [0, 1]
 methods: [given, auto-given]
 classifiers: [mine, ls]
 tables: [paired]
-figures: []
+figures: [sensitivity]
 catalog:
   datasets:
     mine:
@@ -31,7 +32,9 @@ catalog:
   classifiers:
     mine: { function: "mine:network", trials: 3, grid: { mix: [0.1, 0.2, 0.3, 0.4, 0.5, 0.6] } }
   tables:
-    paired: { settings: { classifier: mine } }
+    paired: &mine { settings: { classifier: mine } }
+  figures:
+    sensitivity: *mine
 """
 
 
@@ -51,7 +54,12 @@ def test_it_is_searched_at_random_and_tested_against_every_model(project):
     (project.folder / "mine.py").write_text(NETWORK)
     project.configure(STUDY).run()
     paired = pd.read_csv(project.results / "tables/paired.csv")
-    assert paired.rival.tolist() == ["given, LS", "auto-given"]
+    assert paired.rival.tolist() == ["LS", "auto-given"]
     assert paired.low.notna().all()
+    candidates = pd.read_csv(project.results / "candidates.csv")
+    mine, others = (candidates.query(f"classifier {sign} 'mine'") for sign in ("==", "!="))
+    assert mine.groupby("seed").params.nunique().tolist() == [3, 3]
+    assert mine.peak_mb.between(350, 450).all() and others.peak_mb.max() < 350
+    assert (project.results / "figures/sensitivity.pdf").exists()
     tried = [*project.results.glob("runs/**/mine*/*.npz")]
     assert {path.stem.rpartition("+")[2] for path in tried} == {"2more"}

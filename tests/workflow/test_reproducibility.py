@@ -50,7 +50,14 @@ def test_a_brief_run_that_leaves_the_report_alone_does_not_show_it(copy):
 
 def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finished):
     scores, tried = (pd.read_csv(finished.results / f"{n}.csv") for n in ("scores", "candidates"))
-    assert list(tried) == [*scores.columns[:-1], "round", "seconds", "selected", "roc_auc"]
+    assert list(tried) == [
+        *scores.columns[:-1],
+        "round",
+        "seconds",
+        "peak_mb",
+        "selected",
+        "roc_auc",
+    ]
     chosen = tried[tried.selected].reset_index()[scores.columns]
     pd.testing.assert_frame_equal(
         chosen.drop(columns="params"), scores.drop(columns="params"), check_dtype=False

@@ -63,8 +63,8 @@ def test_the_paper(follow, tmp_path):
 
 def test_an_own_method(follow, tmp_path):
     output = follow("own-method")
-    assert "On tickets: " in output and "On wine: " in output
-    assert "The method is mutual" in output
+    assert "On tickets: " in output and "| Data | Hops | GCN (PyG) | auto-given | MLP |" in output
+    assert "below and above Hops" in output
     results = tmp_path / "examples/own-study/results/own"
     assert all("mutual" in table.read_text() for table in results.glob("tables/*"))
 

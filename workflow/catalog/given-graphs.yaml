@@ -8,6 +8,10 @@ catalog:
       function: jointgraph.methods.given.refined:refined
       <<: *own
     unrefined: { <<: *refined, settings: { believe: false, add: false } }
+    filtered:
+      function: jointgraph.methods.given.refined:filtered
+      grid: { threshold: [0.01, 0.03, 0.05] }
+      <<: *own
     no-graph: { <<: *refined, settings: { given: false } }
     unseen-linked: &unseen
       function: jointgraph.study.unseen:predict_nodes

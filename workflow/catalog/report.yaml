@@ -143,15 +143,16 @@ catalog:
       function: jointgraph.report.curves:sensitivity
       title: Sensitivity to the hyperparameters
       caption: >-
-        Test error of joint with one hyperparameter fixed, averaged over the splits and the seeds.
-        Above, validation chooses the others and the round. Round 1 does not depend on α, so the
-        row below shows round 2. The candidates are graded after selection, and select nothing.
+        Test error with one hyperparameter fixed, averaged over the splits and the seeds. Above,
+        validation chooses the others and any round. Below is their mean, in round 2 if there is
+        one. The candidates are graded after selection, and select nothing.
       needs: { toy: false, method: joint, several: [points] }
     ranks:
       function: jointgraph.report.comparisons:ranks
       title: Ranks across data sets
       caption: >-
-        A dot for the model's rank by its mean test score on each data set, and a stroke at its mean rank.
+        A dot for the model's rank on each data set, by its mean test score over that set's splits
+        and seeds, and a stroke at its mean rank.
         A stroke beyond the grey band differs from the best one by Nemenyi's test at 0.05.
       needs: { toy: false, several: [models, datasets] }
     error-time:
@@ -159,6 +160,6 @@ catalog:
       title: Error against CPU time
       caption: >-
         Each model's mean test error, and the geometric mean of the seconds that all its candidates
-        took in a run, over the cells in which every model ran. A classifier on a shortlist includes
+        took in a run, over the cells (data set × split) in which every model ran. A classifier on a shortlist includes
         its method's time under Label Spreading, if that is shown. Where a data set is measured by ROC
         AUC, the error is what that lacks to 100%.

@@ -9,11 +9,14 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from jointgraph.errors import InputError
+from jointgraph.report.gains import subject_row
 from jointgraph.report.results import (
     RUN,
     Results,
     classifier_name,
     dataset_names,
+    distinct_model_names,
+    is_network,
     model_names,
     pivoted,
     split_name,
@@ -28,9 +31,12 @@ def error_by_labeled_share(results: Results, log: bool = False) -> Figure:
     """A column for each data set, and a row for each classifier if a method has several."""
     scores = results.of(toy=False)
     scores = scores.assign(
-        model=model_names(scores), labeled=100 * (1 - scores.unlabeled), panel=dataset_names(scores)
+        model=model_names(scores).mask(is_network(scores), distinct_model_names(scores)),
+        labeled=100 * (1 - scores.unlabeled),
+        panel=dataset_names(scores),
     )
-    alone = stands_alone(scores) | (scores.groupby("model").classifier.nunique().max() == 1)
+    alone = stands_alone(scores) | is_network(scores)
+    alone |= scores.groupby("model").classifier.nunique().max() == 1
     classifiers = list(scores.classifier[~alone].unique()) or [""]
     looks = line_looks(scores.model.unique())
     figure, grid = _grid(len(classifiers), scores.panel.nunique(), sharey="col")
@@ -59,6 +65,8 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     """Validation error above and the objective below, with a column for each data set."""
     rounds = results.rounds
     rounds = rounds[rounds.method == method]
+    if not (is_toy := rounds.dataset.isin(results.toys)).all():
+        rounds = rounds[~is_toy]
     rounds = rounds[rounds.seed == rounds.groupby("dataset").seed.transform("first")]
     # The objective may start near 0, so its first value is no unit for its change.
     runs = rounds.groupby(RUN).objective
@@ -66,23 +74,26 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     rounds = rounds.assign(
         panel=dataset_names(rounds), change=(rounds.objective - runs.transform("first")) / largest
     )
-    quantities = {"val_error": "Validation error", "change": "Relative change in objective"}
+    quantities = {"val_error": "Validation error", "change": "Change in objective"}
     if rounds.val_error.isna().all():
         del quantities["val_error"]
     scarcest_first = rounds.sort_values("unlabeled", ascending=False, kind="stable").split.unique()
     looks = line_looks(scarcest_first)
-    figure, grid = _grid(len(quantities), rounds.panel.nunique())
+    figure, grid = _grid(len(quantities), rounds.panel.nunique(), height=1.4)
+    for axes in grid[-1, 1:]:
+        axes.sharey(grid[-1, 0])
     for column, (panel, part) in zip(grid.T, rounds.groupby("panel", sort=False), strict=True):
         for split, run in part.groupby("split", sort=False):
             for axes, quantity in zip(column, quantities, strict=True):
                 style = looks[split] | {"clip_on": False}
                 axes.plot(run["round"], run[quantity], label=split_name(split), **style)
             chosen = run[run.selected]
-            star = {"markersize": 10, "color": looks[split]["color"], "clip_on": False}
+            star = {"markersize": 9, "color": looks[split]["color"], "clip_on": False}
             column[0].plot(chosen["round"], chosen[next(iter(quantities))], "*", **star)
         column[0].set_title(panel)
         if "val_error" in quantities:
-            column[0].set_ylim(0, max(0.01, 1.1 * part.val_error.max()))
+            low, high = column[0].get_ylim()
+            column[0].set_ylim(max(low, 0), max(high, 0.01) if part.val_error.any() else 0.01)
             _in_percent(column[0])
         column[-1].set_xlabel("Round")
         column[-1].xaxis.set_major_locator(MaxNLocator(4, integer=True))
@@ -91,26 +102,33 @@ def by_round(results: Results, method: str = "joint") -> Figure:
     return with_legend(figure, order=map(split_name, scarcest_first))
 
 
-def sensitivity(results: Results, method: str = "joint") -> Figure:
-    """Test error against each hyperparameter of the grid, with a line for each data set.
+def sensitivity(results: Results, method: str = "", classifier: str = "") -> Figure:
+    """Test error against each hyperparameter of a model's grid, with a line for each data set.
 
     Above, validation chooses the rest. That often is round 1, where α has no effect, so the row
-    below shows round 2.
+    below shows round 2 of a method that has rounds.
     """
     tried = results.real_candidates()
-    tried = tried[tried.method == method]
-    # The classifier that screens the candidates is the one that saw them all.
-    tried = tried[tried.classifier == tried.classifier.mode()[0]].reset_index(drop=True)
+    tried = tried.assign(model=distinct_model_names(tried))
+    if not classifier:  # the one that screens the candidates saw them all
+        method = method or "joint"
+        classifier = next(iter(tried.classifier[tried.method == method].mode()), "")
+    subject = subject_row(tried, results.baselines, method, classifier).model.item()
+    tried = tried[tried.model == subject].reset_index(drop=True)
     points = pd.DataFrame(map(json.loads, tried.params))
+    # What follows the round is the classifier's own, and only its best is recorded.
     own = points.columns[: points.columns.get_loc("round")] if "round" in points else points.columns
-    if not (varied := [name for name in own if points[name].nunique() > 1]):
-        raise InputError(f"The grid of {method} has one point. Take this figure out of `figures`.")
+    if not (varied := [name for name in own if points[name].map(repr).nunique() > 1]):
+        raise InputError(f"The grid of {subject} has one point. Take this figure out of `figures`.")
     tried = tried.assign(panel=dataset_names(tried))
     second = min(2, tried["round"].max())
     looks = line_looks(tried.panel.unique())
-    figure, grid = _grid(2, len(varied), sharey=True)
+    figure, grid = _grid(2, len(varied), sharey=True, height=1.6)
     for column, name in zip(grid.T, varied, strict=True):
-        place, values = pd.factorize(points[name], sort=True)
+        values = points[name]
+        if not pd.api.types.is_numeric_dtype(values) or pd.api.types.is_bool_dtype(values):
+            values = values.map(str, na_action="ignore")
+        place, values = pd.factorize(values, sort=True)
         placed = tried.assign(place=place)[place >= 0]
         best = placed[
             placed.val_error == placed.groupby([*RUN, "place"]).val_error.transform("min")
@@ -124,8 +142,9 @@ def sensitivity(results: Results, method: str = "joint") -> Figure:
         column[1].set_xticks(range(len(values)), labels)
         column[1].set_xlabel(SYMBOLS.get(name, name))
     _in_percent(grid[0, 0])
-    grid[0, 0].set_ylabel("Test error,\nthe rest chosen on validation")
-    grid[1, 0].set_ylabel(f"Test error in round {second},\nmean over the rest")
+    figure.suptitle(subject)
+    grid[0, 0].set_ylabel("Test error, the rest\nchosen on validation")
+    grid[1, 0].set_ylabel(f"Test error{' in round 2' if second == 2 else ''},\nmean over the rest")
     return with_legend(figure, order=looks)
 
 
@@ -133,6 +152,8 @@ def _in_percent(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
 
 
-def _grid(rows: int, columns: int, sharey: Any = False) -> tuple[Figure, Any]:
-    figure = Figure(figsize=(max(min(WIDTH, 2.5 + 2 * columns), 1.4 * columns), 0.6 + 1.9 * rows))
+def _grid(rows: int, columns: int, sharey: Any = False, height: float = 1.9) -> tuple[Figure, Any]:
+    figure = Figure(
+        figsize=(max(min(WIDTH, 2.5 + 2 * columns), 1.4 * columns), 0.6 + height * rows)
+    )
     return figure, figure.subplots(rows, columns, sharex="col", sharey=sharey, squeeze=False)

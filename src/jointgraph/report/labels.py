@@ -12,9 +12,9 @@ if TYPE_CHECKING:
 
 
 def labeled(text: str, labels: dict[str, str]) -> str:
-    """Replace whole names only: not `joint` in `joint-1alt`, nor a word of prose after "the"."""
+    """Replace whole names only: not `joint` in `joint-1alt`, nor in a path, nor after "the"."""
     labels = labels | {classifier_name(name): label for name, label in labels.items()}
-    return re.sub(r"(?:\b[Tt]he )?[\w.-]*\w", lambda name: labels.get(name[0], name[0]), text)
+    return re.sub(r"(?:\b[Tt]he )?[\w./-]*\w", lambda name: labels.get(name[0], name[0]), text)
 
 
 def labeled_table(table: ResultTable, labels: dict[str, str]) -> ResultTable:

@@ -1,4 +1,4 @@
-"""A table as LaTeX that fits a text 5.5 inches wide, and needs no package.
+"""A table as LaTeX that fits a page of one column or two, and needs no package.
 
 pandas's writer leaves <, >, | and Greek letters unescaped, and knows nothing of widths.
 """
@@ -23,6 +23,8 @@ LATEX = {
     "×": r"$\times$",
     "†": r"$\dagger$",
     "‡": r"$\ddagger$",
+    "↓": r"$\downarrow$",
+    "↑": r"$\uparrow$",
     "−": "$-$",
     "\N{FIGURE SPACE}": r"\phantom{0}",
     "–": "--",
@@ -34,6 +36,8 @@ LATEX = {
 LINES_ON_A_PAGE = 50
 WIDTH, GAP = 390.0, 10.0
 """In points: the text's width less a margin for the estimate, and the space between columns."""
+COLUMN = 210.0
+"""A wider table spans both columns of a page."""
 WIDEST_TEXT = 120.0
 """A column of words wraps beyond this width, or beyond what a table of words alone has left."""
 
@@ -53,7 +57,9 @@ def as_latex(
         heading += _labels(label, study)
     pages: list[list[str]] = [[heading]]
     used = len(caption) // 70
-    for columns in _blocks(widths, table.text_columns):
+    blocks = _blocks(widths, table.text_columns)
+    is_wide = max(sum(widths[i] for i in block) for block in blocks) > COLUMN
+    for columns in blocks:
         for start in range(0, max(len(table.rows), 1), LINES_ON_A_PAGE - 8):
             rows = table.rows[start : start + LINES_ON_A_PAGE - 8]
             if len(pages[-1]) > 1 and used + len(rows) + 3 > LINES_ON_A_PAGE:
@@ -67,11 +73,12 @@ def as_latex(
                 bottom,
                 r"\end{tabular}\par",
             ]
+    float_name = "{table*}" if is_wide else "{table}"
     opening = [
-        r"\begin{table}[htbp]",
+        rf"\begin{float_name}[htbp]",
         rf"\centering\footnotesize\setlength{{\tabcolsep}}{{{GAP / 2:g}pt}}",
     ]
-    return "".join("\n".join([*opening, *page, "\\end{table}\n"]) for page in pages)
+    return "".join("\n".join([*opening, *page, f"\\end{float_name}\n"]) for page in pages)
 
 
 def latex_text(text: str) -> str:
@@ -143,5 +150,5 @@ def _width(text: str) -> float:
     shown = re.sub(r"\\\w+|[${}\\]", "", latex_text(text))
     narrow = sum(c in " .,:;()[]'ilfjt-" for c in shown)
     wide = sum(c.isupper() or c in "mw%&+<>" for c in shown)
-    signs = sum(not c.isascii() and c in LATEX for c in text)
+    signs = sum(c in "\\~^{}$" or (not c.isascii() and c in LATEX) for c in text)
     return 4.7 * len(shown) - 1.7 * narrow + 2.6 * wide + 7.2 * signs

@@ -1,27 +1,65 @@
 """Every model side by side: its score in each cell, and its error against its time."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator
 
-from jointgraph.report.results import CELL, MODEL, RUN, Results, comparable, pivoted
-from jointgraph.report.style import WIDTH, line_looks
+from jointgraph.report.gains import Gains, is_significant
+from jointgraph.report.results import CELL, MODEL, RUN, Results, comparable, pivoted, split_name
+from jointgraph.report.style import COLUMN, line_looks, wrapped
 from jointgraph.report.table import Cell, ResultTable, with_spreads
 
+ARROWS = (
+    "↓ and ↑ mark a model below and above {}, where the 95% interval of their paired difference"
+    " excludes 0. They are not corrected for the number of tests."
+)
 
-def results_table(results: Results) -> ResultTable:
-    """A row for each cell, and a column for each model."""
+
+def results_table(results: Results, method: str = "", classifier: str = "") -> ResultTable:
+    """A row for each cell, and a column for each model, which is tested against the one named."""
     scores = _real_or_toy(results)
     data = scores.groupby([*CELL, "measure", "name", "model"], sort=False).score
     data = data.agg(score="mean", sd="std", seeds="size").reset_index()
+    data["arrow"], notes = _arrows(results, data, method, classifier)
     means, spreads = (pivoted(data, ["name"], "model", column) for column in ("score", "sd"))
-    if len(common := means.dropna()) > 1:  # a mean over other cells would not be comparable
-        means.loc[f"mean of {len(common)}"] = common.mean()
-    spreads = spreads.reindex(means.index)
-    rows = [[Cell(name), *with_spreads(row, spreads.loc[name])] for name, row in means.iterrows()]
-    is_partial = len(common) < data.name.nunique()
-    note = "A dash marks a model that was left out, and the mean skips its row." * is_partial
-    return ResultTable(["Data", *means], rows, 1, data.drop(columns="name"), note)
+    common = means.dropna()  # a mean over other cells would not be comparable
+    if len(common) < len(means):
+        notes.append("A dash marks a model that was left out, and the mean skips its row.")
+    # Each split of a sweep gets its own mean.
+    is_sweep = data.groupby("dataset").split.nunique().max() > 1
+    splits = data.groupby("name").split.first().map(lambda split: f", {split_name(split)}")
+    for split, part in common.groupby(splits if is_sweep else lambda _: "", sort=False):
+        if len(part) > 1:
+            means.loc[f"mean of {len(part)}{split}"] = part.mean()
+    spreads, arrows = spreads.reindex(means.index), data.set_index(["name", "model"]).arrow
+    rows = []
+    for name, row in means.iterrows():
+        cells = zip(row.index, with_spreads(row, spreads.loc[name]), strict=True)
+        marked = [replace(cell, arrow=arrows.get((name, model), "")) for model, cell in cells]
+        rows.append([Cell(name), *marked])
+    return ResultTable(["Data", *means], rows, 1, data.drop(columns="name"), " ".join(notes))
+
+
+def _arrows(
+    results: Results, data: pd.DataFrame, method: str, classifier: str
+) -> tuple[list[str], list[str]]:
+    """Return an arrow or nothing for each row of `data`, and the sentences that explain them."""
+    if results.of(toy=False).empty or data.model.nunique() == 1:
+        return [""] * len(data), []
+    gains = Gains.of(results, method, classifier, everyone=True)
+    gain, reach = (
+        data.join(frame.stack().rename("value"), [*CELL, "model"]).value
+        for frame in (gains.means, gains.reaches)
+    )
+    arrows = ["↑↓"[g > 0] * is_significant(g, r) for g, r in zip(gain, reach, strict=True)]
+    if reach.isna().all():
+        return arrows, []
+    untested = ", ".join(data.dataset[gain.notna() & reach.isna()].unique())
+    lacking = [f"Some pairs have no interval on {untested}."] * bool(untested)
+    return arrows, [ARROWS.format(gains.subject), *lacking]
 
 
 def error_against_time(results: Results) -> Figure:
@@ -35,22 +73,28 @@ def error_against_time(results: Results) -> Figure:
     errors = 100 - common.mean()
     times = np.exp(np.log(pivoted(scores, ["name"], "model", "seconds").loc[common.index]).mean())
     times = times[errors.index]
-    figure = Figure(figsize=(WIDTH * 0.8, max(3, 0.5 + 0.17 * len(errors))))
-    axes = figure.add_subplot(
-        xscale="log", xlabel=f"CPU seconds for a run, tuning included{skipped}"
-    )
-    axes.set_ylabel("Test error (%)")
+    label = wrapped(f"CPU seconds for a run, tuning included{skipped}")
+    height = max(2, 0.5 + 0.15 * len(errors)) + 0.13 * label.count("\n")
+    figure = Figure(figsize=(COLUMN, height))
+    figure.supxlabel(label, fontsize="medium")
+    axes = figure.add_subplot(xscale="log", ylabel="Test error (%)")
+    left, right = times.min() / 1.5, max(times.max() * 1.5, 10 * times.min())
     looks = line_looks(errors.index)
-    for model, error in errors.sort_values(ascending=False).items():
+    # Names stand in the margin, in their points' order, where they cannot overlap.
+    for place, (model, error) in enumerate(errors.sort_values().items()):
         colour, marker = looks[model]["color"], looks[model]["marker"]
-        axes.scatter(times[model], error, 45, colour, marker=marker, label=model, zorder=2)
-    axes.set_xlim(
-        10 ** np.floor(np.log10(times.min()) - 0.05), 10 ** np.ceil(np.log10(times.max()) + 0.05)
-    )
+        axes.scatter(times[model], error, 24, colour, marker=marker, zorder=3)
+        thin = {"color": colour, "linewidth": 0.5}
+        axes.plot([times[model], right], [error, error], **thin)
+        leader = {"arrowstyle": "-", "relpos": (0, 0.5), "shrinkB": 0, "patchA": None, **thin}
+        margin = 1.12, (place + 0.5) / len(errors)
+        axes.annotate(
+            model, (right, error), margin, "data", "axes fraction", leader, False, va="center"
+        )
+    axes.set_xlim(left, right)
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3) if right < 100 * left else (1,)))
     axes.xaxis.set_major_formatter("{x:g}")
     axes.xaxis.set_minor_formatter("")
-    axes.grid(linewidth=0.3)
-    figure.legend(loc="outside right center")
     return figure
 
 

@@ -43,13 +43,14 @@ def graphs_by_round(snapshots: Snapshots) -> Figure:
         f"(c) joint, round {min(2, last)}": joint.graph(min(2, last)),
         f"(d) joint, last round ({last})": joint.graph(last),
     }
-    figure = Figure(figsize=(WIDTH, 8))
-    for axes, (title, graph) in zip(figure.subplots(4, sharex=True), panels.items(), strict=True):
+    figure = Figure(figsize=(WIDTH, 2.9))
+    grid = figure.subplots(2, 2, sharex=True, sharey=True)
+    for axes, (title, graph) in zip(grid.flat, panels.items(), strict=True):
         count = _draw_edges(axes, graph, joint.X[:, [0, 2]], joint.truth, bowed=True)
-        _project(axes, joint, "z", f"{title}: {count}")
+        _project(axes, joint, "z", f"{title}\n{count}", size=7)
         reach = abs(joint.X[:, 2]).max() + BOW * np.ptp(joint.X[:, 0])
-        axes.set_ylim(-reach, reach)
-    axes.set_xlabel("x")
+        axes.set(ylim=(-reach, reach), xlabel="x")
+        axes.label_outer()
     return with_legend(figure)
 
 
@@ -116,10 +117,10 @@ def _walked_sample(graph: sparse.csr_array, size: int) -> Indices:
     return np.array(list(visited))
 
 
-def _project(axes: Axes, shown: Snapshot, upward: str, title: str) -> None:
+def _project(axes: Axes, shown: Snapshot, upward: str, title: str, size: float = 14) -> None:
     """Draw x against y or z, with one unit as long on both axes."""
     points = shown.X[:, [0, "xyz".index(upward)]]
-    _scatter(axes, points, shown, size=14)
+    _scatter(axes, points, shown, size)
     xlim, ylim = np.column_stack([points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN])
     axes.set(title=title, ylabel=upward, xlim=xlim, ylim=ylim, aspect="equal")
 

@@ -49,7 +49,7 @@ def beside_published(
 def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]) -> ResultTable:
     """A row for each run rival that has a published figure, under one of the names that it maps to.
 
-    The keys are like `given+gat`. Of several figures, one on the same splits comes first.
+    The keys are like `given+gat`. Of several figures, the best is shown.
     """
     scores = results.scores.assign(**CLEAN) if results.perturbed.empty else results.perturbed
     scores = results.measured(scores).rename(columns={"model": "rival"})
@@ -57,9 +57,7 @@ def rivals_beside_their_own(results: Results, published_as: dict[str, list[str]]
     keys = [*KEY, "rival", "model"]
     ours = scores.explode("model").groupby(keys, sort=False).score.mean().reset_index(name="here")
     data = ours.merge(_records().rename(columns={"score": "published"}))
-    data = data.loc[
-        (data.same_split == "yes").groupby([data[key] for key in keys[:-1]], sort=False).idxmax()
-    ]
+    data = data.loc[data.groupby(keys[:-1], sort=False).published.idxmax()]
     data = data.iloc[data.groupby("rival", sort=False).ngroup().argsort(kind="stable")]
     numbers, note = _sources(data)
     attacks = map(perturbation_name, data.perturbation, data.level)

@@ -15,6 +15,7 @@ RUN = [*CELL, "seed"]
 MODEL = ["method", "classifier"]
 RIVAL = ["rival_method", "rival_classifier"]
 CLASSIFIER_NAMES = {"ls": "LS", "gcn": "GCN", "poisson": "Poisson"}
+GIVEN = "given"
 LEVEL = 0.05
 MARKS = {
     "dagger": "†: better than the baseline graph ({}) that is best on validation.",
@@ -174,6 +175,12 @@ def comparable(values: pd.DataFrame) -> tuple[pd.DataFrame, str]:
     return kept, f"\nWithout {', '.join(skipped)}" * bool(skipped)
 
 
+def pooling_note(cells: pd.DataFrame) -> str:
+    """Name the splits that a mean over these cells pools, if a data set has several."""
+    splits = cells.split[cells.groupby("dataset").split.transform("nunique") > 1].unique()
+    return f" A mean pools the splits {', '.join(map(split_name, splits))}." * bool(len(splits))
+
+
 def split_name(split: str) -> str:
     kind, _, ratio = split.partition("-")
     is_ratio = kind == "unlabeled" and ratio.replace(".", "", 1).isdigit()
@@ -210,12 +217,19 @@ def model_names(scores: pd.DataFrame) -> pd.Series:
     return scores.method.where(scores.method != "none", scores.classifier)
 
 
+def is_network(scores: pd.DataFrame) -> pd.Series:
+    """Mark the classifiers that run on the given graph alone, and so go by their own names."""
+    alone = (scores.method == GIVEN).groupby(scores.classifier).transform("all")
+    return alone & ~scores.classifier.isin(model_names(scores))
+
+
 def distinct_model_names(scores: pd.DataFrame) -> pd.Series:
     """Add the classifier to each graph's name, if the graphs have several."""
     names, on_graphs = model_names(scores), ~stands_alone(scores)
-    if scores.classifier[on_graphs].nunique() < 2:
-        return names
-    return names.where(~on_graphs, names + ", " + scores.classifier.map(classifier_name))
+    classifiers = scores.classifier.map(classifier_name)
+    if scores.classifier[on_graphs].nunique() > 1:
+        names = names.mask(on_graphs, names + ", " + classifiers)
+    return names.mask(is_network(scores), classifiers)
 
 
 def _unperturbed(frame: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 """How figures look: Okabe and Ito's colour-blind safe palette, and markers for greyscale."""
 
+import textwrap
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from itertools import count
@@ -18,6 +19,7 @@ MARKERS = ["o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "h"]
 DASHES = ["-", "--", "-.", ":"]
 WIDTH = 7.0
 """Inches: the text width of a two-column paper."""
+COLUMN = 3.3
 USUAL_ORDER = ["joint", "joint-1alt", "kalo", "knn", "radial", "joint-plus", "logreg"]
 
 
@@ -36,6 +38,12 @@ def styled() -> AbstractContextManager[None]:
             "figure.constrained_layout.use": True,
         }
     )
+
+
+def wrapped(text: str) -> str:
+    """Break the lines to fit a column. Names stay whole, so that their labels can replace them."""
+    fill = textwrap.TextWrapper(52, break_on_hyphens=False, break_long_words=False).fill
+    return "\n".join(map(fill, text.splitlines()))
 
 
 def look(index: int) -> dict[str, Any]:
@@ -61,7 +69,7 @@ def dot_lines(axes: Axes, values: pd.Series, names: pd.Series, order: list[str])
     height = names.map(order.index)
     means = values.groupby(height).mean()
     axes.plot(values, height, "o", color=COLOURS[0], alpha=0.5, markeredgewidth=0)
-    axes.plot(means, means.index, "|", color="black", markersize=9)
+    axes.plot(means, means.index, "|", color="black", markersize=9, markeredgewidth=1.6)
     axes.set_yticks(range(len(order)), order)
     axes.set_ylim(len(order) - 0.5, -0.5)
     axes.grid(axis="y", linewidth=0.3)

@@ -1,6 +1,7 @@
 """Tables that sum a study up: mean scores, run times and the chosen hyperparameters."""
 
 import json
+import math
 
 import pandas as pd
 
@@ -116,12 +117,17 @@ def means(
 
 
 def run_times(results: Results) -> ResultTable:
-    """A row for each model: the seconds that all its candidates took in a run, by data set."""
-    runs = results.real_candidates().groupby([*RUN, *MODEL], sort=False).seconds.sum().reset_index()
-    runs["model"] = distinct_model_names(runs)
-    seconds = pivoted(runs, ["model"], "dataset", "seconds")
-    columns = [(dataset, formatted(values, ",.2f")) for dataset, values in seconds.items()]
-    return plain_table([("Model", seconds.index), *columns], 1, seconds.reset_index())
+    """A row for each model: the seconds and the memory that a run took, by data set."""
+    tried = results.real_candidates()
+    tried = tried.assign(model=distinct_model_names(tried), peak_mb=tried.get("peak_mb", math.nan))
+    runs = tried.groupby([*RUN, "model"], sort=False).agg({"seconds": "sum", "peak_mb": "max"})
+    seconds, peaks = (pivoted(runs.reset_index(), ["model"], "dataset", key) for key in runs)
+    beside = peaks.map(lambda mb: f" ({mb:,.0f})" * pd.notna(mb))
+    columns = [(name, formatted(seconds[name], ",.2f") + beside[name]) for name in seconds]
+    known = peaks.dropna(axis=1, how="all").add_suffix(": MB")
+    note = "In brackets, the megabytes by which a job's peak memory rose." * (not known.empty)
+    data = seconds.join(known).reset_index()
+    return plain_table([("Model", seconds.index), *columns], 1, data, note)
 
 
 def choices(results: Results) -> ResultTable:

@@ -24,10 +24,11 @@ class Cell:
     bold: bool = False
     dagger: bool = False
     double_dagger: bool = False
+    arrow: str = ""
 
     @property
     def marks(self) -> str:
-        return "†" * self.dagger + "‡" * self.double_dagger
+        return "†" * self.dagger + "‡" * self.double_dagger + self.arrow
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Call the function that an entry of the catalog names as `module:function`."""
 
+import resource
+import sys
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -19,6 +21,7 @@ UNPERTURBED = "none"
 """The `perturbation` of a run whose inputs are the true ones."""
 
 _import_seconds: list[float] = []
+_import_mb: list[float] = []
 
 
 def working_seconds() -> float:
@@ -26,12 +29,24 @@ def working_seconds() -> float:
     return time.process_time() - sum(_import_seconds)
 
 
+def peak_mb() -> float:
+    """The most memory that this process has held."""
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 2 ** (20 if sys.platform == "darwin" else 10)
+
+
+def working_mb() -> float:
+    """The peak, less what it rose by while an entry's function was imported."""
+    return peak_mb() - sum(_import_mb)
+
+
 @cache
 def load(name: str) -> Callable[..., Any]:
-    started = time.process_time()
+    started, held = time.process_time(), peak_mb()
     module, function = name.split(":")
     loaded = getattr(import_module(module), function)
     _import_seconds.append(time.process_time() - started)
+    _import_mb.append(peak_mb() - held)
     return loaded
 
 

@@ -32,6 +32,8 @@ class Record:
     """CPU time to make the candidate and to classify it."""
     remaking_seconds: float = 0.0
     """The part of that which each job of a classifier's grid spends again."""
+    peak_mb: float | None = None
+    """How far the job's peak memory had risen by then."""
     has_graph: bool = True
     graph: Graph | None = field(default=None, repr=False)
     """Kept for a job's best records, so that scoring need not train again."""

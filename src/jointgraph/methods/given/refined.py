@@ -7,6 +7,7 @@ from jointgraph.arrays import Graph, Labels, Matrix
 from jointgraph.joint.refinement import added_edges, refined_graph
 from jointgraph.joint.smoothed_ridge import SmoothedRidge
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.given.jaccard import jaccard
 from jointgraph.methods.given.nodes import Nodes
 from jointgraph.methods.memo import Memo
 
@@ -47,3 +48,8 @@ def refined(
         projection=nodes.projection,
         edge_scores=nodes.beliefs if given and believe else None,
     )
+
+
+def filtered(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, threshold: float) -> Candidate:
+    """A control: the same regression, with Jaccard's filter in place of the refinement."""
+    return refined(X, y, jaccard(X, graph, threshold), memo, believe=False, add=False)

@@ -12,7 +12,7 @@ from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.checking import checked_rows
 from jointgraph.study import grid, roc
-from jointgraph.study.entries import Entry, load, settings, working_seconds
+from jointgraph.study.entries import Entry, load, settings, working_mb, working_seconds
 from jointgraph.study.grid import Point
 from jointgraph.study.jobs.task import Task, blaming, building_seconds
 from jointgraph.study.records import Record, ranked
@@ -32,7 +32,7 @@ def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) ->
         lowest, lowest_round = np.inf, 0
         for identity, candidate in task.candidates(method, point):
             if (name := grid.point_name(identity)) not in seen:
-                seen[name] = _tune(task, method, classifier, identity, candidate)
+                seen[name] = ranked(_tuned(task, method, classifier, identity, candidate))[0]
             record = _of(task, seen[name], method, point, candidate)
             yield replace(record, trace=_trace(candidate), seconds=building_seconds(method, point))
             if record.risk is None or record.risk < lowest:
@@ -44,15 +44,17 @@ def screen(task: Task, method: Entry, points: list[Point], classifier: Entry) ->
 def classify(
     task: Task, method: Entry, shortlist: list[dict[str, Any]], classifier: Entry
 ) -> Iterator[Record]:
-    """Classify the shortlisted candidates."""
+    """Classify the shortlisted candidates, at each point of the classifier's grid."""
     points = {grid.point_name(item["point"]): item["point"] for item in shortlist}
     for point in points.values():
         rounds = [item["round"] for item in shortlist if item["point"] == point]
         started = working_seconds()
         for identity, candidate in task.rounds(method, point, rounds):
             remaking = working_seconds() - started
-            best = _tune(task, method, classifier, identity, candidate)
-            yield replace(_of(task, best, method, point, candidate), remaking_seconds=remaking)
+            for record in _tuned(task, method, classifier, identity, candidate):
+                record = _of(task, record, method, point, candidate)
+                yield replace(record, remaking_seconds=remaking)
+                remaking = 0
             started = working_seconds()
 
 
@@ -62,11 +64,12 @@ def classify_features(task: Task, classifier: Entry) -> Iterator[Record]:
 
 
 def collect(records: Iterable[Record]) -> list[Record]:
-    """Time the records, and keep the graphs of the best one and of round 1's best alone."""
+    """Measure the records, and keep the graphs of the best one and of round 1's best alone."""
     done: list[Record] = []
-    started = working_seconds()
+    started, held = working_seconds(), working_mb()
     for record in records:
-        done.append(replace(record, seconds=record.seconds + working_seconds() - started))
+        seconds = record.seconds + working_seconds() - started
+        done.append(replace(record, seconds=seconds, peak_mb=working_mb() - held))
         first = [r for r in done if r.round == 1]
         best = {id(ranked(group)[0]) for group in (done, first) if group}
         done = [r if r.graph is None or id(r) in best else replace(r, graph=None) for r in done]
@@ -86,14 +89,14 @@ def _of(task: Task, record: Record, method: Entry, point: Point, candidate: Cand
     return replace(record, point=point, has_graph=W is not None, graph=kept)
 
 
-def _tune(
+def _tuned(
     task: Task, method: Entry, classifier: Entry, identity: Point, candidate: Candidate
-) -> Record:
-    """Return the record of the classifier's best grid point."""
+) -> Iterator[Record]:
+    """Yield a record for each point of the classifier's grid."""
     with blaming(f"on the method {method['name']}", identity):
-        best = ranked(_classified(task, classifier, identity, candidate))[0]
-    logger.info("%s: validation error %s", grid.point_name(best.params), best.val_error)
-    return best
+        for record in _classified(task, classifier, identity, candidate):
+            logger.info("%s: validation error %s", grid.point_name(record.params), record.val_error)
+            yield record
 
 
 def _classified(

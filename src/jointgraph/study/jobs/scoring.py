@@ -45,8 +45,9 @@ def grade_run(
                 row |= qualities[key]
             if chosen:
                 tables["scores"].append(row | {"params": json.dumps(record.params)})
-            timed = {"round": record.round, "seconds": round(record.seconds, 4), "selected": chosen}
-            tables["candidates"].append(row | timed)
+            peak = record.peak_mb and round(record.peak_mb)
+            cost = {"seconds": round(record.seconds, 4), "peak_mb": peak}
+            tables["candidates"].append(row | {"round": record.round, **cost, "selected": chosen})
         tables["rounds"] += [
             name
             | {"params": json.dumps(choice["point"]), "selected": row["round"] == choice["round"]}

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from jointgraph.study import grid
-from jointgraph.study.entries import NO_METHOD, Spec
+from jointgraph.study.entries import Spec
 from jointgraph.study.records import Record, ranked, read_records
 
 
@@ -13,10 +13,8 @@ def candidates(model: Spec, graphs: bool = False) -> list[Record]:
     records = read_records(model["records"], graphs)
     if model["grid"]:
         records = _in_order(records, model["grid"], "point")
-    if model.get("tuned") and model["method"] == NO_METHOD:
-        records = _in_order(records, model["tuned"], "tuned")
-    elif model.get("tuned"):
-        records = _best_of_each_candidate(records, model["tuned"])
+    if model.get("tuned"):
+        records = _by_candidate(records, model["tuned"])
     return [r for r in records if model["last_round"] is None or r.round <= model["last_round"]]
 
 
@@ -53,15 +51,16 @@ def _in_order(records: list[Record], values: dict[str, list[Any]], field: str) -
     return sorted(records, key=place)
 
 
-def _best_of_each_candidate(records: list[Record], tuned: dict[str, list[Any]]) -> list[Record]:
+def _by_candidate(records: list[Record], tuned: dict[str, list[Any]]) -> list[Record]:
     """Join the jobs that shared a classifier's grid. Making the candidate counts once."""
     groups: dict[tuple[str, int], list[Record]] = {}
     for record in records:
         groups.setdefault((grid.point_name(record.point), record.round), []).append(record)
-    return [
-        replace(
-            ranked(_in_order(group, tuned, "tuned"))[0],
-            seconds=sum(r.seconds for r in group) - sum(r.remaking_seconds for r in group[1:]),
-        )
-        for group in groups.values()
-    ]
+    joined = []
+    for group in groups.values():
+        making = max(record.remaking_seconds for record in group)
+        for record in _in_order(group, tuned, "tuned"):
+            seconds = record.seconds - record.remaking_seconds + making
+            joined.append(replace(record, seconds=seconds))
+            making = 0
+    return joined

@@ -9,6 +9,15 @@ KINDS = ("tables", "figures")
 PLAIN_WORDS = {"datasets": "data sets", "points": "grid points"}
 
 
+def _needs(exhibit: Entry) -> Entry:
+    """An exhibit of one method needs the model that its settings name, in place of that method."""
+    needs, settings = exhibit.get("needs", {}), exhibit.get("settings", {})
+    for key in ("classifier", "method"):
+        if "method" in needs and key in settings:
+            return {k: v for k, v in needs.items() if k != "method"} | {key: settings[key]}
+    return needs
+
+
 class Exhibits:
     def __init__(self, study: Study) -> None:
         self.study = study
@@ -43,7 +52,7 @@ class Exhibits:
         return [name for name in catalog if catalog[name].get("needs", {}).get(need)]
 
     def _lack(self, exhibit: Entry) -> str | None:
-        study, needs = self.study, exhibit.get("needs", {})
+        study, needs = self.study, _needs(exhibit)
         if needs.get("loop", False) != bool(study.loop):
             return "a study without a loop" if study.loop else "a loop"
         # A method's rounds are recorded under the classifier that screens them, and no other.

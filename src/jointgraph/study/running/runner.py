@@ -5,7 +5,6 @@ import errno
 import inspect
 import json
 import logging
-import resource
 import sys
 from collections.abc import Callable
 from importlib import import_module
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError, NotConvergedError
-from jointgraph.study.entries import working_seconds
+from jointgraph.study.entries import peak_mb, working_seconds
 
 logger = logging.getLogger("jointgraph")
 
@@ -38,9 +37,7 @@ def run(script: str, *words: str) -> int:
         logger.error("%s", message, exc_info=not foreseen)
         print(f"Error: {message}", file=sys.stderr)
         return 1
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    mib = peak >> (20 if sys.platform == "darwin" else 10)
-    logger.info("Worked for %.3f s of CPU time, in %d MiB.", working_seconds() - started, mib)
+    logger.info("Worked for %.3f s of CPU time, in %d MiB.", working_seconds() - started, peak_mb())
     return 0
 
 
