@@ -8,7 +8,7 @@ datasets: [prognn-cora, prognn-citeseer, polblogs, chameleon]
 seeds: [0, 1, 2]
 perturbations: &attacked
   metattack: [0.05, 0.15, 0.25]
-methods: [auto-given, refined, unrefined, filtered, no-graph]
+methods: [auto-given, refined, unrefined, filtered, no-graph, auto]
 classifiers: [own]
 tables: [published-attacks, added-edges, by-level]
 figures: [level-curves]
@@ -16,7 +16,7 @@ figures: [level-curves]
 # Cora's edges mostly join nodes of one class, and Chameleon's do not.
 catalog:
   datasets:
-    polblogs: { without: [filtered, no-graph] } # it has no features
+    polblogs: { without: [filtered, no-graph, auto] } # it has no features
     chameleon:
       perturbations: &drawn
         add-edges: [0.25, 0.5, 1]
