@@ -109,13 +109,17 @@ def test_labels_follow_the_estimators_rules(y, unlabeled):
     )
 
 
-@pytest.mark.parametrize(
-    ("y", "classes", "warning"),
-    [([-1, -1, 1, 1], 2, "two classes"), (np.array([0, -1, -1, 1]).astype(np.uint8), 3, "255")],
-)
-def test_a_doubtful_marker_is_a_class_with_a_warning(y, classes, warning):
-    with pytest.warns(UserWarning, match=warning):
-        assert spread_labels(path(4), y).shape == (4, classes)
+def test_minus_one_beside_plus_one_is_a_class_with_a_warning():
+    with pytest.warns(UserWarning, match="two classes"):
+        assert spread_labels(path(4), [-1, -1, 1, 1]).shape == (4, 2)
+
+
+def test_a_marker_that_wrapped_round_is_refused_until_it_is_settled():
+    y = np.array([0, -1, -1, 1]).astype(np.uint8)
+    with pytest.raises(InputError, match="unlabeled=255"):
+        spread_labels(path(4), y)
+    assert spread_labels(path(4), y, unlabeled=255).shape == (4, 2)
+    assert spread_labels(path(4), y, unlabeled=None).shape == (4, 3)
 
 
 def test_tensors_are_accepted():

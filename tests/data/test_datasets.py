@@ -99,7 +99,6 @@ def test_own_features_graph_and_split(table, tmp_path):
         ("features", np.eye(3), "has 3"),
         ("features", np.full((4, 2), np.nan), "row 1, column 1"),
         ("features", np.array([{}] * 4), "pickled objects are not read"),
-        ("graph", np.triu(np.ones((4, 4))), "not symmetric"),
         ("graph", np.eye(3), "4 rows"),
     ],
 )
@@ -107,6 +106,12 @@ def test_a_bad_array_file_is_named(table, tmp_path, role, array, message):
     np.save(tmp_path / "bad.npy", array)
     with pytest.raises(InputError, match=f"bad.npy.*{message}"):
         own.table(table, "kind", **{role: tmp_path / "bad.npy"})
+
+
+def test_a_graph_whose_edges_go_one_way_is_read_as_undirected(table, tmp_path):
+    np.save(tmp_path / "graph.npy", np.triu(np.ones((4, 4))))
+    graph = own.table(table, "kind", graph=tmp_path / "graph.npy").graph
+    np.testing.assert_array_equal(graph.toarray(), 1 - np.eye(4))
 
 
 def test_per_class_can_deal_half_of_the_other_points_to_validation():

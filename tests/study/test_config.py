@@ -92,10 +92,12 @@ def test_snakemake_gets_a_config_in_utf8_however_it_was_saved(tmp_path, monkeypa
     assert ((tmp_path / copy).read_text(encoding="utf-8"), cores) == (text, "2")
 
 
-def test_without_snakemakes_internals_the_careful_way_is_taken(tmp_path):
+def test_without_snakemakes_internals_the_careful_way_is_taken(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     bare = object()
     internals.drop_rate_limiter(bare)
-    internals.clear_stale_lock(bare, tmp_path)
+    internals.clear_stale_locks(bare)
+    internals.hold_locks(bare)
     assert not any(tmp_path.iterdir())
     assert not internals.runs_jobs_in_this_python(bare)
     assert not internals.is_module(bare)

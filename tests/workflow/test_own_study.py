@@ -24,7 +24,7 @@ def test_own_features_graph_and_fixed_split(project):
             mine:
               function: jointgraph.data.own:table
               files: {file: my rows.csv, features: X.npy, graph: W.npz}
-              settings: {label: kind}
+              settings: {label: kind, unlabeled_marker: ""}
               features: [raw]
               unlabeled: []
               splits: [fixed]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from jointgraph.report.results import Results
+from jointgraph.report.results import MODEL, RIVAL, RUN, Results
 
 RELEASE = Path(__file__).with_name("release")
 """The first release's default config, a study, and the results that each release made of it."""
@@ -31,6 +31,8 @@ def test_a_released_project_opens_verifies_and_runs_on(project, version):
     assert (folder / "candidates.csv").exists()
     for name in TABLES:
         before, after = (pd.read_csv(place / f"{name}.csv") for place in (published, folder))
+        if name == "significance":  # the release tested fewer pairs
+            after = before[RUN + MODEL + RIVAL].merge(after)[after.columns]
         pd.testing.assert_frame_equal(after.iloc[:, : before.shape[1]], before, rtol=1e-4)
 
 
