@@ -86,9 +86,12 @@ def test_an_own_classifier_is_split_by_grid_point_and_named_in_the_report(projec
     project.configure("catalog: {classifiers: {mine: {grid: {a: [0.1, 0.5, 0.9]}}}}")
     assert project.pending_rules()["classify"] == 1
     project.run()
-    tried = pd.read_csv(project.results / "candidates.csv").set_index("classifier")
-    for column in ("val_error", "test_error", "selected"):  # one job has the whole grid of `ls`
-        assert sorted(tried[column]["mine"]) == sorted(tried[column]["ls"])
+    tried = pd.read_csv(project.results / "candidates.csv")
+    mine, ls = (tried[tried.classifier == name] for name in ("mine", "ls"))
+    assert (len(mine), len(ls)) == (6, 2)  # `ls` screens, and shows only its best for each graph
+    best = mine.groupby(mine.params.str.extract(r'"k": (\d+)')[0]).val_error.min()
+    assert sorted(best) == sorted(ls.val_error)
+    assert mine.test_error[mine.selected].item() == ls.test_error[ls.selected].item()
     page = (project.results / "report/index.html").read_text()
     checksum = hashlib.sha256(module.read_bytes()).hexdigest()
     assert all(text in page for text in ("Five &lt;b&gt;shots", "knn, My own", checksum))
