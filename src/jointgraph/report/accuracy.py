@@ -54,6 +54,6 @@ def _cells(row: pd.DataFrame, widths: pd.Series) -> list[Cell]:
             return Cell("–")
         mean, sd = f"{row.accuracy[model]:.1f}", row.sd[model]
         text = mean if pd.isna(sd) else f"{mean} ± {sd:{DIGIT_SPACE}>{widths[model]}.1f}"
-        return Cell(text, mean == best, *(bool(row[mark][model]) for mark in MARKS))
+        return Cell(text, mean == best, bool(row.dagger[model]), bool(row.double_dagger[model]))
 
     return [cell(model) for model in widths.index]
