@@ -102,6 +102,13 @@ def test_sensitivity_chooses_the_rest_on_validation(tried):
     assert list(averaged.lines[0].get_ydata()) == pytest.approx([0.15, 0.25])
 
 
+def test_sensitivity_takes_the_screening_classifier_though_another_has_more_rows(tried):
+    other = tried.candidates.assign(classifier="mine")
+    candidates = pd.concat([other, other, tried.candidates], ignore_index=True)
+    figure = sensitivity(replace(tried, candidates=candidates, rounds=tried.candidates))
+    assert figure.get_suptitle() == "joint, LS"
+
+
 def test_a_run_time_is_the_sum_over_candidates_and_the_mean_over_seeds(tried):
     assert [cell.text for cell in run_times(tried).rows[0]] == ["joint", "6.00"]
 

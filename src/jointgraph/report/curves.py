@@ -11,6 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from jointgraph.errors import InputError
 from jointgraph.report.gains import subject_row
 from jointgraph.report.results import (
+    MODEL,
     RUN,
     Results,
     classifier_name,
@@ -110,9 +111,10 @@ def sensitivity(results: Results, method: str = "", classifier: str = "") -> Fig
     """
     tried = results.real_candidates()
     tried = tried.assign(model=distinct_model_names(tried))
-    if not classifier:  # the one that screens the candidates saw them all
+    if not classifier:  # the one that screens the candidates saw them all, and has the rounds
         method = method or "joint"
-        classifier = next(iter(tried.classifier[tried.method == method].mode()), "")
+        traced = results.rounds.reindex(columns=MODEL)
+        classifier = next(iter(traced.classifier[traced.method == method]), "")
     subject = subject_row(tried, results.baselines, method, classifier).model.item()
     tried = tried[tried.model == subject].reset_index(drop=True)
     points = pd.DataFrame(map(json.loads, tried.params))
