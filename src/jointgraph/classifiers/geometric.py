@@ -131,9 +131,7 @@ def _graph_arguments(
     elif "edge_index" in named and len(weights) >= n * (n - 1):
         raise InputError(f"{model} reads no weights, so a complete graph tells it nothing.")
     if model in READ_ADJACENCY:
-        with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
-            values = given.pop("edge_weight", torch.ones_like(weights))
-            edges = to_torch_csr_tensor(edges, values, n)
+        edges = as_adjacency(edges, given.pop("edge_weight", torch.ones_like(weights)), n)
     if "batch" in named and named["batch"].default is not None:
         given["batch"] = torch.zeros(n, dtype=torch.long, device=device)
     return given | ({"edge_index": edges} if "edge_index" in named else {})
@@ -144,6 +142,11 @@ def edges_of(graph: Graph, device: torch.device) -> tuple[Tensor, Tensor]:
     edges = sparse.coo_array(graph)
     weights = torch.tensor(edges.data / edges.data.max(initial=1e-300), device=device).float()
     return torch.tensor(np.array(edges.coords), device=device).long(), weights
+
+
+def as_adjacency(ends: Tensor, weights: Tensor, n: int) -> Tensor:
+    with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
+        return to_torch_csr_tensor(ends, weights, n)
 
 
 class _Composed(nn.Module):

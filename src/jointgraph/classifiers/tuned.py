@@ -1,6 +1,5 @@
 """The networks of Luo, Shi and Wu (2024): plain layers with depth, normalisation and residuals."""
 
-import warnings
 from typing import Any, Literal
 
 import torch
@@ -8,7 +7,7 @@ from torch import Tensor, nn
 
 from jointgraph.arrays import Graph, Labels, Matrix
 from jointgraph.checks import check_count
-from jointgraph.classifiers.geometric import edges_of, gcn_norm, geometric, to_torch_csr_tensor
+from jointgraph.classifiers.geometric import as_adjacency, edges_of, gcn_norm, geometric
 from jointgraph.classifiers.networks import Training
 
 Kind = Literal["GCN", "GraphSAGE", "GAT"]
@@ -55,9 +54,8 @@ def _edges_with_loops(graph: Graph, model: Kind, device: torch.device) -> Tensor
     ends, weights = gcn_norm(*edges_of(graph, device), graph.shape[0])
     if model == "GAT":
         return ends
-    with warnings.catch_warnings(action="ignore"):  # "CSR support is in beta"
-        weights = weights if model == "GCN" else torch.ones_like(weights)
-        return to_torch_csr_tensor(ends, weights, graph.shape[0])
+    weights = weights if model == "GCN" else torch.ones_like(weights)
+    return as_adjacency(ends, weights, graph.shape[0])
 
 
 class _Layer(nn.Module):

@@ -53,9 +53,8 @@ def cached_embeddings(
             computed, f"Encoding {what}", len(new), disable=is_quiet or None
         ):
             known[key] = embedding.astype("<f4").tobytes()
-            unsaved += [(key, _sealed(key, known[key]))] * bool(
-                len(embedding)
-            )  # a failure may pass
+            if len(embedding):  # a failure may pass
+                unsaved.append((key, _sealed(key, known[key])))
             if len(unsaved) == BATCH:
                 _store(unsaved)
                 unsaved.clear()

@@ -35,8 +35,7 @@ def image_embeddings(
         for place in filter(None, places):
             check_pixels(pictures[place - 1])
         for place in places:
-            test = Image.radial_gradient("L")
-            image = open_image(pictures[place - 1], white) if place else test
+            image = open_image(pictures[place - 1], white) if place else Image.radial_gradient("L")
             with loading(model):
                 yield np.empty(0) if image is None else _encoder(folder, state, bool(white))(image)
 

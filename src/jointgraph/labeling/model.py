@@ -203,11 +203,8 @@ class Model:
 
     def _linked(self, table: Table, options: Options) -> Graph | None:
         if (links := options.links) is not None and self.ids is not None:
-            column, how = (
-                str(options.id or self.id_column),
-                (options.encoding, options.link_columns),
-            )
-            return read_new_links(links, table, column, self.ids, *how)
+            column, ends = str(options.id or self.id_column), options.link_columns
+            return read_new_links(links, table, column, self.ids, options.encoding, ends)
         if links is not None:
             raise InputError(
                 "The model did not learn from links, so leave --links out. To use them, run "

@@ -23,6 +23,7 @@ def comparisons(models: list[Row], test: Labels) -> Iterator[Row]:
     right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
     points = np.flatnonzero(test != UNLABELED).astype("<i8")
     tested = {"test_points": len(points), "test_set": hashlib.sha256(points.data).hexdigest()[:8]}
+    best = {name: _best_baseline(models, name) for name in {m["classifier"] for m in models}}
     for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
         wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
         yield {
@@ -30,7 +31,7 @@ def comparisons(models: list[Row], test: Labels) -> Iterator[Row]:
             "classifier": model["classifier"],
             "rival_method": rival["method"],
             "rival_classifier": rival["classifier"],
-            "best_baseline": rival is _best_baseline(models, model["classifier"]),
+            "best_baseline": rival is best[model["classifier"]],
             "wins": wins,
             "losses": losses,
             "p_value": mcnemar(wins, losses),
