@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from sklearn.metrics import roc_auc_score
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout
 
@@ -81,13 +82,16 @@ class Training:
         return with_values(self.x, dropout(self.x.values(), self.input_dropout))
 
     def _judged(self, logits: Tensor) -> tuple[float, float]:
-        """Return the error and the loss. Two classes go by the loss, which follows the ROC AUC."""
+        """Return the error and the loss. Of two classes, the error is 1 less the ROC AUC."""
         rows = self.validation != UNLABELED
         if not rows.any():
             return 0, 0
         logits, truth = logits[rows], self.validation[rows]
         error = (logits.argmax(dim=1) != truth).float().mean().item()
-        return error * (self.n_classes > 2), cross_entropy(logits, truth).item()
+        if self.n_classes == len(truth.unique()) == 2:
+            lead = logits.diff().nan_to_num()
+            error = 1 - roc_auc_score(truth.cpu(), lead.cpu())
+        return error, cross_entropy(logits, truth).item()
 
     def perceptron(self, width: int, dropout: float) -> nn.Module:
         hidden = nn.Linear(self.x.shape[1], width), nn.ReLU(), nn.Dropout(dropout)
