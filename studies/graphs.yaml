@@ -2,13 +2,12 @@
 study: graphs
 protocol: >-
   Twelve data sets come with their own graphs and official splits. Nothing is tuned, and validation
-  labels only weigh the experts. auto-given, refined and unrefined see the graph. auto and no-graph
-  do not.
+  labels only weigh the experts. auto and no-graph do not see the graph, and the others do.
 datasets:
   [cora, citeseer, pubmed, photo, texas, cornell, wisconsin, actor, chameleon, squirrel,
    minesweeper, tolokers]
 seeds: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] # the seed picks one of the ten splits
-methods: [auto-given, refined, unrefined, no-graph, auto]
+methods: [auto-given, no-network, refined, unrefined, no-graph, auto]
 classifiers: [own]
 tables: [published-graphs, no-validation, experts, run-times]
 figures: []

@@ -1,9 +1,10 @@
 # The methods that use a data set's graph, the perturbations, and the exhibits of both.
 catalog:
   methods:
-    auto-given: # JointGraphClassifier() with its defaults, fitted with the graph
+    auto-given: &auto_given # JointGraphClassifier() with its defaults, fitted with the graph
       function: jointgraph.methods.auto:auto_given
       <<: &own { screen: own, classifiers: [own] }
+    no-network: { <<: *auto_given, settings: { without: network on the labels } }
     refined: &refined
       function: jointgraph.methods.given.refined:refined
       <<: *own

@@ -15,6 +15,7 @@ from jointgraph.methods.candidate import Expert
 from jointgraph.methods.end_to_end import end_to_end
 from jointgraph.methods.given import as_given
 from jointgraph.methods.given.context import context_trees
+from jointgraph.methods.given.network import network
 from jointgraph.methods.given.refined import refined
 from jointgraph.methods.joint import joint
 from jointgraph.methods.joint_feedback import joint_feedback
@@ -41,6 +42,9 @@ INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_
 LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
 TREES = Expert("trees", trees, trust=0.1, suits=is_table)
 REFINED = Expert("smoothed over the refined links", refined)
+CONTEXT_TREES = Expert("trees on the neighbours", context_trees, trust=0.2)
+NETWORK = Expert("network on the labels", network, trust=0.2)
+"""It costs more than all the others, and is asked only where their weights say that it can pay."""
 
 FEATURES_ALONE = "features alone"
 """Beside a given graph, the experts that ignore it vote as one, under this name."""
@@ -50,7 +54,8 @@ ON_GIVEN_GRAPH = [
     REFINED,
     Expert("smoothed over the links", refined, dict(believe=False, add=False)),
     Expert("labels spread over the links", as_given, trust=0.3, trade_off=0.9),
-    Expert("trees on the neighbours", context_trees, trust=0.2),
+    CONTEXT_TREES,
+    NETWORK,
 ]
 """These join a committee that has no expert of its own for a given graph."""
 

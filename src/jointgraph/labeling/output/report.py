@@ -42,6 +42,7 @@ IN_PLAIN_WORDS = {
     "smoothed over the links": "Each row blended with all its links",
     "labels spread over the links": "Labels passed along the links",
     "trees on the neighbours": "Decision trees on a row and its linked rows",
+    "network on the labels": "A small neural network on the labels around a row",
     BY_NAMES: "Likeness to the classes' names",
     BY_LABELS: "The labels, without the names",
 }

@@ -2,8 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -56,6 +56,14 @@ class Votes:
     @property
     def n_labels(self) -> int:
         return self.folds.n_distinct + len(self.validated)
+
+    def joined(self, answers: list[Answer], evidence: Matrix, held_out: Matrix) -> Self:
+        return replace(
+            self,
+            answers=self.answers + answers,
+            evidence=np.concatenate([self.evidence, evidence]),
+            held_out=np.concatenate([self.held_out, held_out]),
+        )
 
     def leader(self, weights: Vector) -> Answer:
         """Return the expert whose Θ and W are the fit's: the heaviest one, if it has a graph.

@@ -33,7 +33,16 @@ from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS, Sample, labeled_sample
 from jointgraph.methods.committee.weighing import weigh_votes
-from jointgraph.methods.experts import EXPERTS, FEATURES_ALONE, LINEAR, ON_GIVEN_GRAPH, STAND_INS
+from jointgraph.methods.experts import (
+    CONTEXT_TREES,
+    EXPERTS,
+    FEATURES_ALONE,
+    LINEAR,
+    NETWORK,
+    ON_GIVEN_GRAPH,
+    STAND_INS,
+)
+from jointgraph.methods.given.network import can_pay
 from jointgraph.methods.given.nodes import Nodes, varies
 from jointgraph.methods.inputs import DEGREE, Inputs
 
@@ -72,11 +81,17 @@ def fit_with_graph(
     del inputs  # as below: a million nodes' arrays must not all be held at once
     nodes = Nodes.of(sample.inputs.X, sample.inputs.graph, sample.inputs.memo)
     on_graph = [expert for expert in experts if takes(expert.method, "graph")] or ON_GIVEN_GRAPH
-    votes = ask(on_graph, sample, classifier, _folds(sample, nodes))
+    quick = [expert for expert in on_graph if expert is not NETWORK]
+    votes = ask(quick, sample, classifier, _folds(sample, nodes))
     # Rows that are nearly all copies cannot be held out by their features, nor can their vote be.
     if features and (features.held_out or votes.folds.n_informative < MIN_LABELS):
         votes = _with_features(votes, by_features, nodes.A)
     weighing = weigh_votes(votes)
+    trees_share = votes.shares(weighing.weights).get(CONTEXT_TREES.name, 0)
+    if NETWORK in on_graph and votes.folds.count and can_pay(nodes.A, y, trees_share):
+        more = ask([NETWORK], sample, classifier, votes.folds)
+        votes = votes.joined(more.answers, more.evidence, more.held_out)
+        weighing = weigh_votes(votes)
     logits = weighing.logits(votes.evidence, votes.n_labels)
     if votes.folds.count:
         logits[votes.folds.points] = weighing.logits(votes.held_out, votes.n_labels)
@@ -174,11 +189,9 @@ def _with_features(votes: Votes, probabilities: Matrix, A: Graph) -> Votes:
         a._replace(expert=replace(a.expert, trust=factor * a.expert.trust)) for a in votes.answers
     ]
     alone = Expert(FEATURES_ALONE, fit_committee, trust=FEATURES_TRUST)
-    return replace(
-        votes,
-        answers=[*answers, Answer(alone, Candidate(None), {"rounds": 1})],
-        evidence=np.concatenate([votes.evidence, evidence]),
-        held_out=np.concatenate([votes.held_out, evidence[:, votes.folds.points]]),
+    answer = Answer(alone, Candidate(None), {"rounds": 1})
+    return replace(votes, answers=answers).joined(
+        [answer], evidence, evidence[:, votes.folds.points]
     )
 
 
