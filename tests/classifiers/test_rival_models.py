@@ -8,6 +8,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.datasets import make_classification
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.metrics import roc_auc_score
 from sklearn.svm import SVC
 
 from jointgraph.classifiers.forest import Forest
@@ -96,6 +97,22 @@ def test_validation_labels_choose_the_epoch_and_teach_nothing(nodes):
         chosen = mlp(X, y, labels, 0, epochs=12, input_scaling="none")
         hits = [np.sum(scores.argmax(axis=1) == labels) for scores in epochs]
         assert hits[[np.array_equal(chosen, scores) for scores in epochs].index(True)] == max(hits)
+
+
+@pytest.mark.parametrize("measure", ["accuracy", "roc_auc"])
+def test_with_two_classes_the_epoch_is_best_by_the_measure(nodes, measure):
+    _, X, y, validation, _ = nodes
+    y, validation = (np.minimum(labels, 1) for labels in (y, validation))
+    rows, settings = validation >= 0, {"input_scaling": "none", "measure": measure}
+
+    def scored(P):
+        truth = validation[rows]
+        return np.mean(P[rows].argmax(axis=1) == truth), roc_auc_score(truth, P[rows, 1])
+
+    epochs = [scored(mlp(X, y, np.full(150, -1), 0, epochs=n, **settings)) for n in range(1, 21)]
+    chosen, place = scored(mlp(X, y, validation, 0, epochs=20, **settings)), measure == "roc_auc"
+    assert chosen[place] == max(each[place] for each in epochs)
+    assert chosen[not place] < max(each[not place] for each in epochs)
 
 
 @pytest.mark.parametrize(

@@ -59,3 +59,8 @@ def test_a_loader_may_return_sparse_features_and_edges_that_go_one_way(graph):
 def test_refusals(change, message):
     with pytest.raises(InputError, match=message):
         as_dataset(SimpleNamespace(**ARRAYS | change))
+
+
+def test_large_class_numbers_keep_their_names(tmp_path):
+    found = stored(tmp_path, ARRAYS | {"y": 1e6 + np.arange(6) % 2})
+    assert found.classes == ["1000000", "1000001"]

@@ -137,3 +137,9 @@ def test_roc_auc_equals_scikit_learns(pairs):
         assert ours == pytest.approx(roc_auc_score(y[y >= 0], fifths[y >= 0]))
     else:
         assert ours is None
+
+
+def test_a_network_is_told_its_data_sets_measure(study):
+    plan = study("{datasets: [cora, minesweeper], methods: [given], classifiers: [gcn-tuned]}")
+    told = [plan.classifiers[name, "gcn-tuned"]["settings"]["measure"] for name in plan.datasets]
+    assert told == ["accuracy", "roc_auc"]

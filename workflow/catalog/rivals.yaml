@@ -27,7 +27,7 @@ catalog:
       baseline: true
       screen: own
       classifiers: [own]
-      settings: { input_scaling: none, weight_decay: 5e-3, device: $device }
+      settings: { input_scaling: none, weight_decay: 5e-3, measure: $measure, device: $device }
       grid: { k: [5, 20] }
 
   classifiers:
@@ -57,7 +57,7 @@ catalog:
     mlp:
       function: jointgraph.classifiers.networks:mlp
       label: MLP
-      settings: &device { device: $device }
+      settings: &training { measure: $measure, device: $device }
       grid: &scalings { input_scaling: [row-normalised, none] }
 
     # These need the extra `rivals`. An entry like the first three can name any model of
@@ -65,23 +65,23 @@ catalog:
     pyg-gcn:
       function: &network jointgraph.classifiers.geometric:network
       label: GCN (PyG)
-      settings: { <<: *device, model: GCN, options: { cached: true } }
+      settings: { <<: *training, model: GCN, options: { cached: true } }
       grid: &network_grid { <<: *scalings, skip: [false, true] }
     sage:
       function: *network
       label: GraphSAGE
-      settings: { <<: *device, model: GraphSAGE }
+      settings: { <<: *training, model: GraphSAGE }
       grid: *network_grid
     gat:
       function: *network
       label: GAT
-      settings: { <<: *device, model: GAT, options: { heads: 8 } }
+      settings: { <<: *training, model: GAT, options: { heads: 8 } }
       grid: *network_grid
     # A data set for which their authors give settings has those in place of this search.
     gcn-tuned: &tuned
       function: jointgraph.classifiers.tuned:tuned_network
       label: GCN (tuned)
-      settings: { <<: *device, model: GCN }
+      settings: { <<: *training, model: GCN }
       trials: 10
       grid:
         width: [64, 256, 512]
@@ -91,17 +91,17 @@ catalog:
         residual: [false, true]
         linear_first: [false, true]
         learning_rate: [0.001, 0.005, 0.01]
-    sage-tuned: { <<: *tuned, label: GraphSAGE (tuned), settings: { <<: *device, model: GraphSAGE } }
-    gat-tuned: { <<: *tuned, label: GAT (tuned), settings: { <<: *device, model: GAT } }
+    sage-tuned: { <<: *tuned, label: GraphSAGE (tuned), settings: { <<: *training, model: GraphSAGE } }
+    gat-tuned: { <<: *tuned, label: GAT (tuned), settings: { <<: *training, model: GAT } }
     appnp:
       function: jointgraph.classifiers.geometric:appnp
       label: APPNP
-      settings: *device
+      settings: *training
       grid: { <<: *scalings, alpha: [0.1, 0.5] }
     correct-and-smooth:
       function: jointgraph.classifiers.geometric:correct_and_smooth
       label: C&S
-      settings: *device
+      settings: *training
       grid: { <<: *scalings, smoothing: [0.3, 0.8] }
 
   tables:

@@ -1,6 +1,6 @@
 """How the rival networks are trained, and the one that reads no graph."""
 
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -37,6 +37,7 @@ class Training:
         weight_decay: float = 5e-4,
         epochs: int = 300,
         patience: int = 50,
+        measure: Literal["accuracy", "roc_auc"] = "accuracy",
         device: str = "cpu",
     ) -> None:
         check_count("epochs", epochs, least=1)
@@ -48,6 +49,7 @@ class Training:
             torch.tensor(labels, device=self.device).long() for labels in (y, validation)
         )
         self.n_classes = int(y.max()) + 1
+        self.measure = measure
         self.adam = {"lr": learning_rate, "weight_decay": weight_decay}
         self.input_dropout, self.epochs, self.patience = input_dropout, epochs, patience
 
@@ -82,13 +84,13 @@ class Training:
         return with_values(self.x, dropout(self.x.values(), self.input_dropout))
 
     def _judged(self, logits: Tensor) -> tuple[float, float]:
-        """Return the error and the loss. Of two classes, the error is 1 less the ROC AUC."""
+        """Return the error and the loss. The error is 1 less the `measure`."""
         rows = self.validation != UNLABELED
         if not rows.any():
             return 0, 0
         logits, truth = logits[rows], self.validation[rows]
         error = (logits.argmax(dim=1) != truth).float().mean().item()
-        if self.n_classes == len(truth.unique()) == 2:
+        if self.measure == "roc_auc" and len(truth.unique()) == 2:
             lead = logits.diff().nan_to_num()
             error = 1 - roc_auc_score(truth.cpu(), lead.cpu())
         return error, cross_entropy(logits, truth).item()

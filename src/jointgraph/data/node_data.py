@@ -74,7 +74,7 @@ def _of_arrays(arrays: Mapping[str, Any], source: str) -> Dataset:
     graph = given_edges(SimpleNamespace(edge_index=ends, edge_weight=found.get("edge_weight")), n)
     splits = {MASKS: _roles(found, n, source)} if "train_mask" in found else {}
     X = found.get("x", np.zeros((n, 0)))
-    return Dataset(labels, [f"{name:g}" for name in classes], X, graph, official_splits=splits)
+    return Dataset(labels, [str(int(name)) for name in classes], X, graph, official_splits=splits)
 
 
 def _roles(found: dict[str, Any], n: int, source: str) -> Indices:

@@ -73,7 +73,8 @@ def _refuse_a_choice(points: list[Point]) -> None:
             raise InputError(
                 f"This split has no validation labels, so nothing can choose between {key}={first} "
                 f"and {key}={others[0]}. Give every grid one value, as studies/few-labels.yaml "
-                "does, or use a split with validation labels."
+                "does, or use a split with validation labels. Label Spreading screens the graphs, "
+                "so catalog.classifiers.ls.grid counts too."
             )
 
 

@@ -90,6 +90,14 @@ class Catalog:
                 )
         return entry
 
+    def on_dataset(self, kind: str, name: str, dataset: Entry) -> Entry:
+        """Return a method or classifier with a data set's changes, and its `$measure`."""
+        entry = self.checked(kind, name, dataset[kind].get(name))
+        for key, value in entry.get("settings", {}).items():
+            if value == "$measure":
+                entry["settings"][key] = dataset.get("measure", "accuracy")
+        return entry
+
     def checked_loop(self, entry: Entry) -> Entry:
         settings = self._substituted(entry.get("settings", {}))
         entry = entry | {"settings": {k: number_or_text(v) for k, v in settings.items()}}

@@ -56,7 +56,7 @@ class Study:
         self.splits = {run.split: self._split(run.split) for run in self.runs if run.split}
         self.models = [] if self.loop else self._models()
         self.methods = {
-            (dataset, source): self.catalog.checked("methods", source, entry["methods"].get(source))
+            (dataset, source): self.catalog.on_dataset("methods", source, entry)
             for dataset, entry in self.datasets.items()
             for source in {self.source(model.method) for model in self.models} - {NO_METHOD}
         }
@@ -65,9 +65,7 @@ class Study:
                 raise InputError(f"catalog.datasets.{name}: `without` leaves it no model to run.")
         screens = {method["screen"] for method in self.methods.values()}
         self.classifiers = {
-            (dataset, name): self.catalog.checked(
-                "classifiers", name, entry["classifiers"].get(name)
-            )
+            (dataset, name): self.catalog.on_dataset("classifiers", name, entry)
             for dataset, entry in self.datasets.items()
             for name in screens | {model.classifier for model in self.models}
         }
