@@ -2,10 +2,11 @@
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
-from jointgraph import JointGraphClassifier
+from jointgraph import JointGraphClassifier, label_table
 from jointgraph.methods.auto import auto_given
 from jointgraph.methods.experts import NETWORK
 from jointgraph.methods.given.network import MAX_NODES, can_pay
@@ -36,6 +37,20 @@ def test_it_finds_the_mines_that_the_trees_miss(mines, model, error):
 def test_the_held_out_labels_do_not_flatter_it(mines, model, error):
     _, y, truth, _ = mines
     assert 1 - model.held_out_.accuracy > error(model, y, truth)
+
+
+def test_new_rows_are_promised_only_what_the_imitation_keeps(mines):
+    """The fit is about ten points better than `predict`, which cannot follow the network."""
+    X, y, truth, A = mines
+    new, (i, j) = np.random.default_rng(101).random(len(y)) < 0.12, A.nonzero()
+    rows = pd.DataFrame({"id": np.arange(len(y)), "count": X[:, 0]})
+    links = pd.DataFrame({"source": i, "target": j})
+    table = rows.assign(label=np.array(["safe", "mine", None])[y])[~new]
+    model = label_table(table, label="label", id="id", links=links[~new[i] & ~new[j]]).model
+    found = model.predict(rows[new], links=links[new[i] & ~new[j]], accept=0.95)
+    right = (found.predicted_label == "mine") == truth[new]
+    assert right[found.prediction_accepted].mean() > 0.94
+    assert found.attrs["accuracy"] == pytest.approx(right.mean(), abs=0.04)
 
 
 def test_one_thread_and_another_order_give_the_same(mines, model):

@@ -18,7 +18,6 @@ from jointgraph.labeling.estimates import advice
 from jointgraph.labeling.estimates.fairness import FairnessCheck
 from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.leaks import warn_of_leaks
-from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
@@ -85,7 +84,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
     advice.warn(figures)
     ids = [*request.links.ids] if request.links and done.estimator is not None else None
     profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
-    values, outlook = _class_values(request), Outlook.of(figures.audit) if figures.audit else None
+    values, outlook = _class_values(request), figures.outlook
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
     model = replace(model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook)
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})

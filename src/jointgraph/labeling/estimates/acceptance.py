@@ -1,6 +1,6 @@
 """Find the confidence above which the sample vouches for the predictions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.special import betaincinv
 
 from jointgraph.arrays import Vector
 from jointgraph.labeling.estimates.audit import Audit
+from jointgraph.methods.committee.shortfall import Shortfall
 from jointgraph.stored_keys import stored_as
 
 RISK = 0.1
@@ -52,6 +53,10 @@ class ConfidenceCuts:
             shown = (lower_bound(n * right, n) * pool + known) / size
         start = lower_bound(n * above(rows * confidence) / size, n).argmax()
         return cls(cuts[start::-1], np.minimum.accumulate(shown[start::-1]))
+
+    def less(self, shortfall: Shortfall) -> Self:
+        lost = np.array([shortfall.accuracy(cut) for cut in self.cuts])
+        return replace(self, shown=np.minimum.accumulate(self.shown - lost))
 
     def cut(self, accuracy: float) -> float:
         """Return the lowest confidence whose rows are shown to be that accurate, or infinity."""

@@ -16,6 +16,7 @@ from jointgraph.labeling.estimates.sampling import Weights, weights_of
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.methods.committee.extending import with_copies
+from jointgraph.methods.committee.shortfall import Shortfall
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,8 @@ class Figures:
         """Of the unlabeled rows, or else of new ones."""
         if not (audit := self.audit):
             return None
-        if not (rows := int(self.is_open.sum())):
-            return (outlook := Outlook.of(audit)).accuracy(outlook.confidence, np.inf)
+        if not (rows := int(self.is_open.sum())) and (outlook := self.outlook):
+            return outlook.accuracy(outlook.confidence, np.inf)
         value, low, high = audit.right()
         if (groups := self.request.groups) is not None:
             # A group is held out whole, so its own labels may do better than the sample can show.
@@ -124,4 +125,16 @@ class Figures:
     def cuts_for_new_rows(self) -> ConfidenceCuts | None:
         if not self.audit or self.is_useless:
             return None
-        return ConfidenceCuts.of(self.audit, for_new_rows=True)
+        cuts = ConfidenceCuts.of(self.audit, for_new_rows=True)
+        return cuts.less(self._shortfall) if self._shortfall else cuts
+
+    @property
+    def outlook(self) -> Outlook | None:
+        if not self.audit:
+            return None
+        outlook = Outlook.of(self.audit)
+        return outlook.less(self._shortfall) if self._shortfall else outlook
+
+    @property
+    def _shortfall(self) -> Shortfall | None:
+        return self.done.held_out.shortfall if self.done.held_out else None

@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from jointgraph.labeling.estimates.audit import Audit, Estimate, jeffreys
+from jointgraph.methods.committee.shortfall import Shortfall
 from jointgraph.stored_keys import stored_as
 
 
@@ -30,6 +31,11 @@ class Outlook:
         value, low, high = (np.add(right, audit.held @ (audit.y == audit.predicted)) / n).tolist()
         high = max(high, right.high / max(unlabeled, 1))
         return cls(float(confidence), value, low, high, n * float(audit.worth.min()) / 2)
+
+    def less(self, shortfall: Shortfall) -> Self:
+        lost, confidence = shortfall.accuracy(), self.confidence - shortfall.mean_confidence
+        value, low, high = (max(each - lost, 0) for each in (self.value, self.low, self.high))
+        return type(self)(confidence, value, low, high, self.rows)
 
     def accuracy(self, confidence: float, rows: float) -> Estimate:
         """Of so many new rows. The interval holds whether or not their mean confidence is right."""

@@ -7,6 +7,7 @@ from scipy.special import softmax
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector
 from jointgraph.methods.committee.asking import Votes
+from jointgraph.methods.committee.shortfall import Shortfall
 from jointgraph.methods.committee.weighing import Weighing, weigh_votes
 
 MIN_LABELS = 10
@@ -33,6 +34,8 @@ class HeldOut:
     """How many groups the rows are in, if groups were given."""
     class_weights: Vector | float = 1
     """What the probabilities are multiplied by to choose a class, if they do not hold it."""
+    shortfall: Shortfall | None = None
+    """Of `predict`, after a fit with a given graph."""
 
     @property
     def predicted(self) -> Labels:

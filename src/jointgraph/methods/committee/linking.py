@@ -113,9 +113,13 @@ def fit_with_graph(
 
     probabilities = softmax(logits, axis=1)
     known = np.where(y[:, None] == UNLABELED, probabilities, one_hot(y, len(class_weights)))
-    predictor = NodePredictor.imitating(
+    predictor, shortfall = NodePredictor.imitating(
         features.predictor if features else None, nodes, known, fair, by_features, logits
-    ).reordered(back)
+    )
+    predictor, held_out = (
+        predictor.reordered(back),
+        held_out and replace(held_out, shortfall=shortfall),
+    )
     scores = edge_scores(nodes.beliefs, known)
     del nodes, paths
     graph, scores = (each[back][:, back].sorted_indices() for each in (graph, scores))

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
+from scipy.special import softmax
 
 from jointgraph.arrays import Graph, Indices, Matrix
 from jointgraph.errors import InputError
@@ -12,6 +13,7 @@ from jointgraph.graphs.product import product
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.prediction import Predictor
+from jointgraph.methods.committee.shortfall import Shortfall
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.given.nodes import Nodes, averaging
 
@@ -64,17 +66,18 @@ class NodePredictor:
         rows: Indices,
         by_features: Matrix,
         logits: Matrix,
-    ) -> Self:
+    ) -> tuple[Self, Shortfall]:
         """Fit to some `rows`, whose own labels did not reach `by_features` or `logits`."""
         rows = rows[:: 1 + len(rows) // MAX_ROWS]
         P, traits = probabilities.astype(np.float32), nodes.traits
         neighborhoods = Neighborhoods(nodes.belief, P, traits, nodes.unit)
         embedding = nodes.belief.embedding[rows] if features else None
         own = _own(by_features[rows], embedding, len(rows))
-        around = neighborhoods(embedding, nodes.A[rows] * nodes.unit)
-        linked = LinearModel.imitating(np.hstack([own, around]), logits[rows])
+        both = np.hstack([own, neighborhoods(embedding, nodes.A[rows] * nodes.unit)])
+        linked = LinearModel.imitating(both, logits[rows])
         alone = LinearModel.imitating(own, logits[rows])
-        return cls(features, nodes.projection, neighborhoods, linked, alone)
+        shortfall = Shortfall.of(softmax(logits[rows], axis=1), linked(both))
+        return cls(features, nodes.projection, neighborhoods, linked, alone), shortfall
 
     def reordered(self, order: Indices) -> Self:
         """Return the same model, for links to the fitted nodes in this order."""
