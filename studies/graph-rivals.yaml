@@ -1,14 +1,13 @@
-# The default beside networks that run here, on the same splits. It needs the extra `rivals`.
+# The default beside networks of two layers, on the same splits. It needs the extra `rivals`.
+# The sets on which depth pays are left to graph-tuned.yaml.
 study: graph-rivals
 protocol: >-
   Every model sees the data set's own graph, apart from the MLP, and trains on the official training
   labels. The rivals choose their epoch and a point of a small grid on the validation labels.
-  auto-given has no setting to choose, and weighs its experts on those labels. The large sets run
-  three of their ten splits. prognn-cora and prognn-citeseer also run under Metattack, which was
+  auto-given has no setting to choose, and weighs its experts on those labels. Actor runs
+  three of its ten splits. prognn-cora and prognn-citeseer also run under Metattack, which was
   made against a GCN and not against our method.
-datasets:
-  [cora, citeseer, pubmed, photo, texas, cornell, wisconsin, actor, chameleon, squirrel,
-   minesweeper, tolokers, prognn-cora, prognn-citeseer]
+datasets: [cora, citeseer, pubmed, texas, cornell, wisconsin, actor, prognn-cora, prognn-citeseer]
 seeds: [0, 1, 2] # where a set has ten splits, the seed picks one
 methods: [given, jaccard, grcn, auto-given]
 classifiers: [pyg-gcn, sage, gat, appnp, correct-and-smooth, mlp]
@@ -58,37 +57,15 @@ catalog:
       classifiers: { pyg-gcn: &skipping { settings: { skip: true } }, sage: *skipping, gat: *skipping }
     cornell: *all_splits
     wisconsin: *all_splits
-    chameleon: *all_splits
 
-    actor: &large
+    actor:
       methods: { grcn: { settings: { k: 5 } } }
       classifiers:
         pyg-gcn: *skipping
         sage: *skipping
-        gat: &one_point { settings: { skip: true, input_scaling: none } }
+        gat: { settings: { skip: true, input_scaling: none } }
         appnp: &unscaled { settings: { input_scaling: none } }
         correct-and-smooth: *unscaled
-    squirrel: *large
-    photo:
-      <<: *large
-      seeds: [0]
-      classifiers: { pyg-gcn: *one_point, sage: *one_point, gat: *one_point, appnp: *unscaled, correct-and-smooth: *unscaled }
-
-    # A few columns and thousands of labels: nothing is dropped from the input, or decayed.
-    minesweeper: &narrow
-      methods: { grcn: { settings: { k: 5, input_dropout: 0, weight_decay: 0 } } }
-      classifiers:
-        pyg-gcn: &deep
-          settings: { input_scaling: none, input_dropout: 0, weight_decay: 0, dropout: 0.2, skip: true, depth: 3, width: 32 }
-        sage: *deep
-        gat: *deep
-        appnp: &free { settings: { input_scaling: none, input_dropout: 0, weight_decay: 0, dropout: 0.2 } }
-        correct-and-smooth: *free
-        mlp: *free
-        gcn: { settings: { input_scaling: standardised, dropout: 0, weight_decay: 0 } }
-    tolokers:
-      <<: *narrow
-      without: [gat, appnp] # they pass messages along a million edges, for many minutes a fit
 
   classifiers:
     gcn: { settings: { input_scaling: row-normalised, width: 64 } }
