@@ -22,7 +22,7 @@ catalog:
     photo: *once
     minesweeper: *once
 
-    # These are the choices of studies/defaults/tuned-search.yaml.
+    # These are the choices of studies/tuned-search.yaml.
     texas: &chosen
       classifiers:
         gcn-tuned:
