@@ -151,3 +151,17 @@ def test_threads_that_ask_a_memo_at_once_compute_once_and_get_their_own_keys_val
         assert calls == ["a"]
         answers = pool.map(lambda key: memo.latest("slot", key, lambda: compute(key)), range(8))
         assert list(answers) == list(range(8))
+
+
+@pytest.mark.parametrize(("are_clusters", "least_gain"), [(False, 0.02), (True, -0.01)])
+def test_the_plain_start_pays_where_classes_follow_no_cluster(are_clusters, least_gain):
+    rng, gains = np.random.default_rng(100), []
+    for _ in range(4):
+        cluster, side = rng.integers(20, size=600), rng.integers(2, size=600)
+        X = rng.normal(size=(600, 120)) + 0.6 * rng.normal(size=(20, 120))[cluster]
+        X[:, 0] += 2 * side
+        truth = cluster % 2 if are_clusters else side
+        y = np.where(np.arange(600) < 60, truth, -1)
+        fits = (auto(X, y, 100, without=name) for name in (None, "linear model of the input"))
+        gains.append(np.subtract(*(np.mean(f.scores.argmax(axis=1) == truth) for f in fits)))
+    assert np.mean(gains) > least_gain

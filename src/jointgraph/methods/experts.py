@@ -40,6 +40,8 @@ SELF_TRAINING = Expert("joint graph with self-training", joint_plus, _PLUS)
 JOINT = Expert("joint graph", joint, _JOINT, trade_off=0.9)
 INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_off=0.97)
 LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
+PLAIN = Expert("linear model of the input", plain_ridge, dict(_INPUT, penalty=2), trust=0)
+"""For classes that follow no cluster. It has no trust beside the others, but a start of its own."""
 TREES = Expert("trees", trees, trust=0.1, suits=is_table)
 REFINED = Expert("smoothed over the refined links", refined)
 CONTEXT_TREES = Expert("trees on the neighbours", context_trees, trust=0.2)
@@ -49,7 +51,10 @@ NETWORK = Expert("network on the labels", network, trust=0.2)
 FEATURES_ALONE = "features alone"
 """Beside a given graph, the experts that ignore it vote as one, under this name."""
 STAND_INS = {JOINT.name: LINEAR, TREES.name: replace(TREES, suits=is_narrow_table)}
-"""For two experts of "auto" beside a given graph. They would take most of the time, for no gain."""
+"""For two experts of "auto" beside a given graph. They would take most of the time, for no gain.
+
+`LINEAR` then stands in for `PLAIN` too.
+"""
 ON_GIVEN_GRAPH = [
     REFINED,
     Expert("smoothed over the links", refined, dict(believe=False, add=False)),
@@ -68,6 +73,7 @@ EXPERTS = {
         Expert("thin graph", thin_graph, _ANGLES, trust=2, trade_off=0.97),
         Expert("linear model of the main directions", plain_ridge, _MAIN, trust=0.7),
         Expert("linear model of all directions", plain_ridge, dict(_ALL, penalty=0.3), trust=0.02),
+        PLAIN,
         TREES,
     ],
     "joint": [

@@ -40,6 +40,7 @@ from jointgraph.methods.experts import (
     LINEAR,
     NETWORK,
     ON_GIVEN_GRAPH,
+    PLAIN,
     STAND_INS,
 )
 from jointgraph.methods.given.network import can_pay
@@ -140,7 +141,7 @@ def _features_alone(
         return None
     others = [expert for expert in experts if not takes(expert.method, "graph")] or [LINEAR]
     if others == EXPERTS["auto"]:
-        others = [STAND_INS.get(expert.name, expert) for expert in others]
+        others = [STAND_INS.get(expert.name, expert) for expert in others if expert is not PLAIN]
     ones = np.ones(inputs.y.max() + 1)
     fit = fit_committee(replace(inputs, graph=None), others, ones, rng, classifier, SAMPLE_SHARE)
     return replace(fit, graph=None, embedding=fit.embedding[:0].copy())  # large, and not needed

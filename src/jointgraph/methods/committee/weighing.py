@@ -4,16 +4,20 @@
 
 The weights and offsets minimise the log loss of held-out labels, plus their squared distance from
 where they start: the trust in each expert, and the classes' shares of the labels.
+
+That trust expects the classes to follow the rows' clusters. Opinions, for one, do not, so a second
+start trusts a plain linear model alone. The two results are averaged, each by how well it ends.
 """
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from jointgraph.arrays import Labels, Matrix, Vector
 from jointgraph.methods.committee.asking import Votes
+from jointgraph.methods.experts import PLAIN
 
 WEIGHT_PENALTY, OFFSET_PENALTY = 2.0, 0.5
 """What a squared step from the start costs in log loss, for a weight and an offset. Tuned."""
@@ -25,6 +29,10 @@ MARGIN_POWER = 8
 """Trust grows with an expert's mean margin to this power: a tenth less costs over half. Tuned."""
 SHRINKAGE_LABELS = 8
 """Weights fitted to l labels are overconfident, so the logits shrink by l / (l + this). Tuned."""
+PLAIN_TRUST, PLAIN_PENALTY, PLAIN_LOG_ODDS = 0.7, 20.0, 1.0
+"""The second start: its one weight, what a step from it costs, and its head start. Tuned."""
+PLAIN_LABELS = range(15, 1000)
+"""Fewer labels cannot tell the two starts apart, and more overrule either."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,14 @@ def weigh_votes(votes: Votes, without_fold: int | None = None) -> Weighing:
     y = np.r_[inputs.y[folds.points[used]], inputs.validation[validated]]
     trust = _margins(votes.evidence) ** MARGIN_POWER * [a.expert.trust for a in votes.answers]
     penalty = WEIGHT_PENALTY if inputs.graph is None else GRAPH_PENALTY
-    return weigh(evidence, y, votes.sample.prior, trust, penalty)
+    usual = weigh(evidence, y, votes.sample.prior, TOTAL_TRUST * trust / trust.sum(), penalty)
+    is_plain = np.array([answer.expert is PLAIN for answer in votes.answers])
+    if not (is_plain.any() and len(y) and votes.n_labels in PLAIN_LABELS):
+        return usual
+    plain = weigh(evidence, y, votes.sample.prior, PLAIN_TRUST * is_plain, PLAIN_PENALTY)
+    shares = softmax([-usual.loss, PLAIN_LOG_ODDS - plain.loss])
+    both = zip(astuple(usual), astuple(plain), strict=True)
+    return Weighing(*(shares @ np.array(pair) for pair in both))
 
 
 def weigh(
@@ -60,9 +75,9 @@ def weigh(
     trust: Vector,
     weight_penalty: float = WEIGHT_PENALTY,
 ) -> Weighing:
-    """`evidence` is experts × rows × classes, for rows with the labels y."""
+    """`evidence` is experts × rows × classes, for rows with the labels y. `trust` is the start."""
     m, rows = len(evidence), np.arange(len(y))
-    start = np.r_[TOTAL_TRUST * trust / trust.sum(), np.log(prior)]
+    start = np.r_[trust, np.log(prior)]
     penalty = np.repeat([weight_penalty, OFFSET_PENALTY], [m, len(prior)])
     flat = evidence.reshape(m, -1).astype(float)
 
