@@ -68,3 +68,36 @@ def shared_data():
     if not (folder / "train_5500.label").exists():
         pytest.skip(f"the paper's data is not in {folder}; set JOINTGRAPH_DATA_DIR")
     return folder
+
+
+CUES, FILLERS = ["good", "bad", "fine"], [f"word{number}" for number in range(40)]
+
+
+@pytest.fixture(scope="session")
+def text_model(tmp_path_factory):
+    """A tiny encoder with random weights, which knows the words of `opinions`."""
+    pytest.importorskip("sentence_transformers")
+    import transformers
+
+    folder = tmp_path_factory.mktemp("text-model")
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *CUES, *FILLERS]
+    transformers.set_seed(0)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=len(words),
+        **sizes,
+        intermediate_size=64,
+        max_position_embeddings=32,
+        initializer_range=0.2,
+    )
+    transformers.BertModel(config).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(words))
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def opinions():
+    """Texts of nine words, and the one among them that is each text's class."""
+    rng = np.random.default_rng(100)
+    cues = np.resize(CUES, 360).tolist()
+    return [" ".join(rng.permutation([cue, *rng.choice(FILLERS, 8)])) for cue in cues], cues

@@ -92,6 +92,7 @@ properties:
             checksum: &checksum
               { type: string, pattern: "^(sha256|md5):[0-9a-f]+$", description: "like sha256:0a1b..." }
             content_checksum: *checksum
+            remote_file: *name
             folder: &inner_path
               { type: string, pattern: '^\w[\w.-]*(/\w[\w.-]*)*$', description: "a relative path, like intents/HWU64" }
             checksums: { type: object, minProperties: 1, propertyNames: *inner_path, additionalProperties: *checksum }

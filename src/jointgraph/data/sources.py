@@ -36,8 +36,8 @@ def copy_source(
         return
 
     def member(name: str, checksum: str) -> Path:
-        source = Source(f"{entry['folder']}/{name}", f"{entry['url']}/{name}", checksum)
-        return fetch(source, data_dir, cache_dir)
+        url = f"{entry['url']}/{entry.get('remote_file', name)}"
+        return fetch(Source(f"{entry['folder']}/{name}", url, checksum), data_dir, cache_dir)
 
     if "checksums" not in entry:
         shutil.copyfile(member(entry["file"], entry["checksum"]), copy)

@@ -54,9 +54,14 @@ def sentence_embeddings(
     return features[[distinct[text] for text in texts]]
 
 
-@lru_cache(1)
+@lru_cache(2)  # a frozen one and a tuned one
 def _sentence_model(folder: Path, state: str, device: str | None) -> Any:
     """`state` makes a changed folder load anew."""
+    return open_sentence_model(folder, device)
+
+
+def open_sentence_model(folder: Path, device: str | None) -> Any:
+    """With no device, it takes a GPU if there is one."""
     from sentence_transformers import SentenceTransformer
 
     return SentenceTransformer(str(folder), device=device, model_kwargs={"use_safetensors": True})

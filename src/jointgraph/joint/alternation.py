@@ -1,5 +1,6 @@
 """Alternating minimisation of f(W, Θ), one round at a time."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -23,13 +24,35 @@ class Round:
     theta: Matrix
     embedding: Matrix = field(repr=False)
     graph: Graph = field(repr=False)
-    f1: float
-    f2: float
-    f3: float
+    f1: float = np.nan
+    f2: float = np.nan
+    f3: float = np.nan
+
+
+class Alternation(ABC):
+    @abstractmethod
+    def theta_step(self, theta: Matrix, graph: Graph | None = None) -> Matrix:
+        """Improve Θ for a fixed W. With no graph, W = 0 and neither α nor f2 matters."""
+
+    @abstractmethod
+    def graph_step(self, theta: Matrix, number: int) -> Round:
+        """Complete a round with the best W for this Θ."""
+
+    def first_round(self, start: Matrix) -> Round:
+        """Start from W = 0, so that the first representation depends on the labels alone."""
+        return self.graph_step(self.theta_step(start), number=1)
+
+    def alternate(self, current: Round, rounds: int = 10) -> Iterator[Round]:
+        """Yield `current`, then each later round as it is asked for, up to number `rounds`."""
+        check_count("rounds", rounds, least=1)
+        yield current
+        for number in range(current.number + 1, rounds + 1):
+            current = self.graph_step(self.theta_step(current.theta, current.graph), number)
+            yield current
 
 
 @dataclass(frozen=True)
-class JointProblem:
+class JointProblem(Alternation):
     """Minimise f1(Θ) + α [f2(W) + f3(W, Θ)], equation (2)."""
 
     representation: Representation
@@ -56,11 +79,9 @@ class JointProblem:
         )
 
     def theta_step(self, theta: Matrix, graph: Graph | None = None) -> Matrix:
-        """Improve Θ for a fixed W. With no graph, W = 0 and neither α nor f2 matters."""
         return descend(self.objective(graph if self.alpha else None), theta, self.steps)
 
     def graph_step(self, theta: Matrix, number: int) -> Round:
-        """Complete a round with the best W for this Θ."""
         embedding = self.representation.embed(theta, self.representation.features)
         graph, f2 = self.graph_term.minimise(embedding, self.scaling)
         objective = self.objective(None)
@@ -68,15 +89,3 @@ class JointProblem:
         # On the k columns of the embedding: XᵀLX would take all d.
         f3 = 2 * float(np.vdot(embedding, laplacian_product(graph, embedding))) / scale
         return Round(number, theta, embedding, graph, f1, f2, f3)
-
-    def first_round(self, start: Matrix) -> Round:
-        """Start from W = 0, so that the first representation depends on the labels alone."""
-        return self.graph_step(self.theta_step(start), number=1)
-
-    def alternate(self, current: Round, rounds: int = 10) -> Iterator[Round]:
-        """Yield `current`, then each later round as it is asked for, up to number `rounds`."""
-        check_count("rounds", rounds, least=1)
-        yield current
-        for number in range(current.number + 1, rounds + 1):
-            current = self.graph_step(self.theta_step(current.theta, current.graph), number)
-            yield current

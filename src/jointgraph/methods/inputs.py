@@ -60,6 +60,8 @@ class Inputs:
     """Labels that are held out even where most are not. No method is offered them."""
     reweigh: "Reweigh | None" = None
     """If labels have scaled X's columns: from X and fewer labels, the factors that undo that."""
+    texts: Any = None
+    """The n texts that X was made from, in a study of texts."""
     memo: Memo = field(init=False)
     """A cache for work that grid points or folds share. A copy of the inputs gets a new one."""
 
@@ -108,6 +110,12 @@ class Inputs:
             if name == "degree":
                 offered[name] = offered[name] or DEGREE
         return call_with(function, offered, settings)
+
+
+def given_texts(texts: Any) -> list[str]:
+    if texts is None:
+        raise InputError("This method trains an encoder, so it needs a data set of texts.")
+    return [*texts]
 
 
 def run_method(

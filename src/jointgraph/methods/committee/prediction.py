@@ -47,7 +47,8 @@ class Predictor:
 
     def probabilities(self, X: Any) -> Matrix:
         points = self.preparation(X)
-        return self.blend(self._interpolate(self.projection(points)), self.linear.logits(points))
+        spread = interpolated(self.embedding, self.spread, self.projection(points))
+        return self.blend(spread, self.linear.logits(points))
 
     def blend(self, spread: Matrix, trend_logits: Matrix) -> Matrix:
         blended = np.empty(spread.shape)
@@ -57,16 +58,17 @@ class Predictor:
             blended[block] = softmax(logits, axis=1)
         return blended
 
-    def _interpolate(self, queries: Matrix) -> Matrix:
-        """Average the neighbours by inverse squared distance, so a fitted point gets its own."""
-        neighbors, distances = nearest(self.embedding, NEIGHBORS, queries=queries)
-        distances = distances + 1e-100
-        weights = distances[:, :1] / distances
-        weights /= weights.sum(axis=1, keepdims=True)
-        result = np.empty((len(queries), self.spread.shape[1]))
-        for block in blocks(len(queries), NEIGHBORS * result.shape[1]):
-            result[block] = np.einsum("nk,nkc->nc", weights[block], self.spread[neighbors[block]])
-        return result
+
+def interpolated(points: Matrix, values: Matrix, queries: Matrix) -> Matrix:
+    """Average the neighbours' values by inverse squared distance, so a point gets its own."""
+    neighbors, distances = nearest(points, NEIGHBORS, queries=queries)
+    distances = distances + 1e-100
+    weights = distances[:, :1] / distances
+    weights /= weights.sum(axis=1, keepdims=True)
+    result = np.empty((len(queries), values.shape[1]))
+    for block in blocks(len(queries), NEIGHBORS * result.shape[1]):
+        result[block] = np.einsum("nk,nkc->nc", weights[block], values[neighbors[block]])
+    return result
 
 
 def distil(fitted: Extension, preparation: Preparation, class_weights: Vector) -> Predictor:

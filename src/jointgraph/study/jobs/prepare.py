@@ -14,6 +14,7 @@ from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, write_arrays, write_json
 from jointgraph.stored_keys import pack_fields, unpack_fields
 from jointgraph.study.entries import Entry, call, load
+from jointgraph.study.jobs.task import stored_texts
 
 
 def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
@@ -44,7 +45,7 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
 
 def featurize(entry: Entry, inputs: Path, features: Path) -> None:
     arrays = read_arrays(inputs)
-    texts = json.loads(arrays.pop("texts").tobytes()) if "texts" in arrays else None
+    texts = stored_texts(arrays)
     if entry["reads_texts"] and texts is None:
         raise InputError("This data set holds numbers, not texts. Give it `features: [raw]`.")
     if not entry["reads_texts"] and texts is not None:

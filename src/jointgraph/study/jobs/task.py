@@ -1,10 +1,13 @@
 """Everything that a learner may see, and the candidates that a method makes of it."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
@@ -32,6 +35,7 @@ class Task:
             layers=layers,
             domains=arrays.get("domains"),
             unseen=arrays.get("unseen"),
+            texts=np.array(texts, object) if (texts := stored_texts(arrays)) else None,
         )
 
     def candidates(self, method: Entry, point: Point) -> Iterator[tuple[Point, Candidate]]:
@@ -51,6 +55,10 @@ class Task:
         """Make some rounds of a grid point again, which is cheaper than storing them all."""
         needed = islice(self.candidates(method, point), max(wanted))
         return (found for number, found in enumerate(needed, 1) if number in wanted)
+
+
+def stored_texts(arrays: Mapping[str, Any]) -> list[str] | None:
+    return json.loads(arrays["texts"].tobytes()) if "texts" in arrays else None
 
 
 @contextmanager

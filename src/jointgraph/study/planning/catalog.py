@@ -9,7 +9,19 @@ from jointgraph.study.planning.schema import number_or_text
 from jointgraph.study.planning.source_code import Signature, module_file, signature
 
 # The fields of `Inputs`. Importing it would load SciPy and numba at every start of Snakemake.
-_INPUTS = {"X", "y", "validation", "seed", "graph", "layers", "domains", "unseen", "degree", "memo"}
+_INPUTS = {
+    "X",
+    "y",
+    "validation",
+    "seed",
+    "graph",
+    "layers",
+    "domains",
+    "unseen",
+    "degree",
+    "memo",
+    "texts",
+}
 OFFERED = {
     "datasets": set(),
     "features": {"texts", "X", "n_classes", "unseen"},

@@ -1,0 +1,96 @@
+"""A sentence encoder whose weights can be trained."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+import torch
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
+from tqdm import tqdm
+
+from jointgraph.arrays import Matrix, Vector
+from jointgraph.errors import InputError
+from jointgraph.features.encoders import loading, located, open_sentence_model
+
+log = logging.getLogger(__name__)
+
+Batch = TypeVar("Batch")
+
+MAX_TOKENS = 128
+"""It reads no more of a text, since training needs memory for every token of a batch."""
+STEP_LENGTH = 0.8
+"""Adam's rate is this over the root of the number of weights: 2.4e-4 for MiniLM. Tuned."""
+WARM_UP = 0.1
+LIKE_LENGTHS = 11
+"""A batch is encoded in parts of this many texts of like length, which halves the padding."""
+
+
+class TrainableEncoder:
+    """φ_Θ, where Θ is one vector of all weights but the words' and positions' embeddings.
+
+    It has no dropout, so the same batches give the same Θ.
+    """
+
+    def __init__(
+        self, model: str, revision: str | None, prompt: str | None, device: str | None = None
+    ) -> None:
+        folder, _ = located(model, revision)
+        with loading(model):
+            self._model = open_sentence_model(folder, device).float().eval()
+        self._model.max_seq_length = min(self._model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
+        self._prompt = prompt or self._model.prompts.get(self._model.default_prompt_name)
+        for module in self._model.modules():
+            if isinstance(module, torch.nn.Embedding | torch.nn.EmbeddingBag):
+                module.requires_grad_(False)
+        self._weights = [each for each in self._model.parameters() if each.requires_grad]
+        if not self._weights:
+            raise InputError(f"{model} only looks up words, so it has no layers to train.")
+        self.start = self._theta()
+
+    def __call__(self, texts: Sequence[str]) -> torch.Tensor:
+        """Return unit rows with their gradients, under the Θ that `descend` has reached."""
+        order, parts = np.argsort([*map(len, texts)], kind="stable"), []
+        for rows in np.array_split(order, -(-len(order) // LIKE_LENGTHS)):
+            tokens = self._model.preprocess([texts[row] for row in rows], prompt=self._prompt)
+            for name, value in tokens.items():
+                if isinstance(value, torch.Tensor):
+                    tokens[name] = value.to(self._model.device)
+            parts.append(self._model(tokens)["sentence_embedding"])
+        return torch.nn.functional.normalize(torch.cat(parts)[np.argsort(order)])
+
+    def descend(
+        self, theta: Vector, batches: Sequence[Batch], loss: Callable[[Batch], torch.Tensor]
+    ) -> Vector:
+        """Take one step of Adam on each batch, at a rate that rises and then falls to 0."""
+        self._load(theta)
+        adam, steps = torch.optim.Adam(self._weights, fused=True), len(batches)
+        is_quiet = not log.isEnabledFor(logging.INFO)
+        for step, batch in enumerate(tqdm(batches, "Training", disable=is_quiet or None)):
+            share = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
+            adam.param_groups[0]["lr"] = share * STEP_LENGTH / len(theta) ** 0.5
+            adam.zero_grad()
+            with torch.enable_grad():
+                loss(batch).backward()
+            adam.step()
+        return self._theta()
+
+    def embed(self, theta: Vector, texts: Sequence[str]) -> Matrix:
+        self._load(theta)
+        return self._model.encode(
+            [*texts], prompt=self._prompt, normalize_embeddings=True, show_progress_bar=False
+        )
+
+    def save(self, theta: Vector, folder: Path) -> None:
+        """Write a folder that sentence-transformers loads."""
+        self._load(theta)
+        self._model.save(str(folder), create_model_card=False)
+
+    def _theta(self) -> Vector:
+        return parameters_to_vector(self._weights).detach().cpu().numpy()
+
+    def _load(self, theta: Vector) -> None:
+        vector_to_parameters(torch.tensor(theta, device=self._model.device), self._weights)
+        for each in self._weights:  # they are views of one vector, which safetensors refuses
+            each.data = each.data.clone()
