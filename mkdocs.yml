@@ -60,6 +60,7 @@ nav:
       - docs/review.md
       - docs/answers.md
       - docs/features.md
+      - docs/tuning.md
       - docs/input-files.md
       - docs/output.md
       - docs/labeling-method.md

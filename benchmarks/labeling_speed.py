@@ -22,8 +22,7 @@ from measure import Table
 
 import jointgraph
 from jointgraph.features.encoders import sentence_embeddings
-from jointgraph.labeling.estimates.advice import ENCODER
-from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.options import SMALL_ENCODER, Options
 from jointgraph.review import worker
 from jointgraph.tables.spreadsheet import write_csv
 
@@ -96,12 +95,12 @@ def main(scratch: Path) -> None:
     first, second = [], []
     for repeat in range(REPEATS):
         os.environ["JOINTGRAPH_EMBEDDINGS"] = str(scratch / f"cache-{repeat}")
-        first.append(label(table, scratch / "first", "--encoder", ENCODER))
+        first.append(label(table, scratch / "first", "--encoder", SMALL_ENCODER))
         second.append(label(scratch / "first", scratch / "second"))
     compare("a second round of 3,000 rows with an encoder", second, "the first", first)
 
     model, new = jointgraph.load(scratch / "second"), [t for t, _ in passages(3_100, 60)[3_000:]]
-    encode = partial(sentence_embeddings, model=ENCODER)
+    encode = partial(sentence_embeddings, model=SMALL_ENCODER)
     pairs = [
         (seconds(partial(model.predict, {"text": t})), seconds(partial(encode, [t]))) for t in new
     ]

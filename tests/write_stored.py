@@ -166,6 +166,32 @@ def more_kinds():
     write_arrays(TESTS / f"estimator/format_{VERSION}/categories.npz", arrays, compress=True)
 
 
+def tuned():
+    import transformers
+
+    words, rng = [*"abcdefghijklmnop"], np.random.default_rng(0)
+    transformers.set_seed(0)
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
+    config = transformers.BertConfig(
+        vocab_size=21, **sizes, intermediate_size=8, max_position_embeddings=16
+    )
+    transformers.BertModel(config).save_pretrained("text-encoder")
+    Path("text-encoder/vocab.txt").write_text(
+        "\n".join(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+    )
+    texts = [" ".join([words[row % 2], *rng.choice(words[2:], 5)]) for row in range(70)]
+    table = pd.DataFrame({"text": texts}).assign(label=pd.Series(["yes", "no"] * 20))
+    table[:64].to_csv("texts.csv", index=False)
+    table[64:].to_csv("new-texts.csv", index=False)
+    model(
+        "tuned",
+        "texts.csv --label label --text text --encoder text-encoder --tune",
+        "new-texts.csv",
+    )
+    for folder in "tuned/encoder", "text-encoder":
+        shutil.copytree(folder, CLI / folder)
+
+
 def estimators():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(90, 4))
@@ -191,6 +217,7 @@ if __name__ == "__main__":
     os.chdir(SCRATCH)
     if FORMAT == 6:
         more_kinds()
+        tuned()
         sys.exit(shutil.rmtree(SCRATCH))
     tables()
     record() if FORMAT == 0 else rounds()

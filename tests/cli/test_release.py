@@ -16,7 +16,7 @@ MODELS = [
     *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
     *("3", "4/all-kinds", "4/links"),
     *(f"5/{name}" for name in ("all-kinds", "encoder", "links", "pictures")),
-    "6/more-kinds",
+    *("6/more-kinds", "6/tuned"),
 ]
 
 
@@ -53,8 +53,9 @@ def test_a_later_model_predicts_as_it_did(command, root, name):
         "links": ["--links", root / "examples/wiki/new-links.csv"],
         "pictures": ["--image-encoder", path.parents[1] / "image-encoder"],
         "more-kinds": ["--image-encoder", root / "tests/cli/format_5/image-encoder"],
+        "tuned": ["--encoder", path.parents[1] / "text-encoder"],
     }.get(path.parent.name, [])
-    if path.parent.name in ("pictures", "encoder", "more-kinds"):
+    if path.parent.name in ("pictures", "encoder", "more-kinds", "tuned"):
         pytest.importorskip("sentence_transformers")
     run = command("predict", path.parent, path, "--probabilities", *options)
     for new, old in zip(run.rows, stored(path), strict=True):

@@ -30,10 +30,11 @@ def add_command(subparsers: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from jointgraph.labeling.label import label_into
-    from jointgraph.labeling.output.folder import files, project_folder
+    from jointgraph.labeling.output.folder import ENCODER, files, project_folder
 
     if not (out := args.out or project_folder(args.file)):
         raise InputError(f"{args.file} is no project's folder, so name one for it with --out.")
     result = label_into(out, args.file, Options.of(**keywords(args)))
-    print(f"{result}\nWrote {', '.join(files(bool(result.summary['links'])))} to {out}")
+    written = [*files(bool(result.summary["links"])), *[f"{ENCODER}/"] * bool(result.model.tuned)]
+    print(f"{result}\nWrote {', '.join(written)} to {out}")
     return 0

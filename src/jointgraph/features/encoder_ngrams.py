@@ -1,4 +1,4 @@
-"""An encoder's embedding beside n-grams, which keep the rare words and spellings that it blurs."""
+"""An encoder's embedding beside n-grams, as a study's features."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from jointgraph.arrays import Mask, Matrix
+from jointgraph.features.beside_encoder import WEIGHT
 from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.features.ngrams import ngrams
 
@@ -16,7 +17,7 @@ def encoder_ngrams(
     model: str,
     n_classes: int | None = None,
     unseen: Mask | None = None,
-    weight: float = 0.6,
+    weight: float = WEIGHT,
     **encoder: Any,
 ) -> Matrix:
     """Return both parts centred, with the lengths 1 and `weight`, and scaled to unit rows."""

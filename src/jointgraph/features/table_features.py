@@ -10,6 +10,7 @@ import numpy as np
 
 from jointgraph.arrays import Indices, Labels, Mask, Matrix, Vector
 from jointgraph.errors import InputError
+from jointgraph.features import beside_encoder
 from jointgraph.features.blocks.block import BLOCKS, Block, Settings
 from jointgraph.features.blocks.text import Text
 from jointgraph.features.blocks.vectors import leading_deviation
@@ -47,7 +48,7 @@ class TableFeaturizer:
     def fit(
         cls, table: Table, kinds: ColumnKinds, settings: Settings, y: Labels | None = None
     ) -> tuple[Self, Features]:
-        """Return the featuriser, and the features of `table`. Labels only weigh several texts."""
+        """Return the featuriser, and the features of `table`. Labels only weigh the texts."""
         if settings.encoder is None and (settings.prompt, settings.revision) != (None, None):
             raise InputError(
                 "A prompt or a revision belongs to an encoder. Name one with --encoder."
@@ -78,11 +79,41 @@ class TableFeaturizer:
         if len(texts) > 1:
             reweigh = partial(weighing.factors, np.array(weights))
             fitted = replace(fitted, text_weights=weights, reweigh=reweigh)
+        if settings.encoder and y is not None and any(map(has_terms, table.columns[texts[0]])):
+            fitted, parts = fitted._with_ngrams(table, parts, settings, y)
         return fitted, fitted._joined(table, parts)
+
+    def _with_ngrams(
+        self, table: Table, parts: list[Matrix], settings: Settings, y: Labels
+    ) -> tuple[Self, list[Matrix]]:
+        """Add one block of the n-grams of all text columns, if the labels show that it helps."""
+        end, encoded = len(self.texts), np.hstack(self.weighed(parts))
+        block, ngrams = Text.of_ngrams(table, self.text_columns, settings)
+        if not beside_encoder.ngrams_help(encoded, beside_encoder.WEIGHT * ngrams, y):
+            return self, parts
+        log.info("The labels show that n-grams help, so they go beside the encoder")
+        start = encoded.shape[1]
+
+        def reweigh(X: Matrix, y: Labels) -> Vector:
+            factors = self.reweigh(X, y) if self.reweigh else np.ones(X.shape[1])
+            return factors * beside_encoder.factors(start, start + ngrams.shape[1], X * factors, y)
+
+        blocks = [*self.blocks[:end], block, *self.blocks[end:]]
+        weights = [*self.text_weights, beside_encoder.WEIGHT]
+        grown = replace(self, blocks=blocks, text_weights=weights, reweigh=reweigh)
+        return grown, [*parts[:end], ngrams, *parts[end:]]
 
     @property
     def columns(self) -> list[str]:
-        return [name for block in self.blocks for name in block.columns]
+        return [*dict.fromkeys(name for block in self.blocks for name in block.columns)]
+
+    @property
+    def text_columns(self) -> list[str]:
+        """The heaviest first."""
+        weighed = sorted(
+            zip(self.text_weights, self.texts, strict=False), key=lambda pair: -pair[0]
+        )
+        return [*dict.fromkeys(name for _, block in weighed for name in block.columns)]
 
     @property
     def texts(self) -> list[Text]:
@@ -92,7 +123,9 @@ class TableFeaturizer:
         return [weight * part for weight, part in zip(self.text_weights, texts, strict=False)]
 
     def profiles(self, table: Table, rows: Indices) -> list[Profile]:
-        return [profile for block in self.blocks for profile in block.profiles(table, rows)]
+        """N-grams beside an encoder would only repeat their column's."""
+        blocks = {(block.kind, block.columns[0]): block for block in self.blocks}.values()
+        return [profile for block in blocks for profile in block.profiles(table, rows)]
 
     def transform(self, table: Table) -> Features:
         if not self.blocks:

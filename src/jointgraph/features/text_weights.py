@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector
 from jointgraph.features.blocks.vectors import leading_deviation
 from jointgraph.features.profiles import evenly
 from jointgraph.tables.table import Table
@@ -35,9 +35,8 @@ class TextWeighing:
     def weights(self, parts: Sequence[Matrix], y: Labels | None) -> Vector:
         """Return one for each column, the largest being 1. Few values let most folds agree."""
         merits = self.lengths
-        if len(parts) > 1 and y is not None and len(rows := np.flatnonzero(y != UNLABELED)) > 3:
-            sums = sum(part[rows].sum(axis=1) / (abs(part[rows]).max() or 1) for part in parts)
-            rows = evenly(rows[np.argsort(np.float32(sums), kind="stable")], MOST_LABELS)
+        if len(parts) > 1 and y is not None and np.count_nonzero(y != UNLABELED) > 3:
+            rows = some_labeled(parts, y)
             alignments = np.array([_alignment(part[rows], y[rows]) for part in parts])
             if alignments.max() > CLEAR:
                 leads = np.maximum(alignments - BY_CHANCE, 0)
@@ -52,6 +51,13 @@ class TextWeighing:
         spreads = np.array([*map(leading_deviation, parts)]) if np.any(ratios != 1) else ratios
         of_others = (ratios * spreads).max() / (spreads.max() or 1) or 1
         return np.repeat([*ratios, of_others], [*self.widths, others.shape[1]])
+
+
+def some_labeled(parts: Sequence[Matrix], y: Labels) -> Indices:
+    """Return a bounded number of the labeled rows, whatever the order of the rows."""
+    rows = np.flatnonzero(y != UNLABELED)
+    sums = sum(part[rows].sum(axis=1) / (abs(part[rows]).max() or 1) for part in parts)
+    return evenly(rows[np.argsort(np.float32(sums), kind="stable")], MOST_LABELS)
 
 
 def _alignment(points: Matrix, y: Labels) -> float:

@@ -31,6 +31,9 @@ from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.audit_rows import queue_of
 from jointgraph.labeling.round.labeler import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong
+from jointgraph.labeling.tuning.training import Training
+from jointgraph.labeling.tuning.tuned import require_untrained
+from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.stored import as_cell
 from jointgraph.tables.table import listing
@@ -62,7 +65,16 @@ def fit_round(request: RoundRequest) -> RoundFit:
             f"{data.table.source}: the rows do not differ in {listing(featurizer.columns)}, "
             "so there is nothing to learn from. Add a column that tells them apart."
         )
-    names = _embedded_names(request, featurizer)
+    names, tuned = _embedded_names(request, featurizer), None
+    if options.encoder:
+        require_untrained(options.encoder, data.table, featurizer.text_columns, data.y)
+
+    def tuned_evidence(held_out: HeldOut) -> Matrix | None:
+        nonlocal tuned
+        training = Training.of(featurizer, data, held_out, options.seed or 0)
+        tuned = request.tuner(training) if training.is_possible else None
+        return tuned.unseen(data.table, data.y, request.groups) if tuned else None
+
     log.info("[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape)
     done = label_rows(
         X,
@@ -78,7 +90,10 @@ def fit_round(request: RoundRequest) -> RoundFit:
         balanced=bool(options.balanced),
         audited=request.audited,
         reweigh=featurizer.reweigh,
+        tuned=tuned_evidence if options.tune and featurizer.texts else None,
     )
+    if options.tune and not (tuned or request.tuner.is_pending):
+        log.warning("The encoder is not tuned yet. That takes five labeled texts of each class")
     points = np.arange(len(X)) if request.links else Merged.of(X).point
     figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)(), points)
     advice.warn(figures)
@@ -86,7 +101,9 @@ def fit_round(request: RoundRequest) -> RoundFit:
     profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
     values, outlook = _class_values(request), figures.outlook
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
-    model = replace(model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook)
+    model = replace(
+        model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook, tuned=tuned
+    )
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
     order, queue = queue_of(request, done)
     rows = replace(_predictions(request, done, flags, order), queue=queue)

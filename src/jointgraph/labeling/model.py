@@ -32,6 +32,7 @@ from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.round.labeler import Labeler
 from jointgraph.labeling.store.format_1 import Format1
+from jointgraph.labeling.tuning.tuned import TunedEncoder
 from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
@@ -71,6 +72,7 @@ class Model:
     accept: float | None = None
     outlook: Outlook | None = None
     """None if the fit stated no accuracy, and in models of version 0.1."""
+    tuned: TunedEncoder | None = None
 
     def predict(
         self,
@@ -139,7 +141,8 @@ class Model:
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
         else:
-            probabilities, unfamiliar = self.labeler(X, unfamiliar | unreadable, weights)
+            evidence = self.tuned and self.tuned(table)
+            probabilities, unfamiliar = self.labeler(X, unfamiliar | unreadable, weights, evidence)
             labels = self.labeler.choose(probabilities)
             unreached = unreached if weights is None else self.labeler.unreached(weights)
         confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
@@ -226,7 +229,7 @@ class Model:
         if vectors is None and encoder is None:
             return self
         texts = self.featurizer.texts
-        embedder = texts[0].embedder if texts else None  # all have the same pretrained one
+        embedder = texts[0].embedder if texts else None  # any n-grams come last
         if isinstance(embedder, WordVectors) and vectors:
             embedder = replace(embedder, source=str(vectors))
         elif isinstance(embedder, Encoder) and encoder:
@@ -234,7 +237,10 @@ class Model:
         else:
             option = "--vectors" if vectors else "--encoder"
             raise InputError(f"The model was not made with {option}, so leave that option out.")
-        blocks: list[Any] = [replace(text, embedder=embedder) for text in texts]
+        blocks: list[Any] = [
+            replace(text, embedder=embedder) if type(text.embedder) is type(embedder) else text
+            for text in texts
+        ]
         blocks += self.featurizer.blocks[len(texts) :]
         return replace(self, featurizer=replace(self.featurizer, blocks=blocks))
 

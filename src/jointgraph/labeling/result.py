@@ -14,6 +14,7 @@ from jointgraph.labeling.model import Model, Rows
 from jointgraph.labeling.notices import collected_warnings
 from jointgraph.labeling.output import sentences, summary
 from jointgraph.labeling.output.folder import (
+    ENCODER,
     LINKS,
     MODEL,
     NEXT_ROWS,
@@ -21,6 +22,7 @@ from jointgraph.labeling.output.folder import (
     REPORT,
     SUMMARY,
     FoundFiles,
+    check_encoder_place,
     check_outputs,
     locked,
     write_folder,
@@ -34,6 +36,7 @@ from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.request import RoundRequest, request_of
 from jointgraph.labeling.reading.target import Target
 from jointgraph.labeling.store.model_file import save_model
+from jointgraph.labeling.tuning.tuned import key_in
 from jointgraph.project.record import Record
 from jointgraph.tables.spreadsheet import write_csv
 
@@ -132,12 +135,19 @@ class Result:
         if links := request.links:
             scores = [*map(as_written, done.link_scores(links.ends).tolist())]
             writers[LINKS] = lambda path: write_csv(path, links.columns() | {"score": scores})
-        return write_folder(folder, request.record, request.found, writers)
+        if (tuned := model.tuned) and key_in(folder / ENCODER) != tuned.key:
+            check_encoder_place(folder)
+            writers[ENCODER] = tuned.copy
+        if is_written := write_folder(folder, request.record, request.found, writers):
+            request.tuner.tidy()
+        return is_written
 
     def _again(self, record: Record, found: FoundFiles) -> Self:
         old = self._request
         with collected_warnings() as warnings:
-            new = replace(request_of(record, old.options), frame=old.frame, found=found)
+            new = replace(
+                request_of(record, old.options), frame=old.frame, found=found, tuner=old.tuner
+            )
             marks = (
                 [e.skipped.tolist(), e.confirmed.tolist(), e.draws, e.arrivals.tolist(), e.keys]
                 for e in (old, new)

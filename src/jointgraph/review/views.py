@@ -62,6 +62,7 @@ class Views:
             "change": changes[-1]._asdict() if changes else None,
             "flags": {flag: int(rows.sum()) for flag, rows in state.flags().items()},
             "busy": refitter.is_busy,
+            "tuning": refitter.is_tuning,
             "saved": refitter.is_saved,
             "fault": refitter.fault,
             "fit": None,

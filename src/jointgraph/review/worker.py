@@ -22,6 +22,7 @@ from jointgraph.labeling.output.folder import RECORD
 from jointgraph.labeling.reading.edits import merge_edits
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.request import request_of
+from jointgraph.labeling.tuning.tuner import Tuner
 from jointgraph.project.classes import KEYS
 from jointgraph.project.draws import Queue
 from jointgraph.project.record import Record
@@ -55,6 +56,8 @@ class Suggestions:
     """Rows that the fit finds alike lie close."""
     merges: frozenset[str]
     """The digests of the edited exports that this process has merged into the record."""
+    awaits_tuning: bool
+    """Whether the encoder has yet to train on these labels."""
 
 
 def start() -> None:
@@ -80,7 +83,9 @@ def refit(folder: Path, options: Options) -> Suggestions:
     record = _record(folder)
     with collected_warnings() as warnings:
         found = merge_edits(record, folder, options)
-        request = replace(request_of(record, options), found=found)
+        request = replace(
+            request_of(record, options), found=found, tuner=Tuner(out=folder, waits=False)
+        )
         _results.append(result := Result.of(request, warnings))
     _merged.update(found.merged)
     _, figures, rows = result._fit
@@ -103,7 +108,15 @@ def refit(folder: Path, options: Options) -> Suggestions:
         {row: rows.classes[rows.labels[row]] for row in rows.suspects.tolist()},
         positions,
         frozenset(_merged),
+        request.tuner.is_pending,
     )
+
+
+def tune(folder: Path, options: Options) -> None:
+    """Leave a newly trained encoder for the next refit to find. A third process does this."""
+    from jointgraph.labeling.fitting import fit_round
+
+    fit_round(replace(request_of(_record(folder), options), tuner=Tuner(out=folder)))
 
 
 def save(folder: Path) -> list[str] | None:

@@ -54,6 +54,13 @@ class Text(Block):
         ngrams, vocabulary, features = _counted(tuple(texts), dimensions_for(settings.n_classes))
         return cls(columns, ngrams, vocabulary), features.copy()
 
+    @classmethod
+    def of_ngrams(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:
+        """Return a block to go beside an encoder's, which has said all that needs saying."""
+        texts = tuple(joined_text(table, columns))
+        ngrams, _, features = _counted(texts, dimensions_for(settings.n_classes))
+        return cls(columns, ngrams), features
+
     def transform(self, table: Table) -> Matrix:
         texts = joined_text(table, self.columns, self.strips_markup)
         if isinstance(self.embedder, Ngrams | Encoder):

@@ -7,6 +7,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import TEXT
 from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.labeling.reading.options import SMALL_ENCODER
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, LabelingRound
 from jointgraph.methods.committee.held_out import HeldOut
@@ -20,7 +21,8 @@ LOPSIDED = 0.85
 """Past this share for one class, accuracy says little: always guessing that class does well."""
 MANY_COPIES = 0.1
 MISLED = 0.03
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+TUNING_LABELS = 8
+"""A class. With fewer, training the encoder has not been measured to pay."""
 
 
 def warn(figures: Figures) -> None:
@@ -78,7 +80,15 @@ def warn(figures: Figures) -> None:
         and not request.options.encoder
         and (is_weak or request.name_texts)
     ):
-        log.warning("A sentence encoder often does much better on text: try --encoder %s", ENCODER)
+        log.warning(
+            "A sentence encoder often does much better on text: try --encoder %s", SMALL_ENCODER
+        )
+    is_enough = np.count_nonzero(done.y != UNLABELED) >= TUNING_LABELS * len(request.data.classes)
+    if request.options.encoder and request.options.tune is None and is_weak and is_enough:
+        log.warning(
+            "The encoder does not show these classes well, and there are labels enough to train "
+            "it: try --tune"
+        )
 
 
 def _warn_of_labels(request: RoundRequest, done: LabelingRound, held_out: HeldOut) -> None:

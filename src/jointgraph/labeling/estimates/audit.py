@@ -15,6 +15,8 @@ from jointgraph.arrays import UNLABELED, Labels, Mask, Matrix, Vector
 from jointgraph.labeling.estimates.sampling import Weights
 
 ENDS = 0.025, 0.975
+TUNED_GAIN = 0.2
+"""The share of its errors that an encoder may lose by training on the last third of the labels."""
 
 
 class Estimate(NamedTuple):
@@ -39,6 +41,8 @@ class Audit:
     held: Vector
     """How many labels a held-out one stands for, and 0 in the other rows."""
     folds: int
+    tuned_share: float = 0
+    """Of a tuned encoder in the vote."""
 
     @cached_property
     def is_open(self) -> Mask:
@@ -69,10 +73,13 @@ class Audit:
 
         The last fit has more labels than any fold's, and so may make that many fewer errors. This
         matters while labels are few, so it adds at most half to the interval's upper side.
+        A tuned encoder goes on gaining from more labels, so its gain has no such bound.
         """
         value, low, high = self.count(self.predicted)
         high += min(float(self.is_open.sum() - high) / self.folds, (high - value) / 2)
-        return Estimate(value, low, max(high, self.plain.count(self.predicted).high))
+        high = max(high, self.plain.count(self.predicted).high)
+        gain = self.tuned_share * TUNED_GAIN * float(self.is_open.sum() - high)
+        return Estimate(value, low, high + gain)
 
     def total(self, of: int, among: Mask) -> Estimate:
         (value, *ends), (_, *others) = self.count(of, among), self.plain.count(of, among)

@@ -51,7 +51,8 @@ class Figures:
         worth = np.where(audited, 1, done.held_out.n_independent / len(done.held_out.rows))
         predicted = done.labeler.choose(probabilities := self._like_unlabeled())
         folds = int(done.held_out.folds.max()) + 1
-        return Audit(done.y, probabilities, predicted, self.weights, worth, held, folds)
+        tuned = done.labeler.blend.share if done.labeler.blend else 0
+        return Audit(done.y, probabilities, predicted, self.weights, worth, held, folds, tuned)
 
     def _like_unlabeled(self) -> Matrix:
         """Unlabeled copies follow the labels of their kind, so the sample must try that too."""

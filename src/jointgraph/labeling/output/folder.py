@@ -27,6 +27,8 @@ LINKS = "links.csv"
 """Only a round with links writes it."""
 JOURNAL = "new-labels.jsonl"
 """Only version 0.1 wrote it."""
+ENCODER, VOTES, TRAINING = "encoder", "votes.npz", ".training"
+"""The folder of a tuned encoder, our file in it, and the folder in which it is trained."""
 EDITABLE = (PREDICTIONS, NEXT_ROWS, SUMMARY, LINKS, JOURNAL)
 
 
@@ -98,6 +100,14 @@ def check_outputs(folder: Path, inputs: Iterable[Any], has_links: bool) -> None:
     for name in files(has_links):
         is_read_back = name in (RECORD, PREDICTIONS, NEXT_ROWS) and is_project(folder)
         check_output(folder / name, [] if is_read_back else paths)
+
+
+def check_encoder_place(folder: Path) -> None:
+    if (folder / ENCODER).exists() and not (folder / ENCODER / VOTES).is_file():
+        raise InputError(
+            f"The tuned encoder would overwrite {folder / ENCODER}, which is not one. Move that, "
+            "or choose another --out."
+        )
 
 
 def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
@@ -173,9 +183,15 @@ def _replace_all(scratch: Path, folder: Path, names: Sequence[str]) -> None:
     """Move the files, each on the disk before it counts. If one cannot be moved, none is."""
     with ExitStack() as undo:
         for new, path in ((scratch / name, folder / name) for name in names):
-            with new.open("r+b") as file:
-                os.fsync(file.fileno())
+            for each in filter(Path.is_file, [new, *new.rglob("*")]):
+                with each.open("r+b") as file:
+                    os.fsync(file.fileno())
             with _in_use(path):
+                if new.is_dir():  # a folder cannot take another's place in one step
+                    if path.exists():
+                        undo.callback(path.replace(f"{new}.old").replace, path)
+                    undo.callback(new.replace(path).replace, new)
+                    continue
                 old = path.exists() and Path(shutil.copy2(path, f"{new}.old"))
                 new.replace(path)
             undo.callback(old.replace, path) if old else undo.callback(path.unlink)

@@ -17,7 +17,7 @@ from jointgraph.labeling.output.picture import draw
 from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, LabelingRound
+from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, BY_TUNED, LabelingRound
 from jointgraph.project.draws import AUDIT
 from jointgraph.tables.table import shorten
 
@@ -36,6 +36,7 @@ IN_PLAIN_WORDS = {
     "thin graph": "Chains of the very closest rows",
     "linear model of the main directions": "A weighted sum of the main patterns",
     "linear model of all directions": "A weighted sum of every feature",
+    "linear model of the input": "A weighted sum of the features, whatever their clusters",
     "trees": "Decision trees on the columns",
     "features alone": "The columns, without the links",
     "smoothed over the refined links": "Each row blended with its believable links",
@@ -43,6 +44,7 @@ IN_PLAIN_WORDS = {
     "labels spread over the links": "Labels passed along the links",
     "trees on the neighbours": "Decision trees on a row and its linked rows",
     "network on the labels": "A small neural network on the labels around a row",
+    BY_TUNED: "Similar texts, by an encoder that was trained on the labels",
     BY_NAMES: "Likeness to the classes' names",
     BY_LABELS: "The labels, without the names",
 }

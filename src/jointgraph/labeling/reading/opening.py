@@ -19,10 +19,11 @@ from jointgraph.labeling.output.folder import (
 from jointgraph.labeling.reading.edits import merge_export
 from jointgraph.labeling.reading.frames import ATTRIBUTE, coded_columns, frame_record, with_changes
 from jointgraph.labeling.reading.more_files import add_file, marker_in, merge_label_files
-from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.options import SMALL_ENCODER, Options
 from jointgraph.labeling.reading.remembered import after
 from jointgraph.labeling.reading.request import RoundRequest, request_of
 from jointgraph.labeling.reading.target import FRAME, Target
+from jointgraph.labeling.tuning.tuner import Tuner
 from jointgraph.project.matching import Comparison, OtherRowsError
 from jointgraph.project.record import Record
 from jointgraph.tables.image_folder import IMAGE, LABEL
@@ -64,6 +65,8 @@ def read_request(
         options = after(
             options, replace(Options.of(), **earlier), record.rows.table if record else file
         )
+    if options.tune and not options.encoder:
+        raise InputError(f"--tune trains an encoder. Name one, as in --encoder {SMALL_ENCODER}")
     if not (record or earlier) and options.unlabeled_marker is None:
         options = replace(options, unlabeled_marker=marker_in(file, options, target.record))
     if frame is not None:
@@ -83,7 +86,8 @@ def read_request(
     inputs.append(None if options.links == LINKS else options.links)
     if out:
         check_outputs(out, inputs, bool(options.links))
-    request = replace(request_of(record, options), inputs=inputs, found=target.found)
+    tuner = Tuner(home, out, waits=not is_review)
+    request = replace(request_of(record, options), inputs=inputs, found=target.found, tuner=tuner)
     if frame is None:
         return request
     return replace(request, frame=with_changes(frame, file, request.data.table))

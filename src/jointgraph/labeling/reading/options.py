@@ -9,6 +9,8 @@ from typing import Any, NamedTuple, Self
 
 from jointgraph.errors import InputError, did_you_mean
 
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 class Usage(NamedTuple):
     value: str | None
@@ -119,6 +121,7 @@ class Options:
     balanced: bool | None = _option(None, "weigh all classes alike, whatever their sizes", bool)
     audit: float | None = _option("SHARE", "of the queue to draw at random (default: 0.25)", _share)
     link_columns: str | None = _option("SOURCE,TARGET[,WEIGHT]", "the columns of --links", _ends)
+    tune: bool | None = _option(None, "train --encoder on the labels; it takes minutes", bool)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

@@ -19,6 +19,7 @@ from jointgraph.labeling.reading.class_file import with_named_classes
 from jointgraph.labeling.reading.label_notes import without_label_notes
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.labeling.tuning.tuner import Tuner
 from jointgraph.project.classes import ClassList
 from jointgraph.project.draws import AUDIT, Draw
 from jointgraph.project.labeled import labeled_table
@@ -62,6 +63,7 @@ class RoundRequest:
     inputs: Sequence[Any] = ()
     """No output may overwrite those that are files."""
     found: FoundFiles = field(default_factory=FoundFiles)
+    tuner: Tuner = field(default_factory=Tuner)
 
     @cached_property
     def ranks(self) -> Indices:

@@ -2,6 +2,7 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -33,6 +34,7 @@ from jointgraph.labeling.round.ranking import (
     doubt_of,
     labeling_order,
 )
+from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.inputs import Reweigh
 
@@ -43,6 +45,7 @@ UNREACHED_TRUST = 1e-6
 UNFAMILIAR_DOUBT = 0.5
 """The least doubt with which an unfamiliar row is ranked: halfway between sure and tied."""
 BY_NAMES, BY_LABELS = "class names", "labels without the class names"
+BY_TUNED = "tuned encoder"
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,11 @@ class Labeler:
     """None without links, or if they tell nothing."""
     class_weights: list[float] | None = None
     """They bear on which class is chosen, and never on the probabilities."""
+    blend: Blend | None = None
+    """With the evidence of a tuned encoder."""
 
     def __call__(
-        self, X: Matrix, unfamiliar: Mask, links: Graph | None = None
+        self, X: Matrix, unfamiliar: Mask, links: Graph | None = None, evidence: Any = None
     ) -> tuple[Matrix, Mask]:
         """Return any rows' probabilities, and which are unfamiliar. `links` go to fitted rows."""
         around, by_labels = self.landmarks.around(X) if self.landmarks else None, None
@@ -71,7 +76,10 @@ class Labeler:
         trust = self.trust(around, unfamiliar, links)
         if links is not None:
             trust[self.unreached(links)] = UNREACHED_TRUST
-        return _discounted(self.probabilities(X, around, by_labels), trust), trust < 1
+        probabilities = self.probabilities(X, around, by_labels)
+        if self.blend:
+            probabilities = self.blend(probabilities, evidence)
+        return _discounted(probabilities, trust), trust < 1
 
     def weighted(self, probabilities: Matrix) -> Matrix:
         return probabilities * (self.class_weights or 1)
@@ -182,12 +190,14 @@ def label_rows(
     balanced: bool = False,
     audited: Mask | None = None,
     reweigh: Reweigh | None = None,
+    tuned: Callable[[HeldOut], Matrix | None] | None = None,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
     `links` are symmetric weights. With them, X may have no columns. `groups` are held out whole.
     The rows are ranked by their chance of the class `find`, if one is given.
     `audited` and `reweigh` are those of `Inputs`.
+    `tuned` may give every row more evidence. For a held-out row, that has not seen its fold.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
@@ -244,9 +254,12 @@ def label_rows(
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
     undiscounted = labeler.probabilities(X, around, by_labels)
-    probabilities = _discounted(undiscounted, trust)
     held_out = held_out and _with_names(held_out, labeler, X, names)
-    leaning = probabilities
+    if tuned and held_out and (evidence := tuned(held_out)) is not None:
+        labeler = replace(labeler, blend=(blend := Blend.of(held_out, evidence[held_out.rows])))
+        held_out = blend.graded(held_out, evidence[held_out.rows], BY_TUNED)
+        undiscounted = blend(undiscounted, evidence)
+    leaning = probabilities = _discounted(undiscounted, trust)
     if balanced:
         weights = balancing_weights(probabilities[by_content])
         labeler = replace(labeler, class_weights=weights.tolist())

@@ -21,13 +21,15 @@ from jointgraph.files import opened_arrays, write_arrays
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.model import Model
-from jointgraph.labeling.output.folder import MODEL
+from jointgraph.labeling.output.folder import ENCODER, MODEL
 from jointgraph.labeling.round.class_names import NameModel
 from jointgraph.labeling.round.familiarity import Familiarity, LinkFamiliarity
 from jointgraph.labeling.round.labeler import Labeler
 from jointgraph.labeling.round.landmarks import Landmarks
 from jointgraph.labeling.store.format_1 import Format1
 from jointgraph.labeling.store.format_2 import with_blocks
+from jointgraph.labeling.tuning.tuned import TunedEncoder, key_in
+from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
 
@@ -47,6 +49,7 @@ def save_model(path: Path, model: Model) -> None:
         parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
         parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
         parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
+        parts["blend"] = labeler.blend
     parts |= {"checks": model.checks, "outlook": model.outlook}
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
@@ -64,6 +67,7 @@ def save_model(path: Path, model: Model) -> None:
         "profiles": [to_stored(profile) for profile in model.profiles or []],
         "class_weights": labeler and labeler.class_weights,
         "accept": model.accept,
+        "tuned": model.tuned and model.tuned.key,
         "arrays": [*arrays],
         "shapes": _shapes(arrays),
         "fields": {key: value for key, value in values.items() if key not in arrays},
@@ -119,6 +123,13 @@ def load(
             f"{path} has columns of the kind {unknown[0]!r}. Load it in Python, after you "
             "import the module that defines that block."
         )
+    if key := manifest.get("tuned"):
+        if key_in(place := path.absolute().with_name(ENCODER)) != key:
+            raise InputError(
+                f"The tuned encoder that {path} was made with is not in {place}. Copy the whole "
+                "folder, or run `jointgraph label` on it again."
+            )
+        model = replace(model, tuned=TunedEncoder.open(place))
     return model.relocated(vectors, encoder).with_image_encoder(image_encoder)
 
 
@@ -150,6 +161,7 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         from_stored(Familiarity, part("familiarity")) if blocks else None,
         part("linked", kind=LinkFamiliarity),
         manifest.get("class_weights"),
+        part("blend", kind=Blend),
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
     profiles = [

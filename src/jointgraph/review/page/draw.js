@@ -87,7 +87,7 @@ export function draw(state) {
   part("refusal", message, editing && state.message?.kind ? state.message : null);
   if (Boolean(editing) !== $("dialog").open) editing ? $("dialog").showModal() : $("dialog").close();
   part("model", ({ fit, fault }) => model(fit, fault), only(status, "fit", "fault"));
-  part("progress", progress, only(status, "labels", "rows", "flags", "busy", "saved"), status.fit?.labels);
+  part("progress", progress, only(status, "labels", "rows", "flags", "busy", "tuning", "saved"), status.fit?.labels);
   drawFilters(state);
   drawSearch(state);
 }

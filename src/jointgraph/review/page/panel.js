@@ -76,15 +76,16 @@ function totals(classes) {
   ];
 }
 
-export function progress({ labels, rows, flags, busy, saved }, fitted) {
+export function progress({ labels, rows, flags, busy, tuning, saved }, fitted) {
   const told = `${count(labels)} of ${count(rows)} rows labeled`;
   const facts = [
     `${counted(flags.skipped, "row")} skipped.`,
     fitted != null && `The last fit had ${counted(fitted, "label")}.`,
+    tuning && "The encoder is training on the labels. You can go on meanwhile.",
     saved ? "The folder's files show every label." : "Every label is saved. The folder's files follow at the next refit.",
   ];
   return [
-    element("h2", {}, told, busy && element("span", { class: "soft" }, " · refitting")),
+    element("h2", {}, told, (busy || tuning) && element("span", { class: "soft" }, busy ? " · refitting" : " · training")),
     chart(16, told, bar("track", 0, 1), bar("point", 0, labels / rows)),
     folded("state", "Details", facts.map((fact) => fact && element("p", {}, fact))),
   ];

@@ -228,7 +228,7 @@ async function refresh() {
   update({ offline: null });
   if (!before) return go(view);
   update({ status });
-  if (isSame([status.fit, status.busy], [before.fit, before.busy])) return;
+  if (isSame([status.fit, status.busy, status.tuning], [before.fit, before.busy, before.tuning])) return;
   const fresh = await ask(card ? `rows/${card.row}` : "next");
   if (!card && fresh.card) return void showing(async () => show(await ask("next")));
   update({ list: fresh.list, card: card && filledIn(card, withChoices(fresh.card, status)) });
