@@ -1,5 +1,6 @@
 """`--tune`, on a tiny encoder whose embedding hides the one word that tells the class."""
 
+import copy
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +15,13 @@ from jointgraph.errors import InputError
 from jointgraph.features import beside_encoder
 from jointgraph.files import digest, read_json
 from jointgraph.joint import encoder
+from jointgraph.labeling.fitting import fit_round
 from jointgraph.labeling.output import picture
+from jointgraph.labeling.reading.opening import read_request
+from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.round.labeler import BY_TUNED
 from jointgraph.labeling.tuning.training import Training
-from jointgraph.labeling.tuning.tuned import TunedEncoder, digests
+from jointgraph.labeling.tuning.tuned import TunedEncoder, digests, key_in
 
 LABELS, ROWS = 150, 300
 
@@ -131,7 +135,10 @@ def test_the_folder_keeps_it_for_predict_and_other_tools(result, text_model, opi
         {"text": [*opinions[0][ROWS:], ""]},
     )
     pd.testing.assert_frame_equal(load(folder).predict(new), result.predict(new))
-    assert (folder / "encoder/model.safetensors").exists()
+    assert (folder / "encoder/model.safetensors").stat().st_mode == (
+        folder / "model.npz"
+    ).stat().st_mode
+    again = copy.deepcopy(label_table(folder).model)
     tuned, texts = result.model.tuned, sorted(opinions[0][:ROWS])
     ours, frozen = (
         SentenceTransformer(str(each)).encode(texts, normalize_embeddings=True)
@@ -143,6 +150,7 @@ def test_the_folder_keeps_it_for_predict_and_other_tools(result, text_model, opi
     shutil.rmtree(folder / "encoder")
     with pytest.raises(InputError, match="Copy the whole folder"):
         load(folder)
+    pd.testing.assert_frame_equal(again.predict(new), result.predict(new))
 
 
 def test_only_new_labels_train_it_again_and_ctrl_c_loses_no_fold(result, trainings, tmp_path):
@@ -163,7 +171,7 @@ def test_only_new_labels_train_it_again_and_ctrl_c_loses_no_fold(result, trainin
     assert main(["label", str(tmp_path)]) == 0
     assert len(trainings) == 3 + 2
     assert read_json(tmp_path / "summary.json")["labels"] == LABELS + 1
-    assert not (tmp_path / ".training").exists()
+    assert not (tmp_path / ".encoder-training").exists()
     assert load(tmp_path).tuned.key != model.tuned.key
     with pytest.raises(InputError, match="Load the model again"):
         model.predict({"text": "good word1"})
@@ -177,6 +185,15 @@ def test_it_is_refused_where_it_would_leak_or_overwrite(result, table, text_mode
         label_table(table, "label", tune=True)
     with pytest.raises(InputError, match="was tuned on 150 of these labeled rows"):
         label_table(table, "label", encoder=result.model.tuned.folder)
+    with pytest.raises(InputError, match="was tuned on 150 of these labeled rows"):
+        label_table(
+            table.assign(more=table.text[::-1].tolist()), "label", encoder=result.model.tuned.folder
+        )
+    result.model.tuned.copy(inside := tmp_path / "next/encoder")
+    table.assign(text=table.text + " word1").to_csv(tmp_path / "more.csv", index=False)
+    options = ["--label", "label", "--encoder", inside, "--tune", "--out", inside.parent]
+    assert main(["label", *map(str, [tmp_path / "more.csv", *options])]) == 2
+    assert key_in(inside) == result.model.tuned.key
     own = Path(shutil.copytree(text_model, tmp_path / "encoder"))
     with pytest.raises(InputError, match="would overwrite"):
         result.save(tmp_path)
@@ -198,3 +215,35 @@ def test_it_votes_beside_links_and_a_class_that_has_only_a_name(table, text_mode
         table.assign(id=table.index), "label", encoder=text_model, tune=True, **options
     )
     assert accuracy(found.predictions[LABELS:], opinions[1][LABELS:ROWS]) > 0.85
+
+
+def test_a_class_without_labels_keeps_its_probability(table, text_model):
+    two = table.assign(label=table.label.where(table.label != "fine"))
+    options = {"encoder": text_model, "classes": ["good", "bad", "fine"], "probabilities": True}
+    tuned, frozen = (
+        label_table(two, "label", tune=t, **options).predictions[LABELS:] for t in (True, False)
+    )
+    np.testing.assert_allclose(tuned["probability: fine"], frozen["probability: fine"], atol=2e-4)
+    assert not np.allclose(tuned["probability: good"], frozen["probability: good"], atol=0.1)
+
+
+def test_a_label_newer_than_the_training_gets_no_evidence_from_its_near_copy(
+    result, table, text_model
+):
+    more = pd.concat([table, table[:5].assign(text=table.text[:5].str.upper())], ignore_index=True)
+    more.loc[200, "label"] = "fine"
+    request = read_request(more, Options.of(label="label", encoder=text_model, tune=True))
+    done = fit_round(replace(request, tuner=lambda _: result.model.tuned)).figures.done
+    votes = dict(zip(done.held_out.rows, done.held_out.experts[BY_TUNED], strict=True))
+    assert [votes[row] for row in range(ROWS, ROWS + 5)] == [0] * 5  # a tie of all classes
+    assert votes[200] == done.y[200] != 0
+
+
+def test_repeated_texts_train_it_and_its_prompt_is_saved(table, text_model):
+    rows = pd.concat([table[:18]] * 8, ignore_index=True).assign(size=np.sin(np.arange(144)))
+    found = label_table(
+        rows, "label", text="text", encoder=text_model, tune=True, encoder_prompt="word1 "
+    )
+    assert len(found.model.tuned.trained) == 18
+    saved = read_json(found.model.tuned.folder / "config_sentence_transformers.json")
+    assert saved["prompts"][saved["default_prompt_name"]] == "word1 "

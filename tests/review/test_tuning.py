@@ -46,7 +46,7 @@ def test_a_refit_takes_the_last_encoder_unless_the_classes_differ(
     assert refit() == (False, True)
     worker.tune(folder, state.request.options)
     assert refit() == (True, False)
-    assert not [*(folder / ".training").iterdir()]
+    assert not [*(folder / ".encoder-training").iterdir()]
     state.label(100, cues[100], "")
     assert refit() == (True, True)
     state.label(101, "odd", "", may_be_new=True)

@@ -40,7 +40,9 @@ class TrainableEncoder:
         with loading(model):
             self._model = open_sentence_model(folder, device).float().eval()
         self._model.max_seq_length = min(self._model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-        self._prompt = prompt or self._model.prompts.get(self._model.default_prompt_name)
+        if prompt:  # so that the saved model applies it unasked
+            self._model.prompts["tuned"], self._model.default_prompt_name = prompt, "tuned"
+        self._prompt = self._model.prompts.get(self._model.default_prompt_name)
         for module in self._model.modules():
             if isinstance(module, torch.nn.Embedding | torch.nn.EmbeddingBag):
                 module.requires_grad_(False)

@@ -33,6 +33,7 @@ from jointgraph.labeling.round.labeler import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong
 from jointgraph.labeling.tuning.training import Training
 from jointgraph.labeling.tuning.tuned import require_untrained
+from jointgraph.methods.committee.folds import near_copies
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.tables.labels import class_key
 from jointgraph.tables.stored import as_cell
@@ -73,7 +74,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
         nonlocal tuned
         training = Training.of(featurizer, data, held_out, options.seed or 0)
         tuned = request.tuner(training) if training.is_possible else None
-        return tuned.unseen(data.table, data.y, request.groups) if tuned else None
+        return tuned.unseen(data.table, data.y, _kin(request, X)) if tuned else None
 
     log.info("[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape)
     done = label_rows(
@@ -93,7 +94,9 @@ def fit_round(request: RoundRequest) -> RoundFit:
         tuned=tuned_evidence if options.tune and featurizer.texts else None,
     )
     if options.tune and not (tuned or request.tuner.is_pending):
-        log.warning("The encoder is not tuned yet. That takes five labeled texts of each class")
+        log.warning(
+            "The encoder is not tuned yet. That takes ten labels, and different texts in each class"
+        )
     points = np.arange(len(X)) if request.links else Merged.of(X).point
     figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)(), points)
     advice.warn(figures)
@@ -111,6 +114,19 @@ def fit_round(request: RoundRequest) -> RoundFit:
         cut = figures.cuts.cut(options.accept) if figures.cuts else np.inf
         rows = replace(rows, least_confidence=cut)
     return RoundFit(model, figures, rows)
+
+
+def _kin(request: RoundRequest, X: Matrix) -> Indices:
+    """Return a number for each row, which the labeled rows that are held out together share."""
+    if request.groups is not None:
+        return request.groups
+    merged = Merged.of(X)
+    kin, labeled = (
+        np.full(len(merged.points), -1),
+        np.unique(merged.point[request.data.y != UNLABELED]),
+    )
+    kin[labeled] = near_copies(merged.points, labeled)
+    return kin[merged.point]
 
 
 def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matrix | None:

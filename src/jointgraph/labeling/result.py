@@ -125,7 +125,7 @@ class Result:
         done = figures.done
         has_all, table = bool(request.options.probabilities), request.data.table
         log.info("[3/3] Drawing the graph and writing the files")
-        writers: dict[str, Callable[[Path], None]] = {
+        writers: dict[str, Callable[[Path], object]] = {
             PREDICTIONS: lambda path: rows.write(path, table, has_all, request.keys),
             REPORT: lambda path: write_text(path, render_report(request, done, rows, self.summary)),
             MODEL: lambda path: save_model(path, model),
@@ -136,7 +136,7 @@ class Result:
             scores = [*map(as_written, done.link_scores(links.ends).tolist())]
             writers[LINKS] = lambda path: write_csv(path, links.columns() | {"score": scores})
         if (tuned := model.tuned) and key_in(folder / ENCODER) != tuned.key:
-            check_encoder_place(folder)
+            check_encoder_place(folder, str(request.options.encoder))
             writers[ENCODER] = tuned.copy
         if is_written := write_folder(folder, request.record, request.found, writers):
             request.tuner.tidy()

@@ -29,8 +29,7 @@ class Refitter:
         self._steps, self._tried, self._saved = 0, -1, -1
         """The page's labels and skips: all, and those before the last refit and the last save."""
         self._thread, self._process = ThreadPoolExecutor(1), _new_process()
-        self._trainer: ProcessPoolExecutor | None = _new_process() if options.tune else None
-        self.is_tuning = False
+        self.is_tuning, self._may_tune = False, True
         self.is_busy, self._pause = True, Timer(0, self._catch_up)
         self._catch_up()
 
@@ -62,8 +61,7 @@ class Refitter:
         self._thread.shutdown(wait=False, cancel_futures=True)
         for process in multiprocessing.active_children():
             process.kill()
-        for pool in filter(None, [self._process, self._trainer]):
-            pool.shutdown(cancel_futures=True)
+        self._process.shutdown(cancel_futures=True)
 
     def _tune(self) -> None:
         """Train beside the refits. They use the last encoder meanwhile, or none."""
@@ -72,21 +70,17 @@ class Refitter:
             with suppress(RuntimeError):  # it was closed just now
                 self._thread.submit(self._after_tuning, training)
 
-        if (
-            self._trainer
-            and self.suggestions
-            and self.suggestions.awaits_tuning
-            and not self.is_tuning
-        ):
-            self.is_tuning = True
-            self._trainer.submit(worker.tune, self._folder, self._options).add_done_callback(report)
+        if self._may_tune and self.suggestions and self.suggestions.awaits_tuning:
+            self.is_tuning, self._may_tune, trainer = True, False, _new_process()
+            trainer.submit(worker.tune, self._folder, self._options).add_done_callback(report)
+            trainer.shutdown(wait=False)  # it ends with this training, and frees its memory
 
     def _after_tuning(self, training: Future[None]) -> None:
         self.is_tuning = False
         if error := training.exception():
-            self._trainer = None
             self.notices.append(f"The encoder's training failed, and is not tried again: {error}")
         else:
+            self._may_tune = True
             self._round(lambda: True)
 
     def _round(self, is_due: Callable[[], bool]) -> None:

@@ -63,7 +63,7 @@ class Text(Block):
 
     def transform(self, table: Table) -> Matrix:
         texts = joined_text(table, self.columns, self.strips_markup)
-        if isinstance(self.embedder, Ngrams | Encoder):
+        if self.vocabulary or isinstance(self.embedder, Encoder):
             _warn_of_cuts(table, self.columns, texts)
         return self.embedder.transform(texts)
 

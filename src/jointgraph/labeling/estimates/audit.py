@@ -16,7 +16,7 @@ from jointgraph.labeling.estimates.sampling import Weights
 
 ENDS = 0.025, 0.975
 TUNED_GAIN = 0.2
-"""The share of its errors that an encoder may lose by training on the last third of the labels."""
+"""The share of its errors that an encoder may lose by training on the held-out labels too."""
 
 
 class Estimate(NamedTuple):

@@ -27,7 +27,7 @@ LINKS = "links.csv"
 """Only a round with links writes it."""
 JOURNAL = "new-labels.jsonl"
 """Only version 0.1 wrote it."""
-ENCODER, VOTES, TRAINING = "encoder", "votes.npz", ".training"
+ENCODER, VOTES, TRAINING = "encoder", "votes.npz", ".encoder-training"
 """The folder of a tuned encoder, our file in it, and the folder in which it is trained."""
 EDITABLE = (PREDICTIONS, NEXT_ROWS, SUMMARY, LINKS, JOURNAL)
 
@@ -102,11 +102,14 @@ def check_outputs(folder: Path, inputs: Iterable[Any], has_links: bool) -> None:
         check_output(folder / name, [] if is_read_back else paths)
 
 
-def check_encoder_place(folder: Path) -> None:
-    if (folder / ENCODER).exists() and not (folder / ENCODER / VOTES).is_file():
+def check_encoder_place(folder: Path, frozen: str) -> None:
+    place = folder / ENCODER
+    if place.exists() and (
+        not (place / VOTES).is_file() or place.resolve() == Path(frozen).resolve()
+    ):
         raise InputError(
-            f"The tuned encoder would overwrite {folder / ENCODER}, which is not one. Move that, "
-            "or choose another --out."
+            f"The tuned encoder would overwrite {place}, which is no result of this project. Move "
+            "that, or choose another --out."
         )
 
 
@@ -128,7 +131,7 @@ def check_output(path: Path, inputs: Sequence[Path | None]) -> None:
 
 
 def write_folder(
-    folder: Path, record: Record, found: FoundFiles, writers: Mapping[str, Callable[[Path], None]]
+    folder: Path, record: Record, found: FoundFiles, writers: Mapping[str, Callable[[Path], object]]
 ) -> bool:
     """Write the record and then its exports. Return False if a file was edited since it was found.
 

@@ -62,6 +62,8 @@ class Training:
             held_out.rows, held_out.labels, held_out.folds % FOLDS, strict=True
         ):
             if (place := places.get(of_rows[row])) is not None:
+                # A repeated text is held out once, unless that would part it from its group.
+                fold = fold if folds[place] < 0 or held_out.n_groups else folds[place]
                 agrees = folds[place] < 0 or (y[place], folds[place]) == (label, fold)
                 y[place], folds[place] = (label, fold) if agrees else (UNLABELED, FOLDS)
         return cls(encoder, columns, data.classes, seed, [*places], y, folds)
@@ -103,7 +105,7 @@ class Training:
             points = encoder.embed(last.theta, [self.texts[place] for place in others])
             evidence[others] = interpolated(last.embedding, votes, points)
         known, labeled = digests(self.texts), self.folds >= 0
-        named = self.key, self.basis, self.columns, self.encoder.prompt or ""
+        named = self.key, self.basis, self.columns
         with TemporaryDirectory(dir=work) as scratch:
             encoder.save(last.theta, folder := Path(scratch, "encoder"))
             of_labels = known[labeled], held_out[labeled]

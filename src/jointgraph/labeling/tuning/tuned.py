@@ -18,7 +18,7 @@ from jointgraph.files import read_arrays, write_arrays
 from jointgraph.labeling.output.folder import VOTES
 from jointgraph.methods.committee.prediction import interpolated
 from jointgraph.stored_keys import from_stored, stored_as, to_stored
-from jointgraph.tables.table import Table
+from jointgraph.tables.table import Table, name_key
 
 
 @stored_as(
@@ -26,7 +26,6 @@ from jointgraph.tables.table import Table
     "key",
     "basis",
     "columns",
-    "prompt",
     "embedding",
     "votes",
     "known",
@@ -42,7 +41,6 @@ class TunedEncoder:
     basis: str
     """The same, but for the rows and their labels."""
     columns: Sequence[str]
-    prompt: str
     embedding: Matrix
     votes: Matrix
     """Those two are of the points of its graph."""
@@ -64,9 +62,14 @@ class TunedEncoder:
             self.folder / VOTES, {k: v for k, v in to_stored(self).items() if k != "folder"}
         )
 
-    def copy(self, folder: Path) -> None:
+    def copy(self, folder: Path) -> Path:
         self.require_unchanged()
-        shutil.copytree(self.folder, folder)
+        # Without the modes: safetensors writes a file that no other account can read.
+        return shutil.copytree(self.folder, folder, copy_function=shutil.copyfile)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        """A temporary folder lasts as long as this very object."""
+        return self
 
     def __call__(self, table: Table) -> Matrix:
         """Return any rows' evidence for each class. An empty text gives none."""
@@ -74,34 +77,39 @@ class TunedEncoder:
         evidence, is_known = _looked_up(digests(texts), self.known, self.evidence)
         if new := [row for row in np.flatnonzero(~is_known).tolist() if texts[row]]:
             self.require_unchanged()
-            points = sentence_embeddings(
-                [texts[row] for row in new], str(self.folder), self.prompt or None
-            )
+            points = sentence_embeddings([texts[row] for row in new], str(self.folder))
             evidence[new] = interpolated(self.embedding, self.votes, points)
         return evidence
 
-    def unseen(self, table: Table, y: Labels, groups: Indices | None) -> Matrix:
-        """Return the evidence of the fitted rows, where no label has vouched for itself."""
+    def unseen(self, table: Table, y: Labels, kin: Indices) -> Matrix:
+        """Return the evidence of the fitted rows, where no label has vouched for itself.
+
+        Rows with the same `kin` are near-copies or one group.
+        """
         evidence, labeled = self(table), y != UNLABELED
         texts = digests(texts_of(table, self.columns))
         held_out, is_trained = _looked_up(texts, self.trained, self.held_out)
-        if groups is not None:  # a label may be newer than the training, which saw its group
-            evidence[labeled & np.isin(groups, groups[is_trained])] = 0
+        # A label may be newer than the training, which saw its kin.
+        evidence[labeled & np.isin(kin, kin[is_trained])] = 0
         return np.where((labeled & is_trained)[:, None], held_out, evidence)
 
     def require_unchanged(self) -> None:
         if key_in(self.folder) != self.key:
             raise InputError(
-                f"The tuned encoder in {self.folder} has changed since this model was loaded. "
-                "Load the model again."
+                f"The tuned encoder in {self.folder} has changed or gone. Load the model again, "
+                "from a folder that it was saved to."
             )
 
 
 def require_untrained(encoder: str, table: Table, columns: Sequence[str], y: Labels) -> None:
     """Refuse a tuned encoder as the frozen one, where it would grade labels that it has learned."""
     if key_in(Path(encoder)):
-        texts = digests(texts_of(table, columns))[y != UNLABELED]
-        if count := np.isin(texts, TunedEncoder.open(Path(encoder)).trained).sum():
+        tuned, names = TunedEncoder.open(Path(encoder)), {*map(name_key, table.columns)}
+        then = tuned.columns if names.issuperset(map(name_key, tuned.columns)) else columns
+        is_trained = [
+            np.isin(digests(texts_of(table, each)), tuned.trained) for each in (columns, then)
+        ]
+        if count := np.sum(np.any(is_trained, axis=0) & (y != UNLABELED)):
             raise InputError(
                 f"{encoder} was tuned on {count:,} of these labeled rows, so the accuracy would be "
                 "overstated. Give --encoder the model that it was tuned from, with --tune."

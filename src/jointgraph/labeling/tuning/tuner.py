@@ -24,32 +24,32 @@ class Tuner:
     waits: bool = True
     """If not, the round takes the latest encoder, and leaves the training to its caller."""
     is_pending: bool = False
-    _finished: list[Path] = field(default_factory=list)
+    _spent: list[Path] = field(default_factory=list)
 
     def __call__(self, training: "Training") -> "TunedEncoder | None":
         from jointgraph.labeling.tuning.tuned import TunedEncoder  # the page does without
 
-        if self.out:
-            check_encoder_place(self.out)
-            self._finished = [*(self.out / TRAINING).glob(f"*/{VOTES}")]
         files = [each / ENCODER / VOTES for each in (self.out, self.home) if each]
-        files = sorted(
-            filter(Path.exists, files + self._finished), key=lambda f: -f.stat().st_mtime
-        )
+        if self.out:
+            check_encoder_place(self.out, training.encoder.source)
+            files += (finished := [*(self.out / TRAINING).glob(f"*/{VOTES}")])
+            # If this round does not wait, another process may be training there.
+            self._spent = [self.out / TRAINING] if self.waits else [f.parent for f in finished]
+        files = sorted(filter(Path.exists, files), key=lambda file: -file.stat().st_mtime)
         kept = [TunedEncoder.open(file.parent.absolute()) for file in files]
-        if same := next((each for each in kept if each.key == training.key), None):
-            return same
-        if not self.waits:
+        same = next((each for each in kept if each.key == training.key), None)
+        if not (same or self.waits):
             self.is_pending = True
             return next((each for each in kept if each.basis == training.basis), None)
-        with ExitStack() as stack:
-            work = self.out / TRAINING if self.out else stack.enter_context(TemporaryDirectory())
-            tuned = TunedEncoder.open(training.run(Path(work).absolute()))
+        if self.out:
+            return same or TunedEncoder.open(training.run(self.out.absolute() / TRAINING))
+        with ExitStack() as stack:  # the result must outlive later rounds in its project
+            work = Path(stack.enter_context(TemporaryDirectory()))
+            tuned = TunedEncoder.open(same.copy(work / ENCODER) if same else training.run(work))
             weakref.finalize(tuned, stack.pop_all().close)
         return tuned
 
     def tidy(self) -> None:
-        """Delete what the written folder no longer needs. Another process may be training."""
-        spent = [self.out / TRAINING] if self.out and self.waits else []
-        for folder in spent or [file.parent for file in self._finished]:
+        """Delete what the written folder no longer needs."""
+        for folder in self._spent:
             shutil.rmtree(folder, ignore_errors=True)
