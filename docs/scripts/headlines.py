@@ -11,7 +11,7 @@ PAPERS_SETS = ["comp", "rel", "sports"]
 NAMES = {
     "knn-poisson-cv": "knn + Poisson",
     "svm-cv": "SVM",
-    "sage": "a shallow GraphSAGE",
+    "gcn-tuned": "a tuned GCN",
     "logreg-cv": "logistic regression",
 }
 
@@ -68,8 +68,8 @@ def headlines() -> str:
         "|---|---|---|---|",
         paper("[The paper's three sets](docs/reproduction.md), at four ratios"),
         beside_rivals(
-            "[{} data sets with a given graph](docs/rivals.md#with-a-given-graph)",
-            "graph-rivals",
+            "[{} data sets with a given graph](docs/rivals.md#beside-a-tuned-gcn)",
+            "graph-tuned",
             "auto-given",
         ),
         beside_published(
