@@ -124,7 +124,8 @@ def folder(saved, tmp_path):
 @pytest.fixture
 def review(folder, monkeypatch):
     """Start a review anew, as after a kill. It refits only when `refit` is called."""
-    idle = {"suggestions": None, "is_busy": False, "is_saved": True, "fault": None, "notices": []}
+    idle = {"suggestions": None, "is_busy": False, "is_saved": True, "fault": None}
+    idle |= {"notices": [], "is_tuning": False}
     monkeypatch.setattr(state, "Refitter", lambda *_: Mock(**idle))
 
     def review(folder=folder, **options):
