@@ -1,14 +1,13 @@
-# Does training the encoder pay? It needs the extras `encoder` and `rivals`.
+# Classes that are no topics, from a few labels. It needs the extra `encoder`.
 study: few-shot
 protocol: >-
   Each set is a fixed sample of 2,000 texts. 8 or 64 of each class are labeled, and all others are
-  tested. There are no validation labels. Every model starts from all-MiniLM-L6-v2, in float32.
-  auto and logreg-cv get its frozen embedding. auto-encoder is `jointgraph label --encoder`, and
-  auto-tuned adds `--tune`.
+  tested. There are no validation labels. auto and logreg-cv get the frozen embedding of
+  all-MiniLM-L6-v2. auto-encoder is the command's fit with that encoder, which may add n-grams.
 datasets: [cr, sst-5, emotion, ag-news, trec-sample]
 features: [minilm-sentence]
-seeds: [0, 1, 2]
-methods: [auto, auto-encoder, auto-tuned, setfit]
+seeds: [0, 1, 2, 3, 4]
+methods: [auto, auto-encoder]
 classifiers: [logreg-cv]
-tables: [by-split, results, run-times]
+tables: [results]
 figures: []
