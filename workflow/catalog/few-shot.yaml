@@ -21,7 +21,7 @@ catalog:
 
   # These read the texts, whatever the study's features are. They need the extra `encoder`.
   methods:
-    auto-encoder: # jointgraph label --encoder
+    auto-encoder: # the fit of the command `label`
       function: &label jointgraph.study.encoder_methods:labeled_texts
       <<: &own { screen: own, classifiers: [own], resources: { mem_mb: 4000, runtime: 120 } }
       settings: &minilm

@@ -22,7 +22,7 @@ LOPSIDED = 0.85
 MANY_COPIES = 0.1
 MISLED = 0.03
 TUNING_LABELS = 8
-"""A class. With fewer, training the encoder has not been measured to pay."""
+"""A class. With fewer, the labels can hardly show whether training has paid."""
 
 
 def warn(figures: Figures) -> None:
