@@ -13,14 +13,19 @@ PENALTIES, INTERCEPT = (0.1, 0.5, 2.5, 12.5), 10
 """In units of a row's squared length. With one fixed penalty, noise would pass for a better one."""
 
 
+def can_tell(y: Labels) -> bool:
+    labels = y[y != UNLABELED]
+    return len(labels) >= 10 and len(np.unique(labels)) > 1
+
+
 def ngrams_help(encoded: Matrix, ngrams: Matrix, y: Labels) -> bool:
     """Tell whether they lower a ridge regression's loss on labels that are left out one by one."""
-    if len(np.unique(y[y != UNLABELED])) < 2:
+    if not can_tell(y):
         return False
     rows = some_labeled([encoded], y)
     both = np.hstack([encoded[rows], ngrams[rows]])
     gains = _losses(encoded[rows], y[rows]) - _losses(both, y[rows])
-    return bool(len(rows) >= 10 and gains.sum() > CLEAR * gains.std() * np.sqrt(len(rows)))
+    return bool(gains.sum() > CLEAR * gains.std() * np.sqrt(len(rows)))
 
 
 def factors(start: int, end: int, X: Matrix, y: Labels) -> Vector:

@@ -87,6 +87,8 @@ class TableFeaturizer:
         self, table: Table, parts: list[Matrix], settings: Settings, y: Labels
     ) -> tuple[Self, list[Matrix]]:
         """Add one block of the n-grams of all text columns, if the labels show that it helps."""
+        if not beside_encoder.can_tell(y):
+            return self, parts
         end, encoded = len(self.texts), np.hstack(self.weighed(parts))
         block, ngrams = Text.of_ngrams(table, self.text_columns, settings)
         if not beside_encoder.ngrams_help(encoded, beside_encoder.WEIGHT * ngrams, y):

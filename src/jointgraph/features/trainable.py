@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -15,8 +14,6 @@ from jointgraph.errors import InputError
 from jointgraph.features.encoders import loading, located, open_sentence_model
 
 log = logging.getLogger(__name__)
-
-Batch = TypeVar("Batch")
 
 MAX_TOKENS = 128
 """It reads no more of a text, since training needs memory for every token of a batch."""
@@ -62,19 +59,17 @@ class TrainableEncoder:
             parts.append(self._model(tokens)["sentence_embedding"])
         return torch.nn.functional.normalize(torch.cat(parts)[np.argsort(order)])
 
-    def descend(
-        self, theta: Vector, batches: Sequence[Batch], loss: Callable[[Batch], torch.Tensor]
-    ) -> Vector:
-        """Take one step of Adam on each batch, at a rate that rises and then falls to 0."""
+    def descend(self, theta: Vector, steps: int, loss: Callable[[int], torch.Tensor]) -> Vector:
+        """Follow each step's loss with Adam, at a rate that rises and then falls to 0."""
         self._load(theta)
-        adam, steps = torch.optim.Adam(self._weights, fused=True), len(batches)
+        adam = torch.optim.Adam(self._weights, fused=True)
         is_quiet = not log.isEnabledFor(logging.INFO)
-        for step, batch in enumerate(tqdm(batches, "Training", disable=is_quiet or None)):
+        for step in tqdm(range(steps), "Training", disable=is_quiet or None):
             share = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
             adam.param_groups[0]["lr"] = share * STEP_LENGTH / len(theta) ** 0.5
             adam.zero_grad()
             with torch.enable_grad():
-                loss(batch).backward()
+                loss(step).backward()
             adam.step()
         return self._theta()
 

@@ -15,10 +15,10 @@ from jointgraph.joint.alternation import Alternation, Round
 from jointgraph.joint.pseudo_labels import spread_with_linear
 from jointgraph.joint.spreading_graph import spreading_graph
 
-# These were chosen on other rows of the sets of studies/few-shot.yaml, with seeds from 100.
 PAIRS, EDGES = 16, 8
 """In a batch."""
 EPOCHS, FEWEST_STEPS, MOST_STEPS = 6, 30, 600
+"""About twice the steps gained little, on other rows of the sets of studies/few-shot.yaml."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class EncoderProblem(Alternation):
                 return value
             return value + self.alpha * f3(self._encoded(edges.reshape(steps, -1)[step]))
 
-        return self.encoder.descend(theta, range(steps), loss)
+        return self.encoder.descend(theta, steps, loss)
 
     def graph_step(self, theta: Vector, number: int) -> Round:
         embedding = self.encoder.embed(theta, self.texts)

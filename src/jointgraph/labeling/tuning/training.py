@@ -20,7 +20,7 @@ from jointgraph.files import read_arrays, write_arrays
 from jointgraph.joint.alternation import Round
 from jointgraph.joint.pseudo_labels import as_probabilities
 from jointgraph.labeling.tuning.tuned import TunedEncoder, digests, texts_of
-from jointgraph.methods.committee.asking import as_evidence
+from jointgraph.methods.committee.asking import as_evidence, present_classes
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.prediction import interpolated
 from jointgraph.methods.committee.preparing import working_sample
@@ -126,9 +126,8 @@ class Training:
         """Return the first round of `joint-encoder`, and its evidence for the sample."""
         from jointgraph.joint.encoder import EncoderProblem
 
-        y, texts = y[self._sample], [self.texts[place] for place in self._sample]
-        present = np.unique(y[y != UNLABELED])
-        y = np.where(y == UNLABELED, y, np.searchsorted(present, y))
+        present, y = present_classes(y[self._sample])
+        texts = [self.texts[place] for place in self._sample]
         problem = EncoderProblem(encoder, texts, y, DEGREE, seed=self.seed)
         first = problem.first_round(encoder.start)
         votes = np.zeros((len(y), len(self.classes)), np.float32)

@@ -74,7 +74,10 @@ class TunedEncoder:
     def __call__(self, table: Table) -> Matrix:
         """Return any rows' evidence for each class. An empty text gives none."""
         texts = texts_of(table, self.columns)
-        evidence, is_known = _looked_up(digests(texts), self.known, self.evidence)
+        return self._evidence_of(texts, digests(texts))
+
+    def _evidence_of(self, texts: Sequence[str], keys: Indices) -> Matrix:
+        evidence, is_known = _looked_up(keys, self.known, self.evidence)
         if new := [row for row in np.flatnonzero(~is_known).tolist() if texts[row]]:
             self.require_unchanged()
             points = sentence_embeddings([texts[row] for row in new], str(self.folder))
@@ -86,9 +89,10 @@ class TunedEncoder:
 
         Rows with the same `kin` are near-copies or one group.
         """
-        evidence, labeled = self(table), y != UNLABELED
-        texts = digests(texts_of(table, self.columns))
-        held_out, is_trained = _looked_up(texts, self.trained, self.held_out)
+        texts, labeled = texts_of(table, self.columns), y != UNLABELED
+        keys = digests(texts)
+        evidence = self._evidence_of(texts, keys)
+        held_out, is_trained = _looked_up(keys, self.trained, self.held_out)
         # A label may be newer than the training, which saw its kin.
         evidence[labeled & np.isin(kin, kin[is_trained])] = 0
         return np.where((labeled & is_trained)[:, None], held_out, evidence)

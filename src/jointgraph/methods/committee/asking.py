@@ -133,8 +133,8 @@ def _answers(
     experts: Sequence[Expert], sample: Sample, y: Labels, classifier: str
 ) -> Iterator[tuple[Answer, Matrix]]:
     """Yield each expert's answer and its n × classes evidence. It sees only the classes in y."""
-    present = np.unique(y[y != UNLABELED])
-    inputs = sample.inputs.with_labels(np.where(y == UNLABELED, y, np.searchsorted(present, y)))
+    present, y = present_classes(y)
+    inputs = sample.inputs.with_labels(y)
     for expert in experts:
         rounds, candidate = _last_round(expert, inputs)
         ran = {"rounds": candidate.notes.get("rounds", rounds)}
@@ -151,6 +151,12 @@ def _answers(
         votes = np.zeros((len(y), len(sample.prior)), np.float32)
         votes[:, present] = as_evidence(probabilities)
         yield Answer(expert, candidate, ran), votes
+
+
+def present_classes(y: Labels) -> tuple[Indices, Labels]:
+    """Return the classes that have a label, and the labels as positions among those."""
+    present = np.unique(y[y != UNLABELED])
+    return present, np.where(y == UNLABELED, y, np.searchsorted(present, y))
 
 
 def _last_round(expert: Expert, inputs: Inputs) -> tuple[int, Candidate]:
