@@ -52,7 +52,7 @@ catalog:
       caption: >-
         The accuracy that the command states, its 95% interval and the test accuracy, as means over
         the runs. Below and Above count the runs whose test accuracy lies outside their interval.
-      needs: { method: auto-encoder }
+      needs: { method: auto-tuned }
 
   sources:
     customer-reviews:
