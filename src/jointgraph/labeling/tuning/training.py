@@ -33,8 +33,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 FOLDS = 3
-SAMPLE_SHARE = 0.5
-"""Of the usual sample, for the graph. Each training encodes all of it."""
+FOLD_SHARE = 0.5
+"""Of the usual sample, for a fold's graph, since each training encodes its sample again."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,7 @@ class Training:
 
         encoder = TrainableEncoder(self.encoder.source, self.encoder.revision, self.encoder.prompt)
         held_out = np.zeros((len(self.texts), len(self.classes)), np.float32)
+        sample = self._sample(FOLD_SHARE)
         for fold, y in enumerate(self._without_each_fold()):
             if not (file := work / f"{self.key}-{fold}.npz").exists():
                 log.info(
@@ -94,14 +95,14 @@ class Training:
                     fold + 1,
                     FOLDS + 1,
                 )
-                votes = self._trained(encoder, y)[1][self.folds[self._sample] == fold]
+                votes = self._trained(encoder, y, sample)[1][self.folds[sample] == fold]
                 write_arrays(file, {"votes": votes})
             held_out[self.folds == fold] = read_arrays(file)["votes"]
         log.info("Tuning the encoder, %d of %d: with all the labels", FOLDS + 1, FOLDS + 1)
-        last, votes = self._trained(encoder, self.y)
+        last, votes = self._trained(encoder, self.y, sample := self._sample(1))
         evidence = np.empty_like(held_out)
-        evidence[self._sample] = votes
-        if len(others := np.setdiff1d(np.arange(len(self.texts)), self._sample)):
+        evidence[sample] = votes
+        if len(others := np.setdiff1d(np.arange(len(self.texts)), sample)):
             points = encoder.embed(last.theta, [self.texts[place] for place in others])
             evidence[others] = interpolated(last.embedding, votes, points)
         known, labeled = digests(self.texts), self.folds >= 0
@@ -114,20 +115,21 @@ class Training:
                 file.unlink()
             return folder.replace(work / self.key)
 
-    @cached_property
-    def _sample(self) -> Indices:
+    def _sample(self, share: float) -> Indices:
         rng = np.random.RandomState(self.seed)
-        return working_sample(self.y, np.full_like(self.y, UNLABELED), rng, SAMPLE_SHARE)
+        return working_sample(self.y, np.full_like(self.y, UNLABELED), rng, share)
 
     def _without_each_fold(self) -> list[Labels]:
         return [np.where(self.folds == fold, UNLABELED, self.y) for fold in range(FOLDS)]
 
-    def _trained(self, encoder: "TrainableEncoder", y: Labels) -> tuple[Round, Matrix]:
+    def _trained(
+        self, encoder: "TrainableEncoder", y: Labels, sample: Indices
+    ) -> tuple[Round, Matrix]:
         """Return the first round of `joint-encoder`, and its evidence for the sample."""
         from jointgraph.joint.encoder import EncoderProblem
 
-        present, y = present_classes(y[self._sample])
-        texts = [self.texts[place] for place in self._sample]
+        present, y = present_classes(y[sample])
+        texts = [self.texts[place] for place in sample]
         problem = EncoderProblem(encoder, texts, y, DEGREE, seed=self.seed)
         first = problem.first_round(encoder.start)
         votes = np.zeros((len(y), len(self.classes)), np.float32)

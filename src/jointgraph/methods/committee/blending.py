@@ -15,6 +15,8 @@ from jointgraph.stored_keys import stored_as
 
 TRUST = np.array([0.7, 0.4])
 """The starting weights of the fit and of the expert. Tuned."""
+OFFSET_LABELS = 8
+"""With fewer labels a class, offsets on top of the fit's own add more noise than they correct."""
 
 
 @stored_as("classes", "weights", "offsets", "share")
@@ -35,7 +37,8 @@ class Blend:
         both = _votes(held_out.probabilities, evidence, classes)[:, is_tested & used]
         found = weigh(both, np.searchsorted(classes, y), np.ones(len(classes)), TRUST)
         spreads = found.weights * np.sqrt(np.sum(both**2, axis=(1, 2)))
-        return cls(classes, found.weights, found.offsets, float(spreads[1] / (spreads.sum() or 1)))
+        offsets = found.offsets * (is_tested.sum() >= OFFSET_LABELS * len(classes))
+        return cls(classes, found.weights, offsets, float(spreads[1] / (spreads.sum() or 1)))
 
     def __call__(self, probabilities: Matrix, evidence: Matrix) -> Matrix:
         logits = np.tensordot(self.weights, _votes(probabilities, evidence, self.classes), 1)
