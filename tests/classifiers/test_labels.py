@@ -66,7 +66,7 @@ def test_a_list_is_no_marker():
     [(None, [1, 1, 1]), ("auto", [1, 1, 10]), ("balanced", [1, 2, 50]), ({"b": 3}, [1, 3, 1])],
 )
 def test_class_weights(setting, expected):
-    weights = class_weights(setting, np.array(["a", "b", "c"]), np.array([100.0, 50, 2]))
+    weights = class_weights(setting, np.array(["a", "b", "c"]), np.repeat([0, 1, 2], [100, 50, 2]))
     assert weights.tolist() == expected
 
 

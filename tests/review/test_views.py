@@ -124,3 +124,26 @@ def test_each_view_follows_the_theme_and_has_no_serious_finding(review, tab_of, 
     assert findings(".classes") == []
     tab.click("Rename")
     assert findings("#target") == []
+
+
+def test_hints_are_judged_hidden_on_audit_rows_and_follow_a_new_name(review, tab_of, tmp_path):
+    truth = ["tea", "gin"] * 60
+    texts = [f"a cup of {drink} number {row}" for row, drink in enumerate(truth)]
+    guess = [truth[row - (row % 7 == 0)] for row in range(120)]
+    frame = pd.DataFrame({"text": texts, "<i>llm": guess, "label": pd.Series(truth[:40])})
+    jointgraph.label_table(frame, "label", hint="<i>llm", audit=1).save(tmp_path / "hinted")
+    tab = tab_of(review(tmp_path / "hinted"))
+    assert tab.texts("#card dt") == []
+
+    opened = review(tmp_path / "hinted", audit=0)
+    opened.labels.change_class("gin", "rum")
+    tab = tab_of(opened.refit())
+    assert opened.fit.summary["hints"][0]["coverage"] == 1
+    assert [each["name"] for each in opened.fit.summary["classes"]] == ["rum", "tea"]
+    tab.find("#hints > summary").click()
+    tab.says("<i>llm is on 100% of the rows", "#hints")
+    tab.find("#doubted-0 > summary").click()
+    tab.find("#hints .rows button").first.click()
+    tab.says("<i>llm", "#card")
+    tab.look()
+    assert (tab.line - 2) % 7 == 0

@@ -97,8 +97,10 @@ def encode(y: Any, unlabeled: Any) -> tuple[NDArray[Any], Labels]:
     return classes, codes
 
 
-def class_weights(class_weight: Any, classes: NDArray[Any], counts: Vector) -> Vector:
+def class_weights(class_weight: Any, classes: NDArray[Any], y: Labels) -> Vector:
     """Return the factor by which each class's probability is multiplied."""
+    counts = np.bincount(y[y != UNLABELED], minlength=len(classes)).astype(float)
+    counts[counts == 0] = max(counts.max(), 1)  # a class without labels is not to be lifted
     if class_weight is None:
         return np.ones(len(classes))
     if _is_auto(class_weight):

@@ -32,3 +32,5 @@ class Dataset:
     """By name, splits × n codes: 1 trains, 2 validates, 3 tests and 0 stays unlabeled."""
     unseen: Mask | None = None
     """The rows that stand for future data: whatever asks for them is fitted without them."""
+    hints: Labels | None = None
+    """n × sources of cheap, partly wrong labels, with -1 for no opinion."""

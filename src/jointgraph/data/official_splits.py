@@ -1,11 +1,12 @@
 """The splits that come with a benchmark."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from jointgraph.arrays import Indices
-from jointgraph.data.splits import Split
+from jointgraph.arrays import Indices, Labels
+from jointgraph.data.splits import Split, only, per_class
 from jointgraph.errors import InputError
 
 
@@ -37,3 +38,15 @@ def official(
         )
     train, held, test = (np.flatnonzero(codes[seed % len(codes)] == role) for role in (1, 2, 3))
     return Split(train, held if validation else held[:0], test)
+
+
+def of_training_rows(
+    official_splits: Mapping[str, Indices],
+    labels: Labels,
+    classes: list[str],
+    seed: int,
+    count: int,
+) -> Split:
+    """Label `count` rows a class among those that train in the split `whole`, and keep its test."""
+    whole = official(official_splits, seed, "whole", validation=False)
+    return replace(whole, train=per_class(only(labels, whole.train), classes, seed, count).train)

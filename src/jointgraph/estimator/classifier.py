@@ -14,11 +14,12 @@ from sklearn.base import (
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.arrays import UNLABELED, Matrix, Vector
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.categories import Categories, categories_of, width
 from jointgraph.estimator.experts import checked_name, find_experts, needs
+from jointgraph.estimator.hints import GivenHints, Hinted
 from jointgraph.estimator.progress import STAGES, progress
 from jointgraph.estimator.row_names import (
     Names,
@@ -121,6 +122,7 @@ class JointGraphClassifier(
 
     _categories: Categories = {}  # noqa: RUF012
     _row_names: Names = None
+    _hinted: Hinted | None = None
 
     def __init__(
         self,
@@ -144,7 +146,14 @@ class JointGraphClassifier(
         self.verbose = verbose
 
     def fit(
-        self, X: Any, y: Any, domains: Any = None, *, graph: Any = None, groups: Any = None
+        self,
+        X: Any,
+        y: Any,
+        domains: Any = None,
+        *,
+        graph: Any = None,
+        groups: Any = None,
+        hints: Any = None,
     ) -> Self:
         """Fit to all rows, labeled or not.
 
@@ -162,8 +171,11 @@ class JointGraphClassifier(
         groups : array of shape (n,)
             Each row's patient, machine or the like. A group is held out whole. A row with None,
             NaN or "" there is a group of its own.
+        hints : array or data frame of shape (n, sources)
+            Cheap, partly wrong labels: a class of y in each cell, or -1, None or NaN for no
+            opinion. With them, y needs no label.
         """
-        return self._fit(X, y, domains, graph, groups)
+        return self._fit(X, y, domains, graph, groups, hints)
 
     def _fit(
         self,
@@ -172,6 +184,7 @@ class JointGraphClassifier(
         domains: Any = None,
         graph: Any = None,
         groups: Any = None,
+        H: Any = None,
         **more: Any,
     ) -> Self:
         """`more` are fields of `Inputs` that only labeling gives."""
@@ -196,11 +209,12 @@ class JointGraphClassifier(
         if adapts and graph is not None:
             raise InputError("No method takes both domains and a graph. Leave one of them out.")
         domains = checked_domains(domains, adapts, X.shape[0])
-        classes, codes = encode(y, self.unlabeled)
+        self._hinted, rng = None, check_random_state(self.random_state)
+        hints = None if H is None else GivenHints.of(in_order(H, names, "hints"), y, self.unlabeled)
+        classes, codes = (hints.classes, hints.y) if hints else encode(y, self.unlabeled)
         check_sizes(X.shape[0], len(codes), len(classes))
         labeled = codes != UNLABELED
-        counts = np.bincount(codes[labeled]).astype(float)
-        weights = class_weights(self.class_weight, classes, counts)
+        weights = class_weights(self.class_weight, classes, codes)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
         graph = graph_in_order(graph, self._row_names, len(codes))
         edges = None if graph is None else given_edges(graph, len(codes))
@@ -214,10 +228,16 @@ class JointGraphClassifier(
             groups=checked_groups(groups, len(codes)),
             **more,
         )
-        rng = check_random_state(self.random_state)
+
+        def fitter(inputs: Inputs, weights: Vector) -> Fit[Any]:
+            stages = fit_committee if edges is None else fit_with_graph
+            return stages(inputs, experts, weights, rng, self.classifier)
+
         with limit_threads(self.n_jobs), progress(self.verbose):
-            fitter = fit_committee if edges is None else fit_with_graph
-            fit: Fit[Any] = fitter(inputs, experts, weights, rng, self.classifier)
+            if hints:
+                fit, self._hinted = hints.beside(fitter, inputs, weights, rng)
+            else:
+                fit = fitter(inputs, weights)
             STAGES.debug("done: %s", fit.held_out or "not cross-validated")
 
         self.label_distributions_ = fit.probabilities
@@ -245,7 +265,7 @@ class JointGraphClassifier(
             )
         return self
 
-    def predict_proba(self, X: Any, *, graph: Any = None) -> Matrix:
+    def predict_proba(self, X: Any, *, graph: Any = None, hints: Any = None) -> Matrix:
         """Return the probabilities of any m rows, as m × classes, without a refit.
 
         Parameters
@@ -255,8 +275,13 @@ class JointGraphClassifier(
         graph : matrix of shape (m, n)
             After a fit with a graph: the weights of these rows' links to the fitted ones. Without
             it, the features alone decide.
+        hints : array or data frame of shape (m, sources)
+            After a fit with hints: those of these rows.
         """
         check_is_fitted(self)
+        if hints is not None and not self._hinted:
+            raise InputError("This model was fitted without hints, so it cannot use any.")
+        hints = in_order(hints, row_names(X), "hints")
         if graph is None:
             given = [self._checked(X)]
         elif not isinstance(self._predictor, NodePredictor):
@@ -267,11 +292,12 @@ class JointGraphClassifier(
             n_new = None if X is None else X.shape[0]
             given = [X, links_to_fitted(graph, n_new, self._predictor.n_nodes)]
         with limit_threads(self.n_jobs):
-            return self._predictor.probabilities(*given)
+            found = self._predictor.probabilities(*given)
+            return self._hinted(given[0], hints, found, self.classes_) if self._hinted else found
 
-    def predict(self, X: Any, *, graph: Any = None) -> NDArray[Any]:
+    def predict(self, X: Any, *, graph: Any = None, hints: Any = None) -> NDArray[Any]:
         """Return the likeliest class of any rows. The arguments are those of `predict_proba`."""
-        best = self.predict_proba(X, graph=graph).argmax(axis=1)
+        best = self.predict_proba(X, graph=graph, hints=hints).argmax(axis=1)
         return self.classes_[best]
 
     def transform(self, X: Any) -> Matrix:
@@ -280,9 +306,11 @@ class JointGraphClassifier(
         with limit_threads(self.n_jobs):
             return self._predictor.transform(X)
 
-    def score(self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None) -> float:
+    def score(
+        self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None, hints: Any = None
+    ) -> float:
         """Return the accuracy on the labeled rows of X."""
-        predicted, names = self.predict(X, graph=graph), row_names(X)
+        predicted, names = self.predict(X, graph=graph, hints=hints), row_names(X)
         values = as_column(in_order(y, names, "y"))
         sample_weight = in_order(sample_weight, names, "sample_weight")
         if graph is None and isinstance(self._predictor, NodePredictor):

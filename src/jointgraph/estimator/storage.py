@@ -16,6 +16,7 @@ from jointgraph.classifiers.forest import Forest
 from jointgraph.errors import InputError
 from jointgraph.estimator.categories import width
 from jointgraph.estimator.classifier import JointGraphClassifier
+from jointgraph.estimator.hints import Hinted
 from jointgraph.features.preparation import Preparation, Reduction
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief
@@ -76,13 +77,17 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "categories": [*model._categories.items()],
         "row_names": model._row_names,
     }
+    hinted = pack_fields("hints", model._hinted and model._hinted.to_arrays())
     pack = _of_nodes if isinstance(model._predictor, NodePredictor) else _of_features
     arrays = {
         "version": VERSION,
         "header": json.dumps(header, default=_plain),
         "classes": model.classes_.astype(str) if model.classes_.dtype == object else model.classes_,
     }
-    return {name: np.asarray(value) for name, value in (arrays | pack(model._predictor)).items()}
+    return {
+        name: np.asarray(value)
+        for name, value in (arrays | pack(model._predictor) | hinted).items()
+    }
 
 
 def _of_features(predictor: Predictor) -> dict[str, Any]:
@@ -158,9 +163,13 @@ def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
     model = JointGraphClassifier(**parameters)
     model._categories = dict(header.get("categories", []))
     model._row_names = header.get("row_names")
+    model.classes_ = taught = arrays["classes"]
+    if hinted := unpack_fields("hints", arrays):
+        model._hinted = Hinted.from_arrays(hinted)
+        taught = taught[model._hinted.taught]
     read = _node_predictor if "nodes/embedding" in arrays else _predictor
-    model._predictor = read(arrays, width(header["n_features"], model._categories))
-    model.classes_ = arrays["classes"]
+    n_features = width(header["n_features"], model._categories)
+    model._predictor = read({**arrays, "classes": taught}, n_features)
     if header["object_classes"] is not None:
         model.classes_ = np.array(header["object_classes"], dtype=object)
     model.settings_, model.n_iter_ = header["settings"], header["n_iter"]

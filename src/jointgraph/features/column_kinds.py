@@ -27,6 +27,9 @@ TEXT, NUMERIC, CATEGORY, VECTOR = KINDS = ("text", Numbers.kind, Categories.kind
 """In the order of their features. The text block is not imported here, since that is slow."""
 IMAGE, DURATION, TAGS = Images.kind, Durations.kind, Tags.kind
 
+HINT = "hint"
+"""Such a column is no feature, and so is listed among the ignored ones."""
+
 REPEATED_IDS = ("id", "too many different values")
 """The reasons to ignore a column that may name groups of rows."""
 
@@ -57,6 +60,10 @@ class ColumnKinds:
     counting_up: list[str] = field(default_factory=list)
     """The ids that only the order of the rows tells from amounts."""
 
+    @property
+    def hints(self) -> list[str]:
+        return sorted((name for name in self.ignored if self.ignored[name] == HINT), key=name_key)
+
     def of_kind(self, kind: str) -> list[str]:
         """Return the columns of a kind, in an order that does not depend on the file's."""
         return sorted((name for name in self.used if self.used[name] == kind), key=name_key)
@@ -76,6 +83,7 @@ def choose_columns(
     group: str | None = None,
     verdicts: Sequence[str] = (),
     image: str | None = None,
+    hint: Sequence[str] = (),
 ) -> ColumnKinds:
     """Give each column but `label` a kind or a reason to ignore it. Named columns are as told.
 
@@ -83,6 +91,7 @@ def choose_columns(
     """
     told = {table.find(label): "label"} if label else {}
     roles = {TEXT: text, NUMERIC: numeric, CATEGORY: category, VECTOR: vector, "ignore": ignore}
+    roles[HINT] = hint
     for role, name in ("id", id), ("group", group), (IMAGE, image):
         if name is not None:
             roles["ignore"] = [n for n in roles["ignore"] if table.find(n) != table.find(name)]

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix, Vector, blocks
+from jointgraph.stored_keys import stored_as
 
 MAX_WIDTH = 1024
 """Wider input is reduced."""
@@ -22,6 +23,7 @@ _HUGE = 1e100  # its square, summed over the columns, is still finite
 _LARGEST = 1e300  # leaves room for sums and differences
 
 
+@stored_as("columns", "basis", "keeps_length")
 @dataclass(frozen=True)
 class Reduction:
     """A truncated SVD of some columns."""

@@ -92,6 +92,8 @@ def fit_round(request: RoundRequest) -> RoundFit:
         audited=request.audited,
         reweigh=featurizer.reweigh,
         tuned=tuned_evidence if options.tune and featurizer.texts else None,
+        hints=request.hints,
+        n_classes=len(data.classes),
     )
     if options.tune and not (tuned or request.tuner.is_pending):
         log.warning(
@@ -107,6 +109,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
     model = replace(
         model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook, tuned=tuned
     )
+    model = replace(model, sources=request.sources)
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
     order, queue = queue_of(request, done)
     rows = replace(_predictions(request, done, flags, order), queue=queue)

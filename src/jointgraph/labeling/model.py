@@ -19,6 +19,7 @@ from jointgraph.features.text import Encoder, WordVectors
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.estimates.audit import Estimate
 from jointgraph.labeling.estimates.outlook import Outlook
+from jointgraph.labeling.hints.sources import Sources
 from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
     UNFAMILIAR,
@@ -33,11 +34,12 @@ from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.round.labeler import Labeler
 from jointgraph.labeling.store.format_1 import Format1
 from jointgraph.labeling.tuning.tuned import TunedEncoder
+from jointgraph.methods.hints.matrix import has_hints
 from jointgraph.tables.image_folder import IMAGE
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
-from jointgraph.tables.table import Table
+from jointgraph.tables.table import Table, listing
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -73,6 +75,7 @@ class Model:
     outlook: Outlook | None = None
     """None if the fit stated no accuracy, and in models of version 0.1."""
     tuned: TunedEncoder | None = None
+    sources: Sources | None = None
 
     def predict(
         self,
@@ -137,14 +140,20 @@ class Model:
         weights = self._linked(table, options)
         X, empty_text, unfamiliar, unreadable = self.featurizer.transform(table)
         empty = empty_text | unreadable
-        unreached = np.zeros(len(table), dtype=bool)
+        unreached, lacking = np.zeros(len(table), dtype=bool), []
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
         else:
             evidence = self.tuned and self.tuned(table)
-            probabilities, unfamiliar = self.labeler(X, unfamiliar | unreadable, weights, evidence)
+            hints = self.sources(table) if self.sources else None
+            strange = unfamiliar | unreadable
+            probabilities, unfamiliar = self.labeler(X, strange, weights, evidence, hints)
             labels = self.labeler.choose(probabilities)
-            unreached = unreached if weights is None else self.labeler.unreached(weights)
+            if weights is not None:
+                unreached = self.labeler.unreached(weights) & ~has_hints(hints)
+            if self.sources and (lacking := self.sources.lacking(table, hints)):
+                cost = self.labeler.hint_vote and self.labeler.hint_vote.cost()
+                log.warning("%s lacks the hints of %s. %s", table.source, listing(lacking), cost)
         confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
         ranks = table.ranks()
         differs = self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
@@ -155,16 +164,18 @@ class Model:
             EMPTY_TEXT: empty_text,
             UNREADABLE: unreadable,
         }
-        is_unlike = differs or (self.ids is not None and links is None)
-        cut = self._cut(accept, is_unlike) if accept else None
-        expected = self._expected(confidence, differs, links is not None)
+        causes = {
+            "they are unlike the fitted rows": differs,
+            "the fit was measured with links, and they have none": self.ids is not None
+            and links is None,
+            "the fit was measured with hints that they lack": bool(lacking),
+        }
+        cause = next(filter(causes.get, causes), None)
+        cut = self._cut(accept, bool(cause)) if accept else None
+        expected = cause or self._expected(confidence)
         return Predictions(self.classes, labels, probabilities, order, flags, cut, None, expected)
 
-    def _expected(self, confidence: Vector, differs: bool, has_links: bool) -> Estimate | str:
-        if differs:
-            return "they are unlike the fitted rows"
-        if self.ids is not None and not has_links:
-            return "the fit was measured with links, and they have none"
+    def _expected(self, confidence: Vector) -> Estimate | str:
         if self.outlook is None or not len(confidence):
             return "the model holds no measure of its own. Follow the advice of `jointgraph label`"
         return self.outlook.accuracy(float(confidence.mean(dtype=float)), len(confidence))

@@ -54,10 +54,8 @@ def _but(listed: list[Expert], without: str | None) -> list[Expert]:
 def _candidate(
     fitter: Callable[..., Fit[Any]], inputs: Inputs, asked: list[Expert], seed: int
 ) -> Candidate:
-    counts = np.bincount(inputs.y[inputs.y != UNLABELED]).astype(float)
-    counts[counts == 0] = counts.max()  # a class that no expert sees is not to be lifted
-    weights = class_weights("auto", np.arange(len(counts)), counts)
-    validation = np.where(inputs.validation < len(counts), inputs.validation, UNLABELED)
+    weights = class_weights("auto", np.arange(inputs.y.max() + 1), inputs.y)
+    validation = np.where(inputs.validation < len(weights), inputs.validation, UNLABELED)
     fit = fitter(
         replace(inputs, validation=validation), asked, weights, np.random.RandomState(seed)
     )

@@ -62,6 +62,8 @@ class Inputs:
     """If labels have scaled X's columns: from X and fewer labels, the factors that undo that."""
     texts: Any = None
     """The n texts that X was made from, in a study of texts."""
+    hints: Labels | None = None
+    """The data set's n × sources of cheap labels, with -1 for no opinion."""
     memo: Memo = field(init=False)
     """A cache for work that grid points or folds share. A copy of the inputs gets a new one."""
 
@@ -116,6 +118,12 @@ def given_texts(texts: Any) -> list[str]:
     if texts is None:
         raise InputError("This method trains an encoder, so it needs a data set of texts.")
     return [*texts]
+
+
+def given_hints(hints: Labels | None) -> Labels:
+    if hints is None:
+        raise InputError("This needs a data set with `hints`, like youtube.")
+    return hints
 
 
 def run_method(

@@ -16,13 +16,21 @@ from jointgraph.report.results import (
     pivoted,
     split_name,
 )
-from jointgraph.report.table import Cell, ResultTable, error_table, formatted, plain_table
+from jointgraph.report.table import (
+    Cell,
+    ResultTable,
+    error_table,
+    formatted,
+    highest_in_bold,
+    plain_table,
+)
 
 COUNTS = {"below_baselines": "Below every baseline", "daggers": "†", "double_daggers": "‡"}
 MEASURES = {
     "test_error": ("Test error", ".1%"),
     "balanced_accuracy": ("Balanced accuracy", ".1%"),
     "macro_f1": ("Macro-F1", ".1%"),
+    "f1": ("F1", ".1%"),
     "roc_auc": ("ROC AUC", ".1%"),
     "expected_error": ("Expected error", ".1%"),
     "mean_degree": ("Mean degree", ",.1f"),
@@ -74,6 +82,25 @@ def summary(results: Results) -> ResultTable:
 def by_split(results: Results) -> ResultTable:
     """A row for each model, and a column for each split."""
     return error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
+
+
+def scores_by_set(results: Results, datasets: list[str], by_f1: list[str]) -> ResultTable:
+    """A row for each split and model: its accuracy on these sets, or its F1, and their mean."""
+    runs = results.scores[results.scores.dataset.isin(datasets)]
+    score = 100 * runs.f1.where(runs.dataset.isin(by_f1), 1 - runs.test_error)
+    runs = runs.assign(score=score, model=distinct_model_names(runs))
+    scores = pivoted(runs, ["split", "model"], "dataset", "score")
+    scores["Mean"] = scores.mean(axis=1, skipna=False)
+    rows = [
+        [Cell(split_name(split)), Cell(model), *cells]
+        for split, block in scores.groupby("split", sort=False)
+        for (_, model), *cells in zip(
+            block.index,
+            *(highest_in_bold(c, formatted(c, ".1f")) for _, c in block.items()),
+            strict=True,
+        )
+    ]
+    return ResultTable(["Split", "Model", *scores], rows, 2, scores.reset_index())
 
 
 def mean_errors(

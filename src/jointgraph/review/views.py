@@ -35,7 +35,9 @@ class Views:
             "fitted": state.fit is not None,
             "audit": None,
         }
-        hidden = {"audit": sentences.WHY_HIDDEN, "nearest": []}
+        hidden: View = {"audit": sentences.WHY_HIDDEN, "nearest": []}
+        hints = state.request.kinds.hints
+        hidden["cells"] = [cell for cell in cells.items() if cell[0] not in hints]
         return card | hidden if state.is_audit(row) else card
 
     def rows(self, rows: Indices, count: int, suggest: bool = False) -> View:
@@ -71,8 +73,14 @@ class Views:
             shown = ("labels", "accuracy", "interval", "history", "classes", "verdict")
             status["fit"] = {key: fit.summary[key] for key in shown} | {
                 "warnings": refitter.notices + fit.summary["warnings"],
+                "hints": [*map(self._source, fit.summary["hints"])],
             }
         return status
+
+    def _source(self, source: View) -> View:
+        rows = [each["row"] for each in source["doubted"] if not self.state.is_audit(each["row"])]
+        shown = [self._brief(row) | {"likely": self._likely(row, 1)} for row in rows]
+        return source | {"doubted": shown}
 
     def _brief(self, row: int) -> View:
         content = " ".join(self.state.content.brief(row)[: 4 * BRIEF].split())

@@ -11,7 +11,7 @@ from jointgraph.files import read_json, write_text
 
 CELL = ("dataset", "features", "split", "unlabeled", "seed")
 """The columns that say which run a row belongs to."""
-LAST = ("roc_auc", "perturbation", "level", "edge_auroc")
+LAST = ("roc_auc", "perturbation", "level", "edge_auroc", "f1")
 """These follow all others, so that the released columns keep their places."""
 
 

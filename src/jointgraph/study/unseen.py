@@ -8,16 +8,33 @@ from jointgraph.classifiers.inputs import one_hot
 from jointgraph.errors import InputError
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.inputs import given_hints
 
 
 def predict_unseen(X: Matrix, y: Labels, unseen: Mask | None, seed: int) -> Matrix:
     """Fit the default estimator without the unseen rows, and then predict them."""
     if unseen is None:
         raise InputError("This classifier needs a data set with `unseen` rows, like banking77.")
-    model = JointGraphClassifier(unlabeled=UNLABELED, random_state=seed).fit(X[~unseen], y[~unseen])
+    return _scores(X, y, unseen, seed)
+
+
+def predict_hinted(
+    X: Matrix, y: Labels, unseen: Mask | None, hints: Labels | None, seed: int
+) -> Matrix:
+    """Fit the default estimator with the data set's hints, and then predict any unseen rows."""
+    return _scores(
+        X, y, np.zeros(len(y), bool) if unseen is None else unseen, seed, given_hints(hints)
+    )
+
+
+def _scores(X: Matrix, y: Labels, unseen: Mask, seed: int, hints: Labels | None = None) -> Matrix:
+    old, new = (None, None) if hints is None else (hints[~unseen], hints[unseen])
+    model = JointGraphClassifier(unlabeled=UNLABELED, random_state=seed)
+    model.fit(X[~unseen], y[~unseen], hints=old)
     scores = np.zeros((len(X), y.max() + 1))
     scores[np.ix_(~unseen, model.classes_)] = model.label_distributions_
-    scores[np.ix_(unseen, model.classes_)] = model.predict_proba(X[unseen])
+    if unseen.any():
+        scores[np.ix_(unseen, model.classes_)] = model.predict_proba(X[unseen], hints=new)
     return scores
 
 

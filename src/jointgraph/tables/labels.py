@@ -7,10 +7,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -44,6 +44,12 @@ class LabeledTable:
     y: Labels
     verdicts: Sequence[str] = ()
     """The columns in which a labeling tool accepts or rejects each label."""
+
+    def with_classes(self, names: Iterable[str]) -> Self:
+        """Return it with these classes, among which are its own."""
+        keys = [*map(class_key, classes := sorted(names, key=class_key))]
+        places = np.array([*(keys.index(class_key(name)) for name in self.classes), UNLABELED])
+        return replace(self, classes=classes, y=places[self.y])
 
     def require_two_classes(self) -> None:
         if len(self.classes) < 2:

@@ -50,15 +50,16 @@ def warn(figures: Figures) -> None:
             "more groups",
             request.options.group,
         )
-    elif request.name_texts is None:
+    elif request.name_texts is None and done.estimator is not None:
         log.warning(
             "There are too few labels to hold any out: the accuracy is unknown and `confidence` "
             "is not calibrated. Label at least five rows of each class"
         )
     else:
         log.warning(
-            "The predictions rest on the classes' names: their accuracy is unknown and "
-            "`confidence` is not calibrated. Label the first rows by review_priority to measure it"
+            "The predictions rest on the %s: their accuracy is unknown and "
+            "`confidence` is not calibrated. Label the first rows by review_priority to measure it",
+            "classes' names" if request.name_texts else "hints",
         )
     if done.estimator and is_graph_untested(done.estimator.settings_, done.held_out):
         log.warning(

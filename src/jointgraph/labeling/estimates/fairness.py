@@ -88,7 +88,12 @@ class FairnessCheck:
         sides = labeled, others = evenly(rows[part[rows]]), evenly(rows[~part[rows]])
         if request.groups is None and (split := next(split_groups(request, *sides), None)):
             return split
-        old, new = (self.featurizer.profiles(request.data.table, each) for each in sides)
+        table, sources = request.data.table, request.sources
+        old, new = (
+            self.featurizer.profiles(table, each)
+            + (sources.profiles(table, each) if sources else [])
+            for each in sides
+        )
         columns, labels, advice = self.featurizer.columns, request.data.y[part], ADVICE
         changes = int(np.count_nonzero(np.diff(labels)))
         is_sorted = in_order and 0 < changes < len(np.unique(labels))

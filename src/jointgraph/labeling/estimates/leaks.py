@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Vector
-from jointgraph.features.column_kinds import NUMERIC, TEXT, VECTOR, ColumnKinds
+from jointgraph.features.column_kinds import HINT, NUMERIC, TEXT, VECTOR, ColumnKinds
 from jointgraph.labeling.reading.label_notes import is_filled
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.numbers import read_numbers
@@ -22,9 +22,11 @@ ERRORS_LEFT = 0.05
 
 
 def warn_of_leaks(data: LabeledTable, kinds: ColumnKinds) -> None:
-    for name, kind in kinds.used.items():
-        cause = _cause(data, name, kind, alone=len(kinds.used) == 1)
-        if cause and len(kinds.used) > 1:
+    read = kinds.used | dict.fromkeys(kinds.hints, HINT)
+    for name, kind in read.items():
+        alone = [*kinds.used] == [name]
+        cause = _cause(data, name, kind, alone)
+        if cause and not alone:
             log.warning(
                 "The column %r may give the label away: %s. If it is not known before a row is "
                 "labeled, run again with --ignore %r",

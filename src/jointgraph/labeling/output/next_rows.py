@@ -24,6 +24,11 @@ def asked_for(predictions: Predictions) -> list[int]:
     return predictions.review_order[: max(ROWS, ROWS_PER_CLASS * len(predictions.classes))].tolist()
 
 
+def hidden_rows(predictions: Predictions) -> set[int]:
+    """Return the workbook's audit rows, whose predictions no one is to see."""
+    return {row for row in asked_for(predictions) if predictions.reasons[row] == AUDIT}
+
+
 def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions) -> None:
     """Every cell is stored as text, so a spreadsheet neither evaluates nor rounds it."""
     table, classes, used = request.data.table, request.data.classes, request.kinds.used

@@ -12,13 +12,13 @@ from scipy import sparse
 from jointgraph.arrays import UNLABELED, Indices, Labels
 from jointgraph.labeling.output import sentences
 from jointgraph.labeling.output.content import Content
-from jointgraph.labeling.output.next_rows import asked_for
+from jointgraph.labeling.output.next_rows import hidden_rows
 from jointgraph.labeling.output.picture import draw
 from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, BY_TUNED, LabelingRound
-from jointgraph.project.draws import AUDIT
+from jointgraph.methods.hints.vote import BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS
 from jointgraph.tables.table import shorten
 
 MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
@@ -45,6 +45,9 @@ IN_PLAIN_WORDS = {
     "trees on the neighbours": "Decision trees on a row and its linked rows",
     "network on the labels": "A small neural network on the labels around a row",
     BY_TUNED: "Similar texts, by an encoder that was trained on the labels",
+    BY_HINTS: "A row's own hints, allowing for each source's mistakes",
+    TAUGHT_BY_HINTS: "What the hints of similar rows say",
+    WITHOUT_HINTS: "The labels, without the hints",
     BY_NAMES: "Likeness to the classes' names",
     BY_LABELS: "The labels, without the names",
 }
@@ -89,9 +92,7 @@ class _Page:
 
     @cached_property
     def _hidden(self) -> set[int]:
-        """The workbook's audit rows."""
-        rows = asked_for(self.rows)
-        return {row for row in rows if self.rows.reasons[row] == AUDIT}
+        return hidden_rows(self.rows)
 
     def describe(self, row: int) -> dict[str, Any]:
         """Describe a row so that a reader can find it and judge it."""

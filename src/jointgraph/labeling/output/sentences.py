@@ -7,7 +7,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED
 from jointgraph.labeling.estimates.audit import Estimate
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.tables.table import shorten
+from jointgraph.tables.table import listing, shorten
 
 WHY_HIDDEN = (
     "Drawn at random to measure the accuracy. Following a prediction would make that too high."
@@ -21,12 +21,16 @@ def of_input(request: RoundRequest) -> str:
     rows, labeled = len(data.y), counts.sum()
     classes = dict(zip(data.classes, map(str, counts), strict=True))
     source = data.table.source + (f" ({data.table.encoding})" if data.table.encoding else "")
+    ignored = {name: why for name, why in kinds.ignored.items() if name not in kinds.hints}
     lines = [
         f"{source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
         f"  classes: {_with_remarks(classes) or 'none yet'}",
         f"  used:    {_with_remarks(kinds.used) or 'the links alone'}",
-        f"  ignored: {_with_remarks(kinds.ignored) or 'none'}",
+        f"  ignored: {_with_remarks(ignored) or 'none'}",
     ]
+    if sources := request.sources:
+        rules = [f"rules ({len(sources.rules):,})"] * bool(sources.rules)
+        lines.append(f"  hints:   {listing(sources.columns + rules)}")
     if links := request.links:
         kind = "without" if links.weights is None else "with"
         lines.append(
@@ -47,6 +51,8 @@ def of_result(summary: dict[str, Any]) -> str:
         lines.append(f"Estimated rows of each class: {_with_remarks(totals)}")
     if summary["links"] and len(summary["classes"]) > 1:
         lines.append(of_links(summary["links"]))
+    if hints := {each["name"]: _of_source(each) for each in summary["hints"]}:
+        lines.append(f"Hints: {_with_remarks(hints)}")
     lines += filter(None, [*verdict["answers"], verdict["advice"]])
     if counts := {flag: f"{count:,}" for flag, count in summary["flagged"].items() if count}:
         lines.append(f"Flagged: {_with_remarks(counts)}")
@@ -59,6 +65,15 @@ def of_new_rows(expected: Estimate | str) -> str:
     return (
         f"Expect an accuracy of {expected.value:.1%} on them (95% interval {expected.low:.1%} to "
         f"{expected.high:.1%}), if they come from where the fitted rows did."
+    )
+
+
+def _of_source(source: dict[str, Any]) -> str:
+    said = f"on {source['coverage']:.0%} of the rows"
+    if not source["interval"]:
+        return said
+    return "{}, {:.0%} right; {:.0%} to {:.0%}".format(
+        said, source["accuracy"], *source["interval"]
     )
 
 

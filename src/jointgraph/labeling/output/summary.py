@@ -12,7 +12,9 @@ from jointgraph.labeling.estimates.acceptance import fewest_labels, labels_neede
 from jointgraph.labeling.estimates.audit import Estimate
 from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.verdict import verdict
+from jointgraph.labeling.hints.judging import judged_sources
 from jointgraph.labeling.output.folder import SUMMARY_FORMAT
+from jointgraph.labeling.output.next_rows import hidden_rows
 from jointgraph.labeling.output.predictions import Predictions
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.audit_rows import audit_weights
@@ -62,6 +64,7 @@ def of(
         if (accept := request.options.accept)
         else None,
         "sample": _sample(figures),
+        "hints": judged_sources(figures, hidden_rows(rows)),
     }
     return summary | {"verdict": verdict(summary)._asdict()}
 

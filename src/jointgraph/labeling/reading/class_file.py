@@ -4,15 +4,11 @@ import json
 import logging
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from jointgraph.arrays import UNLABELED
 from jointgraph.errors import InputError, LimitError, did_you_mean
 from jointgraph.tables.labels import MAX_CLASSES, LabeledTable, class_key
 from jointgraph.tables.read import read_file, read_table
@@ -68,7 +64,7 @@ def _read(path: Path) -> list[tuple[str, str]]:
         return _from_json(file.text, path)
     lines = [line.strip() for line in file.text.splitlines() if line.strip()]
     first = re.split("[,;|]", lines[0]) if lines and ": " not in lines[0] else []
-    has_header = len(first) > 1 and _head(cell.strip('"') for cell in first)
+    has_header = len(first) > 1 and class_head(cell.strip('"') for cell in first)
     is_packed_table = path.suffix.lower() == ".zip" and ": " not in file.text
     if file.content or suffixes & _TABLES or has_header or is_packed_table:
         return _from_table(path)
@@ -76,7 +72,7 @@ def _read(path: Path) -> list[tuple[str, str]]:
     return _without_header([(name, "".join(rest)) for name, *rest in rows], path)
 
 
-def _head(names: Iterable[str]) -> str | None:
+def class_head(names: Iterable[str]) -> str | None:
     """Return the column name that stands above the classes, if there is one."""
     return next(
         (name for heads, name in product(_HEADS, names) if heads.fullmatch(name_key(name))), None
@@ -87,7 +83,7 @@ def _without_header(pairs: list[tuple[str, str]], path: Path) -> list[tuple[str,
     if len(pairs) < 2:
         return pairs
     (name, about), *others = pairs
-    is_head = _head([name]) and " " not in about
+    is_head = class_head([name]) and " " not in about
     # A class may well be called name, so alone that word proves nothing.
     if _ABOUT.fullmatch(name_key(about)) or (is_head and (about or name_key(name) != "name")):
         log.warning("%s: the first line, %r, is taken for a header and not a class", path, name)
@@ -111,7 +107,7 @@ def _from_json(text: str, path: Path) -> list[tuple[str, str]]:
 
 def _from_table(path: Path) -> list[tuple[str, str]]:
     columns = read_table(path).columns
-    if head := _head(columns):
+    if head := class_head(columns):
         others = {name: cells for name, cells in columns.items() if name != head}
         about = [cells for name, cells in others.items() if _ABOUT.match(name_key(name))]
         about = about or [cells for cells in others.values() if all(" " in c for c in cells)][:1]
@@ -139,11 +135,8 @@ def with_named_classes(
             "Of the named classes only the first, %r, has no label. If it is a header, delete it",
             first,
         )
-    keys = sorted(names)
-    places = np.array([*(keys.index(class_key(name)) for name in data.classes), UNLABELED])
-    classes = [names[key] for key in keys]
-    texts = [": ".join(filter(None, [_in_words(name), described.get(name)])) for name in classes]
-    return replace(data, classes=classes, y=places[data.y]), texts
+    data = data.with_classes(names.values())
+    return data, [": ".join(filter(None, [_in_words(c), described.get(c)])) for c in data.classes]
 
 
 def _in_words(name: str) -> str:

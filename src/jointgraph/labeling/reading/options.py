@@ -82,6 +82,12 @@ def _classes(given: Any) -> dict[str, str]:
     return described_classes(given)
 
 
+def _rules(given: Any) -> list[list[str]]:
+    from jointgraph.labeling.hints.rules import read_rules
+
+    return read_rules(given)
+
+
 def _path(path: Any) -> Any:
     """A data frame stays as it is."""
     return (path and str(Path(path).absolute())) if isinstance(path, str | PathLike) else path
@@ -122,6 +128,8 @@ class Options:
     audit: float | None = _option("SHARE", "of the queue to draw at random (default: 0.25)", _share)
     link_columns: str | None = _option("SOURCE,TARGET[,WEIGHT]", "the columns of --links", _ends)
     tune: bool | None = _option(None, "train --encoder on the labels; it takes minutes", bool)
+    hint: list[str] = _option("COL", "a column of cheap, partly wrong labels", _columns, True)
+    rules: list[list[str]] | None = _option("FILE", "a table of phrases and their classes", _rules)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

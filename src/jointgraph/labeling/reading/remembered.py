@@ -9,11 +9,11 @@ from jointgraph.tables.table import Table, name_key
 
 log = logging.getLogger(__name__)
 
-ROLES = ("text", "numeric", "category", "ignore")
+ROLES = ("text", "numeric", "category", "ignore", "hint")
 _OF_TEXT = ("vectors", "encoder", "encoder_prompt", "encoder_revision")
 _OF_IMAGES = ("image", "image_encoder", "image_folder")
 _OF_FEATURES: tuple[str, ...] = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id", "group")
-_OF_FEATURES += ("image", "image_encoder", "balanced", "link_columns", "tune")
+_OF_FEATURES += ("image", "image_encoder", "balanced", "link_columns", "tune", "rules")
 
 
 def after(options: Options, earlier: Options, table: Table) -> Options:
@@ -57,6 +57,6 @@ def learn_alike(options: Options, other: Options) -> bool:
 
 def _as_typed(name: str, value: Any) -> str:
     flag = f"--{name.replace('_', '-')}"
-    if isinstance(value, list):
+    if isinstance(value, list) and name != "rules":
         return " ".join(f"{flag} {each!r}" for each in value)
-    return flag if isinstance(value, bool | dict) else f"{flag} {value!r}"
+    return flag if isinstance(value, bool | dict | list) else f"{flag} {value!r}"

@@ -14,12 +14,15 @@ from jointgraph.arrays import UNLABELED, Indices, Mask
 from jointgraph.classifiers.labels import group_numbers
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.column_kinds import ColumnKinds, choose_columns
+from jointgraph.labeling.hints.reading import read_hints, with_found_hints
+from jointgraph.labeling.hints.sources import Sources
 from jointgraph.labeling.output.folder import FoundFiles
 from jointgraph.labeling.reading.class_file import with_named_classes
 from jointgraph.labeling.reading.label_notes import without_label_notes
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import ROLES
 from jointgraph.labeling.tuning.tuner import Tuner
+from jointgraph.methods.hints.matrix import Hints
 from jointgraph.project.classes import ClassList
 from jointgraph.project.draws import AUDIT, Draw
 from jointgraph.project.labeled import labeled_table
@@ -58,6 +61,8 @@ class RoundRequest:
     """Why each row was labeled or skipped, in that order. Labels that came with a row have none."""
     arrivals: Indices
     """For each row, the round after which it came."""
+    sources: Sources | None
+    hints: Hints | None
     frame: Any = None
     """The data frame that was given, with any labels and rows that came from elsewhere."""
     inputs: Sequence[Any] = ()
@@ -96,7 +101,6 @@ def request_of(record: Record, options: Options) -> RoundRequest:
     class_list = ClassList.of(record, data.label)
     if described := _named_classes(options.classes or {}, class_list, data):
         data, name_texts = with_named_classes(data, described)
-    find = options.find and (class_list.now(options.find, data.classes) or options.find)
     kinds = choose_columns(
         table,
         data.label,
@@ -111,6 +115,10 @@ def request_of(record: Record, options: Options) -> RoundRequest:
     draws = _of_rows(record.draws(data.label, last_event), keys, is_answered)
     edges = record.links if options.links else None
     is_new = not (earlier and earlier.find == options.find)
+    kinds = without_label_notes(kinds, data, options, draws)
+    kinds = with_found_hints(kinds, data, options)
+    data, sources, hints = read_hints(data, kinds, options, earlier, class_list)
+    find = options.find and (class_list.now(options.find, data.classes) or options.find)
     return RoundRequest(
         record,
         # The next round's table may be sorted, and must ignore the same columns.
@@ -120,7 +128,7 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         last_event,
         actions == SKIPPED,
         actions == CONFIRMED,
-        without_label_notes(kinds, data, options, draws),
+        kinds,
         class_list,
         name_texts,
         table_links(edges, table, str(options.id)) if edges else None,
@@ -130,6 +138,8 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         record.history(data.label),
         draws,
         np.array([*map(record.arrivals.get, keys, repeat(0))]),
+        sources,
+        hints,
     )
 
 

@@ -34,23 +34,27 @@ from jointgraph.labeling.round.ranking import (
     doubt_of,
     labeling_order,
 )
-from jointgraph.methods.committee.blending import Blend
-from jointgraph.methods.committee.held_out import HeldOut
+from jointgraph.methods.committee.blending import Blend, tested_classes
+from jointgraph.methods.committee.held_out import HeldOut, widened
+from jointgraph.methods.hints.matrix import Hints, has_hints
+from jointgraph.methods.hints.vote import HintVote, fit_hints
 from jointgraph.methods.inputs import Reweigh
 
 log = logging.getLogger(__name__)
 
 UNREACHED_TRUST = 1e-6
 """Just enough to keep the order of the classes."""
-UNFAMILIAR_DOUBT = 0.5
-"""The least doubt with which an unfamiliar row is ranked: halfway between sure and tied."""
+LEAST_DOUBT = 0.5
+"""Of a row that is unfamiliar, or whose hints contradict the model: between sure and tied."""
 BY_NAMES, BY_LABELS = "class names", "labels without the class names"
 BY_TUNED = "tuned encoder"
+TUNED_TRUST = 0.7, 0.4
+"""The starting weights of the fit and of a tuned encoder. Tuned."""
 
 
 @dataclass(frozen=True)
 class Labeler:
-    """It has an estimator, class names, or both."""
+    """It has at least one of an estimator, class names and hints."""
 
     counts: list[int]
     """Each class's labels."""
@@ -65,9 +69,15 @@ class Labeler:
     """They bear on which class is chosen, and never on the probabilities."""
     blend: Blend | None = None
     """With the evidence of a tuned encoder."""
+    hint_vote: HintVote | None = None
 
     def __call__(
-        self, X: Matrix, unfamiliar: Mask, links: Graph | None = None, evidence: Any = None
+        self,
+        X: Matrix,
+        unfamiliar: Mask,
+        links: Graph | None = None,
+        evidence: Any = None,
+        hints: Hints | None = None,
     ) -> tuple[Matrix, Mask]:
         """Return any rows' probabilities, and which are unfamiliar. `links` go to fitted rows."""
         around, by_labels = self.landmarks.around(X) if self.landmarks else None, None
@@ -75,8 +85,10 @@ class Labeler:
             by_labels = self.estimator.predict_proba(X if X.shape[1] else None, graph=links)
         trust = self.trust(around, unfamiliar, links)
         if links is not None:
-            trust[self.unreached(links)] = UNREACHED_TRUST
+            trust[self.unreached(links) & ~has_hints(hints)] = UNREACHED_TRUST
         probabilities = self.probabilities(X, around, by_labels)
+        if self.hint_vote and hints is not None:
+            probabilities = self.hint_vote(X, hints, probabilities)
         if self.blend:
             probabilities = self.blend(probabilities, evidence)
         return _discounted(probabilities, trust), trust < 1
@@ -107,19 +119,13 @@ class Labeler:
     def probabilities(
         self, X: Matrix, around: NearestLandmarks | None, by_labels: Matrix | None
     ) -> Matrix:
-        if self.names is None or around is None:
-            assert by_labels is not None
-            return by_labels
-        if by_labels is None:
-            return self.names(X, around)
+        """Those of the labels and the names. A class that has neither gets 0."""
         taught = np.array(self.counts) > 0
-        return combined(self.names(X, around), self.widened(by_labels), taught, self.weight)
-
-    def widened(self, by_labels: Matrix) -> Matrix:
-        """Give the estimator's probabilities a column for the classes that have only a name."""
-        wide = np.zeros((len(by_labels), len(self.counts)))
-        wide[:, np.flatnonzero(self.counts)] = by_labels
-        return wide
+        by_names = self.names(X, around) if self.names and around else None
+        if by_labels is None:
+            return np.zeros((len(X), len(taught))) if by_names is None else by_names
+        by_labels = widened(by_labels, np.flatnonzero(taught), len(taught))
+        return by_labels if by_names is None else combined(by_names, by_labels, taught, self.weight)
 
     @property
     def weight(self) -> float:
@@ -191,6 +197,8 @@ def label_rows(
     audited: Mask | None = None,
     reweigh: Reweigh | None = None,
     tuned: Callable[[HeldOut], Matrix | None] | None = None,
+    hints: Hints | None = None,
+    n_classes: int = 0,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
@@ -198,11 +206,12 @@ def label_rows(
     The rows are ranked by their chance of the class `find`, if one is given.
     `audited` and `reweigh` are those of `Inputs`.
     `tuned` may give every row more evidence. For a held-out row, that has not seen its fold.
+    `hints` are in `n_classes`, which may be more than have a label.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
     empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
-    counts = np.bincount(y[labeled], minlength=0 if names is None else len(names))
+    counts = np.bincount(y[labeled], minlength=n_classes if names is None else len(names))
     by_content = content_order(X, y, *([] if ranks is None else [ranks]))
     skipped = _not_worth_labeling(X, labeled, empty, by_content)
     landmarks, around, familiarity, linked = None, None, None, None
@@ -250,15 +259,22 @@ def label_rows(
     unreached = estimator.unreached_ if estimator is not None and names is None else nothing
     if links is not None:
         unreached = unreached | (labeler.unreached(links) & ~labeled)
+    unreached = unreached & ~has_hints(hints)
     trust = np.where(unreached, UNREACHED_TRUST, labeler.trust(around, unfamiliar, links))
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
     undiscounted = labeler.probabilities(X, around, by_labels)
     held_out = held_out and _with_names(held_out, labeler, X, names)
+    disputed: Vector = np.zeros(len(y))
+    if hints is not None:
+        vote, undiscounted, held_out, disputed = fit_hints(
+            X, y, hints, undiscounted, held_out, seed
+        )
+        labeler = replace(labeler, hint_vote=vote)
     if tuned and held_out and (evidence := tuned(held_out)) is not None:
-        labeler = replace(labeler, blend=(blend := Blend.of(held_out, evidence[held_out.rows])))
-        held_out = blend.graded(held_out, evidence[held_out.rows], BY_TUNED)
-        undiscounted = blend(undiscounted, evidence)
+        start = Blend.start(tested_classes(held_out), TUNED_TRUST)
+        blend, held_out = start.weighed(held_out, {BY_TUNED: evidence[held_out.rows]})
+        labeler, undiscounted = replace(labeler, blend=blend), blend(undiscounted, evidence)
     leaning = probabilities = _discounted(undiscounted, trust)
     if balanced:
         weights = balancing_weights(probabilities[by_content])
@@ -266,7 +282,9 @@ def label_rows(
         held_out = held_out and replace(held_out, class_weights=weights)
         leaning = normalize(labeler.weighted(probabilities), "l1")
     if find is None:
-        ranked = order(np.maximum(doubt_of(leaning), UNFAMILIAR_DOUBT * unfamiliar))
+        ranked = order(
+            np.maximum(doubt_of(leaning), LEAST_DOUBT * np.maximum(unfamiliar, disputed))
+        )
     else:
         chance = np.where(unreached, 0, undiscounted[:, find]).astype(np.float32)
         rest = by_content[~labeled[by_content]]
@@ -329,13 +347,7 @@ def _discounted(probabilities: Matrix, trust: Vector) -> Matrix:
 
 def _with_names(held_out: HeldOut, labeler: Labeler, X: Matrix, names: Matrix | None) -> HeldOut:
     """Number the classes as the table does, and blend in any names as the predictions do."""
-    classes = np.flatnonzero(labeler.counts)
-    held_out = replace(
-        held_out,
-        labels=classes[held_out.labels],
-        probabilities=labeler.widened(held_out.probabilities),
-        experts={name: classes[each] for name, each in held_out.experts.items()},
-    )
+    held_out = held_out.widened(np.flatnonzero(labeler.counts), len(labeler.counts))
     if names is None or labeler.landmarks is None:
         return held_out
     landmarks, points = labeler.landmarks, X[held_out.rows]

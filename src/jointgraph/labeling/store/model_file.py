@@ -20,6 +20,7 @@ from jointgraph.features.table_features import TableFeaturizer
 from jointgraph.files import opened_arrays, write_arrays
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.estimates.outlook import Outlook
+from jointgraph.labeling.hints.sources import Sources
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.output.folder import ENCODER, MODEL
 from jointgraph.labeling.round.class_names import NameModel
@@ -31,6 +32,7 @@ from jointgraph.labeling.store.format_2 import with_blocks
 from jointgraph.labeling.tuning.tuned import TunedEncoder, key_in
 from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.trend import LinearModel
+from jointgraph.methods.hints.vote import HintVote
 from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
 
 FORMAT = 6
@@ -50,7 +52,8 @@ def save_model(path: Path, model: Model) -> None:
         parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
         parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
         parts["blend"] = labeler.blend
-    parts |= {"checks": model.checks, "outlook": model.outlook}
+        parts["hints"] = labeler.hint_vote and labeler.hint_vote.to_arrays()
+    parts |= {"checks": model.checks, "outlook": model.outlook, "sources": model.sources}
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
     manifest = {
@@ -162,6 +165,7 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         part("linked", kind=LinkFamiliarity),
         manifest.get("class_weights"),
         part("blend", kind=Blend),
+        part("hints") and HintVote.from_arrays(part("hints")),
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
     profiles = [
@@ -169,7 +173,9 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
     ]
     accepting = part("checks", kind=ConfidenceCuts), manifest.get("accept")  # since format 5
     model = Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
-    return replace(model, outlook=part("outlook", kind=Outlook))
+    return replace(
+        model, outlook=part("outlook", kind=Outlook), sources=part("sources", kind=Sources)
+    )
 
 
 @contextmanager

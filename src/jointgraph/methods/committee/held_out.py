@@ -1,6 +1,7 @@
 """How the held-out labels were predicted."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 from scipy.special import softmax
@@ -63,11 +64,27 @@ class HeldOut:
         recalls = [right[self.labels == each].mean() for each in np.unique(self.labels)]
         return {"accuracy": float(right.mean()), "balanced_accuracy": float(np.mean(recalls))}
 
+    def widened(self, classes: Indices, n_classes: int) -> Self:
+        """Return it in more classes, among which its own are `classes`."""
+        return replace(
+            self,
+            labels=classes[self.labels],
+            probabilities=widened(self.probabilities, classes, n_classes),
+            experts={name: classes[each] for name, each in self.experts.items()},
+        )
+
     def __repr__(self) -> str:
         return (
             f"HeldOut({len(self.rows)} rows, accuracy={self.accuracy:.3f}, "
             f"balanced_accuracy={self.balanced_accuracy:.3f})"
         )
+
+
+def widened(probabilities: Matrix, classes: Indices, n_classes: int) -> Matrix:
+    """Put the columns in the places `classes`. The other classes get 0."""
+    wide = np.zeros((len(probabilities), n_classes))
+    wide[:, classes] = probabilities
+    return wide
 
 
 def graded(

@@ -1,6 +1,7 @@
-// Draw the side panel: the verdict, the accuracy, the classes' totals and the progress.
+// Draw the side panel: the verdict, the accuracy, the hints, the classes' totals and the progress.
 
 import { count, counted, element, folded, own, percent, soft } from "./elements.js";
+import { items } from "./rows.js";
 
 const MOST_BARS = 8;
 
@@ -24,6 +25,7 @@ export function model(fit, fault) {
     verdict.kind !== "start" && verdict.advice && element("p", { class: "advice" }, verdict.advice),
     basis.length > 0 && folded("basis", "What this rests on", basis),
     warnings.length > 0 && folded("warnings", `Warnings (${warnings.length})`, warnings.map((line) => element("p", {}, line))),
+    fit.hints.length > 0 && folded("hints", `Hints (${count(fit.hints.length)})`, fit.hints.map(source)),
     fit.classes[0]?.total_interval && totals(fit.classes.toSorted((a, b) => b.total - a.total)),
   ];
 }
@@ -35,6 +37,14 @@ function accuracy({ accuracy: value, interval: [low, high], history: rounds }) {
   return [
     chart(34, `Accuracy ${percent(value)}, ${told}`, bar("track", 0, 1), bar("band", low, high), point, scale),
     history(rounds.filter((round) => round.interval)),
+  ];
+}
+
+function source({ name, coverage, accuracy: value, interval, doubted }, place) {
+  const right = interval ? `${percent(value)} right (95% interval: ${interval.map(percent).join(" to ")})` : "Its accuracy is not known yet";
+  return [
+    element("p", {}, element("b", {}, own(name)), ` is on ${percent(coverage)} of the rows. ${right}.`),
+    doubted.length > 0 && folded(`doubted-${place}`, "Where it is most likely wrong", items(doubted)),
   ];
 }
 

@@ -61,7 +61,7 @@ export const options = (matches, picked) =>
     ),
   );
 
-function items(rows) {
+export function items(rows) {
   function item(row) {
     const suggested = row.likely?.map(({ name }) => element("span", { class: "soft" }, " → ", own(name), "?"));
     const label = row.label ? element("b", {}, own(row.label)) : element("i", {}, "unlabeled");

@@ -38,6 +38,11 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         content["X"] = dataset.inputs
     if dataset.unseen is not None:
         content["unseen"] = dataset.unseen
+    if dataset.hints is not None:
+        content["hints"] = hints = np.asarray(dataset.hints)
+        is_known = np.isin(hints, range(UNLABELED, len(dataset.classes)))
+        if hints.ndim != 2 or len(hints) != len(dataset.labels) or not is_known.all():
+            raise InputError("`hints` must be rows × sources, with a class's number or -1 in each.")
     write_arrays(inputs, content | pack_graph("graph", dataset.graph))
     truth = {"labels": dataset.labels, "classes": dataset.classes, **domains}
     write_arrays(labels, truth | pack_fields("official", dataset.official_splits))

@@ -60,7 +60,7 @@ def grade_run(
 
 
 def grades(predictions: Labels, test: Labels) -> Row:
-    """Return the error, balanced accuracy and macro-F1.
+    """Return the error, balanced accuracy, macro-F1 and, of two classes, the second's F1.
 
     They equal scikit-learn's, which would take seconds for a run's hundreds of candidates.
     """
@@ -74,6 +74,7 @@ def grades(predictions: Labels, test: Labels) -> Row:
         "test_error": float(np.mean(predicted != true)),
         "balanced_accuracy": float(np.mean(right[present > 0] / present[present > 0])),
         "macro_f1": float(np.mean(2 * right[either > 0] / either[either > 0])),
+        "f1": float(2 * right[1] / either[1]) if n_classes == 2 else None,
     }
 
 

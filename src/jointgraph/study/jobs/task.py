@@ -35,6 +35,7 @@ class Task:
             layers=layers,
             domains=arrays.get("domains"),
             unseen=arrays.get("unseen"),
+            hints=arrays.get("hints"),
             texts=np.array(texts, object) if (texts := stored_texts(arrays)) else None,
         )
 

@@ -21,6 +21,7 @@ _INPUTS = {
     "degree",
     "memo",
     "texts",
+    "hints",
 }
 OFFERED = {
     "datasets": set(),
