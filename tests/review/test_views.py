@@ -130,7 +130,7 @@ def test_hints_are_judged_hidden_on_audit_rows_and_follow_a_new_name(review, tab
     truth = ["tea", "gin"] * 60
     texts = [f"a cup of {drink} number {row}" for row, drink in enumerate(truth)]
     guess = [truth[row - (row % 7 == 0)] for row in range(120)]
-    frame = pd.DataFrame({"text": texts, "<i>llm": guess, "label": pd.Series(truth[:40])})
+    frame = pd.DataFrame({"text": texts, "<i>llm": guess, "label": truth[:40] + [None] * 80})
     jointgraph.label_table(frame, "label", hint="<i>llm", audit=1).save(tmp_path / "hinted")
     tab = tab_of(review(tmp_path / "hinted"))
     assert tab.texts("#card dt") == []

@@ -18,7 +18,7 @@ from jointgraph.methods.committee.asking import present_classes
 from jointgraph.methods.committee.fitting import Fit
 from jointgraph.methods.committee.held_out import widened
 from jointgraph.methods.committee.preparing import labeled_sample
-from jointgraph.methods.hints.matrix import Hints, as_hints, has_hints, refuted, renumbered, tally
+from jointgraph.methods.hints.matrix import Hints, as_hints, has_hints, refuted, tally
 from jointgraph.methods.hints.vote import HintVote, fit_hints
 from jointgraph.methods.inputs import Inputs
 
@@ -39,11 +39,13 @@ class Hinted:
 
     def __call__(self, X: Any, H: Any, probabilities: Matrix, classes: NDArray[Any]) -> Matrix:
         n, width = len(probabilities), len(self.sources)
-        values, hints = _read(self._filled(H, n), n, classes)
-        if hints.shape[1] != width:
-            raise InputError(f"hints has {hints.shape[1]} columns, and the fit's had {width}.")
+        values, cells = _read(self._filled(H, n), n, classes)
+        if cells.shape[1] != width:
+            raise InputError(f"hints has {cells.shape[1]} columns, and the fit's had {width}.")
         numbers = {name: number for number, name in enumerate(classes.tolist())}
-        hints = renumbered(hints, np.array([numbers.get(v, UNLABELED) for v in values], int))
+        hints = as_hints(
+            np.array([numbers.get(value, UNLABELED) for value in [*values, None]])[cells]
+        )
         wide = widened(probabilities, self.taught, len(classes))
         voted = self.vote(np.empty((n, 0)) if X is None else X, hints, wide)
         return normalize(voted * self.class_weights, "l1")
@@ -87,7 +89,7 @@ class GivenHints:
     def of(cls, H: Any, y: Any, unlabeled: Any) -> Self:
         y, unlabeled = as_column(y), UNLABELED if unlabeled == "auto" else unlabeled
         labels = y[is_labeled := labeled_rows(y, unlabeled)]
-        values, hints = _read(H, len(y), labels, unlabeled)
+        values, cells = _read(H, len(y), labels, unlabeled)
         if len({*labels.tolist(), *values}) < 2:
             raise InputError(
                 "y and hints together name fewer than two classes. Label some rows. If -1 is a "
@@ -96,12 +98,13 @@ class GivenHints:
         classes, codes = encode([*labels.tolist(), *values], None)
         y = np.full(len(y), UNLABELED)
         y[is_labeled] = codes[: len(labels)]
-        hints = renumbered(hints, codes[len(labels) :])
-        kept = ~refuted(hints, y, len(classes))
+        of_values = np.r_[codes[len(labels) :], UNLABELED]
+        kept = ~refuted(as_hints(of_values[cells[is_labeled]]), y[is_labeled], len(classes))
         kept |= kept.sum() < 2
         numbers = np.r_[np.where(kept, kept.cumsum() - 1, UNLABELED), UNLABELED]
-        sources = [*map(str, H.columns)] if hasattr(H, "columns") else range(hints.shape[1])
-        return cls(classes[kept], numbers[y], renumbered(hints, numbers), np.array(sources))
+        sources = [*map(str, H.columns)] if hasattr(H, "columns") else range(cells.shape[1])
+        hints = as_hints(numbers[of_values].astype(np.int32)[cells])
+        return cls(classes[kept], numbers[y], hints, np.array(sources))
 
     def beside(
         self,
@@ -145,8 +148,8 @@ class GivenHints:
         return np.where(np.isin(np.arange(len(votes)), rows), votes, UNLABELED)
 
 
-def _read(H: Any, n: int, labels: NDArray[Any], unlabeled: Any = None) -> tuple[list[Any], Hints]:
-    """Return the values that are opinions, and the hints as positions among those."""
+def _read(H: Any, n: int, labels: NDArray[Any], unlabeled: Any = None) -> tuple[list[Any], Labels]:
+    """Return the values that are opinions, and the hints as positions among those, or -1."""
     if sparse.issparse(H):
         raise InputError("hints is sparse, where 0 may be a class or no opinion. Pass it dense.")
     cells = np.asarray(from_tensor(H), object if isinstance(H, list | tuple) else None)
@@ -157,7 +160,7 @@ def _read(H: Any, n: int, labels: NDArray[Any], unlabeled: Any = None) -> tuple[
         codes = np.array([places.setdefault(cell, len(places)) for cell in cells.flat])
         values = np.array([*places], object)
     else:
-        values, codes = np.unique(cells, return_inverse=True)
+        codes = np.searchsorted(values := np.unique(cells), cells)
     silent = {"", -1, "-1", unlabeled} - {*labels.tolist()}
     said = labeled_rows(values, None) & [value not in silent for value in values.tolist()]
     if len({isinstance(each, str) for each in [*values[said].tolist(), *labels[:1].tolist()]}) > 1:
@@ -165,5 +168,5 @@ def _read(H: Any, n: int, labels: NDArray[Any], unlabeled: Any = None) -> tuple[
             "hints must hold the classes as y does, but they mix strings with other values. "
             "For positions in a list of names, pass np.where(H < 0, None, np.take(names, H))."
         )
-    numbers = np.where(said, said.cumsum() - 1, UNLABELED)
-    return values[said].tolist(), as_hints(numbers[codes].reshape(n, -1))
+    numbers = np.where(said, said.cumsum() - 1, UNLABELED).astype(np.int32)
+    return values[said].tolist(), numbers[codes].reshape(cells.shape if cells.ndim > 1 else (n, 1))

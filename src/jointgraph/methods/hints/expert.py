@@ -93,16 +93,16 @@ class HintProblem:
         own = np.concatenate([np.einsum("nd,nd->n", part @ self.inverse, part) for part in parts])
         self.leverage = (self.shares * own)[:, None]
 
-    def solve(self, y: Labels) -> tuple[HintExpert, Matrix, Matrix]:
-        """Return the expert, and each row's evidence from its hints and from its features."""
+    def solve(self, y: Labels) -> tuple[HintExpert, Matrix]:
+        """Return the expert, and each row's evidence from a regression without that row."""
         n_classes, labeled = self.tally.shape[1], y != UNLABELED
         Y = np.eye(n_classes, dtype=np.float32)[y[labeled]]
         first = _first_guess(n_classes)[self.opinions % n_classes]
         seen, rows = self.votes[labeled].T @ Y, self.votes.sum(axis=0)[:, None]
         corrections = np.log((seen + WORTH * first) / first)
-        by_hints = _evidence(self.votes, self.tally, corrections)
-        by_features = np.zeros_like(by_hints)
+        by_features = np.zeros_like(self.tally)
         for number in range(ROUNDS):
+            by_hints = _evidence(self.votes, self.tally, corrections)
             targets = softmax(by_hints + by_features, axis=1)
             targets[labeled] = Y
             level = self.shares @ targets / self.shares.sum()
@@ -118,9 +118,8 @@ class HintProblem:
             guesses[labeled] = Y
             found = (self.votes.T @ guesses + WORTH * first) / (rows + WORTH)
             corrections = np.log((seen + WORTH * (found + DOUBT / n_classes)) / first)
-            by_hints = _evidence(self.votes, self.tally, corrections)
         regression = scale * weights, scale * (level - self.mean @ weights)
-        return HintExpert(self.opinions, corrections, *regression), by_hints, by_features
+        return HintExpert(self.opinions, corrections, *regression), by_features
 
     def _anchored(self, scores: Matrix, targets: Matrix, level: Vector) -> tuple[Vector, Vector]:
         """Return each class's unit of score, and its level. Scores and targets are centred.

@@ -14,7 +14,9 @@ REFUTING_ROWS = 5
 
 def as_hints(H: Labels) -> Hints:
     """H is Snorkel's matrix: a class or -1 in each cell."""
-    return sparse.csr_array(H + 1, dtype=np.int32)
+    said, sources = H != UNLABELED, np.broadcast_to(np.arange(H.shape[1], dtype=np.int32), H.shape)
+    starts = np.r_[0, said.sum(axis=1).cumsum()].astype(np.int32)
+    return sparse.csr_array((H[said].astype(np.int32) + 1, sources[said], starts), H.shape)
 
 
 def renumbered(hints: Hints, numbers: Labels) -> Hints:

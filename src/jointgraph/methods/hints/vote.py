@@ -7,20 +7,22 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import softmax
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix, Vector
-from jointgraph.features.preparation import SAMPLE_ROWS, Preparation, Reduction, preparations
+from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector, blocks
+from jointgraph.features.preparation import Preparation, Reduction, preparations
 from jointgraph.features.profiles import evenly
 from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.hints.expert import HintExpert, HintProblem, Kernel
-from jointgraph.methods.hints.matrix import Hints
+from jointgraph.methods.hints.matrix import Hints, has_hints
 from jointgraph.stored_keys import pack_fields, unpack_fields
 
 BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS = "hints", "model of the hints", "without the hints"
 TRUST = 0.5, 0.4, 0.4
 """The starting weights of the fit, of a row's hints and of the regression. Tuned."""
+MOST_ROWS, MOST_SILENT = 15_000, 5_000
+"""With hints and without, that the expert learns from. They bound its time."""
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,15 @@ class HintVote:
 
     def __call__(self, X: Any, hints: Hints, probabilities: Matrix) -> Matrix:
         """`probabilities` are the fit's, with 0 for a class that it does not know."""
-        by_features = self.expert.of_features(self.kernel(self.preparation(_some(X))))
-        return _blended(self.blend, probabilities, self.expert.of_hints(hints), by_features)
+        return _blended(self.blend, probabilities, self.expert.of_hints(hints), self.by_features(X))
+
+    def by_features(self, X: Any) -> Matrix:
+        evidence = np.empty((X.shape[0], len(self.expert.intercepts)), np.float32)
+        for block in blocks(X.shape[0], len(self.expert.weights)):
+            evidence[block] = self.expert.of_features(
+                self.kernel(self.preparation(_some(X[block])))
+            )
+        return evidence
 
     def cost(self) -> str:
         if not len(self.accuracies):
@@ -77,35 +86,56 @@ def fit_hints(
 ) -> HintFit:
     """`probabilities` and `held_out` are the fit's, with 0 for a class that it does not know."""
     X, n_classes, rng = _some(X), probabilities.shape[1], np.random.RandomState(seed)
-    order = content_order(X, y, hints @ np.sqrt(np.arange(hints.shape[1]) + np.pi))
-    preparation = preparations(X[evenly(order, SAMPLE_ROWS)], rng, layered=False)[0]
-    kernel = Kernel.fit(points := preparation(X)[order], rng)
-    problem = HintProblem(kernel(points), hints[order], n_classes)
-    place, y, accuracies = np.argsort(order), y[order], []
-    expert, *evidence = problem.solve(y)
+    sample = _sample(X, y, hints, held_out)
+    preparation = preparations(X[sample], rng, layered=False)[0]
+    kernel = Kernel.fit(points := preparation(X[sample]), rng)
+    problem, y = HintProblem(kernel(points), hints[sample], n_classes), y[sample]
+    expert, unseen = problem.solve(y)
     known = np.flatnonzero(probabilities.any(axis=0))
     blend = Blend.start(known, TRUST) if len(known) else None
-    if blend and (plain := held_out):
-        rows, unseen = place[plain.rows], np.empty((2, len(plain.rows), n_classes))
-        for held in (plain.folds == fold for fold in np.unique(plain.folds)):
+    vote = HintVote(preparation, kernel, expert, blend, np.empty(0))
+    if held_out:
+        rows = np.argsort(sample)[np.searchsorted(np.sort(sample), held_out.rows)]
+        evidence = np.empty((2, len(rows), n_classes))
+        for held in (held_out.folds == fold for fold in np.unique(held_out.folds)):
             visible = y.copy()
             visible[rows[held]] = UNLABELED
-            unseen[:, held] = [each[rows[held]] for each in problem.solve(visible)[1:]]
-        completed = replace(
-            plain,
-            probabilities=_completed(blend, plain.probabilities, *unseen),
-            experts=plain.experts | {WITHOUT_HINTS: plain.predicted},
-        )
-        blend, held_out = blend.weighed(
-            completed, {BY_HINTS: unseen[0], TAUGHT_BY_HINTS: unseen[1]}
-        )
-        lacking = _blended(blend, plain.probabilities, 0 * unseen[0], unseen[1])
-        accuracies = [held_out.accuracy, plain.scores(lacking.argmax(axis=1))["accuracy"]]
-    by_hints, by_features = (each[place] for each in evidence)
-    probabilities, own = _blended(blend, probabilities, by_hints, by_features), softmax(by_hints, 1)
-    disputed = own.max(axis=1) - own[np.arange(len(y)), probabilities.argmax(axis=1)]
-    vote = HintVote(preparation, kernel, expert, blend, np.array(accuracies))
+            own, by_features = problem.solve(visible)
+            evidence[:, held] = own.of_hints(hints[held_out.rows[held]]), by_features[rows[held]]
+        vote, held_out = _weighed(vote, held_out, *evidence)
+
+    by_hints, by_features = expert.of_hints(hints), np.empty(probabilities.shape)
+    others = np.setdiff1d(np.arange(len(by_hints)), sample)
+    by_features[sample], by_features[others] = unseen, vote.by_features(X[others])
+    probabilities = _blended(vote.blend, probabilities, by_hints, by_features)
+    chances, predicted = softmax(by_hints, axis=1), probabilities.argmax(axis=1)
+    disputed = chances.max(axis=1) - chances[np.arange(len(predicted)), predicted]
     return HintFit(vote, probabilities, held_out, disputed)
+
+
+def _sample(X: Any, y: Labels, hints: Hints, held_out: HeldOut | None) -> Indices:
+    """Return the rows to learn from, in the order of their content."""
+    order = content_order(X, y, hints @ np.sqrt(np.arange(hints.shape[1]) + np.pi))
+    is_hinted, is_labeled = has_hints(hints)[order], y[order] != UNLABELED
+    parts = [evenly(order[rows], MOST_ROWS) for rows in (is_hinted, is_labeled)]
+    parts += [evenly(order[~is_hinted], MOST_SILENT), *([held_out.rows] if held_out else [])]
+    return order[np.isin(order, np.concatenate(parts))]
+
+
+def _weighed(
+    vote: HintVote, plain: HeldOut, by_hints: Matrix, by_features: Matrix
+) -> tuple[HintVote, HeldOut]:
+    assert vote.blend
+    completed = replace(
+        plain,
+        probabilities=_completed(vote.blend, plain.probabilities, by_hints, by_features),
+        experts=plain.experts | {WITHOUT_HINTS: plain.predicted},
+    )
+    evidence = {BY_HINTS: by_hints, TAUGHT_BY_HINTS: by_features}
+    blend, held_out = vote.blend.weighed(completed, evidence)
+    lacking = _blended(blend, plain.probabilities, 0 * by_hints, by_features).argmax(axis=1)
+    accuracies = np.array([held_out.accuracy, np.mean(lacking == plain.labels)])
+    return replace(vote, blend=blend, accuracies=accuracies), held_out
 
 
 def _blended(blend: Blend | None, probabilities: Matrix, *evidence: Matrix) -> Matrix:
