@@ -116,7 +116,7 @@ def test_the_command_remembers_them_and_reports_each_source(tmp_path, capsys):
     rules.unlink()
     assert main(["label", str(out)]) == 0
     assert (out / "predictions.csv").read_text() == first
-    assert "Hints: <b>llm (on 100% of the rows, " in capsys.readouterr().out
+    assert "Hints: <b>llm (on 100.0% of the rows, " in capsys.readouterr().out
     report = (out / "report.html").read_text()
     assert "Where &lt;b&gt;llm is most likely wrong" in report
     assert "“cue0” → billing" in report

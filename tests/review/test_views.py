@@ -141,7 +141,7 @@ def test_hints_are_judged_hidden_on_audit_rows_and_follow_a_new_name(review, tab
     assert opened.fit.summary["hints"][0]["coverage"] == 1
     assert [each["name"] for each in opened.fit.summary["classes"]] == ["rum", "tea"]
     tab.find("#hints > summary").click()
-    tab.says("<i>llm is on 100% of the rows", "#hints")
+    tab.says("<i>llm is on 100.0% of the rows", "#hints")
     tab.find("#doubted-0 > summary").click()
     tab.find("#hints .rows button").first.click()
     tab.says("<i>llm", "#card")

@@ -81,7 +81,7 @@ class Audit:
         gain = self.tuned_share * TUNED_GAIN * float(self.is_open.sum() - high)
         return Estimate(value, low, high + gain)
 
-    def total(self, of: Labels | int, among: Mask) -> Estimate:
+    def total(self, of: int, among: Mask) -> Estimate:
         (value, *ends), (_, *others) = self.count(of, among), self.plain.count(of, among)
         return Estimate(value, min(*ends, *others), max(*ends, *others))
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels
-from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.labeling.estimates.audit import Estimate, jeffreys
 from jointgraph.labeling.estimates.figures import Figures
 
 LEAST_SAMPLED, MOST_DOUBTED = 5, 5
@@ -49,9 +49,19 @@ def judged_sources(figures: Figures, hidden: Collection[int]) -> list[dict[str, 
 
 
 def _accuracy(figures: Figures, said: Labels) -> Estimate | None:
-    """The queue seeks out wrong hints, so the unlabeled rows are judged by the sample alone."""
-    covered, audit = said != UNLABELED, figures.audit
-    if not audit or np.sum((covered & ~audit.is_open)[audit.weights.drawn]) < LEAST_SAMPLED:
+    """Only the sample counts, since the queue seeks out wrong hints.
+
+    A skipped audit row is wrong at the interval's low end, and right at its high end.
+    """
+    if not (audit := figures.audit):
         return None
-    known = np.sum(covered & (said == audit.y))
-    return Estimate(*(float((known + each) / covered.sum()) for each in audit.total(said, covered)))
+    is_covered = said[audit.weights.drawn] != UNLABELED
+    rows, weights = audit.weights.drawn[is_covered], audit.weights.stands_for[is_covered]
+    is_right, is_skipped = said[rows] == audit.y[rows], audit.is_open[rows]
+    if np.sum(~is_skipped) < LEAST_SAMPLED:
+        return None
+    value = np.average(is_right[~is_skipped], weights=weights[~is_skipped])
+    size = weights.sum() ** 2 / np.sum(weights**2 / audit.worth[rows])  # Kish's
+    low = jeffreys(np.average(is_right, weights=weights), size)[0]
+    high = jeffreys(np.average(is_right | is_skipped, weights=weights), size)[1]
+    return Estimate(*map(float, (value, min(low, value), max(high, value))))

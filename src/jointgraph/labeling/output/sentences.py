@@ -69,7 +69,7 @@ def of_new_rows(expected: Estimate | str) -> str:
 
 
 def _of_source(source: dict[str, Any]) -> str:
-    said = f"on {source['coverage']:.0%} of the rows"
+    said = f"on {source['coverage']:.1%} of the rows"
     if not source["interval"]:
         return said
     return "{}, {:.0%} right; {:.0%} to {:.0%}".format(

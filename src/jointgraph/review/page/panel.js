@@ -43,7 +43,7 @@ function accuracy({ accuracy: value, interval: [low, high], history: rounds }) {
 function source({ name, coverage, accuracy: value, interval, doubted }, place) {
   const right = interval ? `${percent(value)} right (95% interval: ${interval.map(percent).join(" to ")})` : "Its accuracy is not known yet";
   return [
-    element("p", {}, element("b", {}, own(name)), ` is on ${percent(coverage)} of the rows. ${right}.`),
+    element("p", {}, element("b", {}, own(name)), ` is on ${(100 * coverage).toFixed(1)}% of the rows. ${right}.`),
     doubted.length > 0 && folded(`doubted-${place}`, "Where it is most likely wrong", items(doubted)),
   ];
 }
