@@ -61,8 +61,18 @@ def test_a_column_holds_where_the_features_tell_nothing():
     assert right(fit(RNG.normal(size=X.shape))) > np.mean(H[:, 0] == TRUTH[:N]) - 0.04
 
 
-def test_minus_one_is_no_class_beside_labels_of_class_one_alone():
-    assert fit(y=np.where(Y == 1, Y, -1)).classes_.tolist() == [0, 1, 2, 3]
+def test_labels_of_one_class_neither_refute_nor_outvote_the_others():
+    y = np.where((TRUTH[:N] == 1) & (np.arange(N) < 200), 1, -1)
+    model = JointGraphClassifier(unlabeled=-1, random_state=0).fit(X, y, hints=H)
+    assert right(model) > right(fit(y=np.full(N, -1))) - 0.01
+    with pytest.raises(InputError, match="unlabeled=-1"):
+        fit(y=y)
+
+
+def test_y_is_checked_and_keeps_its_type_as_without_hints():
+    with pytest.raises(InputError, match="unless '' marks those"):
+        fit(y=np.where(Y < 0, "", NAMES[Y]), hints=NAMES[H])
+    assert fit(hints=np.where(H == 2, np.nan, H)).classes_.dtype == Y.dtype
 
 
 def test_rows_without_hints_gain_too_and_are_told_the_cost(model, plain):
@@ -83,7 +93,8 @@ def test_a_class_without_labels_is_predicted_unless_the_labels_refute_it():
     model = fit(y=np.where(Y == 0, -1, Y))
     assert np.mean(model.transduction_[TRUTH[:N] == 0] == 0) > 0.5
     junk = np.where(np.arange(N)[:, None] % 3, H, 9)
-    assert fit(hints=junk).classes_.tolist() == [0, 1, 2, 3]
+    with pytest.warns(UserWarning, match=r"no opinion: \[9\]"):
+        assert fit(hints=junk).classes_.tolist() == [0, 1, 2, 3]
 
 
 def test_labels_learned_by_heart_earn_no_accuracy():
@@ -140,7 +151,7 @@ def test_it_is_saved_with_its_hints(kind, tmp_path):
         (H[:5], "needs 900 rows"),
         (sparse.csr_array(H), "is sparse"),
         (NAMES[H], "mix strings"),
-        (H + 0.5, "whole numbers"),
+        (H + 10, "but y's classes are"),
     ],
 )
 def test_bad_hints_are_refused(hints, said):

@@ -125,6 +125,8 @@ def test_the_command_remembers_them_and_reports_each_source(tmp_path, capsys):
 def test_a_column_of_the_classes_names_is_a_hint_unasked():
     assert request().kinds.hints == ["llm"]
     assert request(category="llm").kinds.hints == request(ignore="llm").kinds.hints == []
+    assert request().options.hint == ["llm"]
+    assert request(TABLE.assign(llm=np.roll(TABLE.llm, 1))).kinds.used["llm"] == "category"
     assert request(TABLE.drop(columns="text")).kinds.used == {"llm": "category"}
 
 
@@ -149,14 +151,16 @@ def test_cells_as_language_models_write_them_are_read_like_clean_ones():
 
 def test_gaps_slips_and_refuted_values_give_no_opinion():
     cells = ["", "N/A", "unknown", "-1", "I cannot tell", *["misc"] * 6, *TABLE.llm[11:]]
+    cells[-14:] = ["misc"] * 12 + ["ERROR"] * 2
     found = request(TABLE.assign(llm=cells), hint="llm")
     assert found.data.classes == CLASSES.tolist()
-    assert said(found) == [[""]] * 11 + [[cell] for cell in cells[11:]]
+    assert said(found) == [[""]] * 11 + [[cell] for cell in cells[11:-14]] + [[""]] * 14
 
 
-def test_a_column_of_other_names_is_refused():
-    with pytest.raises(InputError, match="Spell them alike"):
-        request(TABLE.assign(llm=np.arange(N) % 3), hint="llm")
+@pytest.mark.parametrize("cells", [np.arange(N) % 3, ["billing", *np.linspace(0, 1, N - 1)]])
+def test_a_column_of_other_names_or_of_scores_is_refused(cells):
+    with pytest.raises(InputError, match="which are not the classes"):
+        request(TABLE.assign(llm=cells), hint="llm")
 
 
 @pytest.mark.parametrize("options", [{}, {"hint": "llm"}])
@@ -176,12 +180,33 @@ def test_no_accuracy_is_stated_if_mostly_labeled_rows_have_the_hint():
         "phrase,class\ncue0,billing\ncue1,lost_card\ncue2 x,shipping\n",
         "Label;Keyword;note\r\nbilling;cue0;\r\n\r\nlost_card;cue1;new\r\nshipping; cue2  x;\r\n",
         "cue0\tbilling\ncue1\tlost_card\ncue2 x\tshipping\ncue0\tbilling",
+        "trigger,queue\ncue0,billing\ncue1,lost_card\ncue2 x,shipping\n",
+        '{"cue0": "billing", "cue1": "lost_card", "cue2 x": "shipping"}',
+        '{"billing": ["cue0"], "lost_card": ["cue1"], "shipping": ["cue2 x"]}',
+        '[{"a": "billing", "b": "cue0"}, {"a": "lost_card", "b": "cue1"}, '
+        '{"a": "shipping", "b": "cue2 x"}]',
         "billing,cue0\nlost_card,cue1\nshipping,cue2 x\n",
     ],
 )
 def test_a_file_of_rules_as_people_write_it(text, tmp_path):
     (path := tmp_path / "rules.csv").write_text(text)
     assert sorted(request(rules=path).sources.rules) == RULES
+
+
+@pytest.mark.parametrize("phrase", ["billing", "label", "text"])
+def test_a_first_rule_may_look_like_a_header(phrase, tmp_path):
+    (path := tmp_path / "rules.csv").write_text(f"{phrase},billing\ncue1,lost_card\n")
+    assert [phrase, "billing"] in request(rules=path).sources.rules
+    with pytest.raises(InputError, match="may be a header or a rule"):
+        request(TABLE.assign(label=None), rules=path)
+
+
+@pytest.mark.parametrize("rows", [0, 5])
+def test_a_class_that_few_rules_name_and_no_label_has_stays_rare(rows):
+    table = TABLE.drop(columns="llm")
+    table.loc[N - rows :, "text"] = "it was stolen"
+    found = label_table(table, "label", rules=[*RULES, ["stolen", "fraud"]]).predictions
+    assert np.flatnonzero(found.predicted_label == "fraud").tolist() == [*range(N - rows, N)]
 
 
 @pytest.mark.parametrize(

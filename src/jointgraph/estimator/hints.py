@@ -38,34 +38,30 @@ class Hinted:
     """A frame's column names, or else numbers."""
 
     def __call__(self, X: Any, H: Any, probabilities: Matrix, classes: NDArray[Any]) -> Matrix:
-        n, width = len(probabilities), len(self.sources)
-        values, cells = _read(self._filled(H, n), n, classes)
-        if cells.shape[1] != width:
-            raise InputError(f"hints has {cells.shape[1]} columns, and the fit's had {width}.")
-        numbers = {name: number for number, name in enumerate(classes.tolist())}
-        hints = as_hints(
-            np.array([numbers.get(value, UNLABELED) for value in [*values, None]])[cells]
-        )
+        n, places = len(probabilities), self._places(H)
+        if lacking := len(self.sources) - len(places):
+            said = f"These rows lack {lacking} of the fit's {len(self.sources)} sources of hints."
+            warnings.warn(f"{said} {self.vote.cost()}.", stacklevel=3)
+        hints = np.full((n, len(self.sources)), UNLABELED, np.int32)
+        if places:
+            values, cells = _read(H, n, classes)
+            if cells.shape[1] != len(places):
+                raise InputError(
+                    f"hints has {cells.shape[1]} columns, but the fit's {len(places)}."
+                )
+            hints[:, places] = _numbers(values, classes)[cells]
         wide = widened(probabilities, self.taught, len(classes))
-        voted = self.vote(np.empty((n, 0)) if X is None else X, hints, wide)
+        voted = self.vote(np.empty((n, 0)) if X is None else X, as_hints(hints), wide)
         return normalize(voted * self.class_weights, "l1")
 
-    def _filled(self, H: Any, n: int) -> Any:
-        """A frame's columns go by name. A source that is not given has no opinion."""
-        lacking = names = self.sources.tolist()
-        if H is None:
-            H = np.full((n, len(names)), np.nan)
-        elif hasattr(H, "columns") and self.sources.dtype.kind == "U":
-            H = H.rename(columns=str)
-            if unknown := [name for name in H if name not in names]:
-                raise InputError(f"hints has the column {unknown[0]!r}, which the fit had not.")
-            lacking, H = [name for name in names if name not in H], H.reindex(columns=names)
-        else:
-            return H
-        if lacking:
-            said = f"These rows lack {len(lacking)} of the fit's {len(names)} sources of hints."
-            warnings.warn(f"{said} {self.vote.cost()}.", stacklevel=4)
-        return H
+    def _places(self, H: Any) -> list[int]:
+        """Return the source of each column. A frame's go by name."""
+        if not (hasattr(H, "columns") and self.sources.dtype.kind == "U"):
+            return [] if H is None else [*range(len(self.sources))]
+        names = self.sources.tolist()
+        if unknown := [name for name in H.columns if str(name) not in names]:
+            raise InputError(f"hints has the column {unknown[0]!r}, which the fit had not.")
+        return [names.index(str(name)) for name in H.columns]
 
     def to_arrays(self) -> dict[str, Any]:
         own = {"taught": self.taught, "class_weights": self.class_weights, "sources": self.sources}
@@ -87,24 +83,31 @@ class GivenHints:
 
     @classmethod
     def of(cls, H: Any, y: Any, unlabeled: Any) -> Self:
-        y, unlabeled = as_column(y), UNLABELED if unlabeled == "auto" else unlabeled
+        y = as_column(y)
+        if unlabeled == "auto" and {*y[labeled_rows(y, unlabeled)].tolist()} == {-1, 1}:
+            raise InputError(
+                "y holds only -1 and 1. If -1 marks the unlabeled rows, pass unlabeled=-1. If it "
+                "is a class, pass unlabeled=None, and mark the gaps in y and hints with NaN."
+            )
         labels = y[is_labeled := labeled_rows(y, unlabeled)]
         values, cells = _read(H, len(y), labels, unlabeled)
-        if len({*labels.tolist(), *values}) < 2:
-            raise InputError(
-                "y and hints together name fewer than two classes. Label some rows. If -1 is a "
-                "class, pass unlabeled=None, and mark gaps with NaN."
-            )
-        classes, codes = encode([*labels.tolist(), *values], None)
+        if len(named := {*labels.tolist()}) > 1:
+            labels = (own := encode(y, unlabeled))[0][
+                own[1][is_labeled]
+            ]  # checked, and of one type
+            if values and named.isdisjoint(values):
+                raise InputError(f"hints holds {values[:5]}, but y's classes are {own[0][:5]}.")
+        if len(named.union(values)) < 2:
+            raise InputError("y and hints together name fewer than two classes. Label some rows.")
+        classes, codes = encode([*labels.tolist(), *(v for v in values if v not in named)], None)
+        if len(labels) and np.array_equal(alike := classes.astype(labels.dtype), classes):
+            classes = alike
+        labeled_hints = as_hints(_numbers(values, classes)[cells[is_labeled]])
+        classes = classes[~refuted(labeled_hints, codes[: len(labels)], len(classes))]
         y = np.full(len(y), UNLABELED)
-        y[is_labeled] = codes[: len(labels)]
-        of_values = np.r_[codes[len(labels) :], UNLABELED]
-        kept = ~refuted(as_hints(of_values[cells[is_labeled]]), y[is_labeled], len(classes))
-        kept |= kept.sum() < 2
-        numbers = np.r_[np.where(kept, kept.cumsum() - 1, UNLABELED), UNLABELED]
+        y[is_labeled] = np.searchsorted(classes, labels)
         sources = [*map(str, H.columns)] if hasattr(H, "columns") else range(cells.shape[1])
-        hints = as_hints(numbers[of_values].astype(np.int32)[cells])
-        return cls(classes[kept], numbers[y], hints, np.array(sources))
+        return cls(classes, y, as_hints(_numbers(values, classes)[cells]), np.array(sources))
 
     def beside(
         self,
@@ -170,3 +173,13 @@ def _read(H: Any, n: int, labels: NDArray[Any], unlabeled: Any = None) -> tuple[
         )
     numbers = np.where(said, said.cumsum() - 1, UNLABELED).astype(np.int32)
     return values[said].tolist(), numbers[codes].reshape(cells.shape if cells.ndim > 1 else (n, 1))
+
+
+def _numbers(values: list[Any], classes: NDArray[Any]) -> Labels:
+    """Return each value's class, and then -1 for a cell without one."""
+    numbers = {name: number for number, name in enumerate(classes.tolist())}
+    if unknown := [value for value in values if value not in numbers]:
+        warnings.warn(
+            f"These hints are no classes, and count as no opinion: {unknown[:5]}", stacklevel=4
+        )
+    return np.array([numbers.get(value, UNLABELED) for value in [*values, None]], np.int32)

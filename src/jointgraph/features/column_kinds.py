@@ -4,8 +4,9 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Self
 
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import BLOCKS
@@ -63,6 +64,10 @@ class ColumnKinds:
     @property
     def hints(self) -> list[str]:
         return sorted((name for name in self.ignored if self.ignored[name] == HINT), key=name_key)
+
+    def with_hints(self, names: Sequence[str]) -> Self:
+        used = {name: kind for name, kind in self.used.items() if name not in names}
+        return replace(self, used=used, ignored=self.ignored | dict.fromkeys(names, HINT))
 
     def of_kind(self, kind: str) -> list[str]:
         """Return the columns of a kind, in an order that does not depend on the file's."""

@@ -153,8 +153,9 @@ def _class_values(request: RoundRequest) -> list[Any]:
     classes = request.data.classes
     if request.frame is None:
         return classes
+    names = *request.kinds.hints, request.data.label
     columns = (
-        cells for name, cells in request.frame.items() if as_cell(name) == request.data.label
+        cells for each in names for name, cells in request.frame.items() if as_cell(name) == each
     )
     found = (value for cells in columns for value in cells.dropna().tolist())
     values = {class_key(as_cell(v)): v for v in found if isinstance(v, bool | int | float)}

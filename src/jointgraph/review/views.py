@@ -35,10 +35,10 @@ class Views:
             "fitted": state.fit is not None,
             "audit": None,
         }
-        hidden: View = {"audit": sentences.WHY_HIDDEN, "nearest": []}
-        hints = state.request.kinds.hints
-        hidden["cells"] = [cell for cell in cells.items() if cell[0] not in hints]
-        return card | hidden if state.is_audit(row) else card
+        if not state.is_audit(row):
+            return card
+        shown = [cell for cell in cells.items() if cell[0] not in state.request.kinds.hints]
+        return card | {"audit": sentences.WHY_HIDDEN, "nearest": [], "cells": shown}
 
     def rows(self, rows: Indices, count: int, suggest: bool = False) -> View:
         flags = {} if suggest else self.state.flags()

@@ -6,7 +6,7 @@ from typing import Any
 
 from jointgraph.labeling.reading.edits import for_reading, merge_files
 from jointgraph.labeling.reading.options import Options
-from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.labeling.reading.remembered import with_roles
 from jointgraph.labeling.store.old_folder import checked_summary, from_predictions
 from jointgraph.project.record import Record
 from jointgraph.project.rows import start_rows
@@ -44,8 +44,7 @@ def frame_record(frame: Any, file: Table, given: Options) -> Record:
 def coded_columns(frame: Any, options: Options) -> list[str]:
     """Return the columns of unordered categories that are numbers, unless an option names them."""
     named = [options.label, options.id, options.group, options.image]
-    named += [name for role in ROLES for name in getattr(options, role)]
-    taken = {name_key(name) for name in named if name}
+    taken = {name_key(name) for name in named if name} | with_roles(options)
     return [
         str(name)
         for name, dtype in frame.dtypes.items()

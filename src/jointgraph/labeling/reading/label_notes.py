@@ -9,7 +9,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Mask
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.reading.options import Options
-from jointgraph.labeling.reading.remembered import ROLES
+from jointgraph.labeling.reading.remembered import with_roles
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import name_key
 
@@ -33,7 +33,7 @@ def without_label_notes(
     """
     unlabeled = np.flatnonzero(data.y == UNLABELED)
     labeled = np.setdiff1d(np.flatnonzero(data.y != UNLABELED), np.array([*asked], int))
-    told = {name_key(name) for role in ROLES for name in getattr(options, role)}
+    told = with_roles(options)
     notes = [
         name
         for name, cells in data.table.columns.items()

@@ -51,6 +51,11 @@ def after(options: Options, earlier: Options, table: Table) -> Options:
     return replace(options, **kept | {role: kept[role] + getattr(options, role) for role in ROLES})
 
 
+def with_roles(options: Options) -> set[str]:
+    """Return the keys of the columns whose kind the options tell."""
+    return {name_key(name) for role in ROLES for name in getattr(options, role)}
+
+
 def learn_alike(options: Options, other: Options) -> bool:
     return all(getattr(options, name) == getattr(other, name) for name in _OF_FEATURES)
 

@@ -14,7 +14,8 @@ from jointgraph.arrays import UNLABELED, Indices, Mask
 from jointgraph.classifiers.labels import group_numbers
 from jointgraph.errors import InputError, did_you_mean
 from jointgraph.features.column_kinds import ColumnKinds, choose_columns
-from jointgraph.labeling.hints.reading import read_hints, with_found_hints
+from jointgraph.labeling.hints.reading import found_hints, read_hints
+from jointgraph.labeling.hints.rules import settled
 from jointgraph.labeling.hints.sources import Sources
 from jointgraph.labeling.output.folder import FoundFiles
 from jointgraph.labeling.reading.class_file import with_named_classes
@@ -116,7 +117,9 @@ def request_of(record: Record, options: Options) -> RoundRequest:
     edges = record.links if options.links else None
     is_new = not (earlier and earlier.find == options.find)
     kinds = without_label_notes(kinds, data, options, draws)
-    kinds = with_found_hints(kinds, data, options)
+    found = found_hints(kinds, data, options)
+    kinds, rules = kinds.with_hints(found), options.rules and settled(options.rules, data.classes)
+    options = replace(options, hint=options.hint + found, rules=rules)
     data, sources, hints = read_hints(data, kinds, options, earlier, class_list)
     find = options.find and (class_list.now(options.find, data.classes) or options.find)
     return RoundRequest(

@@ -99,6 +99,7 @@ class HintProblem:
         Y = np.eye(n_classes, dtype=np.float32)[y[labeled]]
         first = _first_guess(n_classes)[self.opinions % n_classes]
         seen, rows = self.votes[labeled].T @ Y, self.votes.sum(axis=0)[:, None]
+        seen *= np.count_nonzero(Y.any(axis=0)) > 1  # labels of one class were chosen for it
         corrections = np.log((seen + WORTH * first) / first)
         by_features = np.zeros_like(self.tally)
         for number in range(ROUNDS):

@@ -38,6 +38,10 @@ def has_hints(hints: Hints | None) -> Mask:
 
 
 def refuted(hints: Hints, y: Labels, n_classes: int) -> Mask:
-    """Mark the classes that no label has, though the hints name them on several labeled rows."""
+    """Mark the classes that no label has, though the hints name them on several labeled rows.
+
+    Labels of one class refute nothing, since people often mark only what they look for.
+    """
     named = np.count_nonzero(tally(hints[y != UNLABELED], n_classes), axis=0)
-    return (named >= REFUTING_ROWS) & ~np.isin(np.arange(n_classes), y)
+    is_labeled = np.isin(np.arange(n_classes), y)
+    return (named >= REFUTING_ROWS) & ~is_labeled & (is_labeled.sum() > 1)

@@ -15,7 +15,7 @@ from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.hints.expert import HintExpert, HintProblem, Kernel
-from jointgraph.methods.hints.matrix import Hints, has_hints
+from jointgraph.methods.hints.matrix import Hints, has_hints, tally
 from jointgraph.stored_keys import pack_fields, unpack_fields
 
 BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS = "hints", "model of the hints", "without the hints"
@@ -32,12 +32,17 @@ class HintVote:
     expert: HintExpert
     blend: Blend | None
     """None if there was no fit to vote beside."""
+    damping: Vector
+    """Added to a class's logit in the rows whose hints do not name it."""
     accuracies: Vector
     """Of any held-out rows, with their own hints and without."""
 
     def __call__(self, X: Any, hints: Hints, probabilities: Matrix) -> Matrix:
         """`probabilities` are the fit's, with 0 for a class that it does not know."""
-        return _blended(self.blend, probabilities, self.expert.of_hints(hints), self.by_features(X))
+        return _blended(self.blend, probabilities, self.by_hints(hints), self.by_features(X))
+
+    def by_hints(self, hints: Hints) -> Matrix:
+        return self.expert.of_hints(hints) + self.damping * (tally(hints, len(self.damping)) == 0)
 
     def by_features(self, X: Any) -> Matrix:
         evidence = np.empty((X.shape[0], len(self.expert.intercepts)), np.float32)
@@ -56,7 +61,8 @@ class HintVote:
     def to_arrays(self) -> dict[str, Any]:
         reduction, centre, scale = vars(self.preparation).values()
         parts = {"reduction": reduction, "kernel": self.kernel, "expert": self.expert}
-        arrays = {"centre": centre, "scale": scale, "accuracies": self.accuracies}
+        arrays = {"centre": centre, "scale": scale}
+        arrays |= {"damping": self.damping, "accuracies": self.accuracies}
         for name, part in (parts | {"blend": self.blend}).items():
             arrays |= pack_fields(name, part)
         return arrays
@@ -69,7 +75,7 @@ class HintVote:
             raise ValueError("the hints' part holds NaN or infinity")
         expert.of_features(kernel(np.atleast_2d(arrays["centre"] / arrays["scale"] * 0)))  # shapes
         preparation = Preparation(reduction, arrays["centre"], arrays["scale"])
-        return cls(preparation, kernel, expert, blend, arrays["accuracies"])
+        return cls(preparation, kernel, expert, blend, arrays["damping"], arrays["accuracies"])
 
 
 class HintFit(NamedTuple):
@@ -93,7 +99,9 @@ def fit_hints(
     expert, unseen = problem.solve(y)
     known = np.flatnonzero(probabilities.any(axis=0))
     blend = Blend.start(known, TRUST) if len(known) else None
-    vote = HintVote(preparation, kernel, expert, blend, np.empty(0))
+    damping = _damping(softmax(expert.of_hints(hints[sample]) + unseen, axis=1), problem.tally)
+    damping[known] = 0
+    vote = HintVote(preparation, kernel, expert, blend, damping, np.empty(0))
     if held_out:
         rows = np.argsort(sample)[np.searchsorted(np.sort(sample), held_out.rows)]
         evidence = np.empty((2, len(rows), n_classes))
@@ -101,10 +109,11 @@ def fit_hints(
             visible = y.copy()
             visible[rows[held]] = UNLABELED
             own, by_features = problem.solve(visible)
-            evidence[:, held] = own.of_hints(hints[held_out.rows[held]]), by_features[rows[held]]
+            by_hints = replace(vote, expert=own).by_hints(hints[held_out.rows[held]])
+            evidence[:, held] = by_hints, by_features[rows[held]]
         vote, held_out = _weighed(vote, held_out, *evidence)
 
-    by_hints, by_features = expert.of_hints(hints), np.empty(probabilities.shape)
+    by_hints, by_features = vote.by_hints(hints), np.empty(probabilities.shape)
     others = np.setdiff1d(np.arange(len(by_hints)), sample)
     by_features[sample], by_features[others] = unseen, vote.by_features(X[others])
     probabilities = _blended(vote.blend, probabilities, by_hints, by_features)
@@ -122,6 +131,13 @@ def _sample(X: Any, y: Labels, hints: Hints, held_out: HeldOut | None) -> Indice
     return order[np.isin(order, np.concatenate(parts))]
 
 
+def _damping(probabilities: Matrix, counts: Matrix) -> Vector:
+    """Keep a class, in the rows that do not name it, to the share that it has of all opinions."""
+    unnamed = np.sum(probabilities * (counts == 0), axis=0) / (np.sum(counts == 0, axis=0) + 1)
+    shares = (counts.sum(axis=0) + 0.1) / (counts.sum() + 1)
+    return np.log(shares / np.maximum(unnamed, shares))
+
+
 def _weighed(
     vote: HintVote, plain: HeldOut, by_hints: Matrix, by_features: Matrix
 ) -> tuple[HintVote, HeldOut]:
@@ -133,8 +149,8 @@ def _weighed(
     )
     evidence = {BY_HINTS: by_hints, TAUGHT_BY_HINTS: by_features}
     blend, held_out = vote.blend.weighed(completed, evidence)
-    lacking = _blended(blend, plain.probabilities, 0 * by_hints, by_features).argmax(axis=1)
-    accuracies = np.array([held_out.accuracy, np.mean(lacking == plain.labels)])
+    lacking = _blended(blend, plain.probabilities, 0 * by_hints + vote.damping, by_features)
+    accuracies = np.array([held_out.accuracy, np.mean(lacking.argmax(axis=1) == plain.labels)])
     return replace(vote, blend=blend, accuracies=accuracies), held_out
 
 
