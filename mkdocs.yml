@@ -61,6 +61,7 @@ nav:
       - docs/answers.md
       - docs/features.md
       - docs/tuning.md
+      - docs/hints.md
       - docs/input-files.md
       - docs/output.md
       - docs/labeling-method.md

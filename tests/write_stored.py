@@ -192,6 +192,29 @@ def tuned():
         shutil.copytree(folder, CLI / folder)
 
 
+def hinted():
+    rng, truth = np.random.default_rng(0), np.arange(46) % 3
+    said = np.where(rng.random(46) < 0.8, truth, rng.integers(3, size=46))
+    y = np.where((np.arange(46) < 24) & (truth < 2), truth, -1)
+    texts, names = (
+        [f"w{c} {'v' * rng.integers(1, 9)} one two" for c in truth],
+        np.array([*"pqr", ""]),
+    )
+    table = pd.DataFrame({"text": texts, "llm": names[said], "label": names[y]})
+    table[:40].to_csv("hinted.csv", index=False)
+    table[40:].to_csv("hinted-new.csv", index=False)
+    Path("rules.csv").write_text("phrase,class\nw0,p\n")
+    options = "hinted.csv --label label --text text --hint llm --rules rules.csv"
+    model("hints", options, "hinted-new.csv")
+
+    X = rng.normal(size=(46, 3)) + np.eye(3)[truth]
+    fitted = JointGraphClassifier(random_state=0).fit(X[:40], y[:40], hints=said[:40])
+    arrays = to_arrays(fitted) | {"new_rows": X[40:], "new_hints": said[40:]}
+    arrays["new_probabilities"] = fitted.predict_proba(X[40:], hints=said[40:])
+    arrays["new_embedding"] = fitted.transform(X[40:])
+    write_arrays(TESTS / f"estimator/format_{VERSION}/hints.npz", arrays, compress=True)
+
+
 def estimators():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(90, 4))
@@ -218,6 +241,7 @@ if __name__ == "__main__":
     if FORMAT == 6:
         more_kinds()
         tuned()
+        hinted()
         sys.exit(shutil.rmtree(SCRATCH))
     tables()
     record() if FORMAT == 0 else rounds()

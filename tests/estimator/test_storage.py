@@ -75,7 +75,9 @@ def test_a_released_model_predicts_what_it_did_when_it_was_saved(path, tmp_path)
     assert f"format_{saved['version']}" == path.parent.name
     for model in (loaded := from_arrays(saved)), reloaded(loaded, tmp_path):
         rows = saved.get("new_rows")
-        probabilities = model.predict_proba(rows, graph=saved.get("new_links"))
+        probabilities = model.predict_proba(
+            rows, graph=saved.get("new_links"), hints=saved.get("new_hints")
+        )
         np.testing.assert_allclose(probabilities, saved["new_probabilities"], atol=1e-6)
         if rows is not None:
             np.testing.assert_allclose(model.transform(rows), saved["new_embedding"], atol=1e-6)

@@ -57,6 +57,7 @@ def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finish
         "peak_mb",
         "selected",
         "roc_auc",
+        "f1",
     ]
     chosen = tried[tried.selected].reset_index()[scores.columns]
     pd.testing.assert_frame_equal(
