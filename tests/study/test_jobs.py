@@ -108,6 +108,7 @@ def test_grades_equal_scikit_learns(pairs):
             "test_error": 1 - accuracy_score(true, predicted),
             "balanced_accuracy": balanced_accuracy_score(true, predicted),
             "macro_f1": f1_score(true, predicted, average="macro"),
+            "f1": f1_score(true, predicted) if np.max(pairs) == 1 else None,
         }
     )
 
