@@ -111,7 +111,7 @@ class HintProblem:
             weights = self.inverse @ (self.features.T @ (targets * self.shares[:, None]))
             unseen = (self.features @ weights - self.leverage * targets) / (1 - self.leverage)
             if number == 0:  # later targets hold the regression's own guesses
-                fading = np.clip(_cosine(unseen, targets, self.shares) / TELLING, 0, 1)
+                fading = np.clip(_cosine(unseen, targets, self.shares) / TELLING, 0, 1) ** 2
             units, level = self._anchored(unseen, targets, level)
             scale = fading / ((unseen / units).std() or 1) / units
             by_features = _centred(scale * (unseen + level))

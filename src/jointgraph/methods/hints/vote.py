@@ -19,9 +19,9 @@ from jointgraph.methods.hints.matrix import Hints, has_hints, tally
 from jointgraph.stored_keys import pack_fields, unpack_fields
 
 BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS = "hints", "model of the hints", "without the hints"
-TRUST = 0.5, 0.4, 0.4
+TRUST = 0.4, 0.3, 0.8
 """The starting weights of the fit, of a row's hints and of the regression. Tuned."""
-MOST_ROWS, MOST_SILENT = 15_000, 5_000
+MOST_ROWS, MOST_SILENT = 10_000, 5_000
 """With hints and without, that the expert learns from. They bound its time."""
 
 
