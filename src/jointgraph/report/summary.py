@@ -30,7 +30,7 @@ MEASURES = {
     "test_error": ("Test error", ".1%"),
     "balanced_accuracy": ("Balanced accuracy", ".1%"),
     "macro_f1": ("Macro-F1", ".1%"),
-    "f1": ("F1", ".1%"),
+    "binary_f1": ("F1", ".1%"),
     "roc_auc": ("ROC AUC", ".1%"),
     "expected_error": ("Expected error", ".1%"),
     "mean_degree": ("Mean degree", ",.1f"),
@@ -87,7 +87,7 @@ def by_split(results: Results) -> ResultTable:
 def scores_by_set(results: Results, datasets: list[str], by_f1: list[str]) -> ResultTable:
     """A row for each split and model: its accuracy on these sets, or its F1, and their mean."""
     runs = results.scores[results.scores.dataset.isin(datasets)]
-    score = 100 * runs.f1.where(runs.dataset.isin(by_f1), 1 - runs.test_error)
+    score = 100 * runs.binary_f1.where(runs.dataset.isin(by_f1), 1 - runs.test_error)
     runs = runs.assign(score=score, model=distinct_model_names(runs))
     scores = pivoted(runs, ["split", "model"], "dataset", "score")
     scores["Mean"] = scores.mean(axis=1, skipna=False)

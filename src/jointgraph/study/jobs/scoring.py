@@ -74,7 +74,7 @@ def grades(predictions: Labels, test: Labels) -> Row:
         "test_error": float(np.mean(predicted != true)),
         "balanced_accuracy": float(np.mean(right[present > 0] / present[present > 0])),
         "macro_f1": float(np.mean(2 * right[either > 0] / either[either > 0])),
-        "f1": float(2 * right[1] / either[1]) if n_classes == 2 else None,
+        "binary_f1": float(2 * right[1] / either[1]) if n_classes == 2 else None,
     }
 
 
