@@ -147,7 +147,8 @@ def catalog_entries():
 @pytest.mark.parametrize("entry", catalog_entries())
 @pytest.mark.parametrize("form", [Form("C", "f4", False), Form("F", "f8", True)], ids=["f4", "f8"])
 def test_the_catalogs_functions_leave_their_arrays_as_they_are(entry, form):
-    function = resolve_name(entry["function"])
+    if (function := resolve_name(entry["function"])).__name__ == "snorkel":
+        pytest.importorskip("snorkel")
     offered = {
         "X": form.dense(X),
         "layers": form.dense(np.stack([X, X**2], axis=1)),
@@ -155,6 +156,7 @@ def test_the_catalogs_functions_leave_their_arrays_as_they_are(entry, form):
         "validation": form.labels(VALIDATION),
         "domains": form.labels(np.arange(N) >= N // 2),
         "unseen": form.dense(np.arange(N) // 8 == 3, bool),
+        "hints": form.labels(np.c_[CLASSES, Y, VALIDATION]),
         "graph": form.dense(W),
         "seed": 0,
         "memo": Memo(),

@@ -31,7 +31,7 @@ def test_own_features_graph_and_fixed_split(project):
     """)
     row = project.scores().splitlines()[1]
     assert row.startswith("mine,raw,fixed,0.75,100,given,ls,")
-    assert row.endswith(",0.0,0.0,1.0,1.0,3.0,1.0,1.0,2,1.0")
+    assert row.endswith(",0.0,0.0,1.0,1.0,3.0,1.0,1.0,2,1.0,1.0")
     (file,) = project.results.glob("runs/**/predictions.csv")
     assert file.read_text().splitlines()[4:6] == ["4,test,'=a,'=a", "5,train,NA,NA"]
 

@@ -117,7 +117,7 @@ def test_added_edges_are_graded_by_their_scores(results, folder):
 
 def test_levels_are_no_further_cells(results):
     every, clean = scores(results, method="spy"), scores(results, method="spy", level=0)
-    assert [*every.columns[-4:]] == ["roc_auc", "perturbation", "level", "edge_auroc"]
+    assert [*every.columns[-5:-1]] == ["roc_auc", "perturbation", "level", "edge_auroc"]
     summary = pd.read_csv(results / "tables/summary.csv").set_index("method").loc["spy"]
     assert abs(every.test_error.mean() - clean.test_error.mean()) > 0.001
     assert (summary.cells, summary.test_error) == (1, pytest.approx(clean.test_error.mean()))

@@ -51,12 +51,13 @@ def test_a_brief_run_that_leaves_the_report_alone_does_not_show_it(copy):
 def test_candidates_hold_every_point_and_the_selected_ones_are_the_scores(finished):
     scores, tried = (pd.read_csv(finished.results / f"{n}.csv") for n in ("scores", "candidates"))
     assert list(tried) == [
-        *scores.columns[:-1],
+        *scores.columns[:-2],
         "round",
         "seconds",
         "peak_mb",
         "selected",
         "roc_auc",
+        "binary_f1",
     ]
     chosen = tried[tried.selected].reset_index()[scores.columns]
     pd.testing.assert_frame_equal(
