@@ -217,6 +217,16 @@ def test_it_votes_beside_links_and_a_class_that_has_only_a_name(table, text_mode
     assert accuracy(found.predictions[LABELS:], opinions[1][LABELS:ROWS]) > 0.85
 
 
+def test_it_votes_beside_hints_and_both_are_saved(table, text_model, opinions, tmp_path):
+    cues = opinions[1][:ROWS]
+    hinted = table.assign(llm=[cues[row - (row % 3 == 0)] for row in range(ROWS)])
+    result = label_table(hinted, "label", encoder=text_model, tune=True, hint="llm")
+    assert {BY_TUNED, "hints"} <= {each["name"] for each in result.summary["held_out"]["experts"]}
+    result.save(tmp_path)
+    pd.testing.assert_frame_equal(load(tmp_path).predict(hinted), result.predict(hinted))
+    assert accuracy(result.predictions[LABELS:], cues[LABELS:]) > np.mean(hinted.llm == cues)
+
+
 def test_a_class_without_labels_keeps_its_probability(table, text_model):
     two = table.assign(label=table.label.where(table.label != "fine"))
     options = {"encoder": text_model, "classes": ["good", "bad", "fine"], "probabilities": True}
