@@ -169,6 +169,13 @@ def test_a_hint_that_gives_the_label_away_is_named(options):
     assert any("'llm' may give the label away" in each for each in warnings)
 
 
+def test_a_hint_that_was_corrected_beside_the_labels_earns_no_accuracy_but_a_good_one_does():
+    corrected = label_table(TABLE.assign(llm=TABLE.label.fillna(TABLE.llm)), "label")
+    assert corrected.accuracy is None
+    assert "corrected in the labeled rows" in corrected.summary["unfair"]
+    assert label_table(TABLE.assign(llm=TRUTH), "label").accuracy > 0.9
+
+
 def test_no_accuracy_is_stated_if_mostly_labeled_rows_have_the_hint():
     table = TABLE.assign(llm=np.where(np.arange(N) < 2 * LABELS, TRUTH, None))
     assert label_table(table, "label", hint="llm").accuracy is None

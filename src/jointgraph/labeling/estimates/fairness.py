@@ -4,11 +4,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import fisher_exact
 
 from jointgraph.arrays import UNLABELED, Mask, Matrix
 from jointgraph.features.profiles import differences, evenly
 from jointgraph.features.table_features import TableFeaturizer
-from jointgraph.labeling.estimates.unlike_results import by_confidence, other_classes, refuted
+from jointgraph.labeling.estimates.leaks import ERRORS_LEFT
+from jointgraph.labeling.estimates.unlike_results import (
+    SUSPICIOUS,
+    by_confidence,
+    other_classes,
+    refuted,
+)
 from jointgraph.labeling.estimates.unlike_rows import LEAST_AUC, lie_apart, split_groups
 from jointgraph.labeling.reading.remembered import learn_alike
 from jointgraph.labeling.reading.request import RoundRequest
@@ -66,7 +73,8 @@ class FairnessCheck:
         has_passed = any(e["interval"] and not e.get("unfair") for e in request.history[-1:])
         if cause := self._unlike(came, not has_passed or bool(request.arrivals[came].any())):
             return cause
-        cause = self._unfamiliar(came) or refuted(self.done, classes, came, request.audited)
+        cause = self._unfamiliar(came) or self._corrected(came)
+        cause = cause or refuted(self.done, classes, came, request.audited)
         return cause and f"{cause}. {ADVICE}"
 
     def _of_picks(self, picked: Mask, sample: Mask) -> str:
@@ -107,6 +115,29 @@ class FairnessCheck:
         if not np.ptp(np.bincount(labels)):
             cause += ". Each class has equally many labels, which may not be its share of the rows"
         return f"{cause}. " + "The file seems to be sorted by class. " * is_sorted + advice
+
+    def _corrected(self, came: Mask) -> str:
+        """Find a hint that was put right where the labels are, and is worse in the other rows."""
+        request, y, vote = (
+            self.request,
+            self.done.y,
+            self.done.labeler and self.done.labeler.hint_vote,
+        )
+        if not vote or request.hints is None:
+            return ""
+        for source, name in enumerate(request.kinds.hints):
+            said = request.hints[:, [source]].toarray().ravel() - 1
+            sides = [np.flatnonzero(rows & (said != UNLABELED)) for rows in (came, y == UNLABELED)]
+            if (
+                min(map(len, sides)) < MIN_LABELS
+                or np.mean(said[sides[0]] != y[sides[0]]) > ERRORS_LEFT
+            ):
+                continue
+            agree = (vote.by_features(self.X[rows]).argmax(axis=1) == said[rows] for rows in sides)
+            counts = [np.bincount(each, minlength=2) for each in agree]
+            if fisher_exact(counts, alternative="less").pvalue < SUSPICIOUS:
+                return f"the hint {name!r} seems to have been corrected in the labeled rows"
+        return ""
 
     def _unfamiliar(self, came: Mask) -> str:
         request, done = self.request, self.done
