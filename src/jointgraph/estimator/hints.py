@@ -92,11 +92,10 @@ class GivenHints:
         labels = y[is_labeled := labeled_rows(y, unlabeled)]
         values, cells = _read(H, len(y), labels, unlabeled)
         if len(named := {*labels.tolist()}) > 1:
-            labels = (own := encode(y, unlabeled))[0][
-                own[1][is_labeled]
-            ]  # checked, and of one type
+            own, codes = encode(y, unlabeled)  # for its checks, and the classes' type
+            labels = own[codes[is_labeled]]
             if values and named.isdisjoint(values):
-                raise InputError(f"hints holds {values[:5]}, but y's classes are {own[0][:5]}.")
+                raise InputError(f"hints holds {values[:5]}, but y's classes are {own[:5]}.")
         if len(named.union(values)) < 2:
             raise InputError("y and hints together name fewer than two classes. Label some rows.")
         classes, codes = encode([*labels.tolist(), *(v for v in values if v not in named)], None)

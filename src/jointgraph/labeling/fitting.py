@@ -107,9 +107,13 @@ def fit_round(request: RoundRequest) -> RoundFit:
     values, outlook = _class_values(request), figures.outlook
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
     model = replace(
-        model, checks=figures.cuts_for_new_rows, accept=options.accept, outlook=outlook, tuned=tuned
+        model,
+        checks=figures.cuts_for_new_rows,
+        accept=options.accept,
+        outlook=outlook,
+        tuned=tuned,
+        sources=request.sources,
     )
-    model = replace(model, sources=request.sources)
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
     order, queue = queue_of(request, done)
     rows = replace(_predictions(request, done, flags, order), queue=queue)

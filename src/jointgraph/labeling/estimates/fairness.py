@@ -22,6 +22,7 @@ from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
 from jointgraph.labeling.round.labeler import LabelingRound
 from jointgraph.methods.committee.held_out import MIN_LABELS
+from jointgraph.methods.hints.matrix import of_source
 from jointgraph.project.draws import PICKED
 from jointgraph.tables.table import listing
 
@@ -118,15 +119,12 @@ class FairnessCheck:
 
     def _corrected(self, came: Mask) -> str:
         """Find a hint that was put right where the labels are, and is worse in the other rows."""
-        request, y, vote = (
-            self.request,
-            self.done.y,
-            self.done.labeler and self.done.labeler.hint_vote,
-        )
+        request, y = self.request, self.done.y
+        vote = self.done.labeler and self.done.labeler.hint_vote
         if not vote or request.hints is None:
             return ""
         for source, name in enumerate(request.kinds.hints):
-            said = request.hints[:, [source]].toarray().ravel() - 1
+            said = of_source(request.hints, source)
             sides = [np.flatnonzero(rows & (said != UNLABELED)) for rows in (came, y == UNLABELED)]
             if (
                 min(map(len, sides)) < MIN_LABELS

@@ -8,6 +8,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Labels
 from jointgraph.labeling.estimates.audit import Estimate, jeffreys
 from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.methods.hints.matrix import of_source
 
 LEAST_SAMPLED, MOST_DOUBTED = 5, 5
 
@@ -21,7 +22,7 @@ def judged_sources(figures: Figures, hidden: Collection[int]) -> list[dict[str, 
     shown[[*hidden]] = False
     judged = []
     for source, name in enumerate(request.sources.names):
-        said = hints[:, [source]].toarray().ravel() - 1
+        said = of_source(hints, source)
         rows = np.flatnonzero(
             (said != UNLABELED) & (said != predicted) & shown & bool(done.labeler)
         )

@@ -74,10 +74,8 @@ class Sources:
         ]
 
     def _of_columns(self, table: Table) -> Indices:
-        H, names = (
-            np.full((len(table), len(self.columns)), UNLABELED),
-            {*map(name_key, table.columns)},
-        )
+        H = np.full((len(table), len(self.columns)), UNLABELED)
+        names = {*map(name_key, table.columns)}
         for place, name in enumerate(self.columns):
             if name_key(name) in names:
                 cells = table.columns[table.find(name)]

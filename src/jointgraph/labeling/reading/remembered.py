@@ -4,7 +4,7 @@ import logging
 from dataclasses import replace
 from typing import Any
 
-from jointgraph.labeling.reading.options import Options
+from jointgraph.labeling.reading.options import USAGES, Options
 from jointgraph.tables.table import Table, name_key
 
 log = logging.getLogger(__name__)
@@ -62,6 +62,6 @@ def learn_alike(options: Options, other: Options) -> bool:
 
 def _as_typed(name: str, value: Any) -> str:
     flag = f"--{name.replace('_', '-')}"
-    if isinstance(value, list) and name != "rules":
+    if USAGES[name].repeats:
         return " ".join(f"{flag} {each!r}" for each in value)
     return flag if isinstance(value, bool | dict | list) else f"{flag} {value!r}"

@@ -19,6 +19,11 @@ def as_hints(H: Labels) -> Hints:
     return sparse.csr_array((H[said].astype(np.int32) + 1, sources[said], starts), H.shape)
 
 
+def of_source(hints: Hints, source: int) -> Labels:
+    """Return one source's class in each row, or -1."""
+    return hints[:, [source]].toarray().ravel() - 1
+
+
 def renumbered(hints: Hints, numbers: Labels) -> Hints:
     """Give class c the number `numbers[c]`. With -1 it becomes no opinion."""
     hints = hints.copy()

@@ -93,8 +93,8 @@ def fit_hints(
     """`probabilities` and `held_out` are the fit's, with 0 for a class that it does not know."""
     X, n_classes, rng = _some(X), probabilities.shape[1], np.random.RandomState(seed)
     sample = _sample(X, y, hints, held_out)
-    preparation = preparations(X[sample], rng, layered=False)[0]
-    kernel = Kernel.fit(points := preparation(X[sample]), rng)
+    preparation = preparations(taken := X[sample], rng, layered=False)[0]
+    kernel = Kernel.fit(points := preparation(taken), rng)
     problem, y = HintProblem(kernel(points), hints[sample], n_classes), y[sample]
     expert, unseen = problem.solve(y)
     known = np.flatnonzero(probabilities.any(axis=0))
