@@ -62,6 +62,7 @@ nav:
       - docs/features.md
       - docs/tuning.md
       - docs/hints.md
+      - docs/tags.md
       - docs/input-files.md
       - docs/output.md
       - docs/labeling-method.md

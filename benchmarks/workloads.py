@@ -63,7 +63,7 @@ def fashion_mnist() -> Data:
 @cached
 def clinc150() -> tuple[Matrix, Labels, Labels]:
     """Return MiniLM's features, the classes of the scored rows, and the official 5 labels each."""
-    data = intents(_source("clinc150"), "test")
+    data = intents(source("clinc150"), "test")
     split = official(data.official_splits, 0, "5-shot")
     encoder = CATALOG["features"]["minilm-sentence"]["settings"] | {"device": None}
     X = sentence_embeddings(list(data.inputs), **encoder)
@@ -73,9 +73,9 @@ def clinc150() -> tuple[Matrix, Labels, Labels]:
 def network(name: str) -> tuple[Matrix, Labels, Labels, Indices]:
     """Return the same of Pubmed or Photo, with the training labels, and its `edge_index`."""
     if name == "photo":
-        data = photo(_source("amazon-photo"), _source("amazon-photo-split"))
+        data = photo(source("amazon-photo"), source("amazon-photo-split"))
     else:
-        data = planetoid(_source(name), name)
+        data = planetoid(source(name), name)
     assert data.graph is not None
     split = official(data.official_splits, 0, next(iter(data.official_splits)))
     scored, known = only(data.labels, split.test), only(data.labels, split.train)
@@ -91,20 +91,20 @@ def planted_edges(y: Labels, count: int, seed: int = 0) -> Indices:
     return edges
 
 
-def _source(name: str) -> Path:
-    source = CATALOG["sources"][name]
-    copy_source(source, CACHE / source["file"], DATA_DIR, None)
-    return CACHE / source["file"]
+def source(name: str) -> Path:
+    entry = CATALOG["sources"][name]
+    copy_source(entry, CACHE / entry["file"], DATA_DIR, None)
+    return CACHE / entry["file"]
 
 
 def corpus() -> list[tuple[str, str]]:
-    return [(group, text) for group, _, text in sorted(corpora.posts(_source("20news")))]
+    return [(group, text) for group, _, text in sorted(corpora.posts(source("20news")))]
 
 
 def _embedded(pairs: list[tuple[str, str]]) -> Data:
     """Turn (newsgroup, text) pairs into mean word vectors."""
     groups, texts = zip(*pairs, strict=True)
-    return embed_texts(texts, _source("word2vec-sample")), np.unique(groups, return_inverse=True)[1]
+    return embed_texts(texts, source("word2vec-sample")), np.unique(groups, return_inverse=True)[1]
 
 
 @cached

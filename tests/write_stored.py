@@ -215,6 +215,25 @@ def hinted():
     write_arrays(TESTS / f"estimator/format_{VERSION}/hints.npz", arrays, compress=True)
 
 
+def tagged():
+    rng = np.random.default_rng(0)
+    Y = (rng.random((50, 3)) < 0.4).astype(int)
+    X = rng.normal(size=(50, 4)) + 2 * Y @ np.eye(3, 4)
+    cells = ["|".join(np.array([*"pqr"])[row == 1]) or "(none)" for row in Y[:30]]
+    table = pd.DataFrame(X.round(2)).add_prefix("x").assign(label=pd.Series(cells))
+    table[:44].to_csv("tagged.csv", index=False)
+    table[44:].to_csv("tagged-new.csv", index=False)
+    model("tags", "tagged.csv --label label", "tagged-new.csv")
+
+    links = 1.0 * (rng.random((50, 44)) < 0.05 + 0.2 * Y @ Y[:44].T)
+    Y[30:] = -1
+    fitted = JointGraphClassifier(random_state=0).fit(X[:44], Y[:44], graph=links[:44])
+    arrays = to_arrays(fitted) | {"new_rows": X[44:], "new_links": links[44:]}
+    arrays["new_probabilities"] = fitted.predict_proba(X[44:], graph=links[44:])
+    arrays["new_embedding"] = fitted.transform(X[44:])
+    write_arrays(TESTS / f"estimator/format_{VERSION}/tags.npz", arrays, compress=True)
+
+
 def estimators():
     rng = np.random.default_rng(0)
     X = rng.normal(size=(90, 4))
@@ -242,6 +261,7 @@ if __name__ == "__main__":
         more_kinds()
         tuned()
         hinted()
+        tagged()
         sys.exit(shutil.rmtree(SCRATCH))
     tables()
     record() if FORMAT == 0 else rounds()

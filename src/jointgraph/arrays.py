@@ -12,12 +12,26 @@ Indices: TypeAlias = NDArray[np.integer]
 Mask: TypeAlias = NDArray[np.bool_]
 Labels: TypeAlias = NDArray[np.integer]
 """Class numbers from 0, and `UNLABELED`."""
+Tags: TypeAlias = NDArray[np.integer]
+"""Rows × tags of 0, 1 and `UNLABELED`, where a row may have several labels."""
 Graph: TypeAlias = Any
 """Symmetric n × n weights: a `scipy.sparse.csr_array`, or a dense array for a complete graph."""
 
 UNLABELED = -1
 
 _BLOCK_VALUES = 1 << 20
+
+
+def is_labeled(labels: Labels | Tags) -> Mask:
+    """Mark the rows that have a class, or a tag that is known."""
+    return labels != UNLABELED if labels.ndim == 1 else (labels != UNLABELED).any(axis=1)
+
+
+def rarest_tags(Y: Tags, labeled: Mask | bool = True) -> Labels:
+    """Return one class a row, for all that needs one. No tag at all is the class after the last."""
+    has = np.c_[Y == 1, (Y == 0).all(axis=1) & labeled]
+    order = np.argsort(has.sum(axis=0), kind="stable")
+    return np.where(has.any(axis=1), order[has[:, order].argmax(axis=1)], UNLABELED)
 
 
 def from_tensor(values: Any) -> Any:

@@ -16,7 +16,7 @@ MODELS = [
     *(f"2/{name}" for name in ("all-kinds", "names", "no-text", "two-texts", "word-vectors")),
     *("3", "4/all-kinds", "4/links"),
     *(f"5/{name}" for name in ("all-kinds", "encoder", "links", "pictures")),
-    *("6/hints", "6/more-kinds", "6/tuned"),
+    *("6/hints", "6/more-kinds", "6/tags", "6/tuned"),
 ]
 
 

@@ -3,7 +3,9 @@ import os
 
 import numpy as np
 import pandas as pd
+import pytest
 from scipy import sparse
+from sklearn.metrics import f1_score
 
 
 def test_own_features_graph_and_fixed_split(project):
@@ -95,3 +97,38 @@ def test_an_own_classifier_is_split_by_grid_point_and_named_in_the_report(projec
     page = (project.results / "report/index.html").read_text()
     checksum = hashlib.sha256(module.read_bytes()).hexdigest()
     assert all(text in page for text in ("Five &lt;b&gt;shots", "knn, My own", checksum))
+
+
+def test_own_table_with_several_labels_a_row(project):
+    rng = np.random.default_rng(0)
+    tags = rng.random((120, 3)) < 0.4
+    cells = [";".join(np.array(["=a", "b", "c"])[row]) or "(none)" for row in tags]
+    rows = pd.DataFrame((rng.normal(size=tags.shape) + 5 * tags).round(2)).add_prefix("x")
+    rows.assign(kind=cells).to_csv(project.folder / "rows.csv", index=False)
+    project.configure("""
+        datasets: [mine]
+        methods: [knn, auto, logreg-tags]
+        classifiers: [ls, logreg]
+        tables: [results]
+        catalog:
+          datasets:
+            mine:
+              function: jointgraph.data.own:table
+              files: {file: rows.csv}
+              settings: {label: kind}
+              features: [raw]
+              unlabeled: [0.6]
+    """)
+    project.run()
+    scores = pd.read_csv(project.results / "scores.csv").set_index("method")
+    (file,) = project.results.glob("runs/**/predictions.csv")
+    test = pd.read_csv(file).query("role == 'test'")
+    assert len(scores) == 4
+    for method, classifier in scores.classifier.items():
+        predicted = [
+            [name in cell for name in ("=a", "b", "c")] for cell in test[f"{method}+{classifier}"]
+        ]
+        expected = f1_score(tags[test.row - 1], predicted, average="micro")
+        assert scores.micro_f1[method] == pytest.approx(expected, abs=1e-5)
+        assert expected > 0.8
+    assert "f1_gain" in pd.read_csv(project.results / "significance.csv")

@@ -19,8 +19,8 @@ RARE = 5
 _LIKE_GAPS = {"", "nan", "None", "<NA>", "-1.0"}
 _LIKE_MINUS_ONE = {2**8 - 1, 2**16 - 1, 2**32 - 1, 2**64 - 1, -(2**31), -(2**63), -100}
 _ONE_CLASS = (
-    "Give each row one class, or -1 or None. For one-hot rows, pass np.where(Y.any(axis=1), "
-    "Y.argmax(axis=1), -1). For several labels a row, fit one model for each label."
+    "Give each row one class, or -1 or None. For several labels a row, pass rows × tags of 0 and "
+    "1, as scikit-learn's MultiLabelBinarizer makes them."
 )
 
 

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
     with write_whole(args.out) as partial:
         predictions.write(partial, table, bool(args.probabilities))
     print(f"Wrote {len(table):,} predictions to {args.out}")
-    print(of_new_rows(predictions.expected))
+    print(of_new_rows(predictions.expected, bool(model.separator)))
     if accepted := predictions.accepted.sum():
         print(f"{accepted:,} of them can go unchecked: see prediction_accepted")
     return 0

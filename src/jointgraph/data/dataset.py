@@ -19,7 +19,7 @@ class Dataset:
     """
 
     labels: Labels
-    """n positions in `classes`, and -1 where nobody knows the class."""
+    """n positions in `classes`, or n × classes of 0 and 1. Either has -1 where nobody knows."""
     classes: list[str]
     """The classes' names."""
     inputs: list[str] | Matrix
@@ -34,3 +34,5 @@ class Dataset:
     """The rows that stand for future data: whatever asks for them is fitted without them."""
     hints: Labels | None = None
     """n × sources of cheap, partly wrong labels, with -1 for no opinion."""
+    descriptions: list[str] | None = None
+    """What each class is, in words."""

@@ -45,6 +45,7 @@ def table(
     image_encoder: str | None = None,
     images: Path | None = None,
     link_columns: str | Sequence[str] = (),
+    multi_label: bool | None = None,
 ) -> Dataset:
     """Read labels from a table. The inputs are `features`, or else the `text` columns for the
     study's featurisers, or else all columns, encoded as `jointgraph label` does, with the pictures
@@ -68,6 +69,7 @@ def table(
         unlabeled_marker=_text(unlabeled_marker),
         decimal=decimal,
         encoding=_text(encoding),
+        multi_label=multi_label,
     )
     labeled.require_two_classes()
     edges = graph and read_graph(graph, len(labeled.y))
@@ -100,7 +102,9 @@ def table(
         log.info("%s: using %s, ignoring %s", source.source, kinds.used, kinds.ignored)
         settings = Settings(len(labeled.classes), image_encoder=image_encoder)
         inputs = TableFeaturizer.fit(source, kinds, settings)[1].matrix
-    return Dataset(labeled.y, labeled.classes, inputs, edges)
+    return Dataset(
+        labeled.y if labeled.tags is None else labeled.tags, labeled.classes, inputs, edges
+    )
 
 
 def fixed_split(

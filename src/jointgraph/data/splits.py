@@ -70,6 +70,8 @@ def by_count(
     """
     check_count("The count of training labels", train, least=1 if per_class else len(classes))
     check_count("The count of validation labels", validation, least=0)
+    if per_class and len(classes) < 2:
+        raise InputError("With several labels a row, split by a ratio or by a count in all.")
     shuffled = shuffled_classes(labels, seed)
     sizes = np.array([len(members) for members in shuffled])
     starts, ends = (
@@ -111,6 +113,6 @@ def shuffled_classes(labels: Labels, seed: int) -> list[Indices]:
 
 def only(labels: Labels, rows: Indices) -> Labels:
     """Return the labels of `rows`, with every other point unlabeled."""
-    visible = np.full(len(labels), UNLABELED)
+    visible = np.full(np.shape(labels), UNLABELED)
     visible[rows] = labels[rows]
     return visible

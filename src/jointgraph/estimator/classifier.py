@@ -14,7 +14,7 @@ from sklearn.base import (
 from sklearn.utils import check_consistent_length, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from jointgraph.arrays import UNLABELED, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Matrix, Vector, is_labeled
 from jointgraph.classifiers.labels import as_column, class_weights, encode, labeled_rows
 from jointgraph.errors import InputError, UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.categories import Categories, categories_of, width
@@ -28,6 +28,7 @@ from jointgraph.estimator.row_names import (
     links_in_order,
     row_names,
 )
+from jointgraph.estimator.tags import GivenTags, has_tags
 from jointgraph.estimator.validation import (
     check_degree,
     check_sizes,
@@ -44,6 +45,9 @@ from jointgraph.methods.committee.fitting import Fit, fit_committee
 from jointgraph.methods.committee.linking import fit_with_graph, is_graph_untested
 from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.inputs import Inputs
+from jointgraph.methods.tags.fitting import with_tags
+from jointgraph.methods.tags.matrix import f1_scores
+from jointgraph.methods.tags.vote import TagVote
 
 
 class JointGraphClassifier(
@@ -54,6 +58,9 @@ class JointGraphClassifier(
     Several experts label the rows: joint learning of Θ and the graph, and plainer graphs and
     linear models. If the rows come with a graph, four more experts learn from it.
     Cross-validation inside `fit` weighs and calibrates their votes.
+
+    If y is rows × tags, a row may have any number of them. `classes_` then names the tags, and
+    `transduction_` and `predict` give rows × tags of 0 and 1.
 
     Parameters
     ----------
@@ -123,6 +130,8 @@ class JointGraphClassifier(
     _categories: Categories = {}  # noqa: RUF012
     _row_names: Names = None
     _hinted: Hinted | None = None
+    _tags: TagVote | None = None
+    _tag_type: Any = int
 
     def __init__(
         self,
@@ -162,8 +171,9 @@ class JointGraphClassifier(
         X : array, data frame, sparse matrix or tensor of shape (n, d)
             Finite numbers, or columns of the type category. With a graph, it may be None. If it is
             a frame, any other argument whose rows have names is matched with it by name.
-        y : array of shape (n,)
-            Strings or whole numbers, with -1, None or NaN in an unlabeled row.
+        y : array of shape (n,), or array, data frame or sparse matrix of shape (n, tags)
+            Strings or whole numbers, with -1, None or NaN in an unlabeled row. Tags are 0 or 1,
+            and may be unknown in a whole row or in one cell.
         domains : array of shape (n,)
             For the method "bridge": 0 in the source's rows, and 1 in the target's.
         graph : matrix of shape (n, n), networkx graph, edge_index of shape (2, m), or Data
@@ -200,8 +210,16 @@ class JointGraphClassifier(
         y, groups = in_order(y, names, "y"), in_order(groups, names, "groups")
         domains, self._categories = in_order(domains, names, "domains"), categories_of(X)
         self._row_names = None if graph is None else row_names(X, y)
+        tags = GivenTags.of(y, self.unlabeled) if has_tags(y) else None
+        if tags and (
+            H is not None or domains is not None or self.class_weight not in ("auto", None)
+        ):
+            raise InputError(
+                "hints, domains and class_weight need one class a row, but y has tags."
+            )
         if graph is not None and is_featureless(X):
-            X, layers, self.n_features_in_ = np.empty((len(as_column(y)), 0)), 1, 0
+            n = len(tags.Y if tags else as_column(y))
+            X, layers, self.n_features_in_ = np.empty((n, 0)), 1, 0
         else:
             X, layers = side_by_side(X, self.method, needs(experts, "layers", has_layers(X)))
             X = checked_features(self, X, reset=True)
@@ -209,12 +227,14 @@ class JointGraphClassifier(
         if adapts and graph is not None:
             raise InputError("No method takes both domains and a graph. Leave one of them out.")
         domains = checked_domains(domains, adapts, X.shape[0])
-        self._hinted, rng = None, check_random_state(self.random_state)
+        self._hinted, self._tags, rng = None, None, check_random_state(self.random_state)
         hints = None if H is None else GivenHints.of(in_order(H, names, "hints"), y, self.unlabeled)
-        classes, codes = (hints.classes, hints.y) if hints else encode(y, self.unlabeled)
-        check_sizes(X.shape[0], len(codes), len(classes))
-        labeled = codes != UNLABELED
-        weights = class_weights(self.class_weight, classes, codes)
+        if tags:
+            classes, codes = tags.classes(self.unlabeled)
+        else:
+            classes, codes = (hints.classes, hints.y) if hints else encode(y, self.unlabeled)
+        check_sizes(X.shape[0], len(codes), len(tags.names if tags else classes))
+        weights = class_weights(None if tags else self.class_weight, classes, codes)
         stacked = X.reshape(len(codes), layers, -1) if layers > 1 else None
         graph = graph_in_order(graph, self._row_names, len(codes))
         edges = None if graph is None else given_edges(graph, len(codes))
@@ -238,12 +258,19 @@ class JointGraphClassifier(
                 fit, self._hinted = hints.beside(fitter, inputs, weights, rng)
             else:
                 fit = fitter(inputs, weights)
+            if tags:
+                fit, self._tags = with_tags(fit, inputs, tags.Y, rng)
             STAGES.debug("done: %s", fit.held_out or "not cross-validated")
 
-        self.label_distributions_ = fit.probabilities
-        self.label_distributions_[labeled] = 0
-        self.label_distributions_[labeled, codes[labeled]] = 1
-        self.transduction_ = classes[self.label_distributions_.argmax(axis=1)]
+        self.label_distributions_ = found = fit.probabilities
+        if tags:
+            classes, known, self._tag_type = tags.names, tags.Y != UNLABELED, tags.dtype
+            self.transduction_ = np.where(known, tags.Y, self._chosen(found)).astype(tags.dtype)
+            found[known] = tags.Y[known]
+        else:
+            found[labeled := codes != UNLABELED] = 0
+            found[labeled, codes[labeled]] = 1
+            self.transduction_ = classes[found.argmax(axis=1)]
         self.graph_, self.embedding_, self.unreached_ = fit.graph, fit.embedding, fit.unreached
         self.held_out_, self.settings_ = fit.held_out, fit.settings
         self.edge_scores_ = fit.edge_scores
@@ -293,12 +320,18 @@ class JointGraphClassifier(
             given = [X, links_to_fitted(graph, n_new, self._predictor.n_nodes)]
         with limit_threads(self.n_jobs):
             found = self._predictor.probabilities(*given)
+            if self._tags:
+                return self._tags(given[0], None if graph is None else given[1], found)
             return self._hinted(given[0], hints, found, self.classes_) if self._hinted else found
 
     def predict(self, X: Any, *, graph: Any = None, hints: Any = None) -> NDArray[Any]:
-        """Return the likeliest class of any rows. The arguments are those of `predict_proba`."""
-        best = self.predict_proba(X, graph=graph, hints=hints).argmax(axis=1)
-        return self.classes_[best]
+        """Return any rows' likeliest class, or their tags. See `predict_proba`."""
+        return self._chosen(self.predict_proba(X, graph=graph, hints=hints))
+
+    def _chosen(self, probabilities: Matrix) -> NDArray[Any]:
+        if self._tags:
+            return self._tags.choice(probabilities).astype(self._tag_type)
+        return self.classes_[probabilities.argmax(axis=1)]
 
     def transform(self, X: Any) -> Matrix:
         """Return the learned representation of any m rows, as m × k in float32."""
@@ -309,10 +342,13 @@ class JointGraphClassifier(
     def score(
         self, X: Any, y: Any, sample_weight: Any = None, *, graph: Any = None, hints: Any = None
     ) -> float:
-        """Return the accuracy on the labeled rows of X."""
+        """Return the accuracy on the labeled rows of X, or the micro-F1 of their known tags."""
         predicted, names = self.predict(X, graph=graph, hints=hints), row_names(X)
-        values = as_column(in_order(y, names, "y"))
-        sample_weight = in_order(sample_weight, names, "sample_weight")
+        y, sample_weight = in_order(y, names, "y"), in_order(sample_weight, names, "sample_weight")
+        if self._tags and not has_tags(y):
+            raise InputError("This model was fitted to tags, so y must be rows × tags.")
+        tags = self._tags and GivenTags.of(y, self.unlabeled)
+        values = tags.in_order_of(self.classes_) if tags else as_column(y)
         if graph is None and isinstance(self._predictor, NodePredictor):
             warnings.warn(
                 "No graph was given, so this scores the features alone. A Pipeline's score drops "
@@ -321,18 +357,22 @@ class JointGraphClassifier(
                 stacklevel=2,
             )
         check_consistent_length(predicted, values, sample_weight)
-        labeled = labeled_rows(values, self.unlabeled, self.classes_)
+        labeled = (
+            is_labeled(values) if tags else labeled_rows(values, self.unlabeled, self.classes_)
+        )
         if not labeled.any():
             raise InputError(
                 f"None of these {len(values):,} rows has a label to score against. To "
                 "cross-validate, pass cv=jointgraph.LabeledKFold()."
             )
+        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
+        if tags:
+            return f1_scores(predicted[labeled] == 1, values[labeled], weights)["micro_f1"]
         if isinstance(values[labeled][0], str) != isinstance(self.classes_[0], str):
             raise InputError(
                 f"y holds labels such as {values[labeled].tolist()[0]!r}, but the fitted classes "
                 f"are like {self.classes_.tolist()[0]!r}. Use one type."
             )
-        weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(predicted[labeled] == values[labeled], weights=weights))
 
     @property
@@ -363,6 +403,6 @@ class JointGraphClassifier(
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
+        tags.input_tags.sparse = tags.classifier_tags.multi_label = True
         tags.transformer_tags.preserves_dtype = ["float32"]
         return tags

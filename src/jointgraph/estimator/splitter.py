@@ -8,9 +8,10 @@ import numpy as np
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length, check_random_state
 
-from jointgraph.arrays import Indices
+from jointgraph.arrays import Indices, is_labeled, rarest_tags
 from jointgraph.classifiers.labels import as_column, deal, labeled_rows
 from jointgraph.errors import InputError
+from jointgraph.estimator.tags import GivenTags, has_tags
 from jointgraph.estimator.validation import checked_groups
 
 
@@ -48,9 +49,12 @@ class LabeledKFold(BaseCrossValidator):
     def _iter_test_indices(
         self, X: Any = None, y: Any = None, groups: Any = None
     ) -> Iterator[Indices]:
-        values = as_column(y)
+        if has_tags(y):
+            values = rarest_tags(Y := GivenTags.of(y, self.unlabeled).Y)
+            rows = np.flatnonzero(is_labeled(Y))
+        else:
+            rows = np.flatnonzero(labeled_rows(values := as_column(y), self.unlabeled))
         check_consistent_length(X, values)
-        rows = np.flatnonzero(labeled_rows(values, self.unlabeled))
         numbers = checked_groups(groups, len(values))
         _, first, together = np.unique(rows if numbers is None else numbers[rows], True, True)
         if not (isinstance(self.n_splits, Integral) and 2 <= self.n_splits <= len(first)):

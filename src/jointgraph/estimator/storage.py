@@ -23,6 +23,7 @@ from jointgraph.joint.refinement import Belief
 from jointgraph.methods.committee.placing import Neighborhoods, NodePredictor
 from jointgraph.methods.committee.prediction import Predictor
 from jointgraph.methods.committee.trend import LinearModel, WithTrees
+from jointgraph.methods.tags.vote import TagVote
 from jointgraph.stored_keys import pack_fields, to_stored, unpack_fields
 
 VERSION = 4
@@ -76,8 +77,10 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
         "object_classes": model.classes_ if model.classes_.dtype == object else None,
         "categories": [*model._categories.items()],
         "row_names": model._row_names,
+        "tag_type": np.dtype(model._tag_type).name,
     }
     hinted = pack_fields("hints", model._hinted and model._hinted.to_arrays())
+    tags = pack_fields("tags", model._tags and model._tags.to_arrays())
     pack = _of_nodes if isinstance(model._predictor, NodePredictor) else _of_features
     arrays = {
         "version": VERSION,
@@ -86,7 +89,7 @@ def to_arrays(model: JointGraphClassifier) -> dict[str, np.ndarray]:
     }
     return {
         name: np.asarray(value)
-        for name, value in (arrays | pack(model._predictor) | hinted).items()
+        for name, value in (arrays | pack(model._predictor) | hinted | tags).items()
     }
 
 
@@ -167,8 +170,13 @@ def _model(arrays: Mapping[str, np.ndarray]) -> JointGraphClassifier:
     if hinted := unpack_fields("hints", arrays):
         model._hinted = Hinted.from_arrays(hinted)
         taught = taught[model._hinted.taught]
-    read = _node_predictor if "nodes/embedding" in arrays else _predictor
     n_features = width(header["n_features"], model._categories)
+    if tags := unpack_fields("tags", arrays):
+        model._tags, model._tag_type = TagVote.from_arrays(tags), np.dtype(header["tag_type"])
+        taught = model._tags.shares
+        tried = model._tags(np.zeros((1, n_features)), None, np.zeros((1, len(taught))))
+        _check({"tags": tried[0]}, {"tags": ("tags",)}, {"tags": len(model.classes_)})
+    read = _node_predictor if "nodes/embedding" in arrays else _predictor
     model._predictor = read({**arrays, "classes": taught}, n_features)
     if header["object_classes"] is not None:
         model.classes_ = np.array(header["object_classes"], dtype=object)

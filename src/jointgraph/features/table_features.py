@@ -46,7 +46,12 @@ class TableFeaturizer:
 
     @classmethod
     def fit(
-        cls, table: Table, kinds: ColumnKinds, settings: Settings, y: Labels | None = None
+        cls,
+        table: Table,
+        kinds: ColumnKinds,
+        settings: Settings,
+        y: Labels | None = None,
+        has_tags: bool = False,
     ) -> tuple[Self, Features]:
         """Return the featuriser, and the features of `table`. Labels only weigh the texts."""
         if settings.encoder is None and (settings.prompt, settings.revision) != (None, None):
@@ -80,20 +85,24 @@ class TableFeaturizer:
             reweigh = partial(weighing.factors, np.array(weights))
             fitted = replace(fitted, text_weights=weights, reweigh=reweigh)
         if settings.encoder and y is not None and any(map(has_terms, table.columns[texts[0]])):
-            fitted, parts = fitted._with_ngrams(table, parts, settings, y)
+            fitted, parts = fitted._with_ngrams(table, parts, settings, None if has_tags else y)
         return fitted, fitted._joined(table, parts)
 
     def _with_ngrams(
-        self, table: Table, parts: list[Matrix], settings: Settings, y: Labels
+        self, table: Table, parts: list[Matrix], settings: Settings, y: Labels | None
     ) -> tuple[Self, list[Matrix]]:
-        """Add one block of the n-grams of all text columns, if the labels show that it helps."""
-        if not beside_encoder.can_tell(y):
+        """Add one block of the n-grams of all text columns, if the labels show that it helps.
+
+        Tags need no test, since one word often brings one, and an encoder blurs it among the rest.
+        """
+        if y is not None and not beside_encoder.can_tell(y):
             return self, parts
         end, encoded = len(self.texts), np.hstack(self.weighed(parts))
         block, ngrams = Text.of_ngrams(table, self.text_columns, settings)
-        if not beside_encoder.ngrams_help(encoded, beside_encoder.WEIGHT * ngrams, y):
-            return self, parts
-        log.info("The labels show that n-grams help, so they go beside the encoder")
+        if y is not None:
+            if not beside_encoder.ngrams_help(encoded, beside_encoder.WEIGHT * ngrams, y):
+                return self, parts
+            log.info("The labels show that n-grams help, so they go beside the encoder")
         start = encoded.shape[1]
 
         def reweigh(X: Matrix, y: Labels) -> Vector:
@@ -102,7 +111,8 @@ class TableFeaturizer:
 
         blocks = [*self.blocks[:end], block, *self.blocks[end:]]
         weights = [*self.text_weights, beside_encoder.WEIGHT]
-        grown = replace(self, blocks=blocks, text_weights=weights, reweigh=reweigh)
+        grown = replace(self, blocks=blocks, text_weights=weights)
+        grown = grown if y is None else replace(grown, reweigh=reweigh)
         return grown, [*parts[:end], ngrams, *parts[end:]]
 
     @property

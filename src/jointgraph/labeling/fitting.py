@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix, is_labeled
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Settings
 from jointgraph.features.profiles import evenly
@@ -18,6 +18,7 @@ from jointgraph.labeling.estimates import advice
 from jointgraph.labeling.estimates.fairness import FairnessCheck
 from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.leaks import warn_of_leaks
+from jointgraph.labeling.estimates.tag_figures import TagFigures
 from jointgraph.labeling.model import Model
 from jointgraph.labeling.output.predictions import (
     EMPTY_TEXT,
@@ -27,15 +28,16 @@ from jointgraph.labeling.output.predictions import (
     UNREADABLE,
     Predictions,
 )
+from jointgraph.labeling.output.tag_predictions import kind_of_predictions
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.audit_rows import queue_of
 from jointgraph.labeling.round.labeler import LabelingRound, label_rows
-from jointgraph.labeling.round.ranking import looks_wrong
+from jointgraph.labeling.round.ranking import looks_wrong, tags_look_wrong
 from jointgraph.labeling.tuning.training import Training
 from jointgraph.labeling.tuning.tuned import require_untrained
-from jointgraph.methods.committee.folds import near_copies
+from jointgraph.methods.committee.folds import kin_of
 from jointgraph.methods.committee.held_out import HeldOut
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.stored import as_cell
 from jointgraph.tables.table import listing
 
@@ -56,7 +58,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
     encoder = options.encoder, options.encoder_prompt, options.encoder_revision
     settings = Settings(len(data.classes), vectors, *encoder, options.image_encoder)
     featurizer, (X, empty, unfamiliar, unreadable) = TableFeaturizer.fit(
-        data.table, request.kinds, settings, data.y
+        data.table, request.kinds, settings, data.y, has_tags=bool(data.syntax)
     )
     if request.links and not np.ptp(X, axis=0).any():
         featurizer = TableFeaturizer([], 1.0)
@@ -74,7 +76,9 @@ def fit_round(request: RoundRequest) -> RoundFit:
         nonlocal tuned
         training = Training.of(featurizer, data, held_out, options.seed or 0)
         tuned = request.tuner(training) if training.is_possible else None
-        return tuned.unseen(data.table, data.y, _kin(request, X)) if tuned else None
+        if tuned is None:
+            return None
+        return tuned.unseen(data.table, data.y, kin_of(X, is_labeled(data.y), request.groups))
 
     log.info("[2/3] Learning the graph and the representation of %d rows × %d features", *X.shape)
     done = label_rows(
@@ -94,13 +98,16 @@ def fit_round(request: RoundRequest) -> RoundFit:
         tuned=tuned_evidence if options.tune and featurizer.texts else None,
         hints=request.hints,
         n_classes=len(data.classes),
+        tags=data.tags,
     )
     if options.tune and not (tuned or request.tuner.is_pending):
         log.warning(
             "The encoder is not tuned yet. That takes ten labels, and different texts in each class"
         )
     points = np.arange(len(X)) if request.links else Merged.of(X).point
-    figures = Figures(request, done, FairnessCheck(request, done, featurizer, X)(), points)
+    figures = (TagFigures if data.syntax else Figures)(
+        request, done, FairnessCheck(request, done, featurizer, X)(), points
+    )
     advice.warn(figures)
     ids = [*request.links.ids] if request.links and done.estimator is not None else None
     profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
@@ -113,6 +120,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
         outlook=outlook,
         tuned=tuned,
         sources=request.sources,
+        separator=data.syntax.separator if data.syntax else None,
     )
     flags = {EMPTY_TEXT: empty} | ({UNREADABLE: unreadable} if options.image else {})
     order, queue = queue_of(request, done)
@@ -121,19 +129,6 @@ def fit_round(request: RoundRequest) -> RoundFit:
         cut = figures.cuts.cut(options.accept) if figures.cuts else np.inf
         rows = replace(rows, least_confidence=cut)
     return RoundFit(model, figures, rows)
-
-
-def _kin(request: RoundRequest, X: Matrix) -> Indices:
-    """Return a number for each row, which the labeled rows that are held out together share."""
-    if request.groups is not None:
-        return request.groups
-    merged = Merged.of(X)
-    kin, labeled = (
-        np.full(len(merged.points), -1),
-        np.unique(merged.point[request.data.y != UNLABELED]),
-    )
-    kin[labeled] = near_copies(merged.points, labeled)
-    return kin[merged.point]
 
 
 def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matrix | None:
@@ -155,7 +150,7 @@ def _embedded_names(request: RoundRequest, featurizer: TableFeaturizer) -> Matri
 def _class_values(request: RoundRequest) -> list[Any]:
     """A data frame whose classes are numbers or booleans gets its predictions as such."""
     classes = request.data.classes
-    if request.frame is None:
+    if request.frame is None or request.data.syntax:
         return classes
     names = *request.kinds.hints, request.data.label
     columns = (
@@ -171,18 +166,24 @@ def _class_values(request: RoundRequest) -> list[Any]:
 def _predictions(
     request: RoundRequest, done: LabelingRound, of_cells: dict[str, Mask], order: Indices
 ) -> Predictions:
-    y, labeled = done.y, done.y != UNLABELED
+    y, tags, labeled = done.y, done.tags, done.y != UNLABELED
     probabilities = np.where(labeled[:, None], np.nan, done.probabilities.astype(float))
     suspect = np.zeros(len(y), dtype=bool)
     if held_out := done.held_out:
         # With a class's only label hidden, no model can name that class.
-        checked = np.bincount(y[labeled])[held_out.labels] > 1
+        is_alone = request.data.counts < 2
+        checked = ~(
+            is_alone[held_out.labels] if tags is None else held_out.labels[:, is_alone].any(1)
+        )
         rows = held_out.rows[checked]
         probabilities[rows] = held_out.probabilities[checked]
-        suspect[rows] = looks_wrong(probabilities[rows], y[rows])
+        suspect[rows] = (looks_wrong if tags is None else tags_look_wrong)(
+            probabilities[rows], held_out.labels[checked]
+        )
     flags = {
         SUSPECT: suspect & ~request.confirmed,
         UNREACHED: done.unreached,
         UNFAMILIAR: done.unfamiliar,
     } | of_cells
-    return Predictions(request.data.classes, done.predicted, probabilities, order, flags)
+    kind = kind_of_predictions(request.data.syntax, done.labeler)
+    return kind(request.data.classes, done.predicted, probabilities, order, flags)

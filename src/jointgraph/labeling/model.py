@@ -28,6 +28,7 @@ from jointgraph.labeling.output.predictions import (
     Predictions,
 )
 from jointgraph.labeling.output.sentences import of_new_rows
+from jointgraph.labeling.output.tag_predictions import kind_of_predictions
 from jointgraph.labeling.reading.new_links import read_new_links
 from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
@@ -40,6 +41,7 @@ from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.stored import as_frame, table_from_frame
 from jointgraph.tables.table import Table, listing
+from jointgraph.tables.tags import TagSyntax
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -76,6 +78,8 @@ class Model:
     """None if the fit stated no accuracy, and in models of version 0.1."""
     tuned: TunedEncoder | None = None
     sources: Sources | None = None
+    separator: str | None = None
+    """Between a row's tags, if it may have several."""
 
     def predict(
         self,
@@ -115,7 +119,7 @@ class Model:
         options = Options.of(id=id, accept=accept, link_columns=link_columns)
         predictions = self.predict_table(table, replace(options, links=links))
         frame = predictions.frame(source, self.values, probabilities)
-        log.info("%s", of_new_rows(expected := predictions.expected))
+        log.info("%s", of_new_rows(expected := predictions.expected, bool(self.separator)))
         is_known = isinstance(expected, Estimate)
         frame.attrs["accuracy"] = expected[0] if is_known else None
         frame.attrs["interval"] = [*expected[1:]] if is_known else None
@@ -143,18 +147,26 @@ class Model:
         unreached, lacking = np.zeros(len(table), dtype=bool), []
         if isinstance(self.labeler, Format1):
             labels, probabilities = self.labeler(X)
+            confidence, kind = (
+                probabilities[np.arange(len(X)), labels],
+                kind_of_predictions(None, None),
+            )
         else:
             evidence = self.tuned and self.tuned(table)
             hints = self.sources(table) if self.sources else None
             strange = unfamiliar | unreadable
             probabilities, unfamiliar = self.labeler(X, strange, weights, evidence, hints)
             labels = self.labeler.choose(probabilities)
+            confidence = self.labeler.confidence(probabilities, labels)
+            kind = kind_of_predictions(
+                TagSyntax(self.separator) if self.separator else None, self.labeler
+            )
             if weights is not None:
                 unreached = self.labeler.unreached(weights) & ~has_hints(hints)
             if self.sources and (lacking := self.sources.lacking(table, hints)):
                 cost = self.labeler.hint_vote and self.labeler.hint_vote.cost()
                 log.warning("%s lacks the hints of %s. %s", table.source, listing(lacking), cost)
-        confidence = probabilities[np.arange(len(X)), labels].astype(np.float32)  # copies tie
+        confidence = confidence.astype(np.float32)  # copies tie
         ranks = table.ranks()
         differs = self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
         order = np.lexsort((ranks, confidence, ~unfamiliar, empty))
@@ -173,7 +185,7 @@ class Model:
         cause = next(filter(causes.get, causes), None)
         cut = self._cut(accept, bool(cause)) if accept else None
         expected = cause or self._expected(confidence)
-        return Predictions(self.classes, labels, probabilities, order, flags, cut, None, expected)
+        return kind(self.classes, labels, probabilities, order, flags, cut, None, expected)
 
     def _expected(self, confidence: Vector) -> Estimate | str:
         if self.outlook is None or not len(confidence):

@@ -60,12 +60,9 @@ class Result:
     def of(cls, request: RoundRequest, warnings: list[str], fit: RoundFit | None = None) -> Self:
         """Fit, unless that is done, and add the round to the request's record."""
         model, figures, rows = fit = fit or fit_round(request)
-        found, names = summary.of(request, figures, rows, warnings), [*rows.classes, ""]
+        found, record = summary.of(request, figures, rows, warnings), request.record
         assert rows.queue
-        record, guesses = (
-            request.record,
-            [names[c] for c in rows.labels[rows.review_order].tolist()],
-        )
+        guesses = [rows.names[row] for row in rows.review_order.tolist()]
         record.add_round(
             found["options"], request.last_event, rows.queue, guesses, found["history"]
         )

@@ -40,8 +40,8 @@ class Candidate:
     """The n × n weights, or a function that builds them if they are asked for."""
     embedding: Matrix | None = None
     """n × k. It replaces the input features for the classifiers."""
-    scores: Matrix | None = None
-    """The method's own n × classes scores."""
+    scores: Any = None
+    """The method's own n × classes scores, or `TagScores`."""
     trace: dict[str, float] = field(default_factory=dict)
     """Numbers to keep in `rounds.csv`."""
     ignores: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Tags, Vector
 from jointgraph.calling import call_with, is_user_defined
 from jointgraph.errors import InputError
 from jointgraph.methods.candidate import Candidate
@@ -64,6 +64,10 @@ class Inputs:
     """The n texts that X was made from, in a study of texts."""
     hints: Labels | None = None
     """The data set's n × sources of cheap labels, with -1 for no opinion."""
+    tags: Tags | None = None
+    """n × tags of 0, 1 and -1, if rows have several labels. Then y numbers their combinations."""
+    descriptions: dict[str, str] | None = None
+    """The classes' names, each with what it is in words, if the data set has those."""
     memo: Memo = field(init=False)
     """A cache for work that grid points or folds share. A copy of the inputs gets a new one."""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
 from jointgraph.project.database import Database
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import name_key
 
 KEYS = 9

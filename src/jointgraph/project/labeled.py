@@ -4,12 +4,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from jointgraph.project.record import GIVEN, Event, Record
-from jointgraph.tables.labels import LabeledTable, class_key, label_cells, label_column, with_labels
+from jointgraph.tables.label_cells import class_key, label_cells
+from jointgraph.tables.labels import LabeledTable, label_column, tag_syntax, with_labels
 from jointgraph.tables.table import Table, name_key
 
 
 def labeled_table(
-    record: Record, label: str, marker: str | None, features: Sequence[str]
+    record: Record,
+    label: str,
+    marker: str | None,
+    features: Sequence[str],
+    multi_label: bool | None,
 ) -> tuple[LabeledTable, int]:
     """Return the table and how many events it shows. `features` are known not to reject labels."""
     keys, table = record.rows
@@ -29,7 +34,11 @@ def labeled_table(
     for other in (name for name in record.label_columns if name_key(name) != name_key(column)):
         table = relabeled(table, keys, other, record.latest(other, last_event))[0]
     table, cells = relabeled(table, keys, column, record.latest(column, last_event), cells)
-    return with_labels(table, column, cells, verdicts, marker), last_event
+    earlier = record.separator(column)
+    syntax = tag_syntax(table, column, cells, multi_label, earlier)
+    if syntax and syntax.separator != earlier and any(syntax.split(c)[1:] for c in {*cells}):
+        record.set_separator(column, syntax.separator)
+    return with_labels(table, column, cells, verdicts, marker, syntax), last_event
 
 
 def relabeled(

@@ -4,8 +4,9 @@ import logging
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from jointgraph.project.classes import ClassList
@@ -16,8 +17,9 @@ from jointgraph.project.record import Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile
 from jointgraph.project.sources import Frame
 from jointgraph.project.spellings import meanings
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import fold, shorten
+from jointgraph.tables.tags import TagSyntax
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,12 @@ class Merger:
     """One merge of files into one label column. Where they disagree, a row stays as it was."""
 
     def __init__(
-        self, record: Record, column: str, named_classes: Sequence[str], features: list[str]
+        self,
+        record: Record,
+        column: str,
+        named_classes: Sequence[str],
+        features: list[str],
+        multi_label: bool | None,
     ) -> None:
         """`features` are columns that are known not to reject labels."""
         self.record, self.column = record, column
@@ -51,8 +58,18 @@ class Merger:
         """Labels that a file has, and that are older than the record's."""
         self._unclear: list[Change] = []
         self._mended: set[str] = set()
-        self._class_list, self._classes = ClassList.of(record, column), {*self._labels.values()}
+        self._syntax = TagSyntax.of(self._labels.values(), multi_label, record.separator(column))
+        self._class_list = ClassList.of(record, column)
+        self._classes = self._classes_in(self._labels.values())
         self._renamed: set[str] = set()
+
+    def _classes_in(self, labels: Iterable[str]) -> set[str]:
+        split = self._syntax.split if self._syntax else lambda label: [label]
+        return {name for label in {*labels} for name in split(label)}
+
+    def _now(self, label: str) -> str:
+        now = partial(self._class_list.now, in_use=self._classes)
+        return self._syntax.renamed(label, now) if self._syntax else now(label)
 
     def merge(self, files: Sequence[ReturnedFile]) -> bool:
         """Return whether every label that was typed is now in the record."""
@@ -115,7 +132,7 @@ class Merger:
         label, file, line = change
         now = self._labels.get(key, "")
         # The file may not know that the page has renamed, merged or deleted the class.
-        if (renamed := self._class_list.now(label, self._classes)) != label:
+        if (renamed := self._now(label)) != label:
             if class_key(label) == class_key(old) and class_key(renamed) == class_key(now):
                 return
             if renamed and class_key(label) != class_key(old):
@@ -188,8 +205,9 @@ class Merger:
                 log.warning(message, len(rows), "; ".join(rows[:20]))
         if self.record.last_round and (new := len(changes.keys() - labels.keys())):
             log.info("New labels in the column %r: %d", self.column, new)
-        old = {class_key(name): name for name in sorted({*labels.values()})}
-        added = {change.label for change in changes.values() if class_key(change.label) not in old}
+        old = {class_key(name): name for name in sorted(self._classes)}
+        given = self._classes_in(change.label for change in changes.values())
+        added = {name for name in given if class_key(name) not in old}
         if len(added) * len(old) < 100_000 and (
             twins := [
                 f"{a!r} and {b!r}" for a in old.values() for b in sorted(added) if _are_twins(a, b)

@@ -147,6 +147,13 @@ class Record(Database):
         if name_key(column) not in map(name_key, self.label_columns):
             self.set_facts(label_columns=[*self.label_columns, column])
 
+    def separator(self, column: str) -> str | None:
+        """Return what stands between tags, once a cell has shown it."""
+        return self.fact(f"separator {name_key(column)}")
+
+    def set_separator(self, column: str, separator: str) -> None:
+        self.set_facts(**{f"separator {name_key(column)}": separator})
+
     def add_events(
         self,
         column: str,
@@ -201,8 +208,9 @@ class Record(Database):
         """Return what the last round predicted for each unlabeled row, or ""."""
         query = "SELECT keys, guesses, classes FROM queues WHERE label_column = ? AND classes > ''"
         for keys, guesses, classes in self.all(query, name_key(column)):
-            names = map(json.loads(classes).__getitem__, guesses)
-            return dict(zip(unpacked(keys), names, strict=True))
+            names = json.loads(classes)
+            numbers = np.frombuffer(guesses, _number_type(len(names))).tolist()
+            return dict(zip(unpacked(keys), map(names.__getitem__, numbers), strict=True))
         return {}
 
     def add_round(
@@ -220,7 +228,7 @@ class Record(Database):
         row = number, column, queue.reason, packed(queue.keys), chances, queue.pool
         guessed = (
             queue.sureness.astype("<f2").tobytes(),
-            bytes(map(classes.__getitem__, guesses)),
+            np.array([*map(classes.get, guesses)], _number_type(len(classes))).tobytes(),
             _encoded([*classes]),
         )
         shortened = """UPDATE queues SET keys = substr(keys, 1, ?), chances = substr(chances, 1, ?),
@@ -266,6 +274,10 @@ class Record(Database):
     @classmethod
     def from_text(cls, text: str) -> Self:
         return cls(content=zlib.decompress(b64decode(text)))
+
+
+def _number_type(count: int) -> np.dtype[Any]:
+    return np.min_scalar_type(count).newbyteorder("<")
 
 
 def _rows(keys: list[str], columns: dict[str, list[str]], likely_decimal: str | None) -> Rows:

@@ -8,9 +8,10 @@ from jointgraph.project.damage import is_damaged
 from jointgraph.project.draws import Draw
 from jointgraph.project.matching import Comparison
 from jointgraph.project.record import Event, Record, Round
-from jointgraph.tables.labels import class_key, label_cells, unwrapped
+from jointgraph.tables.label_cells import class_key, label_cells, unwrapped
 from jointgraph.tables.own_columns import is_fed_back
 from jointgraph.tables.table import name_key
+from jointgraph.tables.tags import have_same_parts
 
 Labels = dict[str, str]
 """By the rows' keys."""
@@ -128,4 +129,5 @@ class ReturnedFile:
 
 
 def may_be(label: str, cell: str) -> bool:
-    return class_key(label) == class_key(cell) or is_damaged(label, cell)
+    is_same = class_key(label) == class_key(cell) or have_same_parts(label, cell)
+    return is_same or is_damaged(label, cell)

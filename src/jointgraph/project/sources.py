@@ -10,7 +10,7 @@ from jointgraph.project.damage import is_respelled
 from jointgraph.project.draws import Draw
 from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile, may_be
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import name_key
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from jointgraph.project.damage import is_damaged, is_respelled
 from jointgraph.project.returned import Labels, ReturnedFile
 from jointgraph.tables.doubtful_labels import garblings
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.own_columns import RUNNER_UP
 from jointgraph.tables.table import StoredNumber, fold
 

@@ -22,6 +22,7 @@ MARKS = {
     "double_dagger": "‡: better than logistic regression.",
 }
 WIN = f"A mark needs a win by McNemar's exact test at {LEVEL} on more than half of the seeds."
+OF_TAGS = "With tags, the error is 1 less the micro-F1, and the test is a paired permutation test."
 PERTURBATION = ["perturbation", "level"]
 
 
@@ -113,7 +114,9 @@ class Results:
         marks = shown.groupby(CELL + MODEL).size().to_frame("seeds")
         if (tests := self.significance).empty:
             return marks.assign(dagger=float("nan"), double_dagger=float("nan"))
-        tests = tests.assign(won=(tests.p_value < LEVEL) & (tests.wins > tests.losses))
+        lead = tests.wins - tests.losses
+        lead = tests.f1_gain.fillna(lead) if "f1_gain" in tests else lead
+        tests = tests.assign(won=(tests.p_value < LEVEL) & (lead > 0))
         rivals = {
             "dagger": tests.query("method != 'none'").merge(
                 self._best_baselines(shown), on=RUN + RIVAL
@@ -128,7 +131,8 @@ class Results:
     def marks_note(self, shown: pd.DataFrame) -> str:
         """Explain the marks that the rows of `marks` in `shown` were tested for."""
         used = [text for mark, text in MARKS.items() if shown[mark].notna().any()]
-        return " ".join([*used, WIN]).format(", ".join(self.baselines)) if used else ""
+        used += [WIN, *[OF_TAGS] * ("f1_gain" in self.significance)] * bool(used)
+        return " ".join(used).format(", ".join(self.baselines))
 
     def _best_baselines(self, scores: pd.DataFrame) -> pd.DataFrame:
         """Pick each run's on validation. The tests' `best_baseline` knows how a tie was broken."""

@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Sequence
 
 import pandas as pd
 
@@ -31,6 +32,8 @@ MEASURES = {
     "balanced_accuracy": ("Balanced accuracy", ".1%"),
     "macro_f1": ("Macro-F1", ".1%"),
     "binary_f1": ("F1", ".1%"),
+    "micro_f1": ("Micro-F1", ".1%"),
+    "micro_f1_told_count": ("Micro-F1, told the count", ".1%"),
     "roc_auc": ("ROC AUC", ".1%"),
     "expected_error": ("Expected error", ".1%"),
     "mean_degree": ("Mean degree", ",.1f"),
@@ -84,23 +87,37 @@ def by_split(results: Results) -> ResultTable:
     return error_table(pivoted(results.of(toy=False), MODEL, "split", "test_error"))
 
 
-def scores_by_set(results: Results, datasets: list[str], by_f1: list[str]) -> ResultTable:
-    """A row for each split and model: its accuracy on these sets, or its F1, and their mean."""
+def scores_by_set(
+    results: Results,
+    datasets: list[str],
+    by_f1: Sequence[str] = (),
+    measure: str | None = None,
+    blocks: str = "split",
+) -> ResultTable:
+    """A row for each model: its accuracy on these sets, its F1 or its `measure`, and their mean.
+
+    `blocks` is "split" or "features".
+    """
     runs = results.scores[results.scores.dataset.isin(datasets)]
-    score = 100 * runs.binary_f1.where(runs.dataset.isin(by_f1), 1 - runs.test_error)
+    _require(runs, [measure or "binary_f1"])
+    score = 100 * (
+        runs[measure]
+        if measure
+        else runs.binary_f1.where(runs.dataset.isin(by_f1), 1 - runs.test_error)
+    )
     runs = runs.assign(score=score, model=distinct_model_names(runs))
-    scores = pivoted(runs, ["split", "model"], "dataset", "score")
+    scores = pivoted(runs, [blocks, "model"], "dataset", "score")
     scores["Mean"] = scores.mean(axis=1, skipna=False)
     rows = [
         [Cell(split_name(split)), Cell(model), *cells]
-        for split, block in scores.groupby("split", sort=False)
+        for split, block in scores.groupby(blocks, sort=False)
         for (_, model), *cells in zip(
             block.index,
             *(highest_in_bold(c, formatted(c, ".1f")) for _, c in block.items()),
             strict=True,
         )
     ]
-    return ResultTable(["Split", "Model", *scores], rows, 2, scores.reset_index())
+    return ResultTable([blocks.capitalize(), "Model", *scores], rows, 2, scores.reset_index())
 
 
 def mean_errors(

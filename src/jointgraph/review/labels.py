@@ -1,17 +1,18 @@
 """Each row's label and the classes, as the record has them."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED
+from jointgraph.arrays import UNLABELED, Mask
 from jointgraph.errors import InputError
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.project.classes import ClassChange, ClassList
 from jointgraph.project.draws import Draw
 from jointgraph.project.record import CHANGED, CONFIRMED, PAGE, REMOVED, SKIPPED, Event
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import name_key
 
 _CHANGE = f"{PAGE}, change"
@@ -23,8 +24,9 @@ class RowLabels:
     def __init__(self, request: RoundRequest) -> None:
         data, self._record, self._keys = request.data, request.record, request.keys
         self._column, self.rows = data.label, {key: row for row, key in enumerate(request.keys)}
-        self.names = np.array([*data.classes, ""], object)[data.y]
-        self.is_labeled, self.counts = data.y != UNLABELED, Counter(self.names)
+        self.syntax, self.names = data.syntax, np.array(data.names, object)
+        self.is_labeled = data.y != UNLABELED
+        self.counts = Counter(dict(zip(data.classes, data.counts.tolist(), strict=True)))
         self.is_skipped, self.is_confirmed = request.skipped.copy(), request.confirmed.copy()
         self.times = np.zeros(len(data.y), int)
         """The number of each row's last event."""
@@ -37,6 +39,17 @@ class RowLabels:
     def find(self, name: str) -> str | None:
         """Return a class's own spelling."""
         return self._spellings.get(class_key(name))
+
+    def classes_in(self, label: str) -> list[str]:
+        return self.syntax.split(label) if self.syntax else [label] * bool(label)
+
+    def having(self, name: str) -> Mask:
+        found = {label for label in {*self.names} if name in self.classes_in(label)}
+        return np.array([label in found for label in self.names], bool)
+
+    def renamed(self, label: str, now: Callable[[str], str]) -> str:
+        """`now` gives each class's new name, or "" if it is gone."""
+        return self.syntax.renamed(label, now) if self.syntax else now(label)
 
     def last_event(self, row: int) -> Event:
         if not self.times[row]:
@@ -58,6 +71,8 @@ class RowLabels:
         self.classes: list[str] = classes
         self.class_list: ClassList = class_list
         self._spellings = {class_key(name): name for name in classes}
+        if self.syntax:
+            self.syntax = replace(self.syntax, known=self.syntax.known.union(self._spellings))
         # The other process may have added events too, before these or after them.
         left, known = {event.key: row for row, event in events.items()}, self._record.events
         for number in range(len(known), 0, -1):
@@ -67,8 +82,8 @@ class RowLabels:
                 self._take(row, events[row], number)
 
     def _take(self, row: int, event: Event, number: int) -> None:
-        self.counts[self.names[row]] -= 1
-        self.counts[event.label] += 1
+        self.counts.subtract(self.classes_in(self.names[row]))
+        self.counts.update(self.classes_in(event.label))
         self.names[row], self.is_labeled[row] = event.label, bool(event.label)
         self.is_skipped[row] = event.action == SKIPPED
         self.is_confirmed[row] = event.action == CONFIRMED
@@ -82,7 +97,7 @@ class RowLabels:
         changes = [*changes, ClassChange(old, new, is_merge, key, source)]
         new_name = "" if is_merge else new
         classes = [name for each in self.classes if (name := new_name if each == old else each)]
-        events = self._moved(np.flatnonzero(self.names == old).tolist(), new, source)
+        events = self._moved(self._renaming(old, new), source)
         self.add(events, classes, ClassList(keys, changes).with_key(key, new_name))
 
     def undo_change(self) -> ClassChange:
@@ -92,10 +107,7 @@ class RowLabels:
         *changes, change = self.class_list.changes
         new, classes = self.find(change.new) or change.new, self.classes
         if new and not change.is_merge:
-            rows = np.flatnonzero(self.names == new).tolist()
             classes = [name for name in classes if name != new]
-        else:
-            rows = self._left_by(change)
         old = next(
             (name for name in classes if class_key(name) == class_key(change.old)), change.old
         )
@@ -105,25 +117,39 @@ class RowLabels:
         class_list = ClassList(self.class_list.keys, changes).having(classes)
         if change.key is not None and not class_list.keys[change.key]:
             class_list = class_list.with_key(change.key, old)
-        events = self._moved(rows, old, f"{change.source}, undone")
-        self.add(events, [*classes, old], class_list)
+        is_renamed = new and not change.is_merge
+        moved = self._renaming(new, old) if is_renamed else self._left_by(change, [*classes, old])
+        self.add(self._moved(moved, f"{change.source}, undone"), [*classes, old], class_list)
         return change
 
-    def _left_by(self, change: ClassChange) -> list[int]:
-        """Return the rows that it moved, but for those that a person has answered since."""
-        last = {
-            event.key: event.source
-            for column, event in self._record.events
-            if column == name_key(self._column)
-            if event.source == change.source
-            or not (event.action == SKIPPED or event.source.startswith(_CHANGE))
+    def _renaming(self, old: str, new: str) -> dict[int, str]:
+        return {
+            row: self.renamed(self.names[row], lambda name: new if name == old else name)
+            for row in np.flatnonzero(self.having(old)).tolist()
         }
-        return [row for key, row in self.rows.items() if last.get(key) == change.source]
 
-    def _moved(self, rows: list[int], label: str, source: str) -> dict[int, Event]:
+    def _left_by(self, change: ClassChange, classes: list[str]) -> dict[int, str]:
+        """Return the labels that it replaced, but for those that a person has answered since."""
+        labels, before, left = dict[str, str](), dict[str, str](), set[str]()
+        for event in (e for column, e in self._record.events if column == name_key(self._column)):
+            if event.source == change.source:
+                before.setdefault(event.key, labels[event.key])  # an undone step repeats the event
+                left.add(event.key)
+            elif not (event.action == SKIPPED or event.source.startswith(_CHANGE)):
+                left.discard(event.key)
+            labels[event.key] = event.label
+        spellings = {class_key(name): name for name in classes}
+
+        def restored(label: str) -> str:
+            names = [spellings.get(class_key(name), classes[-1]) for name in self.classes_in(label)]
+            return self.syntax.join(names) if self.syntax else classes[-1]
+
+        return {row: restored(before[key]) for key, row in self.rows.items() if key in left}
+
+    def _moved(self, labels: Mapping[int, str], source: str) -> dict[int, Event]:
         """A label that was confirmed or skipped stays so."""
         actions = np.select([self.is_confirmed, self.is_skipped], [CONFIRMED, SKIPPED], CHANGED)
         return {
             row: Event(self._keys[row], label, str(actions[row]) if label else REMOVED, source)
-            for row in rows
+            for row, label in labels.items()
         }

@@ -63,8 +63,10 @@ def page_routes(state: ReviewState) -> Blueprint:
     @routes.post("/label")
     def label() -> View:
         row, is_new = checked(sent("row", int)), sent("is_new", bool | None)
+        if not all(isinstance(name, str) for name in sent("label", str | list)):
+            abort(400)
         with lock:
-            state.label(row, sent("label"), sent("shown"), bool(is_new))
+            state.label(row, sent("label", str | list), sent("shown"), bool(is_new))
             return showing() | {"label": state.labels.names[row]}
 
     @routes.post("/skip")

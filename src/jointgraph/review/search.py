@@ -36,7 +36,7 @@ class RowSearch:
         kinds = {"labeled": labels.is_labeled, "unlabeled": ~labels.is_labeled}
         kept = kinds.get(query.among, np.ones_like(labels.is_labeled))
         if query.label:
-            kept = kept & (labels.names == query.label)
+            kept = kept & labels.having(query.label)
         if query.flag:
             kept = kept & flags.get(query.flag, False)
         rows = np.flatnonzero(kept)

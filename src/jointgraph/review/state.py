@@ -19,8 +19,10 @@ from jointgraph.project.record import CONFIRMED, PAGE, SKIPPED, Event, Record
 from jointgraph.review.labels import RowLabels
 from jointgraph.review.refitter import Refitter
 from jointgraph.review.worker import Suggestions
-from jointgraph.tables.labels import MAX_CLASSES, class_key, is_wrapped
+from jointgraph.tables.label_cells import NONE, class_key, is_wrapped
+from jointgraph.tables.labels import MAX_CLASSES
 from jointgraph.tables.table import tidy
+from jointgraph.tables.tags import TagSyntax, has_separator
 
 MAX_NAME = 200
 
@@ -32,7 +34,7 @@ class ConflictError(InputError):
 class RowStep(NamedTuple):
     row: int
     before: Event
-    new_class: str | None
+    new_classes: list[str]
 
 
 class ReviewState:
@@ -99,8 +101,13 @@ class ReviewState:
     def suspects(self) -> Indices:
         """The rows that still have the label which the last fit doubted. Skipped ones come last."""
         doubted, labels = self.fit.suspects if self.fit else {}, self.labels
-        now = {name: self.class_now(name) for name in {*doubted.values()}}
-        rows = np.array([r for r, name in doubted.items() if labels.names[r] == now[name]], int)
+        now = {
+            label: labels.renamed(label, lambda name: self.class_now(name) or "")
+            for label in {*doubted.values()}
+        }
+        rows = np.array(
+            [r for r, name in doubted.items() if labels.names[r] == now[name] != ""], int
+        )
         rows = rows[~labels.is_confirmed[rows]]
         return rows[np.argsort(self._skip_times(rows), kind="stable")]
 
@@ -110,10 +117,18 @@ class ReviewState:
         now = {SUSPECT: is_suspect, SKIPPED: self.labels.is_skipped}
         return (self.fit.flags if self.fit else {}) | now
 
-    def label(self, row: int, name: str, shown: str, may_be_new: bool = False) -> None:
-        """`shown` is the label that the page showed for the row. An empty `name` removes it."""
-        before = self.labels.names[row]
-        name = self._new_class(name) if may_be_new else name and self._known_class(name)
+    def label(self, row: int, given: str | list[str], shown: str, may_be_new: bool = False) -> None:
+        """`given` is a class, a list of tags, or "" for no label. The page had `shown` one."""
+        before, syntax = self.labels.names[row], self.labels.syntax
+        find = self._new_class if may_be_new else self._known_class
+        if given != "" and isinstance(given, list) != bool(syntax):
+            raise ConflictError("The table's kind of label has changed. Choose again.")
+        if isinstance(given, str):
+            name = find(given) if given or may_be_new else ""
+        else:
+            assert syntax
+            name = syntax.join(tags := {*map(find, given)})
+            self._require_room(len(tags - {*self.labels.classes}))
         if class_key(before) not in (class_key(shown), class_key(name)):
             raise ConflictError(
                 f"Another tab has just made this row {before or 'unlabeled'!r}. "
@@ -144,8 +159,9 @@ class ReviewState:
         if isinstance(step := self._steps[-1], ClassChange):
             return self.undo_change()
         labels, event = self.labels, step.before
-        others = labels.counts[step.new_class] - (labels.names[step.row] == step.new_class)
-        classes = [name for name in labels.classes if name != step.new_class or others]
+        own = labels.classes_in(labels.names[step.row])
+        unused = [name for name in step.new_classes if labels.counts[name] == (name in own)]
+        classes = [name for name in labels.classes if name not in unused]
         self._add(step.row, event, classes)
         self._steps.pop()
         return step.row
@@ -163,9 +179,12 @@ class ReviewState:
         return known
 
     def _new_class(self, name: str) -> str:
-        if not (known := self.labels.find(name)) and len(self.labels.classes) >= MAX_CLASSES:
-            raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
+        self._require_room(not (known := self.labels.find(name)))
         return known or self._checked(name)
+
+    def _require_room(self, more: int) -> None:
+        if len(self.labels.classes) + more > MAX_CLASSES:
+            raise InputError(f"There are {MAX_CLASSES} classes already, which is the limit.")
 
     def _checked(self, name: str) -> str:
         """Return a class's name, if a table can hold it and a person can see it."""
@@ -175,14 +194,23 @@ class ReviewState:
             raise InputError(f"A class needs a plain name of 1 to {MAX_NAME} characters.")
         if class_key(name) == class_key(self.request.options.unlabeled_marker or ""):
             raise InputError(f"{name!r} means unlabeled in this table. Choose another name.")
+        if self.labels.syntax and (has_separator(name) or class_key(name) == NONE):
+            raise InputError(f"A tag's name cannot be {NONE}, nor hold any of ; | # and a comma.")
+        if not self.labels.syntax and TagSyntax.of(
+            [*self.labels.classes, name], self.request.options.multi_label
+        ):
+            raise InputError(
+                f"{name!r} reads as several labels. To give a row several, start the review with "
+                "--multi-label. To name one class so, start it with --no-multi-label."
+            )
         return name
 
     def _step(self, row: int, event: Event) -> None:
         self.next_row()  # the queue's first row counts as asked for, wherever it was opened
         labels = self.labels
         draws = {} if labels.is_labeled[row] else {event.key: self._draw(row, is_asked=False)}
-        new_class = event.label if event.label and event.label not in labels.classes else None
-        step = RowStep(row, labels.last_event(row), new_class)
+        new = [name for name in labels.classes_in(event.label) if name not in labels.classes]
+        step = RowStep(row, labels.last_event(row), new)
         self._add(row, event, labels.classes, draws)
         self._steps.append(step)
 
@@ -191,6 +219,6 @@ class ReviewState:
     ) -> None:
         labels = self.labels
         labels.add(
-            {row: event}, [*filter(None, dict.fromkeys([*classes, event.label]))], None, draws
+            {row: event}, [*dict.fromkeys([*classes, *labels.classes_in(event.label)])], None, draws
         )
         self.refitter.after_step(is_urgent=bool(np.all(labels.is_labeled | labels.is_skipped)))

@@ -32,6 +32,7 @@ class Views:
             "nearest": [*map(self._brief, self._nearest(row))],
             "linked": [*map(self._brief, linked[:MOST_LINKED])],
             "links": len(linked),
+            "tags": state.labels.classes_in(state.labels.names[row]),
             "fitted": state.fit is not None,
             "audit": None,
         }
@@ -45,7 +46,7 @@ class Views:
         shown = [
             self._brief(row)
             | {"flags": [flag for flag in flags if flags[flag][row]]}
-            | {"likely": self._likely(row, 1) if suggest else []}
+            | {"likely": self._predicted(row) if suggest else []}
             for row in rows[:count].tolist()
         ]
         return {"rows": shown, "total": len(rows)}
@@ -60,6 +61,7 @@ class Views:
             "rows": len(labels.names),
             "labels": int(labels.is_labeled.sum()),
             "classes": [{"name": name, "labels": labels.counts[name]} for name in labels.classes],
+            "has_tags": bool(labels.syntax),
             "keys": labels.class_list.keys,
             "change": changes[-1]._asdict() if changes else None,
             "flags": {flag: int(rows.sum()) for flag, rows in state.flags().items()},
@@ -70,7 +72,15 @@ class Views:
             "fit": None,
         }
         if fit := state.fit:
-            shown = ("labels", "accuracy", "interval", "history", "classes", "verdict")
+            shown: tuple[str, ...] = (
+                "labels",
+                "accuracy",
+                "interval",
+                "history",
+                "classes",
+                "verdict",
+            )
+            shown += ("micro_f1", "micro_f1_interval")
             status["fit"] = {key: fit.summary[key] for key in shown} | {
                 "warnings": refitter.notices + fit.summary["warnings"],
                 "hints": [*map(self._source, fit.summary["hints"])],
@@ -79,7 +89,7 @@ class Views:
 
     def _source(self, source: View) -> View:
         rows = [each["row"] for each in source["doubted"] if not self.state.is_audit(each["row"])]
-        shown = [self._brief(row) | {"likely": self._likely(row, 1)} for row in rows]
+        shown = [self._brief(row) | {"likely": self._predicted(row)} for row in rows]
         return source | {"doubted": shown}
 
     def _brief(self, row: int) -> View:
@@ -92,19 +102,24 @@ class Views:
             "picture": bool(self.state.request.kinds.of_kind(IMAGE)),
         }
 
-    def _likely(self, row: int, most: int | None = None) -> list[View]:
+    def _predicted(self, row: int) -> list[View]:
+        return [each for each in self._likely(row) if each["predicted"]]
+
+    def _likely(self, row: int) -> list[View]:
         """Until the first fit is in, the folder's own prediction stands in."""
         state, fit = self.state, self.state.fit
         if state.is_audit(row) or (fit and np.isnan(fit.chances[row]).any()):
             return []
-        names, chances = [state.guesses.get(state.request.keys[row], "")], []
+        names = state.labels.classes_in(state.guesses.get(state.request.keys[row], ""))
+        chances, count = [], len(names)
         if fit:
-            names = [fit.summary["classes"][each]["name"] for each in fit.likely[row][:most]]
-            chances = fit.chances[row].tolist()
-        found: dict[str | None, float | None] = {}
+            names = [fit.summary["classes"][each]["name"] for each in fit.likely[row]]
+            chances, count = fit.chances[row].tolist(), int(fit.n_predicted[row])
+        found: dict[str | None, View] = {}
         for place, name in enumerate(map(state.class_now, names)):
-            found.setdefault(name, chances[place] if place < len(chances) else None)
-        return [{"name": name, "chance": chance} for name, chance in found.items() if name]
+            chance = chances[place] if place < len(chances) else None
+            found.setdefault(name, {"name": name, "chance": chance, "predicted": place < count})
+        return [each for name, each in found.items() if name]
 
     def _nearest(self, row: int) -> list[int]:
         fit = self.state.fit

@@ -49,6 +49,8 @@ class Suggestions:
     """Rows × the summary's classes, from the predicted one down."""
     chances: Matrix
     """Of the first nine. A labeled row's are held out, or NaN."""
+    n_predicted: Indices
+    """How many of each row's likely classes are predicted. With tags, it is not always one."""
     flags: dict[str, Mask]
     suspects: dict[int, str]
     """With the labels that look wrong, the clearest first."""
@@ -108,8 +110,11 @@ def refit(folder: Path, options: Options) -> Suggestions:
         rows.queue._replace(keys=[]),
         likely.astype(np.uint8),
         chances,
+        done.labeler.choose(leaning).sum(axis=1)
+        if done.labeler and request.data.syntax
+        else np.ones(len(likely), int),
         rows.flags,
-        {row: rows.classes[rows.labels[row]] for row in rows.suspects.tolist()},
+        {row: rows.names[row] for row in rows.suspects.tolist()},
         positions,
         frozenset(_merged),
         request.tuner.is_pending,

@@ -11,7 +11,8 @@ from jointgraph.files import read_json, write_text
 
 CELL = ("dataset", "features", "split", "unlabeled", "seed")
 """The columns that say which run a row belongs to."""
-LAST = ("roc_auc", "perturbation", "level", "edge_auroc", "binary_f1")
+LAST: tuple[str, ...] = ("roc_auc", "perturbation", "level", "edge_auroc", "binary_f1")
+LAST += ("micro_f1", "micro_f1_told_count", "f1_gain")
 """These follow all others, so that the released columns keep their places."""
 
 

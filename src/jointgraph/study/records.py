@@ -40,7 +40,7 @@ class Record:
     val_roc_auc: float | None = None
     """Only where the data set is measured by it."""
     margins: Vector | None = field(default=None, repr=False)
-    """How far the second class leads at each point, if there are two."""
+    """How far the second of two classes leads at each point, or else the tags' probabilities."""
     edge_scores: Vector | None = field(default=None, repr=False)
     """How far the method believes each given edge, as `roc.at_edges` orders them."""
 

@@ -9,7 +9,7 @@ from itertools import product
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Mask
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask
 from jointgraph.errors import InputError
 from jointgraph.tables.table import Table, fold, listing
 
@@ -86,8 +86,8 @@ def warn_of_several_labels(cells: list[str], table: Table) -> None:
         rows = np.array([cell in several for cell in cells])
         log.warning(
             "%d cells seem to hold several labels, such as %s; the first is in %s. Each "
-            "combination counts as a class of its own. Keep one label in a cell, or give each "
-            "label a column and run once for each",
+            "combination counts as a class of its own. If they are several, part them with ; and "
+            "run with --multi-label",
             rows.sum(),
             listing([*map(repr, sorted(several))], 3),
             table.where(int(rows.argmax())),
@@ -125,8 +125,9 @@ def _marker_key(cell: str) -> str:
 
 
 def warn_of_doubtful_classes(
-    classes: list[str], y: Labels, table: Table, marker: str | None
+    classes: list[str], y: Labels, rows: Indices, table: Table, marker: str | None
 ) -> None:
+    """`rows` are those of the labels y."""
     counts = np.bincount(y[y != UNLABELED], minlength=len(classes))
     common = {fold(name): name for name, n in zip(classes, counts, strict=True) if n > 2}
     for number, name in enumerate(classes):
@@ -141,7 +142,7 @@ def warn_of_doubtful_classes(
         elif counts[number] <= 2 and (close := get_close_matches(fold(name), common, 1, 0.85)):
             log.warning(
                 "%s: the rare label %r counts as a class of its own. Is it a slip for %r?",
-                table.where(int(np.argmax(y == number))),
+                table.where(int(rows[np.argmax(y == number)])),
                 name,
                 common[close[0]],
             )

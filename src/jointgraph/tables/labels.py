@@ -1,38 +1,33 @@
 """Read a table together with its label column."""
 
-import ast
-import json
 import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
+from itertools import chain, compress
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Tags, rarest_tags
 from jointgraph.errors import InputError, LimitError
 from jointgraph.tables.doubtful_labels import (
     garblings,
     implied_marker,
     warn_of_doubtful_classes,
     warn_of_several_labels,
-    without_rejected,
 )
+from jointgraph.tables.label_cells import NONE, class_key, is_wrapped, label_cells
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
-from jointgraph.tables.stored import as_cell
-from jointgraph.tables.table import Table, fold, listing, name_key, shorten, tidy
+from jointgraph.tables.table import Table, listing, name_key, shorten, tidy
+from jointgraph.tables.tags import TagSyntax
 
 log = logging.getLogger(__name__)
 
 MAX_CLASSES = 200
-# A list of several numbers alone is no sign: "[0, 10]" names a range.
-_WRAPPED = re.compile(r"""\s*(\[\s*(["'{]|-?[\d.]*\s*\])|\{\s*["'])""")
 
 
 @dataclass(frozen=True)
@@ -42,14 +37,37 @@ class LabeledTable:
     """The label column, as the table spells it."""
     classes: list[str]
     y: Labels
+    """With tags, each row's `rarest_tags`."""
     verdicts: Sequence[str] = ()
     """The columns in which a labeling tool accepts or rejects each label."""
+    tags: Tags | None = None
+    """Rows × classes, if a row may have several."""
+    syntax: TagSyntax | None = None
+
+    @property
+    def counts(self) -> Indices:
+        """Of each class's labels."""
+        if self.tags is not None:
+            return np.sum(self.tags == 1, axis=0)
+        return np.bincount(self.y[self.y != UNLABELED], minlength=len(self.classes))
+
+    @property
+    def names(self) -> list[str]:
+        """Each row's label, or ""."""
+        if self.syntax and self.tags is not None:
+            names = joined(self.tags, self.classes, self.syntax)
+            return np.where(self.y == UNLABELED, "", np.array(names, object)).tolist()
+        return np.array([*self.classes, ""], object)[self.y].tolist()
 
     def with_classes(self, names: Iterable[str]) -> Self:
         """Return it with these classes, among which are its own."""
         keys = [*map(class_key, classes := sorted(names, key=class_key))]
         places = np.array([*(keys.index(class_key(name)) for name in self.classes), UNLABELED])
-        return replace(self, classes=classes, y=places[self.y])
+        if self.tags is None:
+            return replace(self, classes=classes, y=places[self.y])
+        tags = _no_tags(self.y != UNLABELED, len(classes))
+        tags[:, places[:-1]] = self.tags
+        return replace(self, classes=classes, y=rarest_tags(tags, self.y != UNLABELED), tags=tags)
 
     def require_two_classes(self) -> None:
         if len(self.classes) < 2:
@@ -68,12 +86,15 @@ def read_labeled_table(
     unlabeled_marker: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
+    multi_label: bool | None = None,
 ) -> LabeledTable:
     table = read_table(path, sheet=sheet, expected=[label], decimal=decimal, encoding=encoding)
     table = without_own_columns(table, label)
     column = label_column(table, label)
     marker = marker_of(table, column) if unlabeled_marker is None else unlabeled_marker
-    return with_labels(table, column, *label_cells(table, column), marker)
+    cells, verdicts = label_cells(table, column)
+    syntax = tag_syntax(table, column, cells, multi_label)
+    return with_labels(table, column, cells, verdicts, marker, syntax)
 
 
 def marker_of(
@@ -98,87 +119,66 @@ def label_column(table: Table, label: str) -> str:
     return column
 
 
+def tag_syntax(
+    table: Table, column: str, labels: list[str], wanted: bool | None, earlier: str | None = None
+) -> TagSyntax | None:
+    pairs = {*zip(table.columns[column], labels, strict=True)}
+    whole = {label for cell, label in pairs if label and is_wrapped(cell) > is_wrapped(label)}
+    syntax = TagSyntax.of(labels, wanted, earlier, whole)
+    if syntax and not wanted:
+        row = next(row for row, label in enumerate(labels) if syntax.split(label)[1:])
+        log.info(
+            "%s has several labels, %r, so a row may have any number of them. An empty cell is "
+            "unlabeled, and %s is a row without any. If each cell is one class, run with "
+            "--no-multi-label",
+            table.where(row),
+            shorten(labels[row], 60),
+            NONE,
+        )
+    elif not syntax and wanted is None:
+        warn_of_several_labels(labels, table)
+    return syntax
+
+
 def with_labels(
     table: Table,
     column: str,
     cells: list[str],
     verdicts: Sequence[str],
     unlabeled_marker: str | None,
+    syntax: TagSyntax | None = None,
 ) -> LabeledTable:
     """`cells` are the rows' labels. A row is unlabeled if its label is empty or the marker."""
+    rows: Indices = np.arange(len(cells))
+    if syntax:
+        labeled = np.array(
+            [class_key(c) not in ("", class_key(unlabeled_marker or "")) for c in cells]
+        )
+        parts = [*map(cache(syntax.split), cells)]
+        rows, cells = rows.repeat([*map(len, parts)]), [*chain(*parts)]
     classes, y = _number_classes(cells, unlabeled_marker)
-    warn_of_several_labels(cells, table)
     if len(classes) > MAX_CLASSES:
         raise LimitError(
             f"{table.source}: the column {column!r} has {len(classes):,} different labels "
             f"({listing(classes, 3)}), past the limit of {MAX_CLASSES} classes. "
             "Is it the right column?"
         )
-    warn_of_doubtful_classes(classes, y, table, unlabeled_marker)
-    return LabeledTable(table, column, classes, y, verdicts)
+    warn_of_doubtful_classes(classes, y, rows, table, unlabeled_marker)
+    if not syntax:
+        return LabeledTable(table, column, classes, y, verdicts)
+    tags = _no_tags(labeled, len(classes))
+    tags[rows[y != UNLABELED], y[y != UNLABELED]] = 1
+    return LabeledTable(table, column, classes, rarest_tags(tags, labeled), verdicts, tags, syntax)
 
 
-def is_wrapped(cell: str) -> bool:
-    """Tell whether a cell is a list or an annotation that holds labels."""
-    return bool(_WRAPPED.match(cell))
+def joined(tags: Tags, names: list[str], syntax: TagSyntax) -> list[str]:
+    """Return each row's tags as one label, or "" where they are unknown."""
+    label = cache(lambda row: "" if b"\xff" in row else syntax.join(compress(names, row)))
+    return [label(row.tobytes()) for row in tags.astype(np.int8)]
 
 
-@lru_cache(1 << 12)
-def class_key(cell: str) -> str:
-    """Spellings of one class share a key. pandas saves 1 as 1.0; but 007 is not 7."""
-    return re.sub(r"^([+-]?\d+)[.,]0$", r"\1", fold(cell))
-
-
-def label_cells(
-    table: Table, column: str, features: Sequence[str] = (), quiet: bool = False
-) -> tuple[list[str], list[str]]:
-    """Return each row's label, which is empty if it is rejected, and the columns that reject."""
-    return without_rejected(unwrapped(table, column), table, column, features, quiet)
-
-
-def unwrapped(table: Table, column: str) -> list[str]:
-    """Take the labels out of lists, such as ["billing"], and out of Label Studio's annotations."""
-    cells = table.columns[column]
-    if not any(map(is_wrapped, cells)):
-        return cells
-    labels = []
-    for row, cell in enumerate(cells):
-        found = list(dict.fromkeys(_labels_in(_parsed(cell))))
-        if None in found:
-            raise InputError(
-                f"{table.where(row)}: {shorten(cell, 60)!r} is not one class for the whole row. "
-                "Export the labels as CSV or JSON-MIN, and name the column that holds the class."
-            )
-        if len(found) > 1:
-            raise InputError(
-                f"{table.where(row)} has several labels: {listing(found)}. A row has one class: "
-                "keep one, or give each label a column and run once for each."
-            )
-        labels.append("".join(found))
-    return labels
-
-
-def _parsed(cell: str) -> Any:
-    """Read a list or object as JSON or pandas writes it. Any other cell is a label as typed."""
-    for parse in (json.loads, ast.literal_eval) if cell.strip().startswith(("[", "{")) else ():
-        with suppress(ValueError, TypeError, SyntaxError, RecursionError):
-            # NumPy prints no commas, and Python would join the two strings.
-            return parse(re.sub(r"'\s+'", "', '", cell))
-    return cell
-
-
-def _labels_in(value: Any) -> list[Any]:
-    """Return the labels in a value, and None for each part that is not a class of the whole row."""
-    match value:
-        case None | {"was_cancelled": True} | {"status": "discarded"}:
-            return []
-        case list() | set():
-            return [label for item in value for label in _labels_in(item)]
-        case {"result": inner} | {"value": inner} | {"choices": inner}:
-            return _labels_in(inner)
-        case dict():
-            return [None]
-    return [as_cell(value)]
+def _no_tags(labeled: Mask, count: int) -> Tags:
+    return np.tile(np.where(labeled, 0, UNLABELED).astype(np.int8)[:, None], count)
 
 
 def _number_classes(cells: list[str], marker: str | None) -> tuple[list[str], Labels]:

@@ -7,6 +7,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED
 from jointgraph.features.column_kinds import TEXT
 from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.labeling.estimates.tag_figures import TagFigures
 from jointgraph.labeling.reading.options import SMALL_ENCODER
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, LabelingRound
@@ -50,7 +51,7 @@ def warn(figures: Figures) -> None:
             "more groups",
             request.options.group,
         )
-    elif request.name_texts is None and done.estimator is not None:
+    elif request.name_texts is None and (done.estimator is not None or request.data.syntax):
         log.warning(
             "There are too few labels to hold any out: the accuracy is unknown and `confidence` "
             "is not calibrated. Label at least five rows of each class"
@@ -75,7 +76,8 @@ def warn(figures: Figures) -> None:
             request.data.table.where(int(done.unreached.argmax())),
             "label a few of them" if done.labeler.landmarks else "each needs a path to a label",
         )
-    is_weak = figures.is_useless or (figures.accuracy and figures.accuracy.value < WEAK)
+    score = figures.micro_f1 if isinstance(figures, TagFigures) else figures.accuracy
+    is_weak = figures.is_useless or (score and score.value < WEAK)
     if (
         request.kinds.of_kind(TEXT)
         and not request.options.encoder
@@ -85,7 +87,8 @@ def warn(figures: Figures) -> None:
             "A sentence encoder often does much better on text: try --encoder %s", SMALL_ENCODER
         )
     is_enough = np.count_nonzero(done.y != UNLABELED) >= TUNING_LABELS * len(request.data.classes)
-    if request.options.encoder and request.options.tune is None and is_weak and is_enough:
+    may_tune = request.options.encoder and request.options.tune is None and not request.data.syntax
+    if may_tune and is_weak and is_enough:
         log.warning(
             "The encoder does not show these classes well, and there are labels enough to train "
             "it: try --tune"
@@ -93,8 +96,7 @@ def warn(figures: Figures) -> None:
 
 
 def _warn_of_labels(request: RoundRequest, done: LabelingRound, held_out: HeldOut) -> None:
-    classes = request.data.classes
-    counts = np.bincount(done.y[done.y != UNLABELED], minlength=len(classes))
+    classes, counts, labels = request.data.classes, request.data.counts, np.sum(done.y != UNLABELED)
     single = [name for name, count in zip(classes, counts, strict=True) if count == 1]
     if single and request.name_texts is None:
         log.warning("Classes with one labeled row cannot be checked: %s", listing(single))
@@ -105,14 +107,14 @@ def _warn_of_labels(request: RoundRequest, done: LabelingRound, held_out: HeldOu
             "original, so that it cannot vouch for it",
             held_out.copies,
         )
-    if len(held_out.rows) < counts.sum():
+    if len(held_out.rows) < labels:
         log.warning(
             "A sample of %d of the %d labels is held out; only those are checked for errors",
             len(held_out.rows),
-            counts.sum(),
+            labels,
         )
-    if counts.max() > LOPSIDED * counts.sum() and not (
-        request.options.find or request.options.balanced
+    if counts.max() > LOPSIDED * labels and not (
+        request.options.find or request.options.balanced or request.data.syntax
     ):
         log.warning(
             "Among the labels one class dominates, so go by each class's recall. To find more "

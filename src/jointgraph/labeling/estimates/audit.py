@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaincinv, gammaincinv
 
-from jointgraph.arrays import UNLABELED, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix, Vector
 from jointgraph.labeling.estimates.sampling import Weights
 
 ENDS = 0.025, 0.975
@@ -90,21 +90,29 @@ class Audit:
 
     def count(self, classes: Labels | int, among: Mask | bool = True) -> Estimate:
         """Count the unlabeled rows `among` some that have this class, or each its own of these."""
+        most = np.broadcast_to(among, self.y.shape) * 1.0
+        return self.sum(most * (self.y == classes), most * self.chance_of(classes), 0 * most, most)
+
+    def sum(
+        self, seen: Vector | Indices, expected: Vector, least: Vector, most: Vector
+    ) -> Estimate:
+        """Add up a quantity over the unlabeled rows. It is `seen` only in the labeled ones."""
         drawn, pool = self.weights.drawn, self.since + self.is_open - self.unknown
-        most, expected = np.broadcast_to(among, pool.shape) * 1.0, among * self.chance_of(classes)
-        miss = np.where(self.is_open, 0, most * (self.y == classes) - expected)
+        miss = np.where(self.is_open, 0, seen - expected)
         start = expected @ self.is_open - miss @ self.since
         value = start + pool.sum() * np.average(miss[drawn], weights=self.weights.stands_for)
         # As in Jeffreys's interval, half a row misses in each way, though none may have been seen.
         unseen = [
             sign * (pool @ np.square(gap)) / (pool @ gap or 1)
-            for sign, gap in ((-1, expected), (1, most - expected))
+            for sign, gap in ((-1, expected - least), (1, most - expected))
         ]
         ends = []
-        for level, worst in zip(ENDS, (-expected, most - expected), strict=True):
+        for level, worst in zip(ENDS, (least - expected, most - expected), strict=True):
             misses = np.r_[np.where(self.is_open, worst, miss)[drawn], unseen]
             ends.append(start + worst @ self.unknown + pool.sum() * self._quantile(misses, level))
-        value, low, high = np.clip([value, *ends], 0, most @ self.is_open).tolist()
+        value, low, high = np.clip(
+            [value, *ends], least @ self.is_open, most @ self.is_open
+        ).tolist()
         return Estimate(value, min(low, value), max(high, value))
 
     def _quantile(self, misses: Vector, level: float) -> float:

@@ -104,6 +104,8 @@ class FairnessCheck:
             for each in sides
         )
         columns, labels, advice = self.featurizer.columns, request.data.y[part], ADVICE
+        if request.data.syntax:
+            labels = np.unique(np.array(request.data.names)[part], return_inverse=True)[1]
         changes = int(np.count_nonzero(np.diff(labels)))
         is_sorted = in_order and 0 < changes < len(np.unique(labels))
         if cause := differences(old, new, ("the labeled rows", "the others")):

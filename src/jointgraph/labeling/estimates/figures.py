@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
 from jointgraph.labeling.estimates.acceptance import ConfidenceCuts
 from jointgraph.labeling.estimates.audit import Audit, Estimate
 from jointgraph.labeling.estimates.fairness import Fairness
@@ -14,7 +14,7 @@ from jointgraph.labeling.estimates.guessing import beats_guessing
 from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.estimates.sampling import Weights, weights_of
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.labeling.round.labeler import Labeler, LabelingRound
 from jointgraph.methods.committee.extending import with_copies
 from jointgraph.methods.committee.shortfall import Shortfall
 
@@ -49,20 +49,22 @@ class Figures:
         part = done.is_held_out[others].mean() if (others & done.is_held_out).any() else 1
         held = done.is_held_out / np.where(audited, 1, part)
         worth = np.where(audited, 1, done.held_out.n_independent / len(done.held_out.rows))
-        predicted = done.labeler.choose(probabilities := self._like_unlabeled())
         folds = int(done.held_out.folds.max()) + 1
         tuned = done.labeler.blend.share if done.labeler.blend else 0
-        return Audit(done.y, probabilities, predicted, self.weights, worth, held, folds, tuned)
+        return Audit(*self._judged(done.labeler), self.weights, worth, held, folds, tuned)
 
-    def _like_unlabeled(self) -> Matrix:
-        """Unlabeled copies follow the labels of their kind, so the sample must try that too."""
+    def _judged(self, labeler: Labeler) -> tuple[Labels, Matrix, Labels]:
+        """Return the labels, the probabilities and the predictions.
+
+        Unlabeled copies follow the labels of their kind, so the sample must try that too.
+        """
         y, probabilities = self.done.y, self.done.unseen_probabilities.copy()
         rows = ~self.is_open & np.isin(self.points, self.points[self.is_open])
         own = y[rows, None] == np.arange(probabilities.shape[1])
         point = np.unique(self.points[rows], return_inverse=True)[1]
         np.add.at(counts := np.zeros(own.shape), point, own)
         probabilities[rows] = with_copies(probabilities[rows], counts[point] - own)
-        return probabilities
+        return y, probabilities, labeler.choose(probabilities)
 
     @property
     def rows_needed(self) -> int | None:

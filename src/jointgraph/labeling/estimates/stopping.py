@@ -7,13 +7,14 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 
-from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.arrays import UNLABELED, Indices
 from jointgraph.classifiers.labels import RARE, is_rare
 from jointgraph.labeling.estimates.audit import Audit, Estimate
 from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.labeling.estimates.tag_figures import TagFigures
 from jointgraph.labeling.reading.remembered import learn_alike
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 
 MORE_LABELS, LEAST_GAIN = 1.2, 0.005
 """Labels have stopped helping if this many times as many gain less than this."""
@@ -28,7 +29,7 @@ History = list[dict[str, Any]]
 def history(request: RoundRequest, figures: Figures) -> History:
     earlier, estimate, done = request.earlier, figures.accuracy, figures.done
     labels, before = int(np.count_nonzero(done.y != UNLABELED)), request.history
-    gain = _gain(request, figures)
+    gain = None if request.data.syntax else _gain(request, figures)
     is_same = bool(earlier and learn_alike(request.options, earlier))
     if before and before[-1]["labels"] >= labels:  # this run takes the place of that round
         # Whatever has changed since, such as more rows, is no gain of more labels.
@@ -44,9 +45,10 @@ def history(request: RoundRequest, figures: Figures) -> History:
         "cause": figures.fairness.of_table,
     }
     if request.find is not None:
-        now["found"] = {
-            request.data.classes[request.find]: int(np.count_nonzero(done.y == request.find))
-        }
+        now["found"] = {request.data.classes[request.find]: int(request.data.counts[request.find])}
+    if isinstance(figures, TagFigures):
+        f1 = figures.micro_f1
+        now |= {"micro_f1": f1 and f1.value, "micro_f1_interval": f1 and [f1.low, f1.high]}
     return [*(each for each in before if each["labels"] < labels), now]
 
 
@@ -58,7 +60,7 @@ def stalled_since(rounds: History, figures: Figures) -> int | None:
         last = rounds[-1]["labels"] - DRY_LABELS
         dry = (each["labels"] for each in rounds if each.get("found") == found)
         return next((labels for labels in dry if labels <= last), None)
-    return no_gain_since(rounds, _least_gain(figures.done.y, figures.totals))
+    return no_gain_since(rounds, _least_gain(figures.request.data.counts, figures.totals))
 
 
 def no_gain_since(rounds: History, least: float = LEAST_GAIN) -> int | None:
@@ -109,9 +111,8 @@ def _sharpness(audit: Audit) -> float:
     return round(float(minimize_scalar(loss, bounds=(0, 2)).x), 3)
 
 
-def _least_gain(y: Labels, unlabeled: list[Estimate]) -> float:
+def _least_gain(counts: Indices, unlabeled: list[Estimate]) -> float:
     """Accuracy hardly shows a rare class, so ask for less, and first for enough of its labels."""
-    counts = np.bincount(y[y != UNLABELED], minlength=len(unlabeled))
     sizes = counts + [each.value for each in unlabeled]
     if np.any(is_rare(sizes) & (counts < RARE_LABELS)):
         return -np.inf

@@ -37,6 +37,8 @@ def other_classes(
     trends = abs(zscore(rankdata(others)) @ theirs)
     if np.any(trends > 4 * np.sqrt(len(others)) * theirs.std(axis=0) + 1e-6):
         return "the other rows' predictions change along the file"
+    if done.tags is not None:
+        return "the predictions cannot show that the other rows have the same tags"
     chance = 1 / len(np.unique(held_out.labels))
     if held_out.balanced_accuracy < chance + (1 - chance) / 3:
         return "the predictions are too weak to show that the other rows have the same classes"
@@ -65,6 +67,10 @@ def refuted(done: LabelingRound, classes: list[str], part: Mask, sample: Mask) -
 
     def outcomes(rows: Mask) -> tuple[Mask, Matrix]:
         chances, y = done.unseen_probabilities[rows], done.y[rows]
+        if done.tags is not None and done.labeler:
+            tags, predicted = done.tags[rows], done.labeler.choose(chances)
+            has = np.c_[(predicted == tags).all(axis=1), tags == 1]
+            return has, has - np.c_[done.labeler.confidence(chances, predicted), chances]
         has = np.c_[chances.argmax(axis=1) == y, y[:, None] == np.arange(len(classes))]
         return has, has - np.c_[chances.max(axis=1), chances]
 

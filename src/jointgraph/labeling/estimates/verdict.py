@@ -54,19 +54,23 @@ def verdict(summary: Summary) -> Verdict:
         )
     rows = "the predicted rows" if summary["predicted"] else "new rows"
     headline = f"{summary['accuracy']:.0%} of {rows} should be right."
+    if summary["micro_f1_interval"]:
+        headline = f"The tags of {rows} should have a micro-F1 of {summary['micro_f1']:.0%}."
     return Verdict(MEASURED, headline, basis + _of_gain(summary), answers, _to_stop(summary))
 
 
 def _basis(summary: Summary) -> list[str]:
-    count, (low, high), sample = summary["predicted"], summary["interval"], summary["sample"]
+    count, sample = summary["predicted"], summary["sample"]
     parts = [f"{_rows(sample['audit'], 'audit ')}, drawn at random"] * bool(sample["audit"])
     if sample["assumed"]:
         parts.append(f"{sample['assumed']:,} labels that it assumes to be a random sample")
-    lines = [
-        f"Accuracy, estimated for {f'the {count:,} unlabeled' if count else 'new'} rows: "
-        f"{summary['accuracy']:.1%} (95% interval {low:.1%} to {high:.1%}).",
-        f"It rests on {', and on '.join(parts)}.",
-    ]
+    rows = f"estimated for {f'the {count:,} unlabeled' if count else 'new'} rows"
+    accuracy = _with_interval(summary["accuracy"], *summary["interval"])
+    lines = [f"Accuracy, {rows}: {accuracy}."]
+    if ends := summary["micro_f1_interval"]:
+        f1 = _with_interval(summary["micro_f1"], *ends)
+        lines = [f"Micro-F1, {rows}: {f1}.", f"Rows whose tags are all right: {accuracy}."]
+    lines.append(f"It rests on {', and on '.join(parts)}.")
     if sample["skipped"]:
         lines.append(
             f"The interval counts {_rows(sample['skipped'], 'skipped audit ')} as wrong at its low "
@@ -77,6 +81,10 @@ def _basis(summary: Summary) -> list[str]:
             f"It allows for about {_rows(unknown, 'added or skipped ')} that no draw could reach."
         )
     return lines
+
+
+def _with_interval(value: float, low: float, high: float) -> str:
+    return f"{value:.1%} (95% interval {low:.1%} to {high:.1%})"
 
 
 def _rows(count: int, kind: str) -> str:
@@ -128,10 +136,11 @@ def _of_accepted(summary: Summary) -> list[str]:
         f"{each['rows']:,} ({each['interval'][0]:,} to {each['interval'][1]:,}) are of it"
         for each in classes[:MOST_CLASSES]
     )
+    right = "right" + " in all tags" * bool(summary["micro_f1_interval"])
     more = f" summary.json has all {len(classes)} classes." * (len(classes) > MOST_CLASSES)
     return [
         f"{accept['rows']:,} of the {summary['predicted']:,} predicted rows can go unchecked: at "
-        f"least {promise} of them should be right. They have no flag and a confidence of "
+        f"least {promise} of them should be {right}. They have no flag and a confidence of "
         f"{accept['confidence']:.3f} or more. See prediction_accepted.",
         f"Among those rows, by class: {held}.{more}",
     ]

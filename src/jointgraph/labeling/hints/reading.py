@@ -16,7 +16,8 @@ from jointgraph.labeling.reading.options import Options
 from jointgraph.labeling.reading.remembered import with_roles
 from jointgraph.methods.hints.matrix import Hints, refuted, renumbered
 from jointgraph.project.classes import ClassList
-from jointgraph.tables.labels import MAX_CLASSES, LabeledTable, class_key
+from jointgraph.tables.label_cells import class_key
+from jointgraph.tables.labels import MAX_CLASSES, LabeledTable
 from jointgraph.tables.numbers import is_missing, is_number
 from jointgraph.tables.own_columns import KEPT, is_own
 from jointgraph.tables.table import listing, name_key, shorten, tidy

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from jointgraph.errors import InputError, LimitError
 from jointgraph.features.marks import MARKS, UNSPACED
 from jointgraph.labeling.reading.class_file import class_head
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.read import read_file, read_table
 from jointgraph.tables.stored import as_cell, as_frame, table_from_frame
 from jointgraph.tables.table import fold, listing, name_key, tidy

@@ -13,7 +13,7 @@ from jointgraph.features.profiles import Profile, Shares
 from jointgraph.labeling.hints.rules import matches
 from jointgraph.methods.hints.matrix import Hints, as_hints
 from jointgraph.stored_keys import stored_as
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import Table, name_key
 
 LEAST_MISSED = 5

@@ -3,6 +3,7 @@
 from datetime import datetime
 from io import BytesIO
 from pathlib import Path
+from typing import Any
 
 from xlsxwriter import Workbook
 
@@ -13,8 +14,10 @@ from jointgraph.labeling.output.sentences import WHY_HIDDEN
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.project.damage import SHOWN
 from jointgraph.project.draws import AUDIT
+from jointgraph.tables.label_cells import NONE
 from jointgraph.tables.own_columns import NOTE, REASON, ROW_KEY, is_own, row_column
 from jointgraph.tables.table import shorten
+from jointgraph.tables.tags import LIST
 
 ROWS, ROWS_PER_CLASS = 100, 2
 MOST_COLUMNS, MOST_CHARACTERS, PICTURE_SIDE = 30, 2000, 120
@@ -39,7 +42,7 @@ def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions)
     columns[request.data.label] = [""] * len(rows)
     reasons = {row: predictions.reasons[row] for row in rows}
     if len(classes) > 1:
-        guesses = [classes[predictions.labels[row]] * (reasons[row] != AUDIT) for row in rows]
+        guesses = [predictions.names[row] * (reasons[row] != AUDIT) for row in rows]
         columns.setdefault("predicted_label", guesses)
     shown = (name for name in used if not is_own(name))
     for name in sorted(shown, key=lambda name: used[name] not in (TEXT, IMAGE))[:MOST_COLUMNS]:
@@ -66,7 +69,14 @@ def write_next_rows(path: Path, request: RoundRequest, predictions: Predictions)
                 listed.write_string(line, 0, name)
             listed.hide()
             choices = {"validate": "list", "source": f"=Classes!$A$1:$A${len(classes)}"}
-            new = {"error_type": "information", "error_message": "This will be a new class."}
+            new: dict[str, Any] = {
+                "error_type": "information",
+                "error_message": "This will be a new class.",
+            }
+            if syntax := request.data.syntax:
+                between = "; " if syntax.separator in (LIST, "\n") else syntax.separator
+                told = f"Type several as in a{between}b, and {NONE} for a row without any."
+                new = {"show_error": False, "input_message": told}
             sheet.data_validation(1, place, len(rows), place, choices | new)
         pictures = Content(request)
         for line, row in enumerate(rows, 1):

@@ -81,9 +81,31 @@ class Predictions:
     def runner_up(self) -> Labels:
         if not self.classes:
             return self.labels
-        is_own = self.labels[:, None] == np.arange(len(self.classes))
-        best = np.where(is_own, -1, self.probabilities).argmax(axis=1)
+        best = np.where(self.has, -1, self.probabilities).argmax(axis=1)
         return np.where(np.isnan(self.confidence), UNLABELED, best)
+
+    @property
+    def has(self) -> Mask:
+        """Rows × classes."""
+        return self.labels[:, None] == np.arange(len(self.classes))
+
+    @property
+    def leading(self) -> Labels:
+        """One class a row, to colour it by."""
+        return self.labels
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Each row's label or prediction, or ""."""
+        return self.named(self.labels)
+
+    def named(self, labels: Labels) -> list[str]:
+        return np.array([*self.classes, ""], object)[labels].tolist()  # UNLABELED is -1
+
+    def _cells(self, labels: Labels, values: Sequence[Any] | None) -> list[Any]:
+        """`values` are a data frame's."""
+        named = [*(values or self.classes), None]
+        return [named[label] for label in labels]
 
     @property
     def suspects(self) -> Indices:
@@ -97,7 +119,7 @@ class Predictions:
     def write(
         self, path: Path, table: Table, probabilities: bool, keys: Sequence[str] = ()
     ) -> None:
-        own = self._columns(self.classes, probabilities, keys)
+        own = self._columns(None, probabilities, keys)
         cells = {name: [*map(as_written, own[name])] for name in own}
         write_csv(path, with_own_columns(table, cells))
 
@@ -123,16 +145,16 @@ class Predictions:
         return pd.concat([kept, pd.DataFrame(own, index=source.index)], axis=1)
 
     def _columns(
-        self, values: Sequence[Any], probabilities: bool, keys: Sequence[str]
+        self, values: Sequence[Any] | None, probabilities: bool, keys: Sequence[str]
     ) -> dict[str, list[Any]]:
         ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}
-        rows, named = range(len(self.labels)), [*values, None]  # UNLABELED is -1
+        rows = range(len(self.labels))
         columns = {
-            "predicted_label": [named[label] for label in self.labels],
+            "predicted_label": self._cells(self.labels, values),
             "confidence": self.confidence.tolist(),
             "review_priority": [ranks.get(row) for row in rows],
             "flag": [self.flags_of(row) for row in rows],
-            RUNNER_UP: [named[label] for label in self.runner_up],
+            RUNNER_UP: self._cells(self.runner_up, values),
         }
         if probabilities:
             for name, column in zip(self.classes, self.probabilities.T, strict=True):

@@ -19,6 +19,9 @@ from jointgraph.labeling.output.traits import traits
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, BY_TUNED, LabelingRound
 from jointgraph.methods.hints.vote import BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS
+from jointgraph.methods.tags.asking import BY_CLASS
+from jointgraph.methods.tags.regressions import SELF_TRAINING
+from jointgraph.methods.tags.views import POSITION, SIMILAR
 from jointgraph.tables.table import shorten
 
 MOST_SUSPECTS, MOST_ROWS, TYPICAL_ROWS = 50, 10, 3
@@ -48,6 +51,10 @@ IN_PLAIN_WORDS = {
     BY_HINTS: "A row's own hints, allowing for each source's mistakes",
     TAUGHT_BY_HINTS: "What the hints of similar rows say",
     WITHOUT_HINTS: "The labels, without the hints",
+    SIMILAR: "A weighted sum of the features of the rows around it",
+    SELF_TRAINING: "A weighted sum of the features, learning also from its own guesses",
+    POSITION: "Where a row lies among the links",
+    BY_CLASS: "Similar rows and trees, which guess one tag and those that go with it",
     BY_NAMES: "Likeness to the classes' names",
     BY_LABELS: "The labels, without the names",
 }
@@ -94,17 +101,20 @@ class _Page:
     def _hidden(self) -> set[int]:
         return hidden_rows(self.rows)
 
+    @cached_property
+    def _runners_up(self) -> list[str]:
+        return self.rows.named(self.rows.runner_up)
+
     def describe(self, row: int) -> dict[str, Any]:
         """Describe a row so that a reader can find it and judge it."""
-        table, names = self.request.data.table, [*self.rows.classes, ""]
-        id_column = self.content.id_column
+        table, id_column = self.request.data.table, self.content.id_column
         return {
             "line": table.lines[row],
             "id": table.columns[id_column][row] if id_column else "",
             "content": self.content.brief(row),
             "row": row,
-            "label": "" if row in self._hidden else names[self.rows.labels[row]],
-            "runner_up": names[self.rows.runner_up[row]],
+            "label": "" if row in self._hidden else self.rows.names[row],
+            "runner_up": self._runners_up[row],
             "confidence": self.rows.confidence[row],
             "given": self.done.y[row] != UNLABELED,
             "flags": self.rows.flags_of(row),
@@ -118,7 +128,7 @@ class _Page:
     @cached_property
     def _class_traits(self) -> dict[int, list[str]]:
         rows = np.argsort(self.request.data.table.ranks())
-        return traits(self.request.data.table, self.request.kinds, rows, self.rows.labels[rows])
+        return traits(self.request.data.table, self.request.kinds, rows, self.rows.leading[rows])
 
     @cached_property
     def doubtful_links(self) -> list[dict[str, Any]]:
@@ -146,10 +156,10 @@ class _Page:
     @cached_property
     def classes(self) -> list[dict[str, Any]]:
         """The worst first: by the mean of recall and precision, else by the rows' confidence."""
-        predicted = self.request.data.y == UNLABELED
+        predicted = self.rows.has.T & (self.request.data.y == UNLABELED)
 
         def described(number: int, each: dict[str, Any]) -> dict[str, Any]:
-            confidence = self.rows.confidence[predicted & (self.rows.labels == number)]
+            confidence = self.rows.confidence[predicted[number]]
             mean = confidence.mean() if len(confidence) else None
             merit = ((each["recall"] or 0) + (each["precision"] or 0), mean or 0)
             marks = self._class_traits.get(number, [])
@@ -200,7 +210,7 @@ class _Page:
             )
         if labeler:
             color_of = {each["number"]: each["color"] for each in self.classes}
-            colors = [color_of[label] for label in self.rows.labels[rows]]
+            colors = [color_of.get(label, OTHER_COLOR) for label in self.rows.leading[rows]]
         else:
             colors = [COLORS[group] for group in self._grouped[0]]
         labeled = self.done.y[rows] != UNLABELED

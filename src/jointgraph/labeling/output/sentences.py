@@ -17,14 +17,13 @@ _MOST_NAMES, _LEAST_WEIGHT = 20, 0.05
 
 def of_input(request: RoundRequest) -> str:
     data, kinds = request.data, request.kinds
-    counts = np.bincount(data.y[data.y != UNLABELED], minlength=len(data.classes))
-    rows, labeled = len(data.y), counts.sum()
-    classes = dict(zip(data.classes, map(str, counts), strict=True))
+    rows, labeled = len(data.y), np.count_nonzero(data.y != UNLABELED)
+    classes = dict(zip(data.classes, map(str, data.counts), strict=True))
     source = data.table.source + (f" ({data.table.encoding})" if data.table.encoding else "")
     ignored = {name: why for name, why in kinds.ignored.items() if name not in kinds.hints}
     lines = [
         f"{source}: {rows:,} rows, {labeled:,} labeled, {rows - labeled:,} to label",
-        f"  classes: {_with_remarks(classes) or 'none yet'}",
+        f"  {'tags:   ' if data.syntax else 'classes:'} {_with_remarks(classes) or 'none yet'}",
         f"  used:    {_with_remarks(kinds.used) or 'the links alone'}",
         f"  ignored: {_with_remarks(ignored) or 'none'}",
     ]
@@ -59,11 +58,12 @@ def of_result(summary: dict[str, Any]) -> str:
     return "\n".join(lines)
 
 
-def of_new_rows(expected: Estimate | str) -> str:
+def of_new_rows(expected: Estimate | str, has_tags: bool) -> str:
     if isinstance(expected, str):
         return f"Their accuracy is not known, since {expected}."
+    said = "all tags to be right in {:.1%} of" if has_tags else "an accuracy of {:.1%} on"
     return (
-        f"Expect an accuracy of {expected.value:.1%} on them (95% interval {expected.low:.1%} to "
+        f"Expect {said.format(expected.value)} them (95% interval {expected.low:.1%} to "
         f"{expected.high:.1%}), if they come from where the fitted rows did."
     )
 
@@ -94,14 +94,23 @@ def of_links(links: dict[str, Any]) -> str:
         False: "The links did harm, so try without them",
         None: "The links made no difference that these labels can tell from chance",
     }[links["helped"]]
+    measure = "accuracy" + " for each row's rarest tag" * ("by_rarest_tag" in links)
     return (
-        f"{verdict}: the held-out accuracy is {held_out['accuracy']:.1%} with them and "
+        f"{verdict}: the held-out {measure} is {held_out['accuracy']:.1%} with them and "
         f"{held_out['features_alone']:.1%} by the features alone (labels that they put right: "
         f"{held_out['mended']:,}; wrong: {held_out['spoiled']:,})."
     )
 
 
+def measures(held_out: dict[str, Any]) -> dict[str, str]:
+    """Return the keys and the names of the two scores that compare the experts."""
+    if "micro_f1" in held_out:
+        return {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
+    return {"accuracy": "accuracy", "balanced_accuracy": "balanced"}
+
+
 def _of_held_out(held_out: dict[str, Any]) -> list[str]:
+    guess = "tags" if "micro_f1" in held_out else "class"
     rows: list[dict[str, Any]] = [
         held_out | {"name": "the model", "weight": 1},
         *(
@@ -109,14 +118,15 @@ def _of_held_out(held_out: dict[str, Any]) -> list[str]:
             for each in held_out["experts"]
             if each["weight"] >= _LEAST_WEIGHT
         ),
-        held_out["most_common_class"] | {"name": "always the most common class", "weight": 0},
+        held_out["most_common_class"] | {"name": f"always the most common {guess}", "weight": 0},
     ]
+    (first, left), (second, right) = measures(held_out).items()
     width = max(len(row["name"]) for row in rows)
     return [
         f"Cross-validation on {held_out['rows']:,} labels:",
-        f"  {'':{width}}  accuracy  balanced  weight",
+        f"  {'':{width}}  {left}  {right}  weight",
         *(
-            f"  {row['name']:{width}}  {row['accuracy']:8.1%}  {row['balanced_accuracy']:8.1%}"
+            f"  {row['name']:{width}}  {row[first]:8.1%}  {row[second]:8.1%}"
             + (f"  {row['weight']:6.0%}" if row["weight"] else "")
             for row in rows
         ),

@@ -11,6 +11,7 @@ from jointgraph.labeling.estimates import stopping
 from jointgraph.labeling.estimates.acceptance import fewest_labels, labels_needed
 from jointgraph.labeling.estimates.audit import Estimate
 from jointgraph.labeling.estimates.figures import Figures
+from jointgraph.labeling.estimates.tag_figures import TagFigures
 from jointgraph.labeling.estimates.verdict import verdict
 from jointgraph.labeling.hints.judging import judged_sources
 from jointgraph.labeling.output.folder import SUMMARY_FORMAT
@@ -38,6 +39,9 @@ def of(
         each | _total(figures, number, each["labels"])
         for number, each in enumerate(_classes(data, rows, done.held_out))
     ]
+    if isinstance(figures, TagFigures):
+        for each, pair in zip(classes, figures.precisions_and_recalls or (), strict=False):
+            each["precision"], each["recall"] = pair
     summary = {
         "format": SUMMARY_FORMAT,
         "jointgraph": __version__,
@@ -66,7 +70,8 @@ def of(
         "sample": _sample(figures),
         "hints": judged_sources(figures, hidden_rows(rows)),
     }
-    return summary | {"verdict": verdict(summary)._asdict()}
+    f1 = {key: history[-1].get(key) for key in ("micro_f1", "micro_f1_interval")}
+    return summary | {"verdict": verdict(summary | f1)._asdict()} | f1
 
 
 def _sample(figures: Figures) -> dict[str, Any]:
@@ -109,7 +114,7 @@ def _acceptance(figures: Figures, rows: Predictions, accuracy: float) -> dict[st
     if audit and rows.least_confidence and rows.accepted.any():
         is_above = audit.chance_of(audit.predicted) >= rows.least_confidence
         counts = figures.of_each_class(np.where(audit.is_open, rows.accepted, is_above)) or []
-        accepted = np.bincount(rows.labels[rows.accepted], minlength=len(counts)).tolist()
+        accepted = rows.has[rows.accepted].sum(axis=0).tolist()
         classes = [
             {"name": name, "accepted": n, "rows": whole, "interval": ends}
             for name, n, (whole, *ends) in zip(
@@ -139,6 +144,7 @@ def _links(links: Links, done: LabelingRound, has_features: bool) -> dict[str, A
         "alone": not has_features,
         "helped": gain and gain.helped,
         "held_out": gain and gain._asdict(),
+        **({} if done.tags is None else {"by_rarest_tag": True}),
     }
 
 
@@ -161,7 +167,8 @@ def _classes(
 ) -> list[dict[str, Any]]:
     names, labeled = data.classes, data.y != UNLABELED
     confusion = np.zeros((len(names), len(names)), dtype=int)
-    if held_out:
+    predicted = rows.has[~labeled].sum(axis=0).tolist()
+    if held_out and not data.syntax:
         np.add.at(confusion, (held_out.labels, held_out.predicted), 1)
 
     def share(number: int, counts: Any) -> float | None:
@@ -170,8 +177,8 @@ def _classes(
     return [
         {
             "name": name,
-            "labels": int(np.count_nonzero(data.y == number)),
-            "predicted": int(np.count_nonzero(rows.labels[~labeled] == number)),
+            "labels": count,
+            "predicted": predicted[number],
             "recall": share(number, confusion[number]),
             "precision": share(number, confusion[:, number]),
             "mistaken_for": {
@@ -180,5 +187,5 @@ def _classes(
                 if other != number and confusion[number, other]
             },
         }
-        for number, name in enumerate(names)
+        for number, (name, count) in enumerate(zip(names, data.counts.tolist(), strict=True))
     ]

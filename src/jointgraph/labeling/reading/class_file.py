@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.errors import InputError, LimitError, did_you_mean
-from jointgraph.tables.labels import MAX_CLASSES, LabeledTable, class_key
+from jointgraph.tables.label_cells import class_key
+from jointgraph.tables.labels import MAX_CLASSES, LabeledTable
 from jointgraph.tables.read import read_file, read_table
 from jointgraph.tables.table import name_key, tidy
 

@@ -21,7 +21,8 @@ from jointgraph.project.returned import ReturnedFile
 from jointgraph.project.rows import add_rows
 from jointgraph.project.sources import Copy, FirstTable
 from jointgraph.tables.image_folder import IMAGE, LABEL
-from jointgraph.tables.labels import class_key, marker_of
+from jointgraph.tables.label_cells import class_key
+from jointgraph.tables.labels import marker_of
 from jointgraph.tables.numbers import is_number
 from jointgraph.tables.own_columns import row_column
 from jointgraph.tables.read import read_table
@@ -56,7 +57,8 @@ def add_file(record: Record, given: Any, options: Options) -> None:
 
 def merge_label_files(record: Record, options: Options) -> None:
     if files := [_matched(record, each, options) for each in options.labels]:
-        Merger(record, options.label, [*(options.classes or ())], options.category).merge(files)
+        named = [*(options.classes or ())]
+        Merger(record, options.label, named, options.category, options.multi_label).merge(files)
 
 
 def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:

@@ -130,6 +130,7 @@ class Options:
     tune: bool | None = _option(None, "train --encoder on the labels; it takes minutes", bool)
     hint: list[str] = _option("COL", "a column of cheap, partly wrong labels", _columns, True)
     rules: list[list[str]] | None = _option("FILE", "a table of phrases and their classes", _rules)
+    multi_label: bool | None = _option(None, "a row may have several labels, as in a;b", bool)
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

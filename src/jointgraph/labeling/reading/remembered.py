@@ -14,6 +14,7 @@ _OF_TEXT = ("vectors", "encoder", "encoder_prompt", "encoder_revision")
 _OF_IMAGES = ("image", "image_encoder", "image_folder")
 _OF_FEATURES: tuple[str, ...] = (*ROLES, *_OF_TEXT, "label", "classes", "links", "id", "group")
 _OF_FEATURES += ("image", "image_encoder", "balanced", "link_columns", "tune", "rules")
+_OF_FEATURES += ("multi_label",)
 
 
 def after(options: Options, earlier: Options, table: Table) -> Options:
@@ -22,6 +23,8 @@ def after(options: Options, earlier: Options, table: Table) -> Options:
     kept = {name: value for name in unset if (value := getattr(earlier, name)) is not None}
     if options.vectors or options.encoder not in (None, earlier.encoder):
         kept = {name: kept[name] for name in kept if name not in _OF_TEXT}
+    if name_key(options.label) != name_key(earlier.label):
+        kept.pop("multi_label", None)
     if options.vectors:
         kept.pop("tune", None)
     if options.links is not None and str(options.links) != earlier.links:

@@ -28,7 +28,8 @@ from jointgraph.project.classes import ClassList
 from jointgraph.project.draws import AUDIT, Draw
 from jointgraph.project.labeled import labeled_table
 from jointgraph.project.record import CONFIRMED, SKIPPED, Record
-from jointgraph.tables.labels import LabeledTable, class_key
+from jointgraph.tables.label_cells import class_key
+from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.links import Links, table_links
 from jointgraph.tables.table import Table, listing
 
@@ -95,8 +96,10 @@ class RoundRequest:
 def request_of(record: Record, options: Options) -> RoundRequest:
     keys, folder = record.rows.keys, options.image_folder
     data, last_event = labeled_table(
-        record, options.label, options.unlabeled_marker, options.category
+        record, options.label, options.unlabeled_marker, options.category, options.multi_label
     )
+    if data.syntax:
+        options = _with_tags(options)
     table = replace(data.table, decimal=options.decimal, folder=Path(folder) if folder else None)
     data, name_texts = replace(data, table=table), None
     class_list = ClassList.of(record, data.label)
@@ -117,7 +120,7 @@ def request_of(record: Record, options: Options) -> RoundRequest:
     edges = record.links if options.links else None
     is_new = not (earlier and earlier.find == options.find)
     kinds = without_label_notes(kinds, data, options, draws)
-    found = found_hints(kinds, data, options)
+    found = [] if data.syntax else found_hints(kinds, data, options)
     kinds, rules = kinds.with_hints(found), options.rules and settled(options.rules, data.classes)
     options = replace(options, hint=options.hint + found, rules=rules)
     data, sources, hints = read_hints(data, kinds, options, earlier, class_list)
@@ -144,6 +147,17 @@ def request_of(record: Record, options: Options) -> RoundRequest:
         sources,
         hints,
     )
+
+
+def _with_tags(options: Options) -> Options:
+    if name := next(
+        (n for n in ("balanced", "tune", "hint", "rules") if getattr(options, n)), None
+    ):
+        raise InputError(
+            f"--{name} needs one class a row, and this table's rows have several labels: leave it "
+            "out (--forget drops an earlier run's), or run with --no-multi-label."
+        )
+    return replace(options, multi_label=True)
 
 
 def _of_rows(draws: dict[str, Draw], keys: list[str], is_answered: Mask) -> dict[int, Draw]:

@@ -23,7 +23,7 @@ def queue_of(request: RoundRequest, done: LabelingRound) -> tuple[Indices, Queue
     order = np.r_[owed, pool, last]
     before = [request.draws.get(row, Draw(DOUBT, 0)).chance for row in np.r_[owed, last].tolist()]
     chances = np.r_[before[: len(owed)], chances, before[len(owed) :]]
-    confidence = np.nan_to_num(done.probabilities[order].max(axis=1, initial=0)).astype(np.float32)
+    confidence = np.nan_to_num(done.confidence[order]).astype(np.float32)
     sureness = (rankdata(confidence) - 0.5) / max(len(order), 1)
     reason, keys = DOUBT if request.find is None else FIND, [request.keys[row] for row in order]
     return order, Queue(
@@ -61,7 +61,7 @@ def audit_weights(request: RoundRequest, done: LabelingRound) -> Vector:
         chance = done.probabilities[:, request.find]
         weights = np.sqrt(chance + chance[done.order].mean() + 1e-9).round(4)
     if accept:  # the cut is expected where half of the allowed errors are used up
-        confidence = done.probabilities[np.arange(len(done.y)), done.predicted].astype(np.float32)
+        confidence = done.confidence.astype(np.float32)
         ranked, counts = -np.sort(-confidence[done.order]), np.arange(1, len(done.order) + 1)
         is_above = ranked.cumsum(dtype=float) >= counts * (1 + accept) / 2
         weights[confidence >= ranked[max(is_above.sum() - 1, int(LEAST_FOCUS * len(ranked)))]] *= (

@@ -75,10 +75,14 @@ def can_be_rows(counts: Indices) -> bool:
 
 
 def with_name_rows(X: Matrix, y: Labels, names: Matrix) -> tuple[Matrix, Labels]:
-    """Append a labeled row for each name with a known word. Its other columns are at their mean."""
+    """Append a labeled row for each name with a known word."""
     known = np.flatnonzero(names.any(axis=1))
-    others = np.tile(X[:, names.shape[1] :].mean(axis=0), (len(known), 1))
-    return np.vstack([X, np.hstack([names[known], others])]), np.r_[y, known]
+    return np.vstack([X, as_rows(X, names[known])]), np.r_[y, known]
+
+
+def as_rows(X: Matrix, names: Matrix) -> Matrix:
+    """Put the other columns at their mean."""
+    return np.hstack([names, np.tile(X[:, names.shape[1] :].mean(axis=0), (len(names), 1))])
 
 
 def labels_weight(labels: int, classes: int) -> float:

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Mask, Matrix, Tags, Vector
 from jointgraph.errors import UnreachedWarning, UnusedGraphWarning
 from jointgraph.estimator.classifier import JointGraphClassifier
 from jointgraph.graphs.ordering import content_order
 from jointgraph.labeling.round.class_names import (
     NameModel,
+    as_rows,
     can_be_rows,
     combined,
     labels_weight,
@@ -39,6 +40,9 @@ from jointgraph.methods.committee.held_out import HeldOut, widened
 from jointgraph.methods.hints.matrix import Hints, has_hints
 from jointgraph.methods.hints.vote import HintVote, fit_hints
 from jointgraph.methods.inputs import Reweigh
+from jointgraph.methods.tags.asking import ClassFit
+from jointgraph.methods.tags.fitting import fit_tags
+from jointgraph.methods.tags.vote import TagVote
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +74,8 @@ class Labeler:
     blend: Blend | None = None
     """With the evidence of a tuned encoder."""
     hint_vote: HintVote | None = None
+    tag_vote: TagVote | None = None
+    """With it, the classes of all the rest are the rows' `rarest_tags`."""
 
     def __call__(
         self,
@@ -86,6 +92,8 @@ class Labeler:
         trust = self.trust(around, unfamiliar, links)
         if links is not None:
             trust[self.unreached(links) & ~has_hints(hints)] = UNREACHED_TRUST
+        if self.tag_vote:
+            return self.tag_vote(X, links, X[:, :0] if by_labels is None else by_labels), trust < 1
         probabilities = self.probabilities(X, around, by_labels)
         if self.hint_vote and hints is not None:
             probabilities = self.hint_vote(X, hints, probabilities)
@@ -96,8 +104,16 @@ class Labeler:
     def weighted(self, probabilities: Matrix) -> Matrix:
         return probabilities * (self.class_weights or 1)
 
-    def choose(self, probabilities: Matrix) -> Labels:
+    def choose(self, probabilities: Matrix) -> Labels | Tags:
+        if self.tag_vote:
+            return self.tag_vote.choice(probabilities).astype(np.int8)
         return self.weighted(probabilities).argmax(axis=1)
+
+    def confidence(self, probabilities: Matrix, labels: Labels | Tags) -> Vector:
+        """Return the chance that each row's label is right, which with tags is all of them."""
+        if self.tag_vote:
+            return self.tag_vote.choice.confidence(probabilities, labels == 1)
+        return probabilities[np.arange(len(labels)), labels]
 
     def trust(
         self, around: NearestLandmarks | None, unfamiliar: Mask, links: Graph | None
@@ -147,6 +163,8 @@ class LabelingRound:
     """In the table's classes, and with any class names."""
     undiscounted: Matrix | None = None
     """The probabilities before unfamiliar rows' are flattened, which inflates a rare class."""
+    tags: Tags | None = None
+    """With them, `y` has one class a row, and all else is of the tags."""
 
     @property
     def estimator(self) -> JointGraphClassifier | None:
@@ -165,11 +183,18 @@ class LabelingRound:
         return probabilities
 
     @property
-    def predicted(self) -> Labels:
+    def predicted(self) -> Labels | Tags:
         """A labeled row keeps its label."""
+        given = self.y if self.tags is None else self.tags
         if self.labeler is None:
-            return self.y
-        return np.where(self.y == UNLABELED, self.labeler.choose(self.probabilities), self.y)
+            return given
+        return np.where(given == UNLABELED, self.labeler.choose(self.probabilities), given)
+
+    @property
+    def confidence(self) -> Vector:
+        if self.labeler is None:
+            return np.full(len(self.y), np.nan)
+        return self.labeler.confidence(self.probabilities, self.predicted)
 
     def link_scores(self, ends: Indices) -> Vector:
         """Return how far the fit believes links, or NaN for those that it did not see."""
@@ -199,6 +224,7 @@ def label_rows(
     tuned: Callable[[HeldOut], Matrix | None] | None = None,
     hints: Hints | None = None,
     n_classes: int = 0,
+    tags: Tags | None = None,
 ) -> LabelingRound:
     """`names` are the classes' names as features. The masks mark rows by their cells.
 
@@ -207,11 +233,15 @@ def label_rows(
     `audited` and `reweigh` are those of `Inputs`.
     `tuned` may give every row more evidence. For a held-out row, that has not seen its fold.
     `hints` are in `n_classes`, which may be more than have a label.
+    With `tags`, y is their `rarest_tags`.
     The order of the rows changes nothing. Among equal rows, `ranks` say which is the original.
     """
     labeled, nothing = y != UNLABELED, np.zeros(len(y), dtype=bool)
     empty, unfamiliar = (nothing if rows is None else rows for rows in (empty, unfamiliar))
     counts = np.bincount(y[labeled], minlength=n_classes if names is None else len(names))
+    n_classes, tag_names = len(counts), None
+    if tags is not None:
+        n_classes, tag_names, names = tags.shape[1], names, None
     by_content = content_order(X, y, *([] if ranks is None else [ranks]))
     skipped = _not_worth_labeling(X, labeled, empty, by_content)
     landmarks, around, familiarity, linked = None, None, None, None
@@ -243,16 +273,17 @@ def label_rows(
     def order(doubt: Vector) -> Indices:
         return labeling_order(landmark_graph, doubt, labeled, skipped, by_content, seed)
 
-    if len(counts) < 2:
-        unknown = np.full((len(y), len(counts)), np.nan)
-        return LabelingRound(y, landmark_graph, order(np.ones(len(y))), unknown, nothing, nothing)
+    if n_classes < 2:
+        unknown, ranked = np.full((len(y), n_classes), np.nan), order(np.ones(len(y)))
+        return LabelingRound(y, landmark_graph, ranked, unknown, nothing, nothing, tags=tags)
 
     named = None
     if landmarks:
         around = landmarks.around(X)
         named = None if names is None else NameModel.fit(names, landmarks, y[rows])
         # A class that has a name needs no label, so then neither mass nor a path is missed.
-        familiarity = Familiarity.fit(landmarks, rows, around, y, None if named else held_out)
+        has_names = names is not None or tag_names is not None
+        familiarity = Familiarity.fit(landmarks, rows, around, y, None if has_names else held_out)
     if positions is not None and estimator is not None:
         linked = LinkFamiliarity.fit(links, by_content[labeled[by_content]], has_features)
     labeler = Labeler(counts.tolist(), estimator, named, landmarks, familiarity, linked)
@@ -263,8 +294,15 @@ def label_rows(
     trust = np.where(unreached, UNREACHED_TRUST, labeler.trust(around, unfamiliar, links))
     unfamiliar = (trust < 1) & ~(labeled | unreached | empty)
     by_labels = None if estimator is None else estimator.label_distributions_
-    undiscounted = labeler.probabilities(X, around, by_labels)
-    held_out = held_out and _with_names(held_out, labeler, X, names)
+    if tags is None:
+        undiscounted = labeler.probabilities(X, around, by_labels)
+        held_out = held_out and _with_names(held_out, labeler, X, names)
+    else:
+        classes = ClassFit(X[:, :0] if by_labels is None else by_labels, held_out)
+        tag_names = None if tag_names is None else as_rows(X, tag_names)
+        fit = fit_tags(X, tags, classes, seed, links, groups, tag_names)
+        labeler = replace(labeler, tag_vote=fit.vote)
+        undiscounted, held_out = fit.probabilities, fit.held_out
     disputed: Vector = np.zeros(len(y))
     if hints is not None:
         vote, undiscounted, held_out, disputed = fit_hints(
@@ -275,16 +313,19 @@ def label_rows(
         start = Blend.start(tested_classes(held_out), TUNED_TRUST)
         blend, held_out = start.weighed(held_out, {BY_TUNED: evidence[held_out.rows]})
         labeler, undiscounted = replace(labeler, blend=blend), blend(undiscounted, evidence)
-    leaning = probabilities = _discounted(undiscounted, trust)
+    leaning = probabilities = _discounted(undiscounted, trust) if tags is None else undiscounted
     if balanced:
         weights = balancing_weights(probabilities[by_content])
         labeler = replace(labeler, class_weights=weights.tolist())
         held_out = held_out and replace(held_out, class_weights=weights)
         leaning = normalize(labeler.weighted(probabilities), "l1")
     if find is None:
-        ranked = order(
-            np.maximum(doubt_of(leaning), LEAST_DOUBT * np.maximum(unfamiliar, disputed))
+        doubt = (
+            doubt_of(leaning)
+            if tags is None
+            else 1 - labeler.confidence(leaning, labeler.choose(leaning))
         )
+        ranked = order(np.maximum(doubt, LEAST_DOUBT * np.maximum(unfamiliar, disputed)))
     else:
         chance = np.where(unreached, 0, undiscounted[:, find]).astype(np.float32)
         rest = by_content[~labeled[by_content]]
@@ -299,6 +340,7 @@ def label_rows(
         labeler,
         held_out,
         undiscounted,
+        tags,
     )
 
 

@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import euclidean_distances
 
-from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Tags, Vector
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.search.neighbors import nearest
@@ -29,6 +29,13 @@ def looks_wrong(probabilities: Matrix, given: Labels) -> Mask:
     """Return the held-out rows for which the model is confident of another class."""
     top, for_given = probabilities.max(axis=1), probabilities[np.arange(len(given)), given]
     return (top > SUSPECT_ODDS * for_given) & (top > SUSPECT_CONFIDENCE)
+
+
+def tags_look_wrong(probabilities: Matrix, given: Tags) -> Mask:
+    """Most tags are unlikely in most rows, so a given one must be less likely than its rate."""
+    is_missing = (given == 0) & (probabilities > SUSPECT_ODDS * (1 - probabilities))
+    is_spare = (given == 1) & (SUSPECT_ODDS * probabilities < np.mean(given == 1, axis=0))
+    return (is_missing | is_spare).any(axis=1)
 
 
 def doubt_of(probabilities: Matrix) -> Vector:

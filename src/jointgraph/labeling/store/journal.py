@@ -10,7 +10,7 @@ from typing import Any
 from jointgraph.errors import InputError
 from jointgraph.project.draws import DOUBT, Draw
 from jointgraph.project.record import PAGE, Event, Record
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.numbers import readings
 from jointgraph.tables.table import fold, shorten
 

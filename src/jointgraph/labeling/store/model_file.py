@@ -33,6 +33,7 @@ from jointgraph.labeling.tuning.tuned import TunedEncoder, key_in
 from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.hints.vote import HintVote
+from jointgraph.methods.tags.vote import TagVote
 from jointgraph.stored_keys import from_stored, pack_fields, to_stored, unpack_fields
 
 FORMAT = 6
@@ -53,6 +54,7 @@ def save_model(path: Path, model: Model) -> None:
         parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
         parts["blend"] = labeler.blend
         parts["hints"] = labeler.hint_vote and labeler.hint_vote.to_arrays()
+        parts["tags"] = labeler.tag_vote and labeler.tag_vote.to_arrays()
     parts |= {"checks": model.checks, "outlook": model.outlook, "sources": model.sources}
     values = {key: value for name in parts for key, value in pack_fields(name, parts[name]).items()}
     arrays = {key: value for key, value in values.items() if isinstance(value, np.ndarray)}
@@ -71,6 +73,7 @@ def save_model(path: Path, model: Model) -> None:
         "class_weights": labeler and labeler.class_weights,
         "accept": model.accept,
         "tuned": model.tuned and model.tuned.key,
+        "separator": model.separator,
         "arrays": [*arrays],
         "shapes": _shapes(arrays),
         "fields": {key: value for key, value in values.items() if key not in arrays},
@@ -156,16 +159,21 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
         ]
         curve = manifest["confidence"]["slope"], manifest["confidence"]["offsets"]
         return Model(classes, classes, featurizer, Format1(members, *curve))
-    labeler = manifest["counts"] and Labeler(
-        manifest["counts"],
-        part("estimator") and from_arrays(part("estimator")),
-        part("names", kind=NameModel),
-        from_stored(Landmarks, part("landmarks")) if blocks else None,
-        from_stored(Familiarity, part("familiarity")) if blocks else None,
-        part("linked", kind=LinkFamiliarity),
-        manifest.get("class_weights"),
-        part("blend", kind=Blend),
-        part("hints") and HintVote.from_arrays(part("hints")),
+    labeler = (
+        None
+        if manifest["counts"] is None
+        else Labeler(
+            manifest["counts"],
+            part("estimator") and from_arrays(part("estimator")),
+            part("names", kind=NameModel),
+            from_stored(Landmarks, part("landmarks")) if blocks else None,
+            from_stored(Familiarity, part("familiarity")) if blocks else None,
+            part("linked", kind=LinkFamiliarity),
+            manifest.get("class_weights"),
+            part("blend", kind=Blend),
+            part("hints") and HintVote.from_arrays(part("hints")),
+            part("tags") and TagVote.from_arrays(part("tags")),
+        )
     )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
     profiles = [
@@ -174,7 +182,10 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
     accepting = part("checks", kind=ConfidenceCuts), manifest.get("accept")  # since format 5
     model = Model(classes, manifest["values"], featurizer, labeler, *linking, profiles, *accepting)
     return replace(
-        model, outlook=part("outlook", kind=Outlook), sources=part("sources", kind=Sources)
+        model,
+        outlook=part("outlook", kind=Outlook),
+        sources=part("sources", kind=Sources),
+        separator=manifest.get("separator"),
     )
 
 

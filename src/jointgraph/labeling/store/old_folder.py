@@ -29,7 +29,7 @@ from jointgraph.project.merging import Merger
 from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.rows import start_rows
 from jointgraph.project.sources import Export
-from jointgraph.tables.labels import class_key
+from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.links import edge_list
 from jointgraph.tables.numbers import readings
 from jointgraph.tables.read import read_table
@@ -113,7 +113,7 @@ def from_predictions(
         name=summary.get("table", summary.get("source", file.source)),
         tables={} if has_own_labels else {origin: None},
     )
-    Merger(record, label, classes, options.get("category", [])).merge([returned])
+    Merger(record, label, classes, options.get("category", []), False).merge([returned])
     now = {*map(class_key, record.labels(label).values())}
     if gone := [repr(name) for name in classes if class_key(name) not in now]:
         log.warning("These classes of the last round have no label now: %s", listing(gone))

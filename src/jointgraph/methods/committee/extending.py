@@ -103,4 +103,4 @@ def _follow_copies(logits: Matrix, merged: Merged, y: Labels) -> None:
 
 def with_copies(probabilities: Matrix, counts: Matrix) -> Matrix:
     """`counts` are the labels of each row's copies, by class."""
-    return (probabilities + 2 * counts) / (1 + 2 * counts.sum(axis=1, keepdims=True))
+    return (probabilities + 2 * counts) / (1 + 2 * counts.sum(axis=-1, keepdims=True))

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import connected_components
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask, Matrix
 from jointgraph.classifiers.labels import deal
+from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.methods.inputs import Inputs
 
@@ -64,13 +65,23 @@ def in_several_folds(y: Labels, fold: Indices) -> Mask:
     return np.bincount(np.unique([y, fold], axis=1)[0])[y] > 1
 
 
+def kin_of(X: Matrix, labeled: Mask, groups: Indices | None) -> Indices:
+    """Return a number for each row, which the labeled rows that are held out together share."""
+    if groups is not None:
+        return groups
+    merged = Merged.of(X)
+    kin, points = np.full(len(merged.points), -1), np.unique(merged.point[labeled])
+    kin[points] = near_copies(merged.points, points)
+    return kin[merged.point]
+
+
 def near_copies(points: Matrix, labeled: Indices) -> Indices:
     """Return a group for each of the distinct points `labeled`, which near-copies share.
 
     Two points are near-copies if they are far closer than their other neighbours are. What is
     far depends on the dimension m, since a share r^m of the neighbours lies within r of the radius.
     """
-    if len(points) <= 2 * NEIGHBORS:
+    if len(points) <= 2 * NEIGHBORS or not len(labeled):
         return np.arange(len(labeled))
     neighbors, distances = nearest(points, NEIGHBORS + 1, queries=points[labeled])
     radius = distances[:, -1:]

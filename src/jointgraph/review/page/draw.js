@@ -57,7 +57,7 @@ function drawFilters({ filters, status }) {
 }
 
 function drawSearch({ typed, matches, picked, card: row, view, filters }) {
-  const purpose = row ? "for a class, or name a new one" : view === "classes" ? "the classes" : "the rows";
+  const purpose = row ? `for a ${row.hasTags ? "tag" : "class"}, or name a new one` : view === "classes" ? "the classes" : "the rows";
   $("search").placeholder = `/ Search ${purpose}`;
   setValue("search", row ? (typed ?? "") : filters.text);
   part("matches", options, matches, picked);
@@ -78,7 +78,7 @@ export function draw(state) {
   part("ending", ending, view, Boolean(row));
   const content = only(row, "row", "line", "label", "flags", "audit", "texts", "cells", "picture");
   part("card", card, content, only(status, "unit", "source"), state.whole);
-  part("choices", choices, only(row, "choices", "likely", "label", "hasMany"));
+  part("choices", choices, only(row, "choices", "likely", "label", "hasMany", "hasTags"), state.toggled ?? row?.offered);
   part("context", context, only(row, "row", "line", "nearest", "linked", "links"));
   part("list", (rows, ...about) => list(rows, listTitle(...about)), state.list, view, only(state.filters, "linked"), status.unit);
   const keys = status.classes.length > status.keys.length ? [] : status.keys;

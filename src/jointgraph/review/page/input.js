@@ -15,7 +15,8 @@ function inSearch({ key }) {
 function command({ key, code, target }) {
   const digit = /^[1-9]$/.test(key) ? key : key !== "/" && code.match(/^Digit([1-9])$/)?.[1];
   if (digit) return ["give", state.card?.choices[digit - 1] || null];
-  if (key === "Enter") return !target.closest("button, summary") && ["give", state.card?.likely[0]?.name];
+  if (key === "Enter") return !target.closest("button, summary") && ["confirm"];
+  if (state.card?.hasTags && (key === "0" || code === "Digit0")) return ["give", []];
   const letter = /^[^\0-\x7f]$/.test(key) ? code.replace("Key", "") : key;
   return {
     "/": ["focusSearch"],
@@ -53,7 +54,7 @@ document.addEventListener("click", (event) => {
   // The first half of a double click may have put something else under the pointer.
   const [name, ...values] = JSON.parse(action);
   if (event.detail < 2 || name === "undo") act(event.timeStamp, name, ...values);
-  else if (name === "give" || name === "skip") act(event.timeStamp - SLOWER_CLICK_MS, name, ...values);
+  else if (["give", "confirm", "skip"].includes(name)) act(event.timeStamp - SLOWER_CLICK_MS, name, ...values);
 });
 
 $("search").onfocus = $("search").oninput = (event) => act(event.timeStamp, "search", $("search").value);

@@ -1,6 +1,6 @@
 // Draw the side panel: the verdict, the accuracy, the hints, the classes' totals and the progress.
 
-import { count, counted, element, folded, own, percent, soft } from "./elements.js";
+import { capital, count, counted, element, folded, own, percent, soft } from "./elements.js";
 import { items } from "./rows.js";
 
 const MOST_BARS = 8;
@@ -20,7 +20,7 @@ export function model(fit, fault) {
   return [
     failure,
     element("p", { class: `verdict ${verdict.kind}` }, verdict.headline),
-    fit.interval && accuracy(fit),
+    fit.interval && accuracy(fit.micro_f1_interval ? { ...byF1(fit), history: fit.history.map(byF1) } : fit, fit.micro_f1_interval ? "micro-F1" : "accuracy"),
     answer && element("p", {}, answer),
     verdict.kind !== "start" && verdict.advice && element("p", { class: "advice" }, verdict.advice),
     basis.length > 0 && folded("basis", "What this rests on", basis),
@@ -30,13 +30,15 @@ export function model(fit, fault) {
   ];
 }
 
-function accuracy({ accuracy: value, interval: [low, high], history: rounds }) {
+const byF1 = (each) => ({ ...each, accuracy: each.micro_f1, interval: each.micro_f1_interval });
+
+function accuracy({ accuracy: value, interval: [low, high], history: rounds }, measure) {
   const told = `95% interval: ${percent(low)} to ${percent(high)}`;
   const point = element("circle", { class: "point", cx: across(value), cy: 8, r: 5 });
   const scale = [words(0, 29, "start", "0%"), words("50%", 29, "middle", told), words("100%", 29, "end", "100%")];
   return [
-    chart(34, `Accuracy ${percent(value)}, ${told}`, bar("track", 0, 1), bar("band", low, high), point, scale),
-    history(rounds.filter((round) => round.interval)),
+    chart(34, `${capital(measure)} ${percent(value)}, ${told}`, bar("track", 0, 1), bar("band", low, high), point, scale),
+    history(rounds.filter((round) => round.interval), measure),
   ];
 }
 
@@ -48,14 +50,14 @@ function source({ name, coverage, accuracy: value, interval, doubted }, place) {
   ];
 }
 
-function history(rounds) {
+function history(rounds, measure) {
   if (rounds.length < 2) return null;
   const [first, last] = [rounds[0].labels, rounds.at(-1).labels];
   const floor = Math.min(0.9, Math.floor(10 * Math.min(...rounds.map((each) => each.interval[0]))) / 10);
   const point = (labels, share) => `${38 + (240 * (labels - first)) / (last - first)} ${6 + (80 * (1 - share)) / (1 - floor)}`;
   const along = (value) => rounds.map((each) => point(each.labels, value(each)));
   const band = [...along((each) => each.interval[0]), ...along((each) => each.interval[1]).reverse()];
-  const told = `The accuracy went from ${percent(rounds[0].accuracy)} to ${percent(rounds.at(-1).accuracy)}`;
+  const told = `The ${measure} went from ${percent(rounds[0].accuracy)} to ${percent(rounds.at(-1).accuracy)}`;
   return element(
     "svg",
     { id: "history", viewBox: "0 0 280 104", role: "img", "aria-label": told },

@@ -17,6 +17,7 @@ export const state = {
   isOpened: false, // the card was opened by the user, and is not the view's next
   shownAt: Infinity,
   whole: [], // the card's long cells that are shown in full
+  toggled: null, // the card's tags, once the user has changed them
   list: null,
   filters: NO_FILTERS,
   ...NO_SEARCH,
@@ -58,12 +59,13 @@ function inTurn(work) {
 }
 
 // A few classes keep their keys. Of many, the row's likeliest get them.
-function withChoices(card, { classes, keys }) {
+function withChoices(card, { classes, keys, has_tags: hasTags }) {
   const names = [...new Set([...card.likely, ...classes].map((each) => each.name))];
-  const likeliest = names.slice(0, keys.length);
-  if (card.label && !likeliest.includes(card.label)) likeliest.splice(-1, 1, card.label);
+  const others = names.filter((name) => !card.tags.includes(name)).slice(0, Math.max(0, keys.length - card.tags.length));
+  const likeliest = names.filter((name) => card.tags.includes(name) || others.includes(name)).slice(0, keys.length);
   const hasMany = classes.length > keys.length;
-  return { ...card, names, hasMany, choices: hasMany ? likeliest : keys };
+  const offered = card.label ? card.tags : card.likely.filter((each) => each.predicted).map((each) => each.name);
+  return { ...card, names, hasMany, hasTags, offered, choices: hasMany ? likeliest : keys };
 }
 
 function searched(typed, card = state.card) {
@@ -77,7 +79,7 @@ async function show({ view, card, list, status }, changes) {
   const before = state.card;
   const typed = document.activeElement === $("search") ? $("search").value : state.typed;
   card &&= withChoices(card, status);
-  update({ view, card, list, status, isOpened: false, whole: [], ...searched(typed, card), ...changes });
+  update({ view, card, list, status, isOpened: false, whole: [], toggled: null, ...searched(typed, card), ...changes });
   $("card").scrollTop = 0;
   const shown = card ? $("card") : $(`row-${before?.row}`);
   shown?.scrollIntoView({ block: "nearest" });
@@ -95,12 +97,16 @@ function showing(work) {
   });
 }
 
+function isTooQuick(time) {
+  if (time >= state.shownAt + SEEN_MS) return false;
+  const note = `What came next was too quick to be meant for ${place(state.card)}, and does not count.`;
+  if (state.shownAt < Infinity) update({ message: { words: [], ...state.message, note } });
+  return true;
+}
+
 function answer(path, body, time, told) {
   const { card, typed } = state;
-  if (time < state.shownAt + SEEN_MS) {
-    const note = `What came next was too quick to be meant for ${place(card)}, and does not count.`;
-    return state.shownAt < Infinity && update({ message: { words: [], ...state.message, note } });
-  }
+  if (isTooQuick(time)) return;
   update(NO_SEARCH);
   document.activeElement.blur();
   showing(async () => {
@@ -127,8 +133,23 @@ function go(view, filters = { ...state.filters, text: "" }) {
 const answers = {
   give(time, name, isNew) {
     if (!state.card || name == null) return;
+    if (state.card.hasTags && name && !Array.isArray(name)) return answers.toggle(time, name);
     const told = (where, { label }) => (label ? said(`Saved ${where} as `, label, ".") : said(`Removed the label of ${where}.`));
     answer("label", { label: name, shown: state.card.label, is_new: isNew }, time, told);
+  },
+  toggle(time, name) {
+    if (isTooQuick(time)) return;
+    const tags = state.toggled ?? state.card.offered;
+    document.activeElement.blur();
+    update({ toggled: tags.includes(name) ? tags.filter((each) => each !== name) : [...tags, name], ...NO_SEARCH, message: null });
+  },
+  confirm(time) {
+    const { card, toggled } = state;
+    if (!card?.hasTags) return answers.give(time, card?.likely[0]?.name);
+    const tags = toggled ?? card.offered;
+    // Where nothing is suggested, an Enter out of habit must not say that the row has no tag.
+    if (!(toggled || card.label || card.likely.length)) return update({ message: said("Choose this row's tags, or press 0 if it has none.") });
+    answers.give(time, tags, tags.some((name) => !card.names.includes(name)));
   },
   skip(time) {
     if (state.card) answer("skip", {}, time, (where) => said(`Skipped ${where}.`));
@@ -218,7 +239,7 @@ const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 // The first fit fills the card in, but nothing changes the keys under the user's fingers.
 function filledIn(card, fresh) {
-  const keys = ({ likely, choices, label }) => [likely[0]?.name, choices, label];
+  const keys = ({ likely, offered, choices, label }) => [likely[0]?.name, offered, choices, label];
   return card.fitted ? card : isSame(keys(card), keys(fresh)) ? fresh : { ...card, nearest: fresh.nearest };
 }
 

@@ -31,23 +31,31 @@ export function card({ row, line, label, flags, audit, texts, cells, picture: ha
   ];
 }
 
-export function choices({ choices: names, likely, label, hasMany }) {
+export function choices({ choices: names, likely, label, hasMany, hasTags }, tags) {
   const chances = new Map(likely.map((each) => [each.name, each.chance]));
   function choice(name, place) {
-    const isPredicted = name === likely[0]?.name;
+    const [isPredicted, isOn] = [!hasTags && name === likely[0]?.name, hasTags && tags.includes(name)];
     return button(
-      { class: isPredicted && "predicted", ...does("give", name) },
-      key(`${place + 1}`),
+      { class: (isPredicted || isOn) && "predicted", "aria-pressed": hasTags && `${isOn}`, ...does("give", name) },
+      place < names.length && key(`${place + 1}`),
       element("span", { class: "name" }, own(name)),
-      name === label && tag("its label"),
+      !hasTags && name === label && tag("its label"),
       isPredicted && key("Enter"),
       chances.get(name) != null && element("span", { class: "soft" }, percent(chances.get(name))),
     );
   }
-  if (!names.some(Boolean)) return soft("Press / to name this row's class.");
+  const shown = [...names, ...(hasTags ? tags.filter((name) => !names.includes(name)) : [])];
   return [
-    names.map((name, place) => name && choice(name, place)),
-    hasMany && soft("There are over nine classes, so the keys change from row to row. Press / for all."),
+    shown.map((name, place) => name && choice(name, place)),
+    !shown.some(Boolean) && soft(`Press / to name this row's ${hasTags ? "tags" : "class"}.`),
+    hasTags &&
+      element(
+        "p",
+        { class: "tools" },
+        button(does("confirm"), key("Enter"), tags.length ? `Save ${counted(tags.length, "tag")}` : "Save"),
+        button(does("give", []), key("0"), "It has no tag"),
+      ),
+    hasMany && soft(`There are over nine ${hasTags ? "tags" : "classes"}, so the keys change from row to row. Press / for all.`),
   ];
 }
 

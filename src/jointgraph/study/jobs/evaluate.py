@@ -3,15 +3,17 @@
 import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix
+from jointgraph.arrays import UNLABELED, Labels, Matrix, Tags
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.checking import checked_rows
-from jointgraph.study import grid, roc
+from jointgraph.methods.tags.matrix import TagScores
+from jointgraph.study import grid, roc, tags
 from jointgraph.study.entries import Entry, load, settings, working_mb, working_seconds
 from jointgraph.study.grid import Point
 from jointgraph.study.jobs.task import Task, blaming, building_seconds
@@ -113,19 +115,35 @@ def _classified(
     with blaming(f"classifier {classifier['name']}", {}):
         results = map(run, points) if whole_grid is None else run(whole_grid)
         for tuned, scores in zip(points, results, strict=True):
+            record = partial(Record, {}, identity.get("round", 1), identity, tuned)
+            if task.sets is not None:
+                scores = _tag_scores(scores, task, task.sets)
+                kept = scores.probabilities.astype(np.float32)
+                yield record(*tags.judged(scores, task.validation), margins=kept)
+                continue
             scores = checked_rows("Class scores", scores, len(X), int(inputs.y.max()) + 1)
-            judgement = _judge(scores, inputs.validation)
-            record = Record({}, identity.get("round", 1), identity, tuned, *judgement)
             margins, by_auc = roc.margins(scores), classifier.get("measure") == "roc_auc"
             auc = roc.class_auc(margins, inputs.validation) if by_auc else None
-            yield replace(record, margins=margins, val_roc_auc=auc)
+            yield record(*_judge(scores, inputs.validation), margins=margins, val_roc_auc=auc)
+
+
+def _tag_scores(scores: Any, task: Task, sets: Tags) -> TagScores:
+    n = len(task.inputs.X)
+    if isinstance(scores, TagScores):
+        parts = (checked_rows("Tag scores", each, n, sets.shape[1]) for each in scores)
+        return TagScores(next(parts), next(parts) == 1)
+    scores = checked_rows("Class scores", scores, n, len(sets))
+    return TagScores(scores @ sets, sets[_best(scores)] == 1)
+
+
+def _best(scores: Matrix) -> Labels:
+    best = scores.max(axis=1, keepdims=True)
+    return np.argmax(scores >= best - TIE * np.abs(best), axis=1)
 
 
 def _judge(scores: Matrix, validation: Labels) -> tuple[float | None, float | None, Labels]:
     """Return the validation error, the Brier score, and the predictions."""
-    best = scores.max(axis=1, keepdims=True)
-    predictions = np.argmax(scores >= best - TIE * np.abs(best), axis=1)
-    rows = np.flatnonzero(validation != UNLABELED)
+    predictions, rows = _best(scores), np.flatnonzero(validation != UNLABELED)
     if len(rows) == 0:
         return None, None, predictions
     truth = np.eye(scores.shape[1])[validation[rows]]

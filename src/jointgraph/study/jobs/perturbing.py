@@ -4,10 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
+from jointgraph.calling import takes
 from jointgraph.classifiers.adjacency import checked_graph
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
-from jointgraph.study.entries import Entry, call
+from jointgraph.study.entries import Entry, call, load
 
 
 def perturb(entry: Entry, seed: int, features: Path, known: Path, perturbed: Path) -> None:
@@ -16,6 +17,8 @@ def perturb(entry: Entry, seed: int, features: Path, known: Path, perturbed: Pat
     graph = unpack_graph("graph", arrays)
     if entry["needs_graph"] and graph is None:
         raise InputError("This perturbation changes edges, but the data set brought no graph.")
+    if labels["train"].ndim > 1 and takes(load(entry["function"]), "y"):
+        raise InputError("This perturbation reads the classes, so each row must have one label.")
     true = {"X": arrays["X"], "y": labels["train"], "validation": labels["validation"]}
     true["graph"] = graph
     # A stream of its own, since the split and the methods draw from the seed too.

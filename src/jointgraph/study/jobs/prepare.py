@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Matrix
+from jointgraph.arrays import UNLABELED, Matrix, is_labeled
 from jointgraph.calling import takes
 from jointgraph.data.node_data import as_dataset
 from jointgraph.data.splits import Split, only
@@ -24,7 +24,13 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         raise InputError(f"A study needs two classes or more, but found only {dataset.classes}.")
     if len(dataset.inputs) != len(dataset.labels):
         raise InputError(f"There are {len(dataset.inputs)} rows but {len(dataset.labels)} labels.")
-    if entry.get("measure") == "roc_auc" and len(dataset.classes) != 2:
+    has_tags = np.ndim(dataset.labels) > 1
+    if has_tags and not (
+        np.shape(dataset.labels)[1:] == (len(dataset.classes),)
+        and np.isin(dataset.labels, (UNLABELED, 0, 1)).all()
+    ):
+        raise InputError("Several labels a row must be rows × classes, with 0, 1 or -1 in each.")
+    if entry.get("measure") == "roc_auc" and (has_tags or len(dataset.classes) != 2):
         raise InputError(
             f"`measure: roc_auc` needs two classes, but this data set has {len(dataset.classes)}."
         )
@@ -38,6 +44,9 @@ def load_dataset(entry: Entry, inputs: Path, labels: Path, size: Path) -> None:
         content["X"] = dataset.inputs
     if dataset.unseen is not None:
         content["unseen"] = dataset.unseen
+    if dataset.descriptions:
+        described = zip(dataset.classes, dataset.descriptions, strict=True)
+        content["descriptions"] = json.dumps(dict(described))
     if dataset.hints is not None:
         content["hints"] = hints = np.asarray(dataset.hints)
         is_known = np.isin(hints, range(UNLABELED, len(dataset.classes)))
@@ -70,17 +79,19 @@ def raw(X: Matrix) -> Matrix:
 def split(entry: Entry, seed: int, labels: Path, known: Path, test: Path) -> None:
     """Store the labels that a learner may see apart from the test labels."""
     stored = read_arrays(labels)
-    y, classes = stored["labels"], stored["classes"].tolist()
+    truth, names = y, classes = stored["labels"], stored["classes"].tolist()
+    if truth.ndim > 1:  # rows with tags are drawn as one class
+        y, classes = np.where(is_labeled(truth), 0, UNLABELED), ["labeled rows"]
     offered = {"labels": y, "classes": classes, "seed": seed, "domains": stored.get("domains")}
     offered["official_splits"] = unpack_fields("official", stored) or {}
     parts: Split = call(entry, offered)
     _check(parts, y, classes, is_official=takes(load(entry["function"]), "official_splits"))
-    train = only(y, parts.train)
+    train = only(truth, parts.train)
     unlabeled = entry.get("settings", {}).get(
-        "unlabeled", round(float(np.mean(train == UNLABELED)), 4)
+        "unlabeled", round(float(np.mean(~is_labeled(train))), 4)
     )
-    write_arrays(known, {"train": train, "validation": only(y, parts.validation)})
-    write_arrays(test, {"test": only(y, parts.test), "classes": classes, "unlabeled": unlabeled})
+    write_arrays(known, {"train": train, "validation": only(truth, parts.validation)})
+    write_arrays(test, {"test": only(truth, parts.test), "classes": names, "unlabeled": unlabeled})
 
 
 def _check(parts: Split, y: np.ndarray, classes: list[str], is_official: bool) -> None:

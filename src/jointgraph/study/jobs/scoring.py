@@ -9,10 +9,10 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Mask
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, is_labeled, rarest_tags
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.files import read_arrays, unpack_graph
-from jointgraph.study import roc
+from jointgraph.study import roc, tags
 from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.selection import candidates
 from jointgraph.study.jobs.task import Task
@@ -82,7 +82,7 @@ def graph_quality(W: Graph | None, y: Labels) -> Row:
     """Describe a graph. The shares are of the edges between points whose class is known."""
     if W is None:
         return {}
-    edges, Y = W > 0, one_hot(y)
+    edges, Y = W > 0, one_hot(y if y.ndim == 1 else rarest_tags(y))
 
     def within_class(weights: Graph) -> float | None:
         between = Y.T @ (weights @ Y)
@@ -110,15 +110,26 @@ def points_table(selected: list[Row], labels: Row, *, spreadsheet: bool = True) 
     classes = labels["classes"].tolist()
     # UNLABELED is -1, and so takes the last name.
     names = np.array([*(map(spreadsheet_safe, classes) if spreadsheet else classes), ""], object)
-    roles = np.select([labels[role] != UNLABELED for role in ROLES], ROLES, "unlabeled")
-    predicted = {f"{m['method']}+{m['classifier']}": names[m["predictions"]] for m in selected}
+
+    def named(y: Any) -> Any:
+        if np.ndim(y) == 1:
+            return names[y]
+        cells = tags.as_cells(np.array(y), classes)
+        return [*map(spreadsheet_safe, cells)] if spreadsheet else cells
+
+    roles = np.select([is_labeled(labels[role]) for role in ROLES], ROLES, "unlabeled")
+    predicted = {f"{m['method']}+{m['classifier']}": named(m["predictions"]) for m in selected}
     rows = np.arange(len(roles)) + 1
-    return pd.DataFrame({"row": rows, "role": roles, "label": names[truth(labels)], **predicted})
+    return pd.DataFrame({"row": rows, "role": roles, "label": named(truth(labels)), **predicted})
 
 
 def _graded(record: Record, test: Labels) -> Row:
     params = json.dumps(record.point | record.params)
-    graded = grades(record.predictions, test) | {"roc_auc": roc.class_auc(record.margins, test)}
+    if test.ndim > 1:
+        assert record.margins is not None
+        graded = tags.grades(record.predictions, record.margins, test)
+    else:
+        graded = grades(record.predictions, test) | {"roc_auc": roc.class_auc(record.margins, test)}
     return {"params": params, "val_error": record.val_error, **graded}
 
 

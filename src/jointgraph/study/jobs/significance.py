@@ -1,4 +1,4 @@
-"""McNemar's test: do two selected models err equally often on the same test points?"""
+"""Do two selected models err equally often on the same test points? McNemar's test tells."""
 
 import hashlib
 from collections.abc import Iterator
@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
-from jointgraph.arrays import UNLABELED, Labels
+from jointgraph.arrays import Labels, is_labeled
+from jointgraph.study.tags import paired_test
 
 Row = dict[str, Any]
 
@@ -20,23 +21,26 @@ def mcnemar(wins: int, losses: int) -> float:
 
 def comparisons(models: list[Row], test: Labels) -> Iterator[Row]:
     """Test each model of a run against each other one."""
-    right = [(np.array(model["predictions"]) == test)[test != UNLABELED] for model in models]
-    points = np.flatnonzero(test != UNLABELED).astype("<i8")
+    points = np.flatnonzero(is_labeled(test)).astype("<i8")
+    guesses, test = [np.array(model["predictions"])[points] for model in models], test[points]
     tested = {"test_points": len(points), "test_set": hashlib.sha256(points.data).hexdigest()[:8]}
     best = {name: _best_baseline(models, name) for name in {m["classifier"] for m in models}}
-    for (model, ours), (rival, theirs) in permutations(zip(models, right, strict=True), 2):
-        wins, losses = int(np.sum(ours & ~theirs)), int(np.sum(theirs & ~ours))
+    for (model, ours), (rival, theirs) in permutations(zip(models, guesses, strict=True), 2):
         yield {
             "method": model["method"],
             "classifier": model["classifier"],
             "rival_method": rival["method"],
             "rival_classifier": rival["classifier"],
             "best_baseline": rival is best[model["classifier"]],
-            "wins": wins,
-            "losses": losses,
-            "p_value": mcnemar(wins, losses),
+            **(_by_mcnemar if test.ndim == 1 else paired_test)(ours, theirs, test),
             **tested,
         }
+
+
+def _by_mcnemar(ours: Labels, theirs: Labels, test: Labels) -> Row:
+    lead = (ours == test).astype(int) - (theirs == test)
+    wins, losses = int(np.sum(lead > 0)), int(np.sum(lead < 0))
+    return {"wins": wins, "losses": losses, "p_value": mcnemar(wins, losses)}
 
 
 def _best_baseline(models: list[Row], classifier: str) -> Row | None:

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from jointgraph.arrays import UNLABELED, Tags
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.inputs import Inputs, run_method
 from jointgraph.study.entries import Entry, load, settings, working_seconds
 from jointgraph.study.grid import Point, point_name
+from jointgraph.study.tags import as_combinations
 
 
 class Task:
@@ -26,16 +28,25 @@ class Task:
     def __init__(self, features: Path, known: Path | None = None, seed: int = 0) -> None:
         arrays = read_arrays(features) | (read_arrays(known) if known else {})
         layers = arrays["X"] if arrays["X"].ndim == 3 else arrays["X"][:, None]
+        y, validation, tags = arrays.get("train"), arrays.get("validation"), None
+        self.validation: Any = validation
+        self.sets: Tags | None = None
+        """With tags, the combinations that the training rows have, which stand in as classes."""
+        if y is not None and y.ndim > 1:
+            tags, self.sets = y, np.unique(y[(y != UNLABELED).all(axis=1)], axis=0)
+            y, validation = (as_combinations(arrays[k], self.sets) for k in ("train", "validation"))
         self.inputs = Inputs(
             layers[:, -1].astype(float),
-            arrays.get("train"),
-            arrays.get("validation"),
+            y,
+            validation,
             seed,
             graph=unpack_graph("graph", arrays),
             layers=layers,
             domains=arrays.get("domains"),
             unseen=arrays.get("unseen"),
             hints=arrays.get("hints"),
+            tags=tags,
+            descriptions=json.loads(str(arrays.get("descriptions", "null"))),
             texts=np.array(texts, object) if (texts := stored_texts(arrays)) else None,
         )
 

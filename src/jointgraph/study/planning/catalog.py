@@ -22,6 +22,8 @@ _INPUTS = {
     "memo",
     "texts",
     "hints",
+    "tags",
+    "descriptions",
 }
 OFFERED = {
     "datasets": set(),

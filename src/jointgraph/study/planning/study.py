@@ -10,7 +10,7 @@ from jointgraph.study.planning.perturbations import planned_perturbations
 
 LABELING_LOOP = "jointgraph.study.simulations.loop:simulate"
 BY_RATIO = "unlabeled-"
-LABELS = {"y", "validation"}
+LABELS = {"y", "validation", "tags"}
 
 
 class Run(NamedTuple):

@@ -1,0 +1,48 @@
+"""Work on rows × tags: the F1 of predictions, and the tags of copies."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix, Tags, is_labeled
+from jointgraph.methods.committee.extending import with_copies
+
+
+class TagScores(NamedTuple):
+    """What a study's method or classifier returns in place of class scores, if it names `tags`."""
+
+    probabilities: Matrix
+    """Rows × tags."""
+    chosen: Mask
+    """The tags that each row is given."""
+
+
+def f1_terms(predicted: Mask, Y: Tags) -> tuple[Mask, Tags]:
+    """Return each cell's hit, and its predicted plus true tags. F1 is 2 Σ hits / Σ sizes."""
+    return predicted & (Y == 1), (predicted & (Y != UNLABELED)).astype(np.int8) + (Y == 1)
+
+
+def f1_scores(predicted: Mask, Y: Tags, row_weights: Any = None) -> dict[str, float]:
+    """Score the known cells. The macro-F1 is of the tags that are true or predicted somewhere."""
+    row_weights = np.ones(len(Y)) if row_weights is None else row_weights
+    hits, sizes = (row_weights @ each for each in f1_terms(predicted, Y))
+    return {
+        "micro_f1": float(2 * hits.sum() / (sizes.sum() or 1)),
+        "macro_f1": float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0])) if sizes.any() else 0,
+    }
+
+
+def f1_told_count(probabilities: Matrix, Y: Tags) -> float:
+    """Papers on graphs give each node as many of its likeliest tags as it truly has."""
+    places = np.argsort(np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
+    return f1_scores(places < np.sum(Y == 1, axis=1, keepdims=True), Y)["micro_f1"]
+
+
+def following_copies(probabilities: Matrix, Y: Tags, point: Indices) -> Matrix:
+    """Let each row follow the tags of the other rows at its `point`, which outweigh the experts."""
+    followed, rows = probabilities.copy(), np.isin(point, point[is_labeled(Y)])
+    own, place = Y[rows, :, None] == np.arange(2), np.unique(point[rows], return_inverse=True)[1]
+    np.add.at(counts := np.zeros(own.shape), place, own)
+    both = np.stack([1 - followed[rows], followed[rows]], axis=2)
+    followed[rows] = with_copies(both, counts[place] - own)[..., 1]
+    return followed
