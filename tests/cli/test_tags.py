@@ -84,6 +84,36 @@ def test_the_workbook_takes_several_in_a_cell_and_an_old_export_changes_nothing(
         assert "predicted_label were changed" not in run.printed
 
 
+def test_files_agree_whatever_the_order_of_the_tags(label, command, save):
+    first = label(table())
+    keys = first.column("row_key")[100:103]
+    one = save({"row_key": keys[:1], "label": ["bug#ui"]}, "one.csv")
+    cells = {"label": ['["ui"]', "[]"], "answer": ["reject", "accept"]}
+    other = save({"row_key": keys[:1], "label": ["ui; bug"]}, "other.csv")
+    prodigy = save({"row_key": keys[1:], **cells}, "prodigy.csv")
+    files = [part for path in (one, other, prodigy) for part in ("--labels", path)]
+    run = command("label", first.out, *files, out=first.out)
+    assert run.column("label")[100:103] == ["bug#ui", "", "(none)"]
+
+
+def test_one_class_a_row_returns_once_a_slip_is_mended():
+    frame = pd.DataFrame(table(lambda tags: tags[0], 60)).replace("(none)", "bug")
+    frame.loc[0, "label"] = "ui; bug"
+    rows = (first := jointgraph.label_table(frame, "label")).predictions
+    rows.loc[0, "label"] = "ui"
+    assert first.summary["micro_f1"]
+    assert not jointgraph.label_table(rows, balanced=True).summary["micro_f1"]
+
+
+def test_a_named_class_is_never_split():
+    names = ["Food", "Drink", "Food, Drink"]
+    frame = pd.DataFrame({"text": [f"{name} {n}" for n in range(20) for name in names]})
+    result = jointgraph.label_table(
+        frame.assign(label=pd.Series(names * 4)), "label", text="text", classes=names
+    )
+    assert [each["labels"] for each in result.summary["classes"]] == [4, 4, 4]
+
+
 def test_accepted_rows_have_all_their_tags_right(label):
     run = label(table(labels=200), "--accept", "0.8")
     accepted = np.array(run.column("prediction_accepted")) == "True"

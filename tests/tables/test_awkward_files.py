@@ -220,9 +220,7 @@ def test_a_loan_that_was_rejected_keeps_its_label(path, caplog, unlabeled):
     assert not caplog.text
 
 
-@pytest.mark.parametrize(
-    "cell", ["bug#fee", "bug, fee", "fee;bug", "bug|fee", "bug\nfee", "bug/fee"]
-)
+@pytest.mark.parametrize("cell", ["bug#new", "bug and fee", "fee; in part", "bug\nnew", "bug/fee"])
 def test_several_labels_in_a_cell_are_named(path, caplog, cell):
     labels_of(path, [{"x": 1, "label": label} for label in ["bug", "fee", cell]])
     assert "1 cells seem to hold several labels" in caplog.text

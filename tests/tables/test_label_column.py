@@ -84,9 +84,7 @@ def test_labels_in_lists_and_annotations(read, write, wrap):
 @pytest.mark.parametrize(
     ("cell", "message"),
     [
-        ('["a", "b"]', "line 3 has several labels: a, b"),
-        ("['a' 'b']", "line 3 has several labels: a, b"),
-        (json.dumps([annotation("a"), annotation("b")]), "line 3 has several labels: a, b"),
+        (json.dumps([annotation("a"), annotation("b")]), "line 3: .* disagree: a, b"),
         ('[{"start": 0, "end": 4, "label": "PER"}]', "line 3: .* Export the labels as CSV"),
     ],
 )

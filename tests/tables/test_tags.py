@@ -62,7 +62,7 @@ def test_every_way_to_write_tags_gives_the_same_matrix(read, write, separator):
         ["Ticket #1", "Ticket #2", "Ticket"],
         ["1", "1,5", "2", "2,5", "3", "4,5", "4", "5"],
         ["[0, 10]", "[10, 20]"],
-        ["yes", "no", "(none)"],
+        ["yes", "no", "(none)", "yes; with changes"],
         ['["A, B"]', '["A"]', '["B"]'],
     ],
 )
@@ -85,6 +85,28 @@ def test_another_separator_parts_only_known_tags(read):
 
 def test_numbered_tags_are_no_decimals(read):
     assert read(["0,1", "2,3,0", "1", "2", "3", "1,0", ""]).names[-2] == "0,1"
+
+
+def test_a_name_may_end_on_a_separator(read):
+    assert read(["C#, Go", "C, Go", "Go", "C#", "C", "C#,Go", ""]).names[-2] == "C#, Go"
+
+
+@pytest.mark.parametrize(
+    ("cells", "classes"),
+    [
+        (["[1 2]", "[1]"], "12"),
+        (["[1, 2]", "[1, 2, 3]"], "123"),
+        (["""["it's" 'b, c']"""], ["b, c", "it's"]),
+    ],
+)
+def test_lists_as_numpy_prints_them(read, cells, classes):
+    assert read([*cells, ""]).classes == [*classes]
+
+
+def test_label_studio_nests_only_the_rows_with_several(tmp_path):
+    rows = [{"n": 1, "topic": "a"}, {"n": 2, "topic": {"choices": ["a", "b"]}}, {"n": 3}]
+    (path := tmp_path / "min.json").write_text(json.dumps(rows))
+    assert read_labeled_table(path, "topic").tags.tolist() == [[1, 0], [1, 1], [-1, -1]]
 
 
 def test_an_empty_list_is_unlabeled_unless_a_tool_says_that_it_was_read(read):

@@ -107,9 +107,11 @@ def test_own_table_with_several_labels_a_row(project):
     rows.assign(kind=cells).to_csv(project.folder / "rows.csv", index=False)
     project.configure("""
         datasets: [mine]
-        methods: [knn, auto, logreg-tags]
+        methods: [knn, joint, auto, logreg-tags]
         classifiers: [ls, logreg]
-        tables: [results]
+        tables: [results, metrics]
+        figures: [figure3, figure4]
+        showcase: {dataset: mine}
         catalog:
           datasets:
             mine:
@@ -123,7 +125,7 @@ def test_own_table_with_several_labels_a_row(project):
     scores = pd.read_csv(project.results / "scores.csv").set_index("method")
     (file,) = project.results.glob("runs/**/predictions.csv")
     test = pd.read_csv(file).query("role == 'test'")
-    assert len(scores) == 4
+    assert len(scores) == 5
     for method, classifier in scores.classifier.items():
         predicted = [
             [name in cell for name in ("=a", "b", "c")] for cell in test[f"{method}+{classifier}"]
@@ -131,4 +133,6 @@ def test_own_table_with_several_labels_a_row(project):
         expected = f1_score(tags[test.row - 1], predicted, average="micro")
         assert scores.micro_f1[method] == pytest.approx(expected, abs=1e-5)
         assert expected > 0.8
+    assert "accuracy is the micro-F1" in (project.results / "tables/results.md").read_text()
+    assert (project.results / "figures/figure4.png").exists()
     assert "f1_gain" in pd.read_csv(project.results / "significance.csv")

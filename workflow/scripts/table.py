@@ -10,4 +10,4 @@ def main(spec: Spec, results: list[Path], files: list[Path]) -> None:
     entry, read = spec["table"], Results.read(*results, **spec["roles"])
     table = labeled_table(call(entry, {"results": read}), read.labels)
     for file in files:
-        write_table(file, table, entry["title"], entry["caption"], **spec["latex"])
+        write_table(file, table, entry["title"], read.explained(entry["caption"]), **spec["latex"])

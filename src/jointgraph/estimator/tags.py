@@ -10,6 +10,7 @@ from jointgraph.arrays import UNLABELED, Labels, Tags, from_tensor, is_labeled, 
 from jointgraph.classifiers.labels import labeled_rows
 from jointgraph.errors import InputError
 from jointgraph.estimator.validation import check_sizes
+from jointgraph.methods.committee.asking import present_classes
 
 
 def has_tags(y: Any) -> bool:
@@ -63,7 +64,7 @@ class GivenTags(NamedTuple):
                 f"y has no unlabeled row, unless those are its {empty:,} rows of zeros. If they "
                 "are, fill them with -1. If they were read and have no tag, pass unlabeled=-1."
             )
-        found, y[y != UNLABELED] = np.unique(y[y != UNLABELED], return_inverse=True)
+        found, y = present_classes(y)
         if len(found) < 2:
             raise InputError("y needs labeled rows that differ in their tags.")
         return found, y

@@ -1,12 +1,14 @@
 """The record's table as it stands: the cells that were read, with the labels given since."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
+from jointgraph.project.classes import ClassList
 from jointgraph.project.record import GIVEN, Event, Record
 from jointgraph.tables.label_cells import class_key, label_cells
 from jointgraph.tables.labels import LabeledTable, label_column, tag_syntax, with_labels
 from jointgraph.tables.table import Table, name_key
+from jointgraph.tables.tags import TagSyntax
 
 
 def labeled_table(
@@ -15,12 +17,18 @@ def labeled_table(
     marker: str | None,
     features: Sequence[str],
     multi_label: bool | None,
+    named: Iterable[str],
 ) -> tuple[LabeledTable, int]:
-    """Return the table and how many events it shows. `features` are known not to reject labels."""
+    """Record any labels that are new, and return the table and how many events it shows.
+
+    `features` are known not to reject labels, and `named` to be classes.
+    """
     keys, table = record.rows
     table = _with_columns(table, record.label_columns)
     column = label_column(table, label)
-    cells, verdicts = label_cells(table, column, [*map(table.find, features)])
+    cells, verdicts = label_cells(
+        table, column, [*map(table.find, features)], has_tags=bool(multi_label)
+    )
     # Cells become labels when their column is first named, or a marker no longer is.
     known, empty = record.latest(column), ("", class_key(marker or ""))
     source = next(reversed(record.fact("tables", {})), "the table")
@@ -35,7 +43,7 @@ def labeled_table(
         table = relabeled(table, keys, other, record.latest(other, last_event))[0]
     table, cells = relabeled(table, keys, column, record.latest(column, last_event), cells)
     earlier = record.separator(column)
-    syntax = tag_syntax(table, column, cells, multi_label, earlier)
+    syntax = tag_syntax(table, column, cells, multi_label, earlier, named)
     if syntax and syntax.separator != earlier and any(syntax.split(c)[1:] for c in {*cells}):
         record.set_separator(column, syntax.separator)
     return with_labels(table, column, cells, verdicts, marker, syntax), last_event
@@ -62,3 +70,13 @@ def _with_columns(table: Table, names: list[str]) -> Table:
     there = {*map(name_key, table.columns)}
     new = {name: [""] * len(table) for name in names if name_key(name) not in there}
     return replace(table, columns=table.columns | new)
+
+
+def recorded_syntax(record: Record, column: str) -> TagSyntax | None:
+    """Return how the last round read the column's tags, if it had any. Renamed ones stay known."""
+    options = record.fact("options", {})
+    if not (options.get("multi_label") and name_key(options["label"]) == name_key(column)):
+        return None
+    names = [change.old for change in ClassList.of(record, column).changes]
+    names += options["classes"] or ()
+    return TagSyntax.of(record.labels(column).values(), True, record.separator(column), names)

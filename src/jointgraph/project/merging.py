@@ -6,12 +6,13 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from jointgraph.project.classes import ClassList
 from jointgraph.project.damage import TRUTHS, is_respelled
 from jointgraph.project.draws import AUDIT, DOUBT, Draw, in_turn, picked
+from jointgraph.project.labeled import recorded_syntax
 from jointgraph.project.matching import OtherRowsError
 from jointgraph.project.record import Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile
@@ -19,7 +20,6 @@ from jointgraph.project.sources import Frame
 from jointgraph.project.spellings import meanings
 from jointgraph.tables.label_cells import class_key
 from jointgraph.tables.table import fold, shorten
-from jointgraph.tables.tags import TagSyntax
 
 log = logging.getLogger(__name__)
 
@@ -40,12 +40,7 @@ class Merger:
     """One merge of files into one label column. Where they disagree, a row stays as it was."""
 
     def __init__(
-        self,
-        record: Record,
-        column: str,
-        named_classes: Sequence[str],
-        features: list[str],
-        multi_label: bool | None,
+        self, record: Record, column: str, named_classes: Sequence[str], features: list[str]
     ) -> None:
         """`features` are columns that are known not to reject labels."""
         self.record, self.column = record, column
@@ -58,7 +53,8 @@ class Merger:
         """Labels that a file has, and that are older than the record's."""
         self._unclear: list[Change] = []
         self._mended: set[str] = set()
-        self._syntax = TagSyntax.of(self._labels.values(), multi_label, record.separator(column))
+        self._syntax = recorded_syntax(record, column)
+        self._key = cache(self._syntax.key) if self._syntax else class_key
         self._class_list = ClassList.of(record, column)
         self._classes = self._classes_in(self._labels.values())
         self._renamed: set[str] = set()
@@ -108,7 +104,7 @@ class Merger:
                     now[key] = label
             elif key and removed.get(key):
                 now[key] = ""
-                if class_key(removed[key]) == class_key(self._labels.get(key, "")):
+                if self._key(removed[key]) == self._key(self._labels.get(key, "")):
                     self._votes[key][""] = Change("", file, line)
         _refuse_shuffled(file, {key: label for key, label in removed.items() if label}, before, now)
         now = {key: label for key, label in now.items() if label != shown.get(key) or key in given}
@@ -116,14 +112,14 @@ class Merger:
 
     def _label_meant(self, change: Change, names: set[str], old: str) -> str | None:
         cell, keeps_spelling = change.label, change.file.keeps_spelling
-        if class_key(cell) == class_key(old):
+        if self._key(cell) == self._key(old):
             is_recased = keeps_spelling and fold(cell) == fold(old) and cell not in TRUTHS
             return cell if is_recased else old
-        if len(names) > 1 and class_key(old) not in map(class_key, names):
+        if len(names) > 1 and self._key(old) not in map(self._key, names):
             self._unclear.append(change)
             return None
-        name = old if class_key(old) in map(class_key, names) else min(names)
-        if class_key(name) != class_key(cell):
+        name = old if self._key(old) in map(self._key, names) else min(names)
+        if self._key(name) != self._key(cell):
             self._mended.add(f"{_quoted(cell)} as {_quoted(name)}")
             return name
         return cell if keeps_spelling else name
@@ -133,20 +129,20 @@ class Merger:
         now = self._labels.get(key, "")
         # The file may not know that the page has renamed, merged or deleted the class.
         if (renamed := self._now(label)) != label:
-            if class_key(label) == class_key(old) and class_key(renamed) == class_key(now):
+            if self._key(label) == self._key(old) and self._key(renamed) == self._key(now):
                 return
-            if renamed and class_key(label) != class_key(old):
+            if renamed and self._key(label) != self._key(old):
                 self._renamed.add(f"{_quoted(label)} as {_quoted(renamed)}")
                 label, change = renamed, change._replace(label=renamed)
-        if class_key(label) == class_key(now):
+        if self._key(label) == self._key(now):
             if label != old:  # it changes at most the spelling, but another file may disagree
                 self._votes[key].setdefault(
-                    class_key(label), change if old == now else change._replace(label=now)
+                    self._key(label), change if old == now else change._replace(label=now)
                 )
-        elif class_key(label) != class_key(old) and (
+        elif self._key(label) != self._key(old) and (
             not now or file.may_overrule(self.column, line, self._latest[key])
         ):
-            self._votes[key].setdefault(class_key(label), change)
+            self._votes[key].setdefault(self._key(label), change)
         else:
             self._stale.append(change)
 
@@ -177,7 +173,7 @@ class Merger:
     def _tell(self, changes: dict[str, Change], disputed: dict[str, list[Change]]) -> None:
         labels = self._labels
         replaced = [(labels[key], change) for key, change in changes.items() if key in labels]
-        replaced = [(old, new) for old, new in replaced if class_key(old) != class_key(new.label)]
+        replaced = [(old, new) for old, new in replaced if self._key(old) != self._key(new.label)]
         told = {
             "The files disagree on %d rows, which are left as they were: %s": [
                 " but ".join(map(str, each)) for each in disputed.values()

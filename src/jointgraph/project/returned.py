@@ -2,16 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
+from operator import eq
 from typing import ClassVar
 
 from jointgraph.project.damage import is_damaged
 from jointgraph.project.draws import Draw
+from jointgraph.project.labeled import recorded_syntax
 from jointgraph.project.matching import Comparison
 from jointgraph.project.record import Event, Record, Round
 from jointgraph.tables.label_cells import class_key, label_cells, unwrapped
 from jointgraph.tables.own_columns import is_fed_back
 from jointgraph.tables.table import name_key
-from jointgraph.tables.tags import have_same_parts
+from jointgraph.tables.tags import TagSyntax
 
 Labels = dict[str, str]
 """By the rows' keys."""
@@ -48,11 +51,16 @@ class ReturnedFile:
         """Return each line's label, or "". `features` are known not to reject labels."""
         compared, file = self.compared, self.compared.plain_file
         features = [name for name in file.columns if name_key(name) in map(name_key, features)]
-        cells = label_cells(file, name := file.find(column), features, quiet)[0]
-        if compared.is_export and (typed := unwrapped(file, name)) != cells:
+        name, has_tags = file.find(column), bool(recorded_syntax(self.record, column))
+        cells, verdicts = label_cells(file, name, features, quiet, has_tags)
+        if compared.is_export and (typed := unwrapped(file, name, has_tags)) != cells:
             # A verdict rejects the label that it came with, and not one that was typed since.
-            read = zip(compared.our_labels(column), typed, cells, strict=True)
-            cells = [cell if class_key(old) == class_key(new) else new for old, new, cell in read]
+            pairs = [zip(compared.our_labels(v), file.columns[v], strict=True) for v in verdicts]
+            read = zip(compared.our_labels(column), typed, cells, *pairs, strict=True)
+            cells = [
+                new if class_key(old) != class_key(new) and all(starmap(eq, marks)) else cell
+                for old, new, cell, *marks in read
+            ]
         empty = {cell for cell in {*cells} if class_key(cell) in ("", class_key(self.marker or ""))}
         return ["" if cell in empty else cell for cell in cells]
 
@@ -105,11 +113,13 @@ class ReturnedFile:
         rounds, events, done = self.record.rounds, self.record.events, 0
         shown = {column: self._labels_then(column) for column in {each.column for each in rounds}}
         wrong = {c: {key for key, label in shown[c].items() if label} for c in shown}
-        counts = []
+        syntax, counts = {c: recorded_syntax(self.record, c) for c in shown}, []
         for each in rounds:
             for column, (key, label, *_) in events[done : each.last_event]:
                 if (seen := shown.get(column, {}).get(key)) is not None:
-                    fits = seen == label or bool(seen and label and may_be(label, seen))
+                    fits = seen == label or bool(
+                        seen and label and may_be(label, seen, syntax[column])
+                    )
                     (wrong[column].discard if fits else wrong[column].add)(key)
             done = max(done, each.last_event)
             counts.append((not shown[each.column], len(wrong[each.column]), -each.number, each))
@@ -128,6 +138,6 @@ class ReturnedFile:
         return {key: "" if rank.strip() else label for key, label, rank in lines if key}
 
 
-def may_be(label: str, cell: str) -> bool:
-    is_same = class_key(label) == class_key(cell) or have_same_parts(label, cell)
-    return is_same or is_damaged(label, cell)
+def may_be(label: str, cell: str, syntax: TagSyntax | None) -> bool:
+    key = syntax.key if syntax else class_key
+    return key(label) == key(cell) or is_damaged(label, cell)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from jointgraph.project.damage import is_respelled
 from jointgraph.project.draws import Draw
+from jointgraph.project.labeled import recorded_syntax
 from jointgraph.project.record import EARLIER, Event, Record
 from jointgraph.project.returned import Labels, ReturnedFile, may_be
 from jointgraph.tables.label_cells import class_key
@@ -39,9 +40,12 @@ class Export(ReturnedFile):
     def changed_guesses(self, column: str) -> list[int]:
         """Return the lines whose predicted_label is not what the last round wrote."""
         written = self.shown(column) | self.record.guesses(column)
+        syntax = recorded_syntax(self.record, column)
         lines = enumerate(zip(self.keys, self.own("predicted_label"), strict=False))
         return [
-            n for n, (k, cell) in lines if cell and k in written and not may_be(written[k], cell)
+            n
+            for n, (k, cell) in lines
+            if cell and k in written and not may_be(written[k], cell, syntax)
         ]
 
 

@@ -1,6 +1,7 @@
 """A study's merged results, which every table and figure starts from."""
 
 import io
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -22,7 +23,8 @@ MARKS = {
     "double_dagger": "‡: better than logistic regression.",
 }
 WIN = f"A mark needs a win by McNemar's exact test at {LEVEL} on more than half of the seeds."
-OF_TAGS = "With tags, the error is 1 less the micro-F1, and the test is a paired permutation test."
+TAG_TEST = "With several labels a row, the test swaps two models' predictions in random rows."
+OF_TAGS = "With several labels a row, the accuracy is the micro-F1, and the error is 1 less that."
 PERTURBATION = ["perturbation", "level"]
 
 
@@ -84,6 +86,11 @@ class Results:
         name = cell + measure.map({"accuracy": "", "roc_auc": " (ROC AUC)"})
         return scores.assign(measure=measure, score=100 * score, model=model, cell=cell, name=name)
 
+    def explained(self, caption: str) -> str:
+        """Add what a caption's measure means, if it means something else here."""
+        is_other = "micro_f1" in self.scores and re.search("(?i)accuracy|error", caption)
+        return f"{caption} {OF_TAGS}" if is_other else caption
+
     def errors(self) -> pd.DataFrame:
         """Return the scores on real data, with an `error` in points by each data set's measure."""
         scores = self.measured(self.of(toy=False))
@@ -131,7 +138,7 @@ class Results:
     def marks_note(self, shown: pd.DataFrame) -> str:
         """Explain the marks that the rows of `marks` in `shown` were tested for."""
         used = [text for mark, text in MARKS.items() if shown[mark].notna().any()]
-        used += [WIN, *[OF_TAGS] * ("f1_gain" in self.significance)] * bool(used)
+        used += [WIN, *[TAG_TEST] * ("f1_gain" in self.significance)] * bool(used)
         return " ".join(used).format(", ".join(self.baselines))
 
     def _best_baselines(self, scores: pd.DataFrame) -> pd.DataFrame:

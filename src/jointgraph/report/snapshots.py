@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Labels, Mask, Matrix, rarest_tags
 from jointgraph.files import read_arrays, unpack_graph
 from jointgraph.report.results import split_name
+from jointgraph.tables.label_cells import NONE
 
 
 class Snapshot:
@@ -16,6 +17,8 @@ class Snapshot:
         self.labeled: Mask = self._arrays["y"] != UNLABELED
         self.truth: Labels = truth["labels"]
         self.classes: list[str] = truth["classes"].tolist()
+        if self.truth.ndim > 1:
+            self.truth, self.classes = rarest_tags(self.truth), [*self.classes, NONE]
         self.selected_round = int(self._arrays["selected"])
         self.last_round = int(self._arrays["last"])
         self.name = f"{run['dataset']}, {split_name(run['split'])}, seed {run['seed']}"

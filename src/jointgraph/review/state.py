@@ -194,9 +194,10 @@ class ReviewState:
             raise InputError(f"A class needs a plain name of 1 to {MAX_NAME} characters.")
         if class_key(name) == class_key(self.request.options.unlabeled_marker or ""):
             raise InputError(f"{name!r} means unlabeled in this table. Choose another name.")
-        if self.labels.syntax and (has_separator(name) or class_key(name) == NONE):
-            raise InputError(f"A tag's name cannot be {NONE}, nor hold any of ; | # and a comma.")
-        if not self.labels.syntax and TagSyntax.of(
+        syntax = self.labels.syntax
+        if syntax and (has_separator(name) or syntax.split(name) != [name]):
+            raise InputError(f"A tag's name cannot be {NONE}, nor hold what may part two tags.")
+        if not syntax and TagSyntax.of(
             [*self.labels.classes, name], self.request.options.multi_label
         ):
             raise InputError(

@@ -1,4 +1,4 @@
-"""Labels that are not labels: rejected ones, markers, slips, garbled ones, several in a cell."""
+"""Labels that are not labels: rejected ones, markers, slips, garbled ones."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Mask
 from jointgraph.errors import InputError
-from jointgraph.tables.table import Table, fold, listing
+from jointgraph.tables.table import Table, fold
 
 log = logging.getLogger(__name__)
 
@@ -26,11 +26,6 @@ _ACCEPTING = {"accept", "submitted", "validated"}
 _OPEN = {"", "pending", "default", "draft", "edited", "todo", "unreviewed"}
 _OF_REVIEW = re.compile(r"(?i)review|verdict|annotat")
 _DISCARDED = re.compile(r"""["']status["']: ?["']discarded["']""")
-_BETWEEN_LABELS = (
-    (re.compile(r"(?<=.) ?[#;|]+ ?(?=.)|(?<=\D),(?=\S)"), 1),
-    (re.compile(r"(?<=\D) ?[,/+&] ?|, | and "), 2),
-)
-"""Each with how many of the parts must be known as labels, since a name may hold the second."""
 _MISTAKEN_FOR_UTF_8 = ("cp1252", "latin-1", "cp1250", "cp1251", "mac_roman")
 
 
@@ -71,27 +66,6 @@ def _are_verdicts(name: str, marks: np.ndarray, labeled: Mask) -> bool:
         return False
     is_a_tools = says.any() and set(marks[says]) <= _ACCEPTING
     return bool(is_a_tools or _OF_REVIEW.search(name) or (says.any() and not labeled.all()))
-
-
-def warn_of_several_labels(cells: list[str], table: Table) -> None:
-    spelled = {cell: fold(cell.strip().replace("\n", "#")) for cell in sorted(set(cells))}
-    several = set()
-    for between, least in _BETWEEN_LABELS:
-        parts = {cell: between.split(name) for cell, name in spelled.items()}
-        # In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not.
-        later = {part for each in parts.values() for part in each[1:]}
-        known = {each[0] for each in parts.values() if not each[1:] or each[0] in later} - {""}
-        several |= {c for c, each in parts.items() if each[1:] and len({*each} & known) >= least}
-    if several:
-        rows = np.array([cell in several for cell in cells])
-        log.warning(
-            "%d cells seem to hold several labels, such as %s; the first is in %s. Each "
-            "combination counts as a class of its own. If they are several, part them with ; and "
-            "run with --multi-label",
-            rows.sum(),
-            listing([*map(repr, sorted(several))], 3),
-            table.where(int(rows.argmax())),
-        )
 
 
 def implied_marker(cells: list[str], where: str, classes: set[str]) -> str | None:

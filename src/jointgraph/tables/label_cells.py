@@ -15,8 +15,9 @@ from jointgraph.tables.table import Table, fold, listing, shorten
 
 NONE = "(none)"
 """The label of a row that was read, and has no tag."""
-# A list of several numbers alone is no sign: "[0, 10]" names a range.
-_WRAPPED = re.compile(r"""\s*(\[\s*(["'{]|-?[\d.]*\s*\])|\{\s*["'])""")
+# A list of two numbers alone is no sign: "[0, 10]" names a range.
+_WRAPPED = re.compile(r"""\s*(\[\s*(["'{]|-?[\d.]*\s*\]|\d+([ ,]+\d+){2})|\{\s*["'])""")
+_ITEM = re.compile(r"""('(\\.|[^'\\])*'|"(\\.|[^"\\])*"|\d+)(?P<gap>\s+(?=['"\d]))?""")
 
 
 def is_wrapped(cell: str) -> bool:
@@ -31,16 +32,20 @@ def class_key(cell: str) -> str:
 
 
 def label_cells(
-    table: Table, column: str, features: Sequence[str] = (), quiet: bool = False
+    table: Table,
+    column: str,
+    features: Sequence[str] = (),
+    quiet: bool = False,
+    has_tags: bool = False,
 ) -> tuple[list[str], list[str]]:
     """Return each row's label, which is empty if it is rejected, and the columns that reject."""
-    return without_rejected(unwrapped(table, column), table, column, features, quiet)
+    return without_rejected(unwrapped(table, column, has_tags), table, column, features, quiet)
 
 
-def unwrapped(table: Table, column: str) -> list[str]:
+def unwrapped(table: Table, column: str, has_tags: bool = False) -> list[str]:
     """Take the labels out of lists and annotations. Several become a sorted JSON list."""
     cells = table.columns[column]
-    if not any(map(is_wrapped, cells)):
+    if not any(is_wrapped(cell) or (has_tags and cell.startswith("[")) for cell in cells):
         return cells
     labels = dict.fromkeys(cells, "")
     for cell in labels:
@@ -48,7 +53,7 @@ def unwrapped(table: Table, column: str) -> list[str]:
             raise InputError(f"{table.where(cells.index(cell))}: {shorten(cell, 60)!r} {fault}")
         found = sorted(dict.fromkeys(_labels_in(value)), key=class_key)
         labels[cell] = json.dumps(found, ensure_ascii=False) if found[1:] else "".join(found)
-    if not any(map(is_wrapped, labels.values())):
+    if not (has_tags or any(map(is_wrapped, labels.values()))):
         return [labels[cell] for cell in cells]
     answers = table.columns.get("answer", [""] * len(cells))
     return [
@@ -89,11 +94,16 @@ def _fault(value: Any) -> str | None:
 
 def _parsed(cell: str) -> Any:
     """Read a list or object as JSON or pandas writes it. Any other cell is a label as typed."""
-    for parse in (json.loads, ast.literal_eval) if cell.strip().startswith(("[", "{")) else ():
-        with suppress(ValueError, TypeError, SyntaxError, RecursionError):
-            # NumPy prints no commas, and Python would join the two strings.
-            return parse(re.sub(r"'\s+'", "', '", cell))
+    if cell.strip().startswith(("[", "{")):
+        for parse, text in (json.loads, cell), (ast.literal_eval, _ITEM.sub(_with_comma, cell)):
+            with suppress(ValueError, TypeError, SyntaxError, RecursionError):
+                return parse(text)
     return cell
+
+
+def _with_comma(item: re.Match[str]) -> str:
+    """NumPy prints none, and Python would join the two strings."""
+    return item[0] + "," * bool(item["gap"])
 
 
 def _labels_in(value: Any) -> list[Any]:

@@ -17,13 +17,12 @@ from jointgraph.tables.doubtful_labels import (
     garblings,
     implied_marker,
     warn_of_doubtful_classes,
-    warn_of_several_labels,
 )
 from jointgraph.tables.label_cells import NONE, class_key, is_wrapped, label_cells
 from jointgraph.tables.own_columns import without_own_columns
 from jointgraph.tables.read import read_table
 from jointgraph.tables.table import Table, listing, name_key, shorten, tidy
-from jointgraph.tables.tags import TagSyntax
+from jointgraph.tables.tags import TagSyntax, seeming_lists
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +91,7 @@ def read_labeled_table(
     table = without_own_columns(table, label)
     column = label_column(table, label)
     marker = marker_of(table, column) if unlabeled_marker is None else unlabeled_marker
-    cells, verdicts = label_cells(table, column)
+    cells, verdicts = label_cells(table, column, has_tags=bool(multi_label))
     syntax = tag_syntax(table, column, cells, multi_label)
     return with_labels(table, column, cells, verdicts, marker, syntax)
 
@@ -120,12 +119,18 @@ def label_column(table: Table, label: str) -> str:
 
 
 def tag_syntax(
-    table: Table, column: str, labels: list[str], wanted: bool | None, earlier: str | None = None
+    table: Table,
+    column: str,
+    labels: list[str],
+    wanted: bool | None,
+    earlier: str | None = None,
+    named: Iterable[str] = (),
 ) -> TagSyntax | None:
+    """`earlier` is the separator of earlier rounds. `named` classes are never split."""
     pairs = {*zip(table.columns[column], labels, strict=True)}
     whole = {label for cell, label in pairs if label and is_wrapped(cell) > is_wrapped(label)}
-    syntax = TagSyntax.of(labels, wanted, earlier, whole)
-    if syntax and not wanted:
+    syntax = TagSyntax.of(labels, wanted, earlier, {*whole, *named}, is_listed=bool(whole))
+    if syntax and not (wanted or earlier):
         row = next(row for row, label in enumerate(labels) if syntax.split(label)[1:])
         log.info(
             "%s has several labels, %r, so a row may have any number of them. An empty cell is "
@@ -135,8 +140,16 @@ def tag_syntax(
             shorten(labels[row], 60),
             NONE,
         )
-    elif not syntax and wanted is None:
-        warn_of_several_labels(labels, table)
+    elif not syntax and wanted is None and (several := seeming_lists({*labels} - {*whole, *named})):
+        rows = np.isin(np.array(labels, object), several)
+        log.warning(
+            "%d cells seem to hold several labels, such as %s; the first is in %s. Each "
+            "combination counts as a class of its own. If they are several, part them with ; and "
+            "run with --multi-label",
+            rows.sum(),
+            listing([*map(repr, several)], 3),
+            table.where(int(rows.argmax())),
+        )
     return syntax
 
 

@@ -162,6 +162,8 @@ def as_cell(value: Any) -> str:
             return f"data:image/{kind.lastgroup};base64,{b64encode(value).decode()}"
         case bytes():
             return value.decode("utf-8", "replace")
+        case set() | frozenset():
+            return as_cell(sorted(value, key=str))
         case list() | tuple() | dict():
             return as_cell(json.dumps(value, ensure_ascii=False, default=_plain))
     return as_cell(value.tolist()) if hasattr(value, "tolist") else str(value)
@@ -203,6 +205,10 @@ def _flattened(columns: Iterable[Column], source: str, check: SizeCheck) -> Iter
             yield name, values
             continue
         plain = [None if isinstance(value, dict) else value for value in values]
+        keys = {key for value in values if isinstance(value, dict) for key in value}
+        if keys == {"choices"} and any(plain):  # Label Studio nests only a row's several labels
+            yield name, values
+            continue
         fields = _by_key(
             [value if isinstance(value, dict) else {} for value in values], source, check
         )

@@ -3,18 +3,24 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 from jointgraph.tables.label_cells import NONE, class_key, is_wrapped, listed_labels
-from jointgraph.tables.table import tidy
+from jointgraph.tables.table import fold, tidy
 
 LIST = "list"
 SEPARATORS = {";": ";", "|": r"\|", "\n": "\n", "#": "#", ",": r",(?!\s)", ", ": r",\s"}
-_SELDOM_IN_NAMES = (";", "|", "\n")
+_RETYPED = ((";", "|", "\n"), any), ((",", ", "), all), ((*SEPARATORS,), all)
+"""Other separators than the column's, and how many of the parts between them must be known."""
 LEAST_DECIMALS = 4
 """With fewer different ones, such as 2,5 and 3,5, the commas are decimal marks."""
+_LOOSELY_BETWEEN = (
+    (re.compile(r"(?<=.) ?[#;|\n]+ ?(?=.)|(?<=\D),(?=\S)"), 1),
+    (re.compile(r"(?<=\D) ?[,/+&] ?|, | and "), 2),
+)
+"""Each with how many of the parts must be free, since a name may hold the second."""
 
 
 @dataclass(frozen=True)
@@ -31,23 +37,24 @@ class TagSyntax:
         wanted: bool | None = None,
         earlier: str | None = None,
         whole: Collection[str] = (),
+        is_listed: bool = False,
     ) -> Self | None:
-        """Return None for one class a row. A cell among the `whole` ones was alone in a list."""
+        """Return None for one class a row. The `whole` cells are known to be one name each."""
         counts = Counter(cell for cell in cells if cell.strip())
         if wanted is False:
             return None
+        names = frozenset(map(class_key, whole))
         plain = [cell for cell in counts if not is_wrapped(cell)]
-        marks = {
-            mark: sum(counts[c] for c in plain if c not in whole and _parts(c, mark)[1:])
-            for mark in SEPARATORS
-        }
-        shown = [mark for mark in marks if marks[mark] and _are_lists(plain, mark)]
+        typed = [cell for cell in plain if not (class_key(cell) in names and has_separator(cell))]
+        marks = {mark: sum(counts[c] for c in typed if _parts(c, mark)[1:]) for mark in SEPARATORS}
+        shown = [mark for mark in marks if marks[mark] and _are_lists(typed, mark)]
         found = max(shown, key=marks.__getitem__, default=None)
-        if len(plain) < len(counts) or (wanted and whole):
+        if len(plain) < len(counts):
             found = LIST
-        if not (found or wanted):
+        is_left = earlier and (marks.get(_mark(earlier)) or NONE in map(class_key, counts))
+        if not (found or wanted or is_left):
             return None
-        found = found or max(marks, key=marks.__getitem__)
+        found = found or (LIST if is_listed else max(marks, key=marks.__getitem__))
         if (
             found in (";", "|")
             and sum(counts[c] for c in plain if f"{found} " in c) * 2 >= marks[found]
@@ -56,9 +63,9 @@ class TagSyntax:
         if earlier and (earlier == LIST or marks[_mark(earlier)] or not any(marks.values())):
             found = earlier
         pieces = (cls(found)._pieces(cell) for cell in counts)
-        typed = {piece for each in pieces for piece in each if not has_separator(piece)}
+        alone = {piece for each in pieces for piece in each if not has_separator(piece)}
         listed = {part for cell in counts if is_wrapped(cell) for part in listed_labels(cell)}
-        return cls(found, frozenset(map(class_key, {*typed, *listed, *whole})))
+        return cls(found, names.union(map(class_key, alone | listed)))
 
     def split(self, cell: str) -> list[str]:
         parts = (part for piece in self._pieces(cell) for part in self._retyped(piece))
@@ -67,13 +74,14 @@ class TagSyntax:
     def _pieces(self, cell: str) -> list[str]:
         if is_wrapped(cell):
             return listed_labels(cell)
-        return [cell] if self.separator == LIST else _parts(cell, _mark(self.separator))
+        is_one = self.separator == LIST or fold(cell) in self.known
+        return [cell] if is_one else _parts(cell, _mark(self.separator))
 
     def _retyped(self, piece: str) -> list[str]:
         if class_key(piece) not in self.known:
-            for marks, is_enough in (_SELDOM_IN_NAMES, any), (SEPARATORS, all):
+            for marks, is_enough in _RETYPED:
                 parts = _parts(piece, *marks)
-                if is_enough(class_key(part) in self.known for part in parts):
+                if parts[1:] and is_enough(class_key(part) in self.known for part in parts):
                     return parts
         return [piece]
 
@@ -88,6 +96,10 @@ class TagSyntax:
         is_alone = self.separator == LIST and label and not is_wrapped(label)
         return json.dumps([label], ensure_ascii=False) if is_alone else label
 
+    def key(self, label: str) -> str:
+        """Labels with the same tags share it, whatever their order and form."""
+        return label and "\n".join(sorted({*map(class_key, self.split(label))})) + "\n"
+
     def renamed(self, label: str, now: Callable[[str], str]) -> str:
         """`now` gives each tag's new name, or "" if it is gone."""
         tags = self.split(label)
@@ -96,15 +108,6 @@ class TagSyntax:
 
 def has_separator(name: str) -> bool:
     return len(_parts(name, *SEPARATORS)) > 1
-
-
-def have_same_parts(one: str, other: str) -> bool:
-    """Tell whether two cells may be the same tags, in another order or form."""
-    first, second = (
-        {class_key(part) for piece in listed_labels(cell) for part in _parts(piece, *SEPARATORS)}
-        for cell in (one, other)
-    )
-    return first == second
 
 
 def _mark(separator: str) -> str:
@@ -117,19 +120,32 @@ def _parts(cell: str, *marks: str) -> list[str]:
 
 
 def _are_lists(cells: list[str], mark: str) -> bool:
-    """In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not."""
+    """Two parts of some cell must be free, or one, while all are in other combinations too."""
     lists = {(*map(class_key, _parts(cell, mark)),) for cell in cells} - {()}
-    later = {part for each in lists for part in each[1:]}
-    free = {each[0] for each in lists if not each[1:] or each[0] in later}
+    free, later = _free_parts(lists), {part for each in lists for part in each[1:]}
+    is_decimal = mark == "," and all(part.isdecimal() for part in later)
+    if is_decimal and len(later & free) < LEAST_DECIMALS and max(map(len, lists)) < 3:
+        return False
     counts = Counter(part for each in {*map(frozenset, lists)} for part in each)
-    several = [{*each} for each in lists if len({*each}) > 1]
-    if mark == "," and all(part.lstrip("-").isdecimal() for part in later):
-        several = [each for each in several if each <= free or len(later & free) >= LEAST_DECIMALS]
-        if len(later & free) < LEAST_DECIMALS and all(len(each) < 3 for each in several):
-            return False
-    least = 1 if mark in (";", "\n") else 2
     return any(
-        len(each & free) >= least
+        len(each & free) > 1
         or (mark != ", " and each & free and all(counts[part] > 1 for part in each))
-        for each in several
+        for each in map(set, lists)
+        if len(each) > 1
     )
+
+
+def _free_parts(lists: Collection[Sequence[str]]) -> set[str]:
+    """In "card, lost" and "card, stolen" each part keeps its place. Labels in a list do not."""
+    later = {part for each in lists for part in each[1:]}
+    return {each[0] for each in lists if not each[1:] or each[0] in later} - {""}
+
+
+def seeming_lists(cells: Iterable[str]) -> list[str]:
+    """Return the cells that may hold several labels, on too little evidence to read them so."""
+    several = set()
+    for between, least in _LOOSELY_BETWEEN:
+        lists = {cell: [*map(class_key, between.split(cell.strip()))] for cell in cells}
+        free = _free_parts(lists.values())
+        several |= {c for c, each in lists.items() if each[1:] and len({*each} & free) >= least}
+    return sorted(several)

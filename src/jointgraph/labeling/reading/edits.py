@@ -88,8 +88,7 @@ def for_reading(record: Record, given: Options) -> Options:
     stored = record.fact("options", {})
     names = ("label", "id", "unlabeled_marker", "category", "classes")
     kept = {name: getattr(given, name) or stored.get(name) for name in names}
-    several = stored.get("multi_label") if given.multi_label is None else given.multi_label
-    return Options.of(encoding=given.encoding, add=given.add, multi_label=several, **kept)
+    return Options.of(encoding=given.encoding, add=given.add, **kept)
 
 
 def _take_export(record: Record, file: Table, path: Path, options: Options) -> Export:
@@ -111,11 +110,9 @@ def merge_files(record: Record, files: Sequence[ReturnedFile], options: Options)
     """Merge each label column that they have. Return whether all their labels were taken."""
     results = []
     for column in record.label_columns:
-        its = options if name_key(column) == name_key(options.label) else Options.of()
+        named = [*(options.classes or ())] if name_key(column) == name_key(options.label) else []
         if having := [file for file in files if file.has(column)]:
-            merger = Merger(
-                record, column, [*(its.classes or ())], options.category, its.multi_label
-            )
+            merger = Merger(record, column, named, options.category)
             results.append(merger.merge(having))
     return all(results)
 

@@ -57,8 +57,7 @@ def add_file(record: Record, given: Any, options: Options) -> None:
 
 def merge_label_files(record: Record, options: Options) -> None:
     if files := [_matched(record, each, options) for each in options.labels]:
-        named = [*(options.classes or ())]
-        Merger(record, options.label, named, options.category, options.multi_label).merge(files)
+        Merger(record, options.label, [*(options.classes or ())], options.category).merge(files)
 
 
 def _matched(record: Record, given: Any, options: Options) -> ReturnedFile:

@@ -131,6 +131,8 @@ class Options:
     hint: list[str] = _option("COL", "a column of cheap, partly wrong labels", _columns, True)
     rules: list[list[str]] | None = _option("FILE", "a table of phrases and their classes", _rules)
     multi_label: bool | None = _option(None, "a row may have several labels, as in a;b", bool)
+    found_tags: bool | None = None
+    """Whether only the cells said so. The next round then looks at them again."""
     labels: list[Any] = _option("FILE", "more labels, as in next-rows.xlsx", _tables, True, False)
     add: list[Any] = _option("FILE", "more rows, or changed ones", _tables, True, False)
     sheet: str | None = _option("NAME", "the sheet of a workbook", remembered=False)

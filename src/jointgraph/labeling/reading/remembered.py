@@ -23,7 +23,7 @@ def after(options: Options, earlier: Options, table: Table) -> Options:
     kept = {name: value for name in unset if (value := getattr(earlier, name)) is not None}
     if options.vectors or options.encoder not in (None, earlier.encoder):
         kept = {name: kept[name] for name in kept if name not in _OF_TEXT}
-    if name_key(options.label) != name_key(earlier.label):
+    if kept.pop("found_tags", None) or name_key(options.label) != name_key(earlier.label):
         kept.pop("multi_label", None)
     if options.vectors:
         kept.pop("tune", None)

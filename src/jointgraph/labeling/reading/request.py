@@ -96,7 +96,12 @@ class RoundRequest:
 def request_of(record: Record, options: Options) -> RoundRequest:
     keys, folder = record.rows.keys, options.image_folder
     data, last_event = labeled_table(
-        record, options.label, options.unlabeled_marker, options.category, options.multi_label
+        record,
+        options.label,
+        options.unlabeled_marker,
+        options.category,
+        options.multi_label,
+        options.classes or (),
     )
     if data.syntax:
         options = _with_tags(options)
@@ -157,7 +162,9 @@ def _with_tags(options: Options) -> Options:
             f"--{name} needs one class a row, and this table's rows have several labels: leave it "
             "out (--forget drops an earlier run's), or run with --no-multi-label."
         )
-    return replace(options, multi_label=True)
+    return replace(
+        options, multi_label=True, found_tags=options.found_tags or not options.multi_label
+    )
 
 
 def _of_rows(draws: dict[str, Draw], keys: list[str], is_answered: Mask) -> dict[int, Draw]:

@@ -113,7 +113,7 @@ def from_predictions(
         name=summary.get("table", summary.get("source", file.source)),
         tables={} if has_own_labels else {origin: None},
     )
-    Merger(record, label, classes, options.get("category", []), False).merge([returned])
+    Merger(record, label, classes, options.get("category", [])).merge([returned])
     now = {*map(class_key, record.labels(label).values())}
     if gone := [repr(name) for name in classes if class_key(name) not in now]:
         log.warning("These classes of the last round have no label now: %s", listing(gone))

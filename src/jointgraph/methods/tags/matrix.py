@@ -23,12 +23,17 @@ def f1_terms(predicted: Mask, Y: Tags) -> tuple[Mask, Tags]:
 
 
 def f1_scores(predicted: Mask, Y: Tags, row_weights: Any = None) -> dict[str, float]:
-    """Score the known cells. The macro-F1 is of the tags that are true or predicted somewhere."""
+    """Score the known cells. The macro-F1 leaves out a tag that is neither true nor predicted.
+
+    The balanced accuracy is the mean of the tags' recalls.
+    """
     row_weights = np.ones(len(Y)) if row_weights is None else row_weights
     hits, sizes = (row_weights @ each for each in f1_terms(predicted, Y))
+    true = row_weights @ (Y == 1)
     return {
         "micro_f1": float(2 * hits.sum() / (sizes.sum() or 1)),
         "macro_f1": float(np.mean(2 * hits[sizes > 0] / sizes[sizes > 0])) if sizes.any() else 0,
+        "balanced_accuracy": float(np.mean(hits[true > 0] / true[true > 0])) if true.any() else 0,
     }
 
 
