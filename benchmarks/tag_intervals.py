@@ -17,8 +17,8 @@ from workloads import source
 from jointgraph import label_table
 from jointgraph.data.dataset import Dataset
 from jointgraph.data.tagged import nlupp, paired_intents
-from jointgraph.methods.tags.matrix import f1_scores
-from jointgraph.study.tags import as_cells
+from jointgraph.methods.tags.scores import f1_scores
+from jointgraph.tables.labels import joined
 
 SEEDS, AT_RANDOM, ROUNDS, ROUND = 10, (50, 150, 400), 3, 80
 
@@ -26,7 +26,7 @@ SEEDS, AT_RANDOM, ROUNDS, ROUND = 10, (50, 150, 400), 3, 80
 def rounds(data: Dataset, seed: int) -> Iterator[tuple[str, Any]]:
     """Label rows at random, and then from the queue, starting without any label."""
     logging.disable(logging.WARNING)
-    cells, rng = np.array(as_cells(data.labels, data.classes), object), np.random.default_rng(seed)
+    cells, rng = np.array(joined(data.labels, data.classes), object), np.random.default_rng(seed)
     table = pd.DataFrame({"text": data.inputs})
     for count in (*AT_RANDOM, 0):
         labels = np.where(rng.permutation(len(cells)) < count, cells, "")

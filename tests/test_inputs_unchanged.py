@@ -162,6 +162,8 @@ def test_the_catalogs_functions_leave_their_arrays_as_they_are(entry, form):
         "memo": Memo(),
         "device": "cpu",
     }
+    if function.__name__ == "logistic_tags":
+        offered["tags"] = form.labels(np.c_[Y, Y, VALIDATION].clip(max=1))
     point = {key: values[-1] for key, values in entry.get("grid", {}).items()}
     given = entry.get("settings", {}) | point | offered
     wanted = inspect.signature(function).parameters

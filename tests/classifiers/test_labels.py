@@ -141,7 +141,7 @@ def test_the_last_of_256_classes_is_no_marker():
     "y", [np.eye(3), sparse.eye_array(3), [["a"], ["a", "b"], []], pd.Series([{1}, {2}, None])]
 )
 def test_several_labels_a_row(y):
-    with pytest.raises(InputError, match="fit one model for each label"):
+    with pytest.raises(InputError, match="pass rows × tags"):
         encode(y, "auto")
 
 

@@ -11,8 +11,8 @@ from sklearn.model_selection import cross_val_score
 from jointgraph import JointGraphClassifier, LabeledKFold
 from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
-from jointgraph.methods.tags.matrix import f1_scores
 from jointgraph.methods.tags.regressions import _ridge
+from jointgraph.methods.tags.scores import f1_scores
 from jointgraph.methods.tags.vote import Choice
 
 RNG = np.random.default_rng(100)

@@ -24,6 +24,8 @@ METHOD = {"name": "scripted", "patience": 2, "graphs": []}
 class Scripted:
     """A task whose rounds get a given number of its ten points wrong."""
 
+    sets = None
+
     def __init__(self, mistakes, label=0):
         self.mistakes = mistakes
         self.inputs = Inputs(np.zeros((10, 1)), np.arange(10) % 2, np.full(10, label))

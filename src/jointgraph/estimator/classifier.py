@@ -46,7 +46,7 @@ from jointgraph.methods.committee.linking import fit_with_graph, is_graph_untest
 from jointgraph.methods.committee.placing import NodePredictor
 from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.tags.fitting import with_tags
-from jointgraph.methods.tags.matrix import f1_scores
+from jointgraph.methods.tags.scores import f1_scores
 from jointgraph.methods.tags.vote import TagVote
 
 

@@ -18,7 +18,7 @@ from jointgraph.methods.committee.linking import fit_with_graph
 from jointgraph.methods.given import given_graph
 from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.tags.fitting import with_tags
-from jointgraph.methods.tags.matrix import TagScores
+from jointgraph.methods.tags.scores import TagScores
 
 EXPERTS = experts.EXPERTS["auto"]
 

@@ -11,8 +11,8 @@ from jointgraph.errors import InputError
 from jointgraph.labeling.label import label_table
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.inputs import given_texts
-from jointgraph.methods.tags.matrix import TagScores
-from jointgraph.study.tags import as_cells
+from jointgraph.methods.tags.scores import TagScores
+from jointgraph.tables.labels import joined
 from jointgraph.tables.own_columns import PROBABILITY
 
 
@@ -37,7 +37,7 @@ def labeled_texts(
         if not descriptions:
             raise InputError("`named` needs a data set with `descriptions`, like nlupp-banking.")
         names, options["classes"] = [*descriptions], descriptions
-    labels = np.array([*names, ""])[y] if tags is None else as_cells(tags, names)
+    labels = np.array([*names, ""])[y] if tags is None else joined(tags, names)
     table = pd.DataFrame({"text": given_texts(texts), "label": labels})
     is_new = np.zeros(len(y), bool) if unseen is None else unseen
     result = label_table(table[~is_new], "label", text="text", probabilities=True, **options)

@@ -4,18 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Labels, Matrix, Tags, Vector, is_labeled
-from jointgraph.methods.tags.matrix import TagScores, f1_scores, f1_terms, f1_told_count
-from jointgraph.tables.labels import joined
-from jointgraph.tables.tags import TagSyntax
+from jointgraph.arrays import UNLABELED, Matrix, Tags, Vector, is_labeled
+from jointgraph.methods.tags.scores import TagScores, f1_scores, f1_terms, f1_told_count
 
 SWAPS = 4999
-
-
-def as_combinations(Y: Tags, sets: Tags) -> Labels:
-    """Return each row's place among the `sets`, if it has one."""
-    places = {row.tobytes(): place for place, row in enumerate(sets)}
-    return np.array([places.get(row.tobytes(), UNLABELED) for row in Y.astype(sets.dtype)])
 
 
 def judged(scores: TagScores, validation: Tags) -> tuple[float | None, float | None, Tags]:
@@ -57,7 +49,3 @@ def paired_test(ours: Tags, theirs: Tags, test: Tags) -> dict[str, Any]:
         "p_value": (as_wide + 1) / (SWAPS + 1),
         "f1_gain": gain,
     }
-
-
-def as_cells(Y: Tags, names: list[str]) -> list[str]:
-    return joined(Y, names, TagSyntax("; "))

@@ -54,7 +54,7 @@ class LabeledTable:
     def names(self) -> list[str]:
         """Each row's label, or ""."""
         if self.syntax and self.tags is not None:
-            names = joined(self.tags, self.classes, self.syntax)
+            names = joined(self.tags, self.classes, self.syntax.separator)
             return np.where(self.y == UNLABELED, "", np.array(names, object)).tolist()
         return np.array([*self.classes, ""], object)[self.y].tolist()
 
@@ -184,8 +184,9 @@ def with_labels(
     return LabeledTable(table, column, classes, rarest_tags(tags, labeled), verdicts, tags, syntax)
 
 
-def joined(tags: Tags, names: list[str], syntax: TagSyntax) -> list[str]:
+def joined(tags: Tags, names: list[str], separator: str = "; ") -> list[str]:
     """Return each row's tags as one label, or "" where they are unknown."""
+    syntax = TagSyntax(separator)
     label = cache(lambda row: "" if b"\xff" in row else syntax.join(compress(names, row)))
     return [label(row.tobytes()) for row in tags.astype(np.int8)]
 

@@ -11,7 +11,8 @@ from jointgraph.labeling.estimates.audit import Audit, Estimate, jeffreys
 from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.guessing import SIGN_TEST_LEVEL
 from jointgraph.labeling.round.labeler import Labeler
-from jointgraph.methods.tags.matrix import f1_terms, following_copies
+from jointgraph.methods.tags.scores import f1_terms
+from jointgraph.methods.tags.vote import following_copies
 
 
 class TagFigures(Figures):

@@ -63,7 +63,7 @@ class TagPredictions(Predictions):
 
     def named(self, labels: Tags) -> list[str]:
         if self.classes:
-            return joined(labels, self.classes, self.syntax)
+            return joined(labels, self.classes, self.syntax.separator)
         return np.where(np.isin(np.arange(len(labels)), self.review_order), "", NONE).tolist()
 
     def _cells(self, labels: Tags, values: Sequence[Any] | None) -> list[Any]:

@@ -17,10 +17,15 @@ from jointgraph.methods.committee.preparing import MAX_LABELED, MIN_ROWS
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.tags.asking import ClassFit, TagVotes
-from jointgraph.methods.tags.matrix import following_copies
 from jointgraph.methods.tags.regressions import RATE_POWER, Regressions, first_weights, level
 from jointgraph.methods.tags.views import OWN, Views
-from jointgraph.methods.tags.vote import Choice, HeldOutTags, TagVote, class_evidence
+from jointgraph.methods.tags.vote import (
+    Choice,
+    HeldOutTags,
+    TagVote,
+    class_evidence,
+    following_copies,
+)
 from jointgraph.methods.tags.weighing import Weights, calibrated
 
 CLASS_TRUST = 0.3

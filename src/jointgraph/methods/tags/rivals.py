@@ -16,7 +16,7 @@ from jointgraph.classifiers.inputs import standardised
 from jointgraph.errors import InputError
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.given import given_graph
-from jointgraph.methods.tags.matrix import TagScores, f1_scores, f1_told_count
+from jointgraph.methods.tags.scores import TagScores, f1_scores, f1_told_count
 from jointgraph.methods.tags.vote import Choice
 
 FOLDS, CUTS = 5, np.arange(0.02, 0.9, 0.02)

@@ -7,10 +7,11 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import expit, logit
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Mask, Matrix, Vector
+from jointgraph.arrays import UNLABELED, Graph, Indices, Mask, Matrix, Tags, Vector, is_labeled
+from jointgraph.methods.committee.extending import with_copies
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.trend import LinearModel
-from jointgraph.methods.tags.matrix import f1_scores
+from jointgraph.methods.tags.scores import f1_scores
 from jointgraph.methods.tags.views import Views
 from jointgraph.stored_keys import pack_fields, stored_as, unpack_fields
 
@@ -89,6 +90,16 @@ class TagVote:
 
 def class_evidence(by_class: Matrix, shares: Matrix) -> Matrix:
     return logit(FLOOR + (1 - 2 * FLOOR) * np.clip(by_class @ shares, 0, 1))
+
+
+def following_copies(probabilities: Matrix, Y: Tags, point: Indices) -> Matrix:
+    """Let each row follow the tags of the other rows at its `point`, which outweigh the experts."""
+    followed, rows = probabilities.copy(), np.isin(point, point[is_labeled(Y)])
+    own, place = Y[rows, :, None] == np.arange(2), np.unique(point[rows], return_inverse=True)[1]
+    np.add.at(counts := np.zeros(own.shape), place, own)
+    both = np.stack([1 - followed[rows], followed[rows]], axis=2)
+    followed[rows] = with_copies(both, counts[place] - own)[..., 1]
+    return followed
 
 
 def probabilities_of(logits: Matrix) -> Matrix:

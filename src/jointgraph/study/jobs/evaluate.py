@@ -12,7 +12,7 @@ from scipy import sparse
 from jointgraph.arrays import UNLABELED, Labels, Matrix, Tags
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.checking import checked_rows
-from jointgraph.methods.tags.matrix import TagScores
+from jointgraph.methods.tags.scores import TagScores
 from jointgraph.study import grid, roc, tags
 from jointgraph.study.entries import Entry, load, settings, working_mb, working_seconds
 from jointgraph.study.grid import Point

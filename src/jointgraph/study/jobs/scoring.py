@@ -17,6 +17,7 @@ from jointgraph.study.entries import Spec
 from jointgraph.study.jobs.selection import candidates
 from jointgraph.study.jobs.task import Task
 from jointgraph.study.records import Record
+from jointgraph.tables.labels import joined
 from jointgraph.tables.spreadsheet import spreadsheet_safe
 
 Row = dict[str, Any]
@@ -114,7 +115,7 @@ def points_table(selected: list[Row], labels: Row, *, spreadsheet: bool = True) 
     def named(y: Any) -> Any:
         if np.ndim(y) == 1:
             return names[y]
-        cells = tags.as_cells(np.array(y), classes)
+        cells = joined(np.array(y), classes)
         return [*map(spreadsheet_safe, cells)] if spreadsheet else cells
 
     roles = np.select([is_labeled(labels[role]) for role in ROLES], ROLES, "unlabeled")

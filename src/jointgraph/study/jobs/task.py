@@ -9,14 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Tags
+from jointgraph.arrays import UNLABELED, Labels, Tags
 from jointgraph.errors import InputError
 from jointgraph.files import pack_graph, read_arrays, unpack_graph, write_arrays
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.inputs import Inputs, run_method
 from jointgraph.study.entries import Entry, load, settings, working_seconds
 from jointgraph.study.grid import Point, point_name
-from jointgraph.study.tags import as_combinations
 
 
 class Task:
@@ -34,7 +33,9 @@ class Task:
         """With tags, the combinations that the training rows have, which stand in as classes."""
         if y is not None and y.ndim > 1:
             tags, self.sets = y, np.unique(y[(y != UNLABELED).all(axis=1)], axis=0)
-            y, validation = (as_combinations(arrays[k], self.sets) for k in ("train", "validation"))
+            y, validation = (
+                _as_combinations(arrays[k], self.sets) for k in ("train", "validation")
+            )
         self.inputs = Inputs(
             layers[:, -1].astype(float),
             y,
@@ -67,6 +68,12 @@ class Task:
         """Make some rounds of a grid point again, which is cheaper than storing them all."""
         needed = islice(self.candidates(method, point), max(wanted))
         return (found for number, found in enumerate(needed, 1) if number in wanted)
+
+
+def _as_combinations(Y: Tags, sets: Tags) -> Labels:
+    """Return each row's place among the `sets`, if it has one."""
+    places = {row.tobytes(): place for place, row in enumerate(sets)}
+    return np.array([places.get(row.tobytes(), UNLABELED) for row in Y.astype(sets.dtype)])
 
 
 def stored_texts(arrays: Mapping[str, Any]) -> list[str] | None:

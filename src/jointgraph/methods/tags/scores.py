@@ -1,11 +1,10 @@
-"""Work on rows × tags: the F1 of predictions, and the tags of copies."""
+"""Predictions of rows × tags, and their F1."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix, Tags, is_labeled
-from jointgraph.methods.committee.extending import with_copies
+from jointgraph.arrays import UNLABELED, Mask, Matrix, Tags
 
 
 class TagScores(NamedTuple):
@@ -41,13 +40,3 @@ def f1_told_count(probabilities: Matrix, Y: Tags) -> float:
     """Papers on graphs give each node as many of its likeliest tags as it truly has."""
     places = np.argsort(np.argsort(-probabilities, axis=1, kind="stable"), axis=1)
     return f1_scores(places < np.sum(Y == 1, axis=1, keepdims=True), Y)["micro_f1"]
-
-
-def following_copies(probabilities: Matrix, Y: Tags, point: Indices) -> Matrix:
-    """Let each row follow the tags of the other rows at its `point`, which outweigh the experts."""
-    followed, rows = probabilities.copy(), np.isin(point, point[is_labeled(Y)])
-    own, place = Y[rows, :, None] == np.arange(2), np.unique(point[rows], return_inverse=True)[1]
-    np.add.at(counts := np.zeros(own.shape), place, own)
-    both = np.stack([1 - followed[rows], followed[rows]], axis=2)
-    followed[rows] = with_copies(both, counts[place] - own)[..., 1]
-    return followed
