@@ -19,6 +19,8 @@ from jointgraph.joint.smooth import unit_rows
 
 SUSPECT_ODDS = 10
 SUSPECT_CONFIDENCE = 0.7
+WELL_KNOWN = 20
+"""A tag with fewer labels is often missed, which says nothing against those labels."""
 TRADE_OFF = 0.9
 """Of the spreading that draws each group together. A usual value, not tuned."""
 MAX_CANDIDATES, MAX_PICKS = 4_000, 1_000
@@ -35,6 +37,7 @@ def tags_look_wrong(probabilities: Matrix, given: Tags) -> Mask:
     """Most tags are unlikely in most rows, so a given one must be less likely than its rate."""
     is_missing = (given == 0) & (probabilities > SUSPECT_ODDS * (1 - probabilities))
     is_spare = (given == 1) & (SUSPECT_ODDS * probabilities < np.mean(given == 1, axis=0))
+    is_spare &= np.sum(given == 1, axis=0) >= WELL_KNOWN
     return (is_missing | is_spare).any(axis=1)
 
 
