@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Self
 
 from jointgraph.errors import InputError
-from jointgraph.features.blocks.block import BLOCKS
+from jointgraph.features.blocks.block import BLOCKS, BUILT_IN
 from jointgraph.features.blocks.categories import Categories
 from jointgraph.features.blocks.durations import Durations
 from jointgraph.features.blocks.images import Images
@@ -18,9 +18,9 @@ from jointgraph.features.blocks.tags import Tags
 from jointgraph.features.blocks.vectors import Vectors
 from jointgraph.features.marks import PICTURES, UNSPACED
 from jointgraph.tables.dates import is_date
-from jointgraph.tables.numbers import is_missing, is_number, without_unit
+from jointgraph.tables.numbers import are_plain, is_missing, is_number, without_unit
 from jointgraph.tables.own_columns import OWN_COLUMNS
-from jointgraph.tables.table import Table, fold, listing, name_key, name_words, tidy
+from jointgraph.tables.table import Table, fold, listing, name_key, name_words, share_of, tidy
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +48,7 @@ NEARLY_ALL = 0.95
 """Of a column's cells. The others are slips, which decide nothing."""
 _SERIAL_DATE = re.compile(r"[34]\d{4}([.,]\d+)?")  # a spreadsheet's count of days: 1982 to 2036
 _FRACTION = re.compile(r"-?\d+[.,]\d*[1-9]\d*")
+_PADDED = re.compile(r"\s*0\d\d+\s*")
 _UNSPACED_SCRIPT = re.compile(f"[{UNSPACED}{PICTURES}]")
 _ABRIDGED_VECTOR = re.compile(r"\[[-+\d.e,\s]+ \.\.\.,?\s[-+\d.e,\s]+\]")
 
@@ -160,17 +161,18 @@ def _guess(name: str, cells: list[str]) -> str:
     if name_key(name) in OWN_COLUMNS:
         return "named like an output column"
     # Evenly spaced cells tell the kind as well as all would.
-    filled = [cell for cell in cells if cell.strip()]
-    sample = sorted(filled)[:: max(1, len(filled) // 1000)]
-    present = [cell for cell in sample if not is_missing(cell[:40])]
+    filled = [*filter(str.strip, cells)]
+    sample, is_plain = sorted(filled)[:: max(1, len(filled) // 1000)], are_plain(filled)
+    gaps = () if is_plain else {cell for cell in {*sample} if is_missing(cell[:40])}
+    present = [cell for cell in sample if cell not in gaps]
     if not present:
         return "empty"
     for kind, block in sorted(BLOCKS.items()):
-        if block.claims(present) and len(set(filled)) > 1:
+        if not (is_plain and kind in BUILT_IN) and block.claims(present) and len({*filled}) > 1:
             return kind
-    if sum(bool(_ABRIDGED_VECTOR.fullmatch(cell)) for cell in present) > 0.8 * len(present):
+    if not is_plain and share_of(present, _ABRIDGED_VECTOR.fullmatch) > 0.8:
         return "vectors cut short by '...': save them as lists, or in Parquet"
-    values = {fold(cell) for cell in set(filled)}
+    values = {*filled} if is_plain else {*map(fold, {*filled})}
     if len(filled) == 1:
         return "nearly empty"
     if len(values) == 1 and (len(filled) == len(cells) or is_number(filled[0])):
@@ -178,11 +180,11 @@ def _guess(name: str, cells: list[str]) -> str:
     if _is_id(name, present, filled, len(values)):
         return "id"
     is_day = _DAY_NAME.fullmatch(" ".join(name_words(name)))
-    if sum(is_date(c) or bool(is_day and _SERIAL_DATE.fullmatch(c)) for c in present) > 0.8 * len(
-        present
-    ):
+    if (is_day or not is_plain) and share_of(
+        present, lambda cell: is_date(cell) or (is_day and _SERIAL_DATE.fullmatch(cell))
+    ) > 0.8:
         return "dates"
-    if sum(map(is_number, without_unit(present))) >= 0.8 * len(present):
+    if is_plain or share_of(without_unit(present), is_number) >= 0.8:
         are_codes = _are_padded(present) or (_is_id_name(name) and not _has_fractions(present))
         return CATEGORY if are_codes and len(values) <= len(filled) / 2 else NUMERIC
     return _guess_from_words(sample, len(values), len(filled))
@@ -216,19 +218,21 @@ def _has_fractions(cells: list[str]) -> bool:
 
 
 def _counts_up(cells: list[str]) -> bool:
-    serials = _serials([cell for cell in cells if cell.strip()])
+    serials = _serials([*filter(str.strip, cells)])
     return len(serials) >= 20 and all(a < b for a, b in pairwise(serials))
 
 
 def _serials(filled: list[str]) -> list[int]:
     """Return the cells that are whole numbers, or nothing unless nearly all are."""
+    if sum(map(str.isdecimal, map(str.strip, filled))) < NEARLY_ALL * len(filled):
+        return []
     whole = [int(cell) for cell in filled if cell.strip().isdecimal() and len(cell) < 40]
     return whole if len(whole) >= NEARLY_ALL * len(filled) else []
 
 
 def _are_padded(cells: list[str], least: float = 0.02) -> bool:
     """Tell postcodes and the like, such as 02134, from amounts."""
-    count = sum(bool(re.fullmatch(r"0\d\d+", cell.strip())) for cell in cells)
+    count = sum(map(bool, map(_PADDED.fullmatch, cells)))
     return count > max(1, least * len(cells))
 
 

@@ -167,7 +167,7 @@ class Model:
                 cost = self.labeler.hint_vote and self.labeler.hint_vote.cost()
                 log.warning("%s lacks the hints of %s. %s", table.source, listing(lacking), cost)
         confidence = confidence.astype(np.float32)  # copies tie
-        ranks = table.ranks()
+        ranks = table.ranks
         differs = self._warn_of_differences(table, evenly(np.argsort(ranks)), unfamiliar & ~empty)
         order = np.lexsort((ranks, confidence, ~unfamiliar, empty))
         flags = {

@@ -21,6 +21,9 @@ def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
     delimiter, text = stated_delimiter(text)
     delimiter = delimiter or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected))
     table = table_from_rows(_rows(text, delimiter, source), source, expected, unit="line")
+    # Made anew, a column's cells lie side by side in memory, and every later pass is far quicker.
+    joined = {name: "\0".join(table.columns.pop(name)) for name in [*table.columns]}
+    table.columns.update((name, cells.split("\0")) for name, cells in joined.items())
     # Where the decimal mark is a comma, spreadsheets do not separate with commas.
     return replace(
         table, likely_decimal="." if delimiter == "," and len(table.columns) > 1 else None

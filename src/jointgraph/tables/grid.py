@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, zip_longest
 from statistics import mode
 from typing import NamedTuple
 
@@ -41,8 +41,9 @@ def table_from_rows(rows: Iterable[Row], source: str, expected: Sequence[str], u
     _check_widths(body, header, f"{source}, {unit}", unit)
 
     columns: dict[str, list[str]] = {}
-    for position, typed in enumerate(map(tidy, header.cells)):
-        cells = [row.cells[position] if position < len(row.cells) else "" for row in body]
+    grid = zip_longest(header.cells, *(row.cells for row in body), fillvalue="")
+    for position, (typed, *cells) in enumerate(islice(grid, width)):
+        typed = tidy(typed)
         name = typed or f"column {position + 1}"
         if name in columns and names_found([name], expected):
             raise InputError(

@@ -4,7 +4,6 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +29,8 @@ _WRITTEN_WITH = {
     mark: re.compile(rf"[+-]?((\d+|{grouped})([{mark}]\d*)?|[{mark}]\d+)(e[+-]?\d+)?")
     for mark, grouped in _GROUPED.items()
 }
-_PLAIN = re.compile(r"-?\d+(\.\d+)?([eE][+-]?\d+)?|", re.ASCII)
+_PLAIN = re.compile(r"-?+[0-9]++(?:\.[0-9]++)?+(?:[eE][+-]?+[0-9]++)?+")
+_PLAIN_LINES = re.compile(rf"(?:(?:{_PLAIN.pattern})?+\n)*+")
 
 
 class Readings(NamedTuple):
@@ -45,7 +45,15 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    return bool(cell and _PLAIN.fullmatch(cell)) or readings(cell) != (None, None)
+    return bool(_PLAIN.fullmatch(cell)) or readings(cell) != (None, None)
+
+
+def are_plain(cells: list[str]) -> bool:
+    """Tell quickly whether every cell is empty, or a number as programs write it."""
+    if not all(map(_PLAIN.fullmatch, filter(None, cells[:3]))):
+        return False
+    lines = "\n".join(cells) + "\n"
+    return lines.count("\n") == len(cells) and bool(_PLAIN_LINES.fullmatch(lines))
 
 
 def without_unit(cells: list[str]) -> list[str]:
@@ -88,21 +96,23 @@ def _marks_shown(read: Iterable[Readings]) -> set[str]:
 
 def some_numbers(table: Table, column: str, rows: Indices) -> Vector:
     """Do as `read_numbers` for these rows. The others are read only if they may settle a mark."""
-    cells = [table.columns[column][row] for row in rows]
-    part = replace(table, columns={column: cells}) if _are_plain(cells) else table
-    return read_numbers(part, column, quiet=True)[rows if part is table else slice(None)]
+    if column not in table.numbers:
+        values = _plain_values([table.columns[column][row] for row in rows])
+        if values is not None:
+            return values
+    return read_numbers(table, column, quiet=True)[rows]
 
 
 def read_numbers(table: Table, column: str, *, quiet: bool = False) -> Vector:
     """Return a column's values, with NaN for cells that are missing, infinite or not numbers."""
-    cells = without_unit(table.columns[column])
-    if _are_plain(cells):
-        values = np.array([float(cell or "nan") for cell in cells])
-    else:
-        values = _read_cell_by_cell(table, column, cells)
-    values[np.isinf(values)] = np.nan
-    gaps = np.flatnonzero(np.isnan(values)).tolist()
-    if not quiet and (unread := [row for row in gaps if not is_missing(cells[row])]):
+    cells = table.columns[column]
+    if (values := table.numbers.get(column)) is None and (values := _plain_values(cells)) is None:
+        values = _plain_values(bare := without_unit(cells))
+        values = _read_cell_by_cell(table, column, bare) if values is None else values
+    table.numbers[column] = values
+    gaps = [] if quiet else np.flatnonzero(np.isnan(values)).tolist()
+    cells = without_unit(cells) if gaps else cells
+    if unread := [row for row in gaps if not is_missing(cells[row])]:
         log.warning(
             "%s: %r in the column %r is not a number and counts as missing (such cells: %d)",
             table.where(unread[0]),
@@ -110,15 +120,22 @@ def read_numbers(table: Table, column: str, *, quiet: bool = False) -> Vector:
             column,
             len(unread),
         )
-    return values
+    return values.copy()
 
 
-def _are_plain(cells: list[str]) -> bool:
-    """Tell whether `float` reads them all, and any point in them is surely a decimal point."""
-    if not all(map(_PLAIN.fullmatch, cells)):
-        return False
+def _plain_values(cells: list[str]) -> Vector | None:
+    """Return them if `float` reads them all, and any point in them is surely a decimal point."""
+    if not are_plain(cells):
+        return None
     with_point = (readings(cell) for cell in cells if "." in cell)
-    return "." not in "".join(cells) or any(comma in (None, point) for point, comma in with_point)
+    if "." in "".join(cells) and not any(comma in (None, point) for point, comma in with_point):
+        return None
+    return _finite([float(cell or "nan") for cell in cells])
+
+
+def _finite(values: list[float | None]) -> Vector:
+    array = np.array(values, dtype=float)
+    return np.where(np.isinf(array), np.nan, array)
 
 
 def _read_cell_by_cell(table: Table, column: str, cells: list[str]) -> Vector:
@@ -126,7 +143,7 @@ def _read_cell_by_cell(table: Table, column: str, cells: list[str]) -> Vector:
     two_ways = [row for row, both in enumerate(read) if None not in both and both[0] != both[1]]
     mark = _decimal_mark(table, column, read, two_ways[0]) if two_ways else "."
     preferred = read if mark == "." else (both[::-1] for both in read)
-    return np.array([b if a is None else a for a, b in preferred], dtype=float)
+    return _finite([b if a is None else a for a, b in preferred])
 
 
 def _decimal_mark(table: Table, column: str, read: list[Readings], row: int) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from jointgraph.files import atomic
 
 _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]")
+_FORMULA_AMONG = re.compile(rf"\x00(?!-[0-9.]++\x00){_FORMULA_START.pattern}")
 _SIGNED_NUMBER = re.compile(r"\s*[+-][$€£]?[\d.,\s]*([eE][+-]?\d+)?[%€]?")
 
 
@@ -33,7 +34,7 @@ def write_csv(path: str | Path, columns: Mapping[str, Sequence[str]]) -> None:
 
 
 def _safe_cells(cells: Sequence[str]) -> Iterable[str]:
-    """Most columns have no cell that starts like a formula, which its first characters show."""
-    starts = {cell[:1] for cell in cells}
-    is_plain = not any(start.isspace() or _FORMULA_START.match(start) for start in starts)
-    return cells if is_plain else map(spreadsheet_safe, cells)
+    """Most columns have no cell that starts like a formula, which one search shows."""
+    joined = "\0".join(["", *cells, ""])
+    may_have = joined.count("\0") > len(cells) + 1 or _FORMULA_AMONG.search(joined)
+    return map(spreadsheet_safe, cells) if may_have else cells

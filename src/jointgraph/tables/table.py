@@ -2,14 +2,16 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Indices
+from jointgraph.arrays import Indices, Vector
 from jointgraph.errors import InputError, LimitError, did_you_mean
 
 MAX_BYTES = 500_000_000
@@ -50,10 +52,13 @@ class Table:
     """The encoding that a text file was read in."""
     folder: Path | None = None
     """Where the relative paths in its cells start."""
+    numbers: dict[str, Vector] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """The columns that have been read as numbers, which several steps of a round ask for."""
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @cached_property
     def ranks(self) -> Indices:
         """Rank the rows by their cells, such as an id, to tell apart those with equal features."""
         rows = [*zip(*(self.columns[name] for name in sorted(self.columns)), strict=True)]
@@ -94,6 +99,8 @@ def tidy(cell: str) -> str:
 
 def fold(cell: str) -> str:
     """Return what two spellings of one value have in common."""
+    if cell.isascii():
+        return " ".join(cell.split()).lower()
     return unicodedata.normalize("NFKC", tidy(cell)).casefold()
 
 
@@ -110,6 +117,11 @@ def name_words(name: str) -> list[str]:
 def is_label_name(name: str) -> bool:
     words = {*name_words(name)}
     return bool(words & _LABEL_WORDS) and not any(word.startswith("pred") for word in words)
+
+
+def share_of(cells: list[str], test: Callable[[str], object]) -> float:
+    """Return how many of the cells pass. Each distinct one is tested once."""
+    return sum(count for cell, count in Counter(cells).items() if test(cell)) / len(cells)
 
 
 def listing(names: list[str], most: int = 8) -> str:

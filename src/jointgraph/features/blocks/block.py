@@ -13,7 +13,7 @@ from jointgraph.stored_keys import from_stored, to_stored
 from jointgraph.tables.table import Table
 
 BLOCKS: dict[str, type["Block"]] = {}
-_BUILT_IN = ("text", "numeric", "category", "vector", "image", "duration", "tags")
+BUILT_IN = ("text", "numeric", "category", "vector", "image", "duration", "tags")
 
 
 class Settings(NamedTuple):
@@ -65,10 +65,10 @@ class Block:
 
     def __init_subclass__(cls) -> None:
         is_ours = cls.__module__.startswith(f"{__package__}.")
-        if "kind" not in vars(cls) or (cls.kind in _BUILT_IN and not is_ours):
+        if "kind" not in vars(cls) or (cls.kind in BUILT_IN and not is_ours):
             raise TypeError(
                 f"{cls.__name__} needs a `kind` of its own, or it would take the place of another "
-                f"block, in saved models too. These are taken: {', '.join(_BUILT_IN)}."
+                f"block, in saved models too. These are taken: {', '.join(BUILT_IN)}."
             )
         BLOCKS[cls.kind] = cls
 

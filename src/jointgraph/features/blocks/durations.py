@@ -12,7 +12,7 @@ from jointgraph.features.blocks.block import Settings
 from jointgraph.features.blocks.numbers import Numbers
 from jointgraph.features.profiles import Profile
 from jointgraph.tables.numbers import is_number, without_unit
-from jointgraph.tables.table import StoredNumber, Table, fold
+from jointgraph.tables.table import StoredNumber, Table, fold, share_of
 
 _UNITS = {
     "w|wks?|weeks?": 604_800,
@@ -36,8 +36,8 @@ class Durations(Numbers):
     @staticmethod
     def claims(cells: list[str]) -> bool:
         """Amounts that all have one unit are plain numbers, and 5 m may be metres."""
-        count = sum(seconds(cell) is not None for cell in cells)
-        return count >= 0.8 * len(cells) and sum(map(is_number, without_unit(cells))) < 0.95 * count
+        share = share_of(cells, lambda cell: seconds(cell) is not None)
+        return share >= 0.8 and share_of(without_unit(cells), is_number) < 0.95 * share
 
     @classmethod
     def fit(cls, table: Table, columns: list[str], settings: Settings) -> tuple[Self, Matrix]:

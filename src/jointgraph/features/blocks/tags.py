@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from statistics import mean
 
 from jointgraph.arrays import Indices
@@ -27,7 +28,7 @@ class Tags(Categories):
     @staticmethod
     def claims(cells: list[str]) -> bool:
         """Many cells must have several short parts, and those must recur."""
-        lists = [Tags.values_in(cell[:2000]) for cell in cells]
+        lists = [*map(cache(lambda cell: Tags.values_in(cell[:2000])), cells)]
         several = [cell for cell, tags in zip(cells, lists, strict=True) if len(tags) > 1]
         if len(several) < 0.1 * len(cells) or len({*several}) < 3:
             return False

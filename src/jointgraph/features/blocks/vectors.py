@@ -37,7 +37,8 @@ class Vectors(Block):
     @staticmethod
     def claims(cells: list[str]) -> bool:
         """Tell whether most of the filled cells are lists of equally many numbers."""
-        vectors = [_vector(cell) for cell in cells if not _is_gap(cell)]
+        read = {cell: _vector(cell) for cell in {*cells} if not _is_gap(cell)}
+        vectors = [read[cell] for cell in cells if cell in read]
         lengths = Counter(len(vector) for vector in vectors if vector is not None)
         return any(length > 1 and count >= 0.8 * len(vectors) for length, count in lengths.items())
 

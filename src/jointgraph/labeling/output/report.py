@@ -127,7 +127,7 @@ class _Page:
 
     @cached_property
     def _class_traits(self) -> dict[int, list[str]]:
-        rows = np.argsort(self.request.data.table.ranks())
+        rows = np.argsort(self.request.data.table.ranks)
         return traits(self.request.data.table, self.request.kinds, rows, self.rows.leading[rows])
 
     @cached_property

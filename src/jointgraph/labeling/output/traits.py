@@ -1,6 +1,8 @@
 """The words and the columns' values that mark each of several sets of rows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -23,12 +25,13 @@ def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dic
     """Return the clearest traits by their correlation with a set. `sets` has one for each row."""
     step = 1 + len(rows) // MOST_ROWS
     rows, sets = rows[::step], sets[::step]
-    columns = [[[]] * len(rows), *_columns(table, kinds, rows)]
-    found = [[trait for cell in row for trait in cell] for row in zip(*columns, strict=True)]
-    if not any(found):
+    found = [*_columns(table, kinds, rows)]
+    if not any(len(names) for names, _ in found):
         return {}
-    counter = CountVectorizer(analyzer=list, binary=True)
-    has, names = sparse.csr_array(counter.fit_transform(found)), counter.get_feature_names_out()
+    # A word may be in several columns.
+    names, same = np.unique(np.concatenate([names for names, _ in found]), return_inverse=True)
+    merging = sparse.csr_array((np.ones(len(same)), (np.arange(len(same)), same)))
+    has = sparse.hstack([marks for _, marks in found], format="csr") @ merging > 0
     overall, marks = has.sum(axis=0) / len(rows), {}
     worth = np.array([SHORT_WORTH if len(name) <= len("“the”") else 1 for name in names])
     for each in np.unique(sets).tolist():
@@ -43,21 +46,27 @@ def traits(table: Table, kinds: ColumnKinds, rows: Indices, sets: Labels) -> dic
     return marks
 
 
-def _columns(table: Table, kinds: ColumnKinds, rows: Indices) -> Iterator[list[list[str]]]:
-    """Yield each cell's traits, a column at a time."""
-    words, sample = CountVectorizer().build_analyzer(), table.of_rows(rows)
+def _columns(table: Table, kinds: ColumnKinds, rows: Indices) -> Iterator[tuple[Any, Any]]:
+    """Yield a column's traits, and rows × traits that mark who has each."""
+    words = CountVectorizer().build_analyzer()
+    counter = CountVectorizer(analyzer=lambda text: [f"“{word[:30]}”" for word in words(text)])
     for name, kind in kinds.used.items():
         short = shorten(name, 30)
-        if kind == TEXT:
-            texts = (text[:READ_CHARACTERS] for text in joined_text(sample, [name]))
-            yield [[f"“{word[:30]}”" for word in words(text)] for text in texts]
-        elif kind == CATEGORY:
-            yield [[f"{short}: {shorten(fold(c), 30) or 'empty'}"] for c in sample.columns[name]]
-        elif kind == NUMERIC:
+        if kind == NUMERIC:
             values = some_numbers(table, name, rows)
             known = values[~np.isnan(values)]
             middle = float(np.median(known)) if len(known) else 0
-            yield [
-                [f"low {short}"] * (v < middle) + [f"high {short}"] * (v > middle)
-                for v in values.tolist()
-            ]
+            sides = sparse.csr_array(np.c_[values < middle, values > middle])
+            yield [f"low {short}", f"high {short}"], sides
+        elif kind in (TEXT, CATEGORY):
+            sample = replace(table, columns={name: table.columns[name]}).of_rows(rows)
+            if kind == CATEGORY:
+                places = {cell: n for n, cell in enumerate(dict.fromkeys(sample.columns[name]))}
+                marks = sparse.eye_array(len(places), format="csr")
+                names = [f"{short}: {shorten(fold(cell), 30) or 'empty'}" for cell in places]
+                yield names, marks[np.array([*map(places.get, sample.columns[name])])]
+            elif any(
+                map(words, texts := [t[:READ_CHARACTERS] for t in joined_text(sample, [name])])
+            ):
+                marks = sparse.csr_array(counter.fit_transform(texts))
+                yield counter.get_feature_names_out().astype(str), marks

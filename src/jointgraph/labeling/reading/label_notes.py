@@ -21,7 +21,7 @@ _BLANKS = {"", "0", "0.0", "false", "False", "FALSE", "[]"}
 
 
 def is_filled(cells: list[str]) -> Mask:
-    return np.array([cell.strip() not in _BLANKS for cell in cells], bool)
+    return ~np.fromiter(map(_BLANKS.__contains__, map(str.strip, cells)), bool, len(cells))
 
 
 def without_label_notes(

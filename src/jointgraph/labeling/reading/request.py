@@ -72,9 +72,9 @@ class RoundRequest:
     found: FoundFiles = field(default_factory=FoundFiles)
     tuner: Tuner = field(default_factory=Tuner)
 
-    @cached_property
+    @property
     def ranks(self) -> Indices:
-        return self.data.table.ranks()
+        return self.data.table.ranks
 
     @property
     def audit_share(self) -> float:
