@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from jointgraph.files import read_arrays, write_arrays
+from jointgraph.labeling import model
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
@@ -120,3 +121,15 @@ def test_an_encoder_with_pickled_weights_is_refused(label, tickets, tmp_path, pi
     assert run.code == 2
     assert "pickled weights are never read" in run.printed
     assert torch.load is load
+
+
+@pytest.mark.parametrize("options", [[], ["--accept", "0.6", "--probabilities"]])
+def test_a_file_in_parts_gives_what_it_gives_whole(command, root, monkeypatch, options):
+    file = root / "examples" / "tickets.csv"
+    folder = command("label", file, "--label", "label").out
+    whole = command("predict", folder, file, *options)
+    monkeypatch.setattr(model, "PART_ROWS", 70)
+    parts = command("predict", folder, file, *options)
+    assert "rows so far" in parts.printed
+    assert parts.rows == whole.rows
+    assert next(line for line in whole.printed.splitlines() if "Expect" in line) in parts.printed

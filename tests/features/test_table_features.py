@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
 from jointgraph.errors import InputError
@@ -85,3 +86,19 @@ def test_features_depend_neither_on_labels_nor_on_the_order_of_columns():
     np.testing.assert_array_equal(first, second)
     leading = np.linalg.eigvalsh(np.cov(first[:, :-2].T))[-1]
     assert first[:, -1].var() == pytest.approx(leading)
+
+
+def test_very_many_categories_are_reduced_and_keep_their_classes():
+    rng, classes = np.random.default_rng(100), np.arange(600) % 2
+    codes = np.where(
+        rng.random((600, 60)) < 0.2, classes[:, None], rng.integers(40, size=(600, 60))
+    )
+    columns = {f"c{n}": [f"v{code}" for code in each] for n, each in enumerate(codes.T)}
+    table = Table("t", columns, [*range(600)])
+    block, features = Categories.fit(table, [*columns], Settings())
+    assert features.shape == (600, 256)
+    assert LogisticRegression().fit(features[:100], classes[:100]).score(features, classes) > 0.95
+    stored = Categories.from_arrays(block.to_arrays())
+    assert np.array_equal(stored.transform(table.of_rows(np.arange(5))), features[:5])
+    backwards = Categories.fit(table.of_rows(np.arange(600)[::-1]), [*columns], Settings())[1]
+    assert np.array_equal(backwards[::-1], features)

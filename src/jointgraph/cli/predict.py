@@ -35,7 +35,9 @@ def add_command(subparsers: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from jointgraph.labeling.new_rows import NewRows
     from jointgraph.labeling.output.folder import check_output, files, write_whole
+    from jointgraph.labeling.output.new_file import write_predictions
     from jointgraph.labeling.output.sentences import of_new_rows
     from jointgraph.labeling.store.model_file import load
 
@@ -49,14 +51,15 @@ def run(args: argparse.Namespace) -> int:
     model = load(
         args.model, vectors=args.vectors, encoder=args.encoder, image_encoder=args.image_encoder
     )
-    table = model.read(
-        args.file, args.id, sheet=args.sheet, decimal=options.decimal, encoding=args.encoding
-    )
-    predictions = model.predict_table(table, options)
+    reading = {"sheet": args.sheet, "decimal": options.decimal, "encoding": args.encoding}
+    new_rows = NewRows(model, options)
+    parts = model.read(args.file, args.id, whole=args.links is not None, **reading)
     with write_whole(args.out) as partial:
-        predictions.write(partial, table, bool(args.probabilities))
-    print(f"Wrote {len(table):,} predictions to {args.out}")
-    print(of_new_rows(predictions.expected, bool(model.separator)))
-    if accepted := predictions.accepted.sum():
+        rows, accepted, expected = write_predictions(
+            partial, new_rows, parts, bool(args.probabilities)
+        )
+    print(f"Wrote {rows:,} predictions to {args.out}")
+    print(of_new_rows(expected, bool(model.separator)))
+    if accepted:
         print(f"{accepted:,} of them can go unchecked: see prediction_accepted")
     return 0

@@ -123,7 +123,7 @@ class Result:
         has_all, table = bool(request.options.probabilities), request.data.table
         log.info("[3/3] Drawing the graph and writing the files")
         writers: dict[str, Callable[[Path], object]] = {
-            PREDICTIONS: lambda path: rows.write(path, table, has_all, request.keys),
+            PREDICTIONS: lambda path: write_csv(path, rows.cells(table, has_all, request.keys)),
             REPORT: lambda path: write_text(path, render_report(request, done, rows, self.summary)),
             MODEL: lambda path: save_model(path, model),
             SUMMARY: lambda path: write_json(path, self.summary),

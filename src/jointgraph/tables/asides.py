@@ -31,13 +31,19 @@ _SERIAL = re.compile(r"[A-Z]*[-_#]?\d+")
 _TOTAL = re.compile(r"(?i)((grand |sub)?totals?|sum|summe|gesamt):?(?:[\W\d]|EUR|USD)*")
 
 
-def asides(header: Cells, body: list[Cells], named: set[int]) -> Iterator[tuple[int, str]]:
-    """Yield positions in `body`, with the cause. `named` are the columns that the user named."""
+def asides(
+    header: Cells, body: list[Cells], named: set[int], is_first: bool, is_last: bool
+) -> Iterator[tuple[int, str]]:
+    """Yield positions in `body`, with the cause. `named` are the columns that the user named.
+
+    The body may be a part of a file.
+    """
     names = [*map(name_key, header)]
     if len(names) == 1:  # a text may well be the one word that names its column
         return
-    if len(body) > 5:
+    if len(body) > 5 and is_first:
         yield from _further_headers(names, body[:200], named)
+    if len(body) > 5 and is_last:
         yield from _footers(body, may_have_ids=len(names) > 2 and 0 not in named)
     for position, cells in enumerate(body):
         if name_key(cells[0]) == names[0] and [*map(name_key, cells)] == names:

@@ -11,16 +11,34 @@ from itertools import chain, islice, tee
 from typing import Any
 
 from jointgraph.errors import InputError
-from jointgraph.tables.grid import Row, names_found, table_from_rows
+from jointgraph.tables.grid import (
+    TOP_ROWS,
+    Row,
+    filled_rows,
+    find_header,
+    names_found,
+    table_from_rows,
+)
 from jointgraph.tables.spreadsheet import undo_spreadsheet_safe
 from jointgraph.tables.stray_quotes import stray_quotes, told
 from jointgraph.tables.table import MAX_BYTES, MAX_CELLS, MAX_ROWS, Table
 
 
-def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
-    delimiter, text = stated_delimiter(text)
-    delimiter = delimiter or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected))
-    table = table_from_rows(_rows(text, delimiter, source), source, expected, unit="line")
+def read_delimited(
+    text: str,
+    source: str,
+    expected: Sequence[str],
+    delimiter: str | None = None,
+    header: Row | None = None,
+    line: int = 1,
+    is_last: bool = True,
+) -> Table:
+    """The last four are for a part of a file. After the first, it needs that one's `header`."""
+    if not (delimiter and header):
+        delimiter, text = delimiter_of(text, expected)
+    table = table_from_rows(
+        _rows(text, delimiter, source, line), source, expected, "line", header, is_last
+    )
     # Made anew, a column's cells lie side by side in memory, and every later pass is far quicker.
     joined = {name: "\0".join(table.columns.pop(name)) for name in [*table.columns]}
     table.columns.update((name, cells.split("\0")) for name, cells in joined.items())
@@ -30,12 +48,25 @@ def read_delimited(text: str, source: str, expected: Sequence[str]) -> Table:
     )
 
 
-def _rows(text: str, delimiter: str, source: str) -> Iterable[Row]:
+def delimiter_of(text: str, expected: Sequence[str]) -> tuple[str, str]:
+    """Return also the text after any line that states it."""
+    stated, text = stated_delimiter(text)
+    return stated or max("\t;,|", key=lambda each: _fit(text[:2_000_000], each, expected)), text
+
+
+def header_of(text: str, source: str, expected: Sequence[str]) -> Row:
+    delimiter, text = delimiter_of(text, expected)
+    return find_header(
+        [*islice(filled_rows(_rows(text, delimiter, source, 1)), TOP_ROWS)], expected
+    )
+
+
+def _rows(text: str, delimiter: str, source: str, line: int) -> Iterable[Row]:
     """Where quotation marks join nothing but rows, they are text: many programs never quote."""
     rows: list[Row] = []
     unclosed, cells = None, 0
     try:
-        for row in split_rows(text, delimiter, source):
+        for row in split_rows(text, delimiter, source, line=line):
             rows += [row] * (row.stated or any(map(str.strip, row.cells)))
             cells += len(row.cells) * any(row.cells)
             if len(rows) > 2 * MAX_ROWS or cells > 2 * MAX_CELLS:  # which is refused
@@ -48,7 +79,7 @@ def _rows(text: str, delimiter: str, source: str) -> Iterable[Row]:
         raise unclosed
     if strays and has_true_breaks:
         raise InputError(f"{told(strays[0], source)}. Delete that mark, and any others like it.")
-    return split_rows(text, delimiter, source, may_join=False) if strays or unclosed else rows
+    return split_rows(text, delimiter, source, False, line) if strays or unclosed else rows
 
 
 def stated_delimiter(text: str) -> tuple[str | None, str]:
@@ -72,12 +103,14 @@ def _fit(sample: str, delimiter: str, expected: Sequence[str]) -> tuple[int, flo
     return found, 0, False, delimiter == ","
 
 
-def split_rows(text: str, delimiter: str, source: str, may_join: bool = True) -> Iterator[Row]:
+def split_rows(
+    text: str, delimiter: str, source: str, may_join: bool = True, line: int = 1
+) -> Iterator[Row]:
     csv.field_size_limit(MAX_BYTES)
     # Many programs write TSV without quoting: there a quotation mark never joins two lines.
     counts = (line.count("\t") for line in islice(_lines(text), MAX_ROWS) if line.strip())
     unquoted = delimiter == "\t" and len(tabs := set(counts)) == 1 and tabs != {0}
-    (lines, again), number = tee(_lines(text)), 1
+    (lines, again), number = tee(_lines(text)), line
     for first in lines:
         spaced = '"' in first and bool(re.search(f'(^|{re.escape(delimiter)}) +"', first))
         rest = chain([first], lines if may_join and not unquoted else ())

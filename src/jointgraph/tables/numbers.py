@@ -94,6 +94,13 @@ def _marks_shown(read: Iterable[Readings]) -> set[str]:
     }
 
 
+def shown_marks(table: Table) -> set[str]:
+    """Return those at the top of the columns of numbers."""
+    tops = (c[:200] for name, c in table.columns.items() if name_key(name) not in OWN_COLUMNS)
+    numeric = (top for top in tops if all(is_number(cell) or is_missing(cell) for cell in top))
+    return _marks_shown(readings(cell) for top in numeric for cell in top)
+
+
 def some_numbers(table: Table, column: str, rows: Indices) -> Vector:
     """Do as `read_numbers` for these rows. The others are read only if they may settle a mark."""
     if column not in table.numbers:
@@ -152,11 +159,7 @@ def _decimal_mark(table: Table, column: str, read: list[Readings], row: int) -> 
         return table.decimal
     marks = _marks_shown(read)
     if not marks:
-        for name, cells in table.columns.items():
-            if name_key(name) not in OWN_COLUMNS and all(
-                is_number(cell) or is_missing(cell) for cell in cells[:200]
-            ):
-                marks |= _marks_shown(map(readings, cells[:200]))
+        marks = shown_marks(table)
         if len(marks) != 1 and table.likely_decimal:
             return table.likely_decimal
     if len(marks) == 1:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from jointgraph.errors import InputError
 from jointgraph.tables.delimited import read_delimited
@@ -17,6 +17,7 @@ from jointgraph.tables.text import decode
 from jointgraph.tables.unpacking import unpacked
 from jointgraph.tables.workbook import read_workbook
 
+PARQUET = b"PAR1\x15"
 _LARGE = 100_000_000
 _PAGE = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*(%PDF|<(!doctype|html|\?xml|table|graphml|gexf))")
 
@@ -47,7 +48,11 @@ def read_table(
     if Path(path).is_dir():
         read = partial(read_table, encoding=encoding)
         return read_image_folder(Path(path), next(iter(expected), None), read)
-    file = read_file(Path(path), encoding)
+    table = as_table(read_file(Path(path), encoding), sheet, expected)
+    return replace(check_cells(table), decimal=decimal, folder=Path(path).parent)
+
+
+def as_table(file: File, sheet: str | None, expected: Sequence[str]) -> Table:
     match file.format:
         case "workbook":
             table = read_workbook(file.content, file.source, sheet, expected)
@@ -59,20 +64,35 @@ def read_table(
             table = read_json(file.text, file.source)
         case "delimited":
             table = read_delimited(file.text, file.source, expected)
-    return replace(
-        check_cells(table), decimal=decimal, encoding=file.encoding, folder=Path(path).parent
-    )
+    return replace(table, encoding=file.encoding)
 
 
 def read_file(
     path: Path, encoding: str | None, check: SizeCheck = check_size, may_be_graph: bool = False
 ) -> File:
-    with unpacked(path) as file:
-        content, source = file.read(MAX_BYTES + 1), path.name
+    with unpacked(path) as stream:
+        content = whole_content(stream, path.name, check=check)
+    return as_file(content, path.name, encoding, check, may_be_graph)
+
+
+def whole_content(
+    stream: Any, source: str, start: bytes = b"", check: SizeCheck = check_size
+) -> bytes:
+    content = start + stream.read(MAX_BYTES + 1 - len(start))
     check(source, size=len(content))
+    return content
+
+
+def as_file(
+    content: bytes,
+    source: str,
+    encoding: str | None,
+    check: SizeCheck = check_size,
+    may_be_graph: bool = False,
+) -> File:
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return File(source, "workbook", content)
-    if content.startswith(b"PAR1\x15"):
+    if content.startswith(PARQUET):
         return File(source, "parquet", content)
     is_graph = may_be_graph and re.search(rb"<(graphml|gexf)\b", content[:10_000])
     if _PAGE.match(content) and not is_graph:

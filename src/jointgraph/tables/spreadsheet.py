@@ -27,10 +27,19 @@ def undo_spreadsheet_safe(cell: str) -> str:
 
 def write_csv(path: str | Path, columns: Mapping[str, Sequence[str]]) -> None:
     """Write the columns as UTF-8 with commas, whole or not at all."""
+    write_parts(path, [*columns], [columns])
+
+
+def write_parts(
+    path: str | Path, names: Sequence[str], parts: Iterable[Mapping[str, Sequence[str]]]
+) -> None:
+    """A part may lack some columns, which are empty in its rows."""
     with atomic(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(map(spreadsheet_safe, columns))
-        writer.writerows(zip(*map(_safe_cells, columns.values()), strict=True))
+        writer.writerow(map(spreadsheet_safe, names))
+        for part in parts:
+            empty = [""] * len(next(iter(part.values()), ()))
+            writer.writerows(zip(*(_safe_cells(part.get(n, empty)) for n in names), strict=True))
 
 
 def _safe_cells(cells: Sequence[str]) -> Iterable[str]:

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
+from io import BytesIO
+from math import inf
 from numbers import Real
 from typing import Any
 
@@ -76,6 +78,17 @@ def table_from_frame(
 
 
 def read_parquet(content: bytes, source: str, check: SizeCheck = check_size) -> Table:
+    return next(parquet_parts(BytesIO(content), source, check))
+
+
+def parquet_parts(
+    file: Any,
+    source: str,
+    check: SizeCheck = check_size,
+    most_rows: float = inf,
+    most_bytes: float = inf,
+    most_cells: float = inf,
+) -> Iterator[Table]:
     import pyarrow.parquet
 
     def values(name: str, column: Any) -> Column:
@@ -89,33 +102,42 @@ def read_parquet(content: bytes, source: str, check: SizeCheck = check_size) -> 
                 f"({error}). Store the column as text, or drop it."
             ) from None
 
+    def table(batches: list[Any], start: int) -> Table:
+        stored = pyarrow.Table.from_batches(batches, parquet.schema_arrow).flatten()
+        columns = map(values, stored.column_names, stored.columns)
+        return _table(source, columns, range(start + 1, start + len(stored) + 1), "row", check)
+
     try:
-        parquet = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
+        parquet = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
         about = parquet.metadata
-        size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
-        check(source, rows=about.num_rows, columns=about.num_columns, size=size)
+        if most_rows == inf:
+            size = sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups))
+            check(source, rows=about.num_rows, columns=about.num_columns, size=size)
+        most_rows = min(most_rows, most_cells / max(about.num_columns, 1))
         # That size counts a repeated cell once, so the true one is summed on the way.
-        batches, size = [], 0
+        batches, size, start, end = list[Any](), 0, 0, 0
         for batch in parquet.iter_batches(64, use_threads=False):
+            if batches and (end - start + len(batch) > most_rows or size > most_bytes):
+                yield table(batches, start)
+                batches, size, start = [], 0, end
             plain = (
                 c.dictionary_decode() if hasattr(c, "dictionary") else c for c in batch.columns
             )
             check(source, size=(size := size + sum(column.nbytes for column in plain)))
             batches.append(batch)
-        stored = pyarrow.Table.from_batches(batches, parquet.schema_arrow).flatten()
+            end += len(batch)
+        yield table(batches, start)
     except MemoryError:
         raise
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{source} is cut off or damaged ({error}). Export it again.") from None
-    columns = map(values, stored.column_names, stored.columns)
-    return _table(source, columns, range(1, len(stored) + 1), "row", check)
 
 
-def read_json(text: str, source: str, check: SizeCheck = check_size) -> Table:
-    """Read JSON Lines, or one list of objects."""
+def read_json(text: str, source: str, check: SizeCheck = check_size, line: int = 1) -> Table:
+    """Read JSON Lines, or one list of objects. The text starts in that `line` of its file."""
     text = re.sub(r"\A(\s*)\[(.*)\]\s*\Z", r"\1\2", text, flags=re.DOTALL)
     decoder, records, lines = json.JSONDecoder(strict=False), [], []
-    line, previous, end = 1, 0, 0
+    previous, end = 0, 0
     while (gap := _BETWEEN_RECORDS.match(text, end)) and (start := gap.end()) < len(text):
         line, previous = line + text.count("\n", previous, start), start
         try:

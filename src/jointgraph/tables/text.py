@@ -34,11 +34,7 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
     except LookupError:
         raise InputError(f"{guess!r} is not an encoding. Name one like utf-8 or cp1252.") from None
     except UnicodeDecodeError as error:
-        line = content[: error.start].decode(name, "replace").count("\n") + 1
-        raise InputError(
-            f"{source}, line {line} is cut off, binary data or not {name} text. "
-            "Save it as UTF-8, or name its encoding with --encoding."
-        ) from None
+        raise undecodable(error, source, name) from None
     if not (encoding or name.startswith(("ascii", "utf"))):
         log.warning(
             "%s is read as %s, which gives %s. If that is wrong, name the encoding: "
@@ -48,6 +44,16 @@ def decode(content: bytes, source: str, encoding: str | None = None) -> tuple[st
             listing(_accented_words(text)),
         )
     return text, name
+
+
+def undecodable(
+    error: UnicodeDecodeError, source: str, encoding: str, first_line: int = 1
+) -> InputError:
+    line = first_line + error.object[: error.start].decode(encoding, "replace").count("\n")
+    return InputError(
+        f"{source}, line {line} is cut off, binary data or not {encoding} text. "
+        "Save it as UTF-8, or name its encoding with --encoding."
+    )
 
 
 def _disarmed(content: bytes) -> bytes:

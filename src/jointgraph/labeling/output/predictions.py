@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -21,7 +20,6 @@ from jointgraph.tables.own_columns import (
     kept_names,
     with_own_columns,
 )
-from jointgraph.tables.spreadsheet import write_csv
 from jointgraph.tables.table import Table
 
 if TYPE_CHECKING:
@@ -68,8 +66,11 @@ class Predictions:
         """The unlabeled rows that can go unchecked. Held-out labels say nothing of flagged ones."""
         is_open = np.zeros(len(self.labels), dtype=bool)
         is_open[self.review_order] = True
-        is_flagged = np.logical_or.reduce([*self.flags.values()])
-        return is_open & ~is_flagged & (self.confidence >= (self.least_confidence or np.inf))
+        return is_open & ~self.is_flagged & (self.confidence >= (self.least_confidence or np.inf))
+
+    @cached_property
+    def is_flagged(self) -> Mask:
+        return np.logical_or.reduce([*self.flags.values()])
 
     @cached_property
     def confidence(self) -> Vector:
@@ -102,7 +103,7 @@ class Predictions:
     def named(self, labels: Labels) -> list[str]:
         return np.array([*self.classes, ""], object)[labels].tolist()  # UNLABELED is -1
 
-    def _cells(self, labels: Labels, values: Sequence[Any] | None) -> list[Any]:
+    def _values(self, labels: Labels, values: Sequence[Any] | None) -> list[Any]:
         """`values` are a data frame's."""
         named = [*(values or self.classes), None]
         return [named[label] for label in labels]
@@ -116,12 +117,12 @@ class Predictions:
     def flags_of(self, row: int) -> str:
         return "; ".join(flag for flag, rows in self.flags.items() if rows[row])
 
-    def write(
-        self, path: Path, table: Table, probabilities: bool, keys: Sequence[str] = ()
-    ) -> None:
+    def cells(
+        self, table: Table, probabilities: bool, keys: Sequence[str] = ()
+    ) -> dict[str, list[str]]:
+        """Return the columns of predictions.csv."""
         own = self._columns(None, probabilities, keys)
-        cells = {name: [*map(as_written, own[name])] for name in own}
-        write_csv(path, with_own_columns(table, cells))
+        return with_own_columns(table, {name: [*map(as_written, own[name])] for name in own})
 
     def frame(
         self,
@@ -150,11 +151,11 @@ class Predictions:
         ranks = {row: rank for rank, row in enumerate(self.review_order.tolist(), 1)}
         rows = range(len(self.labels))
         columns = {
-            "predicted_label": self._cells(self.labels, values),
+            "predicted_label": self._values(self.labels, values),
             "confidence": self.confidence.tolist(),
             "review_priority": [ranks.get(row) for row in rows],
-            "flag": [self.flags_of(row) for row in rows],
-            RUNNER_UP: self._cells(self.runner_up, values),
+            "flag": [self.flags_of(row) if has else "" for row, has in enumerate(self.is_flagged)],
+            RUNNER_UP: self._values(self.runner_up, values),
         }
         if probabilities:
             for name, column in zip(self.classes, self.probabilities.T, strict=True):

@@ -66,7 +66,7 @@ class TagPredictions(Predictions):
             return joined(labels, self.classes, self.syntax.separator)
         return np.where(np.isin(np.arange(len(labels)), self.review_order), "", NONE).tolist()
 
-    def _cells(self, labels: Tags, values: Sequence[Any] | None) -> list[Any]:
+    def _values(self, labels: Tags, values: Sequence[Any] | None) -> list[Any]:
         is_list = values is not None and self.syntax.separator == LIST
         form = listed_labels if is_list else self.syntax.written
         return [form(name) if name else None for name in self.named(labels)]

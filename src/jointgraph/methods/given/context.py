@@ -16,7 +16,8 @@ TREES, FEATURE_SHARE = 100, 0.3
 BOOSTED_LABELS = 1000
 """Two classes with more labels than this get boosted trees."""
 MAX_LABELS = 20_000
-"""This bounds the time."""
+MAX_FEATURES = 40
+"""Of those that a split tries. The two bound the time."""
 
 
 def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: int) -> Candidate:
@@ -33,7 +34,8 @@ def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: i
         )
     else:
         trees = extra_trees(y[rows], TREES, least_leaf=2)
-    trees.set_params(max_features=FEATURE_SHARE, random_state=seed)
+    share = min(FEATURE_SHARE, MAX_FEATURES / (around.shape[1] + labels.shape[1]))
+    trees.set_params(max_features=share, random_state=seed)
     fit_classifier(trees, np.hstack([around[rows], labels[rows]]), y[rows])
     scores = np.zeros((len(y), n_classes), np.float32)
     for block in blocks(len(y), 32):

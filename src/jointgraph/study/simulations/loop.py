@@ -9,6 +9,7 @@ import numpy as np
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix
 from jointgraph.errors import InputError
 from jointgraph.labeling.estimates.audit import Estimate
+from jointgraph.labeling.new_rows import NewRows
 from jointgraph.labeling.reading.options import Options
 from jointgraph.study.simulations.project import SimulatedProject, as_table, unfair_starts
 from jointgraph.tables.table import Table
@@ -78,7 +79,7 @@ def _order(strategy: str, project: SimulatedProject) -> Indices:
 def _of_new_rows(project: SimulatedProject, rows: Table, truth: Labels) -> dict[str, Any]:
     if not project.model.labeler:
         return {"new_error": np.mean(truth != project.classes[0])}
-    found = project.model.predict_table(rows, Options.of())
+    found = NewRows(project.model, Options.of()).all_of(rows)
     right = np.mean(project.classes[found.labels] == truth)
     if not isinstance(expected := found.expected, Estimate):
         return {"new_error": 1 - right}
