@@ -7,6 +7,7 @@ from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix, blocks
 from jointgraph.classifiers.inputs import fit_classifier, one_hot
 from jointgraph.graphs.product import product
 from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.committee.preparing import labeled_sample
 from jointgraph.methods.given.nodes import Nodes
 from jointgraph.methods.memo import Memo
 from jointgraph.methods.trees import extra_trees
@@ -16,8 +17,10 @@ TREES, FEATURE_SHARE = 100, 0.3
 BOOSTED_LABELS = 1000
 """Two classes with more labels than this get boosted trees."""
 MAX_LABELS = 20_000
-MAX_FEATURES = 40
-"""Of those that a split tries. The two bound the time."""
+"""This bounds the time."""
+MAX_WORK, FEWER_FEATURES = 400_000, 40
+"""Of labels × classes, since a split seldom parts more than one class from the rest. Past it, the
+trees get a sample of the labels, and each split tries only so many features."""
 
 
 def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: int) -> Candidate:
@@ -27,14 +30,16 @@ def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: i
     labels = labels_around(nodes, y)
     rows = np.flatnonzero(y != UNLABELED)
     rows = np.random.default_rng(seed).permutation(rows)[:MAX_LABELS]
-    n_classes = y.max() + 1
+    n_classes, share = y.max() + 1, FEATURE_SHARE
+    if len(rows) * n_classes > MAX_WORK:
+        rows = labeled_sample(y, MAX_WORK // n_classes, np.random.RandomState(seed))
+        share = min(share, FEWER_FEATURES / (around.shape[1] + labels.shape[1]))
     if n_classes == 2 and len(rows) > BOOSTED_LABELS:
         trees = HistGradientBoostingClassifier(
             learning_rate=0.08, max_iter=TREES, max_leaf_nodes=15, early_stopping=False
         )
     else:
         trees = extra_trees(y[rows], TREES, least_leaf=2)
-    share = min(FEATURE_SHARE, MAX_FEATURES / (around.shape[1] + labels.shape[1]))
     trees.set_params(max_features=share, random_state=seed)
     fit_classifier(trees, np.hstack([around[rows], labels[rows]]), y[rows])
     scores = np.zeros((len(y), n_classes), np.float32)
