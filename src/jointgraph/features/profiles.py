@@ -48,15 +48,18 @@ class Amounts:
 
     def contrasts(self, new: Self) -> Iterator[Contrast]:
         """Kolmogorov and Smirnov's test, which also sees new values that lie within the old."""
-        from scipy.stats import ks_2samp  # slow to import
+        if not (self.values and new.values):
+            return
+        both = np.r_[self.values, new.values]
+        ours, theirs = (
+            np.searchsorted(v, both, "right") / len(v) for v in (self.values, new.values)
+        )
+        if abs(ours - theirs).max() > LEAST_GAP - 1e-9:  # the test itself is slow
+            from scipy.stats import ks_2samp
 
-        if self.values and new.values:
             with warnings.catch_warnings(action="ignore"):  # of falling back on an approximation
                 gap, p = ks_2samp(self.values, new.values)
-            if gap >= LEAST_GAP:
-                yield Contrast(
-                    gap, p, f"its{self.measure or ' value'} is {new._usual}", self._usual
-                )
+            yield Contrast(gap, p, f"its{self.measure or ' value'} is {new._usual}", self._usual)
 
     @property
     def _usual(self) -> str:

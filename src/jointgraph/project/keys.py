@@ -17,7 +17,8 @@ def completed(keys: list[str], table: Table, label: str, taken: Collection[str] 
     if not (rows := [row for row, key in enumerate(keys) if not key or first[key] != row]):
         return keys
     columns = [cells for name, cells in table.columns.items() if name_key(name) != name_key(label)]
-    contents = [_hash("\0".join([cells[row] for cells in columns]).encode()) for row in rows]
+    joined = [*map("\0".join, zip(*columns, strict=True))] or [""] * len(keys)
+    contents = [_hash(joined[row].encode()) for row in rows]
     salt = _hash(b"".join(sorted(contents)) + "".join(sorted({*keys, *taken})).encode())
     keys, copies = keys.copy(), Counter[bytes]()
     for row, content in zip(rows, contents, strict=True):

@@ -291,6 +291,8 @@ def _rows(keys: list[str], columns: dict[str, list[str]], likely_decimal: str | 
 
 def _untyped(cells: list[str]) -> list[Any]:
     """A stored number goes in a list, since JSON's own numbers would lose digits."""
+    if StoredNumber not in map(type, cells):
+        return cells
     return [[cell] if type(cell) is StoredNumber else cell for cell in cells]
 
 

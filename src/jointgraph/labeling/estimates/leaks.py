@@ -8,6 +8,7 @@ import numpy as np
 
 from jointgraph.arrays import UNLABELED, Labels, Vector
 from jointgraph.features.column_kinds import HINT, NUMERIC, TEXT, VECTOR, ColumnKinds
+from jointgraph.features.profiles import evenly
 from jointgraph.labeling.reading.label_notes import is_filled
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.numbers import read_numbers
@@ -16,7 +17,7 @@ from jointgraph.tables.table import fold
 log = logging.getLogger(__name__)
 
 MIN_LABELS = 10
-MAX_ROWS = 2_000
+MAX_ROWS, FEW_ROWS = 2_000, 500
 ERRORS_LEFT = 0.05
 """A column is suspect if, alone, it leaves this share of a constant guess's errors, or less."""
 
@@ -47,15 +48,15 @@ def _cause(data: LabeledTable, name: str, kind: str, alone: bool) -> str | None:
     labeled = data.y != UNLABELED
     if labeled.sum() < MIN_LABELS or np.ptp(data.y[labeled]) == 0:
         return None
-    filled = is_filled(data.table.columns[name])
-    if not labeled.all() and filled[labeled].mean() > 0.5 and filled[~labeled].mean() < 0.05:
+    column, rows = data.table.columns[name], np.flatnonzero(labeled)
+    rows, others = rows[:: 1 + len(rows) // MAX_ROWS], evenly(np.flatnonzero(~labeled), FEW_ROWS)
+    cells, rest = ([column[row] for row in each.tolist()] for each in (rows, others))
+    if rest and is_filled(cells).mean() > 0.5 and is_filled(rest).mean() < 0.05:
         return "it is filled in labeled rows and hardly ever in others"
     if kind == VECTOR:
         return None
 
-    rows = np.flatnonzero(labeled)
-    rows = rows[:: 1 + len(rows) // MAX_ROWS]
-    y, cells = data.y[rows], [fold(data.table.columns[name][row]) for row in rows]
+    y, cells = data.y[rows], [*map(fold, cells)]
     guesses = {"spells out": _class_named_in(cells, data.classes)} if kind == TEXT else {}
     # To predict the label is what the only feature is there for.
     if kind == NUMERIC and not alone:

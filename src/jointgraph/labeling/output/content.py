@@ -1,10 +1,9 @@
 """What a row holds, put so that a person can judge it. The report and the review page share it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
-
-import numpy as np
 
 from jointgraph.arrays import Graph
 from jointgraph.features.blocks.text import joined_text
@@ -27,9 +26,10 @@ class Content:
 
     def brief(self, row: int) -> str:
         """Return the row's text, or else its cells, or else its links."""
-        table, kinds = self.request.data.table.of_rows(np.array([row])), self.request.kinds
-        cells = (f"{name}: {shorten(table.columns[name][0], 40)}" for name in [*kinds.used][:12])
-        if words := "".join(joined_text(table, kinds.of_kind(TEXT))) or "; ".join(cells):
+        table, names = self.request.data.table, islice(self.request.kinds.used, 12)
+        cells = (f"{name}: {shorten(table.columns[name][row], 40)}" for name in names)
+        texts = replace(table, columns={name: [table.columns[name][row]] for name in self._texts})
+        if words := "".join(joined_text(texts, self._texts)) or "; ".join(cells):
             return words
         assert self.request.links
         ids = [self.request.links.ids[other] for other in self.linked(row)]
@@ -47,6 +47,10 @@ class Content:
     @property
     def _image_folder(self) -> Path:
         return Path(self.request.options.image_folder or "")
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        return self.request.kinds.of_kind(TEXT)
 
     @cached_property
     def _white(self) -> float:

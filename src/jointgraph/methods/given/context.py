@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from jointgraph.arrays import UNLABELED, Graph, Labels, Matrix, blocks
+from jointgraph.arrays import UNLABELED, Graph, Indices, Labels, Matrix, blocks
 from jointgraph.classifiers.inputs import fit_classifier, one_hot
 from jointgraph.graphs.product import product
 from jointgraph.methods.candidate import Candidate
@@ -28,7 +28,7 @@ def context_trees(X: Matrix, y: Labels, graph: Graph | None, memo: Memo, seed: i
     nodes = Nodes.of(X, graph, memo)
     around = memo.of_graph(X, graph).once("context", lambda: _traits_around(nodes))
     labels = labels_around(nodes, y)
-    rows = np.flatnonzero(y != UNLABELED)
+    rows: Indices = np.flatnonzero(y != UNLABELED)
     rows = np.random.default_rng(seed).permutation(rows)[:MAX_LABELS]
     n_classes, share = y.max() + 1, FEATURE_SHARE
     if len(rows) * n_classes > MAX_WORK:
