@@ -30,6 +30,7 @@ from jointgraph.labeling.output.predictions import (
 )
 from jointgraph.labeling.output.tag_predictions import kind_of_predictions
 from jointgraph.labeling.reading.request import RoundRequest
+from jointgraph.labeling.reading.room import require_room
 from jointgraph.labeling.round.audit_rows import queue_of
 from jointgraph.labeling.round.labeler import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong, tags_look_wrong
@@ -52,6 +53,7 @@ class RoundFit(NamedTuple):
 
 def fit_round(request: RoundRequest) -> RoundFit:
     data, options = request.data, request.options
+    require_room(request)
     warn_of_leaks(data, request.kinds)
     log.info("[1/3] Turning the columns into features")
     vectors = Path(options.vectors) if options.vectors else None

@@ -11,6 +11,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from jointgraph.errors import InputError
 from jointgraph.tables.delimited import delimiter_of, header_of, read_delimited, split_rows
 from jointgraph.tables.grid import TOP_ROWS
@@ -35,7 +37,7 @@ def read_parts(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> Iterator[Table]:
-    """Do as `read_table`. Only CSV, TSV, JSON Lines and Parquet come in more than one part.
+    """Do as `read_table`. Only CSV, TSV, JSON Lines and Parquet are never in memory whole.
 
     A part has every column that an earlier one had, and goes by its decimal mark.
     """
@@ -71,7 +73,9 @@ def _parts(
     is_short = is_all and max(map(file.text.count, "\r\n")) <= most_rows
     if is_short or file.content or (file.format == "json" and not _RECORD.match(file.text)):
         file = file if is_all else as_file(whole_content(stream, source, start), source, encoding)
-        yield as_table(file, None, expected)
+        rows = np.arange(len(table := as_table(file, None, expected)))
+        cuts = range(most_rows, len(table), most_rows)
+        yield from map(table.of_rows, np.split(rows, cuts)) if cuts else [table]
         return
     name = "utf-8" if file.encoding == "ascii" else str(file.encoding)
     lines = _lines(chain([start], iter(partial(stream.read, _BLOCK), b"")), name, source)

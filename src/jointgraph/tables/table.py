@@ -15,7 +15,7 @@ from jointgraph.arrays import Indices, Vector
 from jointgraph.errors import InputError, LimitError, did_you_mean
 
 MAX_BYTES = 500_000_000
-MAX_ROWS = 200_000
+MAX_ROWS = 1_000_000
 MAX_COLUMNS = 5_000
 MAX_CELLS = 20_000_000
 MAX_CHARACTERS = 16_000_000
