@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= 2
 BIN := .venv/bin
 
-.PHONY: install run test lint docs site
+.PHONY: install run test quick lint docs site
 
 install: .venv/.installed
 
@@ -19,6 +19,9 @@ run: install
 
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadfile --no-loadscope-reorder
+
+quick: install
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses $(CORES) --dist loadfile -m "not slow"
 
 lint: install
 	$(BIN)/ruff check .

@@ -15,6 +15,8 @@ import snakemake.cli
 
 from jointgraph.cli.main import parse_arguments
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parent.parent
 COMMAND = re.compile(r"(?:[A-Z_]+=\S+ )*((?:snakemake|jointgraph|make|python) .*)")
 CODE = re.compile(r"^```(\w*)\n(.*?)^```|^ {4}(\S[^\n]*)|`([^`]+)`", re.MULTILINE | re.DOTALL)

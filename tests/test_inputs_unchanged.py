@@ -22,7 +22,7 @@ from jointgraph.features.span import span
 from jointgraph.graphs.knn import knn_graph
 from jointgraph.methods.memo import Memo
 
-pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 N = 48
 rng = np.random.default_rng(0)

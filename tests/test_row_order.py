@@ -12,7 +12,10 @@ from sklearn.datasets import load_digits
 from jointgraph import JointGraphClassifier, label_table
 from jointgraph.methods.committee import preparing
 
-pytestmark = pytest.mark.filterwarnings("ignore::jointgraph.errors.UnreachedWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::jointgraph.errors.UnreachedWarning"),
+]
 
 
 @settings(max_examples=8)

@@ -18,6 +18,8 @@ from jointgraph.errors import InputError
 from jointgraph.methods.given.grcn import Network, grcn
 from jointgraph.methods.given.jaccard import jaccard
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def nodes():

@@ -7,6 +7,8 @@ import pytest
 import jointgraph
 from jointgraph.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 
 def skewed(seed=100, rows=1200, labels=400):
     """Three overlapping classes, of 80%, 15% and 5%."""

@@ -7,6 +7,8 @@ from sklearn.datasets import load_digits
 
 from jointgraph import label_table
 
+pytestmark = pytest.mark.slow
+
 TRUTH = np.arange(120) % 2
 POINTS = np.random.default_rng(0).normal(size=(120, 3)) + 2.5 * TRUTH[:, None]
 

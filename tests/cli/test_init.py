@@ -9,6 +9,8 @@ import pytest
 
 from jointgraph.cli.main import main
 
+pytestmark = pytest.mark.slow
+
 
 def files(folder):
     return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}

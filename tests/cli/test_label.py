@@ -9,6 +9,7 @@ import pyarrow.parquet
 import pytest
 
 from jointgraph.labeling import result
+from jointgraph.labeling.reading import room
 
 
 @pytest.fixture
@@ -123,3 +124,12 @@ def test_a_mistake_gives_a_message_and_no_folder(label, tickets):
     assert run.code == 2
     assert "error: table.csv has no column 'txet'" in run.printed
     assert not run.out.exists()
+
+
+def test_a_long_table_is_refused_if_it_is_also_wide(label, tickets, monkeypatch):
+    monkeypatch.setattr(room, "ANY_WIDTH_ROWS", 100)
+    monkeypatch.setattr(room, "MAX_VALUES", 120 * 150)
+    run = label(tickets)
+    assert (run.code, run.out.exists()) == (2, False)
+    assert "has 150 rows, and with about 13" in run.printed
+    assert label(tickets[:110]).code == 0

@@ -14,6 +14,8 @@ from jointgraph.cli.main import main
 from jointgraph.errors import InputError
 from jointgraph.labeling.reading.class_file import described_classes
 
+pytestmark = pytest.mark.slow
+
 
 def test_two_label_columns_are_an_error(capsys):
     with pytest.raises(SystemExit, match="2"):

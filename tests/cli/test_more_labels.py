@@ -6,6 +6,8 @@ import pytest
 
 import jointgraph
 
+pytestmark = pytest.mark.slow
+
 
 def filled(workbook, labels, path):
     """Fill in the first rows as a spreadsheet would, and return their row numbers."""

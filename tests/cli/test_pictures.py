@@ -18,6 +18,8 @@ from jointgraph.features.image_files import picture_of
 from jointgraph.features.images import open_image
 from jointgraph.tables.read import read_table
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_folder_is_a_table(command, photos, image_model, monkeypatch):
     (photos / "broken.jpg").write_bytes(b"\xff\xd8\xff\xe0 cut off")

@@ -10,6 +10,8 @@ import pytest
 from jointgraph.files import read_arrays, write_arrays
 from jointgraph.labeling import model
 
+pytestmark = pytest.mark.slow
+
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 

@@ -8,6 +8,8 @@ import pytest
 from jointgraph.labeling.estimates.stopping import no_gain_since
 from jointgraph.project.record import Record
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def filled(save):

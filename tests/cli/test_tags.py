@@ -10,6 +10,8 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 
 import jointgraph
 
+pytestmark = pytest.mark.slow
+
 NAMES = np.array(["access", "billing", "bug", "ui"])
 RNG = np.random.default_rng(100)
 TRUTH = RNG.random((400, 4)) < 0.3

@@ -10,6 +10,8 @@ import pytest
 import jointgraph
 from jointgraph.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def wiki(root, tmp_path):

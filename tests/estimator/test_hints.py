@@ -18,6 +18,8 @@ from jointgraph.joint.pseudo_labels import PSEUDO_RIDGE
 from jointgraph.methods.hints.expert import HintProblem
 from jointgraph.methods.hints.matrix import as_hints
 
+pytestmark = pytest.mark.slow
+
 N, NAMES = 900, np.array(["ant", "bee", "cat", "dog"])
 RNG = np.random.default_rng(0)
 TRUTH = np.arange(N + 300) % 4

@@ -14,6 +14,8 @@ from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.methods.experts import EXPERTS
 
+pytestmark = pytest.mark.slow
+
 
 def fit(X, y, domains=None, **arguments):
     return JointGraphClassifier(random_state=0, **arguments).fit(X, y, domains)

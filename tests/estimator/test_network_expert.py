@@ -11,6 +11,8 @@ from jointgraph.methods.auto import auto_given
 from jointgraph.methods.experts import NETWORK
 from jointgraph.methods.given.network import MAX_NODES, can_pay
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def mines():

@@ -13,6 +13,8 @@ from jointgraph import JointGraphClassifier, spread_labels
 from jointgraph.errors import InputError
 from jointgraph.graphs.knn import knn_graph
 
+pytestmark = pytest.mark.slow
+
 
 def fit(X, y, **arguments):
     return JointGraphClassifier(random_state=0, **arguments).fit(X, y)

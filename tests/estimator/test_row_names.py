@@ -11,6 +11,8 @@ from jointgraph import JointGraphClassifier
 from jointgraph.errors import InputError
 from jointgraph.estimator.storage import from_arrays, to_arrays
 
+pytestmark = pytest.mark.slow
+
 N, RNG = 90, np.random.default_rng(100)
 TRUTH, ORDER = np.arange(N) % 3, RNG.permutation(N)
 NAMES, Y = [f"n{n}" for n in range(N)], np.where(np.arange(N) < 30, TRUTH, -1)

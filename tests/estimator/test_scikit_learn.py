@@ -15,6 +15,8 @@ from jointgraph.errors import InputError, LimitError
 from jointgraph.graphs.threads import thread_count
 from jointgraph.joint import plus
 
+pytestmark = pytest.mark.slow
+
 
 @parametrize_with_checks([JointGraphClassifier(random_state=0)])
 def test_common_checks(estimator, check):

@@ -15,6 +15,8 @@ from jointgraph.methods.tags.regressions import _ridge
 from jointgraph.methods.tags.scores import f1_scores
 from jointgraph.methods.tags.vote import Choice
 
+pytestmark = pytest.mark.slow
+
 RNG = np.random.default_rng(100)
 TRUTH = (RNG.random((400, 4)) < 0.3).astype(int)
 X = RNG.normal(size=(400, 12)) + 3.5 * TRUTH @ np.eye(4, 12)

@@ -19,7 +19,10 @@ from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.files import read_arrays, write_arrays
 from jointgraph.methods.committee.linking import homophily
 
-pytestmark = pytest.mark.filterwarnings("ignore::jointgraph.errors.UnreachedWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("ignore::jointgraph.errors.UnreachedWarning"),
+]
 
 
 def planted(n=600, within=0.9, shift=0, signal=1.0, seed=100):

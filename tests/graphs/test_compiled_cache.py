@@ -83,6 +83,7 @@ def test_other_options_or_versions_compile_anew(start, monkeypatch):
         assert loop(np.inf) == np.inf and not loop.stats.cache_hits
 
 
+@pytest.mark.slow
 def test_jobs_at_once_on_mixed_processors_each_find_their_code(tmp_path):
     (tmp_path / "loop.py").write_text(LOOP.format(offset=0) + "FACTOR = 2")
     job = "from loop import scaled as f; print(f({}), len(f.stats.cache_hits))"

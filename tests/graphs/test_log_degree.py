@@ -14,6 +14,8 @@ from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.search.sparse_points import as_sparse_points
 from jointgraph.graphs.solver import candidates, dual
 
+pytestmark = pytest.mark.slow
+
 BETAS = [1e-5, 1e-3, 0.1, 1]
 DIGITS = load_digits().data[:600]
 

@@ -23,6 +23,8 @@ from jointgraph.methods.joint_encoder import joint_encoder
 from jointgraph.methods.setfit import setfit
 from jointgraph.study.encoder_methods import labeled_texts
 
+pytestmark = pytest.mark.slow
+
 POINTS = unit_rows(np.random.default_rng(100).normal(size=(6, 4)))
 
 

@@ -12,6 +12,8 @@ from jointgraph import label_table, load
 from jointgraph.errors import InputError
 from jointgraph.labeling.output import picture
 
+pytestmark = pytest.mark.slow
+
 
 def blobs(rows=600, labels=0, seed=100, apart=2.0):
     rng = np.random.default_rng(seed)

@@ -20,6 +20,8 @@ from jointgraph.labeling.round.audit_rows import with_audit_rows
 from jointgraph.methods.experts import EXPERTS, ON_GIVEN_GRAPH
 from jointgraph.project.draws import AUDIT, DOUBT, PICKED, Draw, Queue, in_turn
 
+pytestmark = pytest.mark.slow
+
 
 def audit_of(chance, truth, draws, skipped=(), arrivals=None, worth=1.0):
     """`chance` is of class 1. The rows of the `draws` have their labels."""

@@ -16,6 +16,8 @@ from jointgraph.labeling.hints.rules import matches, read_rules
 from jointgraph.labeling.reading.opening import read_request
 from jointgraph.labeling.reading.options import Options
 
+pytestmark = pytest.mark.slow
+
 CLASSES = np.array(["billing", "lost_card", "shipping"])
 N, LABELS = 600, 60
 RULES = [["cue0", "billing"], ["cue1", "lost_card"], ["cue2 x", "shipping"]]

@@ -10,6 +10,8 @@ from jointgraph.report.loop import finds, labels_saved
 from jointgraph.report.results import Results
 from jointgraph.study.simulations import trials
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_share_of_labels_is_read_off_the_curves():
     curves = {"random": [0.4, 0.3, 0.2], "priority": [0.3, 0.1, 0.15], "uncertainty": [0.4] * 3}

@@ -10,6 +10,8 @@ from sklearn.model_selection import cross_val_score
 from jointgraph import JointGraphClassifier, LabeledKFold, label_table
 from jointgraph.features.text_weights import TextWeighing
 
+pytestmark = pytest.mark.slow
+
 N, LABELS = 240, 150
 
 

@@ -23,6 +23,8 @@ from jointgraph.labeling.round.labeler import BY_TUNED
 from jointgraph.labeling.tuning.training import Training
 from jointgraph.labeling.tuning.tuned import TunedEncoder, digests, key_in
 
+pytestmark = pytest.mark.slow
+
 LABELS, ROWS = 150, 300
 
 

@@ -19,6 +19,8 @@ from jointgraph.labeling.round import familiarity
 from jointgraph.labeling.round.labeler import label_rows
 from jointgraph.methods.committee.held_out import HeldOut
 
+pytestmark = pytest.mark.slow
+
 WORDS = np.array([f"{topic}{n}" for topic in ("fee", "box", "bug", "key") for n in range(30)])
 
 

@@ -24,6 +24,8 @@ from jointgraph.methods.experts import INPUT_GRAPH
 from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.memo import Memo
 
+pytestmark = pytest.mark.slow
+
 
 def fit(X, y):
     return JointGraphClassifier(random_state=0).fit(X, y)

@@ -8,6 +8,8 @@ import pytest
 
 from jointgraph import label_table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def old(desk, root):

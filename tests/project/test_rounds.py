@@ -16,6 +16,8 @@ from jointgraph.labeling import fitting
 from jointgraph.labeling.output.folder import locked
 from jointgraph.project.record import Record
 
+pytestmark = pytest.mark.slow
+
 
 def fill(desk, labels, path=None, change=lambda name, cell: cell):
     """Type into the workbook's first rows. Return the labels by row."""

@@ -8,6 +8,8 @@ import pytest
 
 from jointgraph.project.damage import is_damaged
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("ours", "theirs"),

@@ -6,9 +6,12 @@ from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule, run_state_machine_as_test
+
+pytestmark = pytest.mark.slow
 
 NAMES = st.sampled_from(["1.10", "Accès", "bug"])
 ROWS = st.integers(0, 1000)

@@ -7,6 +7,8 @@ import pytest
 
 from jointgraph import label_table
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("new", ["Acces", "accès", "Accés"])
 def test_a_correction_of_an_accent_or_a_capital_counts(desk, first, new):

@@ -6,6 +6,8 @@ import pytest
 
 from jointgraph import label_table
 
+pytestmark = pytest.mark.slow
+
 
 def survey(numbers, labeled=()):
     """No id, and only six kinds of row."""

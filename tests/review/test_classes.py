@@ -11,6 +11,8 @@ from jointgraph.errors import InputError
 from jointgraph.labeling.reading.opening import read_request
 from jointgraph.labeling.reading.options import Options
 
+pytestmark = pytest.mark.slow
+
 NAMES = st.sampled_from(["account", "billing", "bug", "Bug", "delivery", "new", "other"])
 STEPS = st.one_of(st.tuples(NAMES, st.none() | NAMES), st.tuples(st.integers(0, 119), NAMES))
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 
 import jointgraph
 
+pytestmark = pytest.mark.slow
+
 CLASSES = ["account", "billing", "bug", "delivery"]
 
 

@@ -6,12 +6,15 @@ import signal
 import time
 
 import pandas as pd
+import pytest
 import requests
 from PIL import Image
 from playwright.sync_api import expect
 
 import jointgraph
 from jointgraph.cli.main import main
+
+pytestmark = pytest.mark.slow
 
 MARKUP = '<img src=x onerror="document.title=1">'
 

@@ -15,6 +15,8 @@ from jointgraph.review import worker
 from jointgraph.review.opening import opened_review
 from jointgraph.review.server import application
 
+pytestmark = pytest.mark.slow
+
 OWN = {"Origin": "http://localhost"}
 
 

@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 import jointgraph
 from jointgraph.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 NAMES = np.array(["access", "billing", "bug", "ui"])
 TAG = st.sampled_from([*NAMES.tolist(), "new"])
 STEPS = st.tuples(TAG, st.none() | TAG) | st.tuples(st.integers(0, 99), st.sets(TAG, max_size=3))

@@ -2,11 +2,14 @@ import re
 import signal
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from jointgraph import label_table, load
 from jointgraph.labeling.round.labeler import BY_TUNED
 from jointgraph.review import worker
+
+pytestmark = pytest.mark.slow
 
 
 def test_labeling_goes_on_while_the_encoder_trains(

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 import jointgraph
 
+pytestmark = pytest.mark.slow
+
 AXE = Path(sys.prefix, "node_modules/axe-core/axe.min.js")
 PERSIAN, HEBREW = "نامه\u200cها", "חשבון"
 

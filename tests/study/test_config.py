@@ -8,6 +8,8 @@ from jointgraph.study.planning.config_files import read_config
 from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.resources import by_input
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("overlay", "message"),

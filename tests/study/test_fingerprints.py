@@ -9,6 +9,8 @@ import pytest
 
 from jointgraph.study.planning.source_code import fingerprint, module_file, with_imports
 
+pytestmark = pytest.mark.slow
+
 FIT = """
 import sys
 import numpy as np

@@ -19,6 +19,8 @@ from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.layout import Layout
 from jointgraph.study.unseen import predict_nodes
 
+pytestmark = pytest.mark.slow
+
 TRUTH = np.arange(60) % 2
 Y = np.where(np.arange(60) < 20, TRUTH, -1)
 NOISE = np.random.default_rng(0).normal(size=(60, 4))

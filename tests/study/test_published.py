@@ -15,6 +15,8 @@ from jointgraph.study.planning.config_files import read_config
 from jointgraph.study.planning.exhibits import Exhibits
 from jointgraph.study.planning.layout import Layout
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = ROOT / "results/published"
 OVERLAYS = {
     name: [path]

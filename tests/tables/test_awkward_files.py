@@ -169,9 +169,10 @@ def test_archives(read):
             read(file.getvalue())
 
 
+@pytest.mark.slow
 def test_the_limits_count_what_a_small_file_unpacks_to(read, monkeypatch):
-    with pytest.raises(LimitError, match="200,000 rows"):
-        read(gzip.compress(b"x,label\n" + b"1,a\n" * 1_000_000))
+    with pytest.raises(LimitError, match="1,000,000 rows"):
+        read(gzip.compress(b"x,label\n" + b"1,a\n" * 1_000_001))
     repeated = pyarrow.table({"text": ["x" * 1000] * 5000, "label": ["a"] * 5000})
     pyarrow.parquet.write_table(repeated, file := io.BytesIO())
     assert len(read(file.getvalue())) == 5000

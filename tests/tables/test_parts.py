@@ -62,9 +62,9 @@ def test_json_lines_may_bring_a_key_late(tmp_path):
     assert joined(path)[:2] == (whole.columns, whole.lines)
 
 
-def test_a_json_list_comes_whole(tmp_path):
+def test_a_json_list_is_cut_once_it_is_read(tmp_path):
     (path := tmp_path / "t.json").write_text(json.dumps([{"n": n} for n in range(99)], indent=1))
-    assert [*map(len, joined(path)[2])] == [99]
+    assert [*map(len, joined(path)[2])] == [9] * 11
 
 
 def test_parquet(tmp_path):

@@ -7,6 +7,8 @@ import time
 import psutil
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LIGHT = "classifiers: [ls]"
 TARGET = "results/tiny/scores.csv"
 

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import pytest
 from sklearn.datasets import make_blobs
 
 from jointgraph import JointGraphClassifier
+
+pytestmark = pytest.mark.slow
 
 TOY = """
 import numpy as np

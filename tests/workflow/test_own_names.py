@@ -1,5 +1,9 @@
 import csv
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_a_study_of_things_called_none_and_politics(project):
     rows = [f"{i % 2 + i / 100},{'None' if i < 6 else 'ab'[i % 2]}" for i in range(46)]

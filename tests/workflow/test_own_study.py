@@ -7,6 +7,8 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import f1_score
 
+pytestmark = pytest.mark.slow
+
 
 def test_own_features_graph_and_fixed_split(project):
     roles = ["train", "validation", "test", "test"] * 2

@@ -7,6 +7,8 @@ import pytest
 from scipy import sparse
 from sklearn.metrics import roc_auc_score
 
+pytestmark = pytest.mark.slow
+
 MODULE = """
 import numpy as np
 

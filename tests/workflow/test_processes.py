@@ -10,6 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+pytestmark = pytest.mark.slow
+
 METHOD = """
 import multiprocessing, os, pathlib, subprocess, time
 import joblib, numpy

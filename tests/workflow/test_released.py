@@ -9,6 +9,8 @@ import yaml
 
 from jointgraph.report.results import MODEL, RIVAL, RUN, Results
 
+pytestmark = pytest.mark.slow
+
 RELEASE = Path(__file__).with_name("release")
 """The first release's default config, a study, and the results that each release made of it."""
 TABLES = ("scores", "significance", "rounds")

@@ -11,6 +11,8 @@ from scipy.spatial.distance import pdist
 
 from jointgraph.files import read_arrays, read_json, write_arrays, write_json
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 methods: [knn, joint-1alt, joint]
 catalog:

@@ -16,6 +16,8 @@ import pandas as pd
 import pytest
 from statsmodels.stats.contingency_tables import mcnemar
 
+pytestmark = pytest.mark.slow
+
 INCLUDED = re.compile(r"<!-- include:.*?<!-- end -->", re.DOTALL)
 BLOCK = re.compile(r"(?:<!-- slice: ([^\n]*) -->\n)?```(sh|python)\n(.*?)```", re.DOTALL)
 
