@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jointgraph.files import write_json
-from jointgraph.graphs.threads import thread_count
+from jointgraph.threads import thread_count
 
 RESULTS = Path(__file__).resolve().parent.parent / "results" / "published" / "benchmarks"
 

@@ -12,7 +12,7 @@ from measure import Table, timed
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.graphs.search.inverted_file import PROBES
 from jointgraph.graphs.search.neighbors import nearest
-from jointgraph.graphs.threads import thread_count
+from jointgraph.threads import thread_count
 
 N, MANY, K, CHECKED = 50_000, 300_000, 20, 2000
 

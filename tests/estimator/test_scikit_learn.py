@@ -12,8 +12,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from jointgraph import JointGraphClassifier, LabeledKFold
 from jointgraph.errors import InputError, LimitError
-from jointgraph.graphs.threads import thread_count
 from jointgraph.joint import plus
+from jointgraph.threads import thread_count
 
 pytestmark = pytest.mark.slow
 

@@ -9,7 +9,7 @@ from jointgraph.graphs.log_degree import solve
 from jointgraph.graphs.search import inverted_file, neighbors
 from jointgraph.graphs.search.kmeans import STEPS, kmeans
 from jointgraph.graphs.search.neighbors import is_exact, nearest
-from jointgraph.graphs.threads import limit_threads
+from jointgraph.threads import limit_threads
 
 POINTS = np.random.default_rng(100).normal(size=(4000, 10))
 

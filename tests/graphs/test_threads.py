@@ -9,8 +9,8 @@ import numpy  # noqa: F401  # it brings the BLAS
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from jointgraph.graphs import threads
-from jointgraph.graphs.threads import in_parallel, limit_threads, thread_count
+from jointgraph import threads
+from jointgraph.threads import in_parallel, limit_threads, thread_count
 
 
 @pytest.mark.parametrize("n_jobs", [1, 2])

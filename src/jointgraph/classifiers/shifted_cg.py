@@ -9,7 +9,7 @@ from jointgraph.arrays import Graph, Matrix, Vector
 from jointgraph.compiled import compiled
 from jointgraph.errors import NotConvergedError
 from jointgraph.graphs.product import multiplier, panels, product
-from jointgraph.graphs.threads import in_parallel
+from jointgraph.threads import in_parallel
 
 MAX_ITERATIONS = 20_000
 _SINGLE_ROUNDING = 1e-7

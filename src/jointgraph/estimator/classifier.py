@@ -40,7 +40,6 @@ from jointgraph.estimator.validation import (
     side_by_side,
 )
 from jointgraph.graphs.given import given_edges, links_to_fitted
-from jointgraph.graphs.threads import limit_threads
 from jointgraph.methods.committee.fitting import Fit, fit_committee
 from jointgraph.methods.committee.linking import fit_with_graph, is_graph_untested
 from jointgraph.methods.committee.placing import NodePredictor
@@ -48,6 +47,7 @@ from jointgraph.methods.inputs import Inputs
 from jointgraph.methods.tags.fitting import with_tags
 from jointgraph.methods.tags.scores import f1_scores
 from jointgraph.methods.tags.vote import TagVote
+from jointgraph.threads import limit_threads
 
 
 class JointGraphClassifier(

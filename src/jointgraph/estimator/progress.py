@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from time import perf_counter
 
 STAGES = logging.getLogger("jointgraph.methods.committee")
-_GRAPHS = logging.getLogger("jointgraph.graphs.threads")
+_GRAPHS = logging.getLogger("jointgraph.threads")
 
 
 class _Printer(logging.Handler):

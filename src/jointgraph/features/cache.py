@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 MOST_ROWS = 400_000
 """Two of the largest tables. The oldest embeddings make room."""
-BATCH = 256
+BATCH = 1024
 """A run that is killed loses no more than this many."""
 
 

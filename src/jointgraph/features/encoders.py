@@ -1,24 +1,24 @@
 """Pretrained encoders, from the Hugging Face hub or a folder. No pickle of theirs is read."""
 
-import logging
 import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector
 from jointgraph.errors import InputError
+from jointgraph.features.inference import frozen, in_batches
 from jointgraph.files import folder_fingerprint
-
-log = logging.getLogger(__name__)
 
 _DOWNLOADED = ["*.safetensors", "*.json", "*.txt", "*.model", "*.codes", "*.jinja"]
 _OTHER_RUNTIMES = ["onnx/*", "openvino/*", "coreml/*"]
+_tokenising = Lock()  # each call changes the tokeniser's settings
 
 
 def sentence_embeddings(
@@ -38,15 +38,12 @@ def sentence_embeddings(
     folder, state = located(model, revision)
     with loading(model):
         encoder = _sentence_model(folder, state, device)
+    if prompt is None:
+        prompt = encoder.prompts.get(encoder.default_prompt_name)
     # Sorted, since a text's last digits depend on the others in its batch.
     distinct = {text: row for row, text in enumerate(sorted(set(texts)))}
     pieces = [_pieces(text, encoder, prompt or "") if in_pieces else [text] for text in distinct]
-    features = encoder.encode(
-        [piece for each in pieces for piece in each],
-        prompt=prompt,
-        normalize_embeddings=True,
-        show_progress_bar=log.isEnabledFor(logging.INFO) and len(pieces) > 32 and not quiet,
-    )
+    features = _encoded([piece for each in pieces for piece in each], encoder, prompt, quiet)
     if (counts := np.array([*map(len, pieces)])).max() > 1:
         features = np.add.reduceat(features, np.cumsum(counts) - counts)
         features /= np.linalg.norm(features, axis=1, keepdims=True)
@@ -57,7 +54,7 @@ def sentence_embeddings(
 @lru_cache(2)  # a frozen one and a tuned one
 def _sentence_model(folder: Path, state: str, device: str | None) -> Any:
     """`state` makes a changed folder load anew."""
-    return open_sentence_model(folder, device)
+    return frozen(open_sentence_model(folder, device))
 
 
 def open_sentence_model(folder: Path, device: str | None) -> Any:
@@ -65,6 +62,30 @@ def open_sentence_model(folder: Path, device: str | None) -> Any:
     from sentence_transformers import SentenceTransformer
 
     return SentenceTransformer(str(folder), device=device, model_kwargs={"use_safetensors": True})
+
+
+def _encoded(texts: list[str], encoder: Any, prompt: str | None, quiet: bool) -> Matrix:
+    import torch
+
+    def encode(rows: Indices) -> Matrix:
+        with _tokenising:
+            tokens = preprocessed([texts[row] for row in rows], encoder, prompt)
+        with torch.inference_mode():
+            vectors = encoder(tokens)["sentence_embedding"][:, : encoder.truncate_dim]
+            return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
+
+    lengths = [1] * len(texts)  # a model without a window only looks up words
+    if (window := encoder.max_seq_length or math.inf) < math.inf:
+        with _tokenising:
+            tokens = encoder.tokenizer(texts, verbose=False)["input_ids"]
+        lengths = [int(min(len(each), window)) for each in tokens]
+    return in_batches(encode, lengths, encoder.device, None if quiet else "Encoding texts")
+
+
+def preprocessed(texts: list[str], encoder: Any, prompt: str | None) -> dict[str, Any]:
+    from sentence_transformers.util import batch_to_device
+
+    return batch_to_device(encoder.preprocess(texts, prompt=prompt), encoder.device)
 
 
 def _pieces(text: str, encoder: Any, prompt: str) -> list[str]:

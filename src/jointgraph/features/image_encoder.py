@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +14,15 @@ from jointgraph.features.cache import cached_embeddings, fingerprint
 from jointgraph.features.encoders import loading, located
 from jointgraph.features.image_files import Picture, file_state
 from jointgraph.features.images import check_pixels, open_image
+from jointgraph.features.inference import frozen
 from jointgraph.files import digest
 from jointgraph.tables.table import MAX_ROWS
+from jointgraph.threads import in_parallel, thread_count
 
 MAX_ASPECT = 8
 """A longer picture is cropped first. Scaled up by its short side, it could fill the memory."""
+PICTURES_A_THREAD = 16
+"""Between two steps of the progress bar."""
 
 
 def image_embeddings(
@@ -31,13 +35,18 @@ def image_embeddings(
     """
     folder, state = located(model, revision)
 
+    def encode(encoder: Callable[[Image.Image], Vector], place: int) -> Vector:
+        image = open_image(pictures[place - 1], white) if place else Image.radial_gradient("L")
+        return np.empty(0) if image is None else encoder(image)
+
     def embed(places: list[int]) -> Iterator[Vector]:
         for place in filter(None, places):
             check_pixels(pictures[place - 1])
-        for place in places:
-            image = open_image(pictures[place - 1], white) if place else Image.radial_gradient("L")
-            with loading(model):
-                yield np.empty(0) if image is None else _encoder(folder, state, bool(white))(image)
+        step = PICTURES_A_THREAD * thread_count()
+        with loading(model):
+            work = partial(encode, _encoder(folder, state, bool(white)))
+            for start in range(0, len(places), step):
+                yield from in_parallel(work, places[start : start + step], None)
 
     contents = [p if isinstance(p, bytes) else _content(p, file_state(p)) for p in pictures]
     code = fingerprint((__name__, check_pixels.__module__), ("pillow", "transformers"))
@@ -70,7 +79,7 @@ def _encoder(folder: Path, state: str, has_own_pooling: bool) -> Callable[[Image
         raise ValueError("it gives no one vector for a picture")
     if hasattr(network.config, "mask_ratio"):  # ViT-MAE would hide most patches, at random
         network.config.mask_ratio = 0.0
-    network = getattr(network, "vision_model", network).eval()
+    network = frozen(getattr(network, "vision_model", network))
     has_token = any(re.search("cls_token|class_embedding", name) for name in network.state_dict())
 
     def encode(image: Image.Image) -> Vector:

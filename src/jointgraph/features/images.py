@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from io import BytesIO
+from threading import Lock
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -20,6 +21,7 @@ WHITE_SAMPLE = 100
 WHITES = (1, 2**8 - 1, 2**10 - 1, 2**12 - 1, 2**14 - 1, 2**16 - 1)
 # Pillow would hand some other formats to outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+_filters = Lock()  # the warnings' filters are the whole process's
 
 
 @contextmanager
@@ -30,7 +32,10 @@ def _opened(picture: Picture) -> Iterator[Image.Image]:
     name = "A picture in the table" if isinstance(picture, bytes) else picture
     too_large = LimitError(f"{name} is past the limit of {MAX_PIXELS:,} pixels. Scale it down.")
     try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        with (
+            _filters,
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+        ):
             image = Image.open(
                 BytesIO(picture) if isinstance(picture, bytes) else picture, "r", _FORMATS
             )

@@ -1,20 +1,17 @@
 """A transformer's features: for each text, the mean over its tokens of every layer."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
-from jointgraph.arrays import Indices, Matrix
+from jointgraph.arrays import Matrix
 from jointgraph.errors import InputError
 from jointgraph.features.encoders import loading, model_folder
+from jointgraph.features.inference import frozen, in_batches
 
 logger = logging.getLogger(__name__)
 
 PRECISIONS = ("auto", "float32", "bfloat16")
-BATCH_TOKENS = {"cpu": 1024, "accelerator": 32_768}
-"""A CPU is fastest while a batch's activations stay in its cache."""
 
 
 def encode_layers(
@@ -50,22 +47,18 @@ def encode_layers(
     row_of = {text: row for row, text in enumerate(dict.fromkeys(texts))}
     prompted = [prompt + text for text in row_of]
     tokens = tokenizer(prompted, truncation=True, max_length=max_tokens)["input_ids"]
-    lengths = np.array([len(ids) for ids in tokens])
+    lengths = [len(ids) for ids in tokens]
     logger.info(
         "Encoding %d distinct texts in %s; %d reach the limit of %d tokens.",
-        *(len(tokens), encoder.dtype, np.sum(lengths == max_tokens), max_tokens),
+        *(len(tokens), encoder.dtype, lengths.count(max_tokens), max_tokens),
     )
-    batches = list(_batches(lengths, BATCH_TOKENS["cpu" if device == "cpu" else "accelerator"]))
-    pooled = np.concatenate([_pool(encoder, [tokens[i] for i in rows]) for rows in batches])
-    position = np.argsort(np.concatenate(batches))
-    return pooled[position[[row_of[text] for text in texts]]]
-
-
-def _batches(lengths: Indices, budget: int) -> Iterator[Indices]:
-    """Yield rows of equal length, so that nothing is padded."""
-    for length in np.unique(lengths):
-        rows, size = np.flatnonzero(lengths == length), max(budget // length, 1)
-        yield from (rows[start : start + size] for start in range(0, len(rows), size))
+    pooled = in_batches(
+        lambda rows: _pool(encoder, [tokens[row] for row in rows]),
+        lengths,
+        encoder.device,
+        "Encoding texts",
+    )
+    return pooled[[row_of[text] for text in texts]]
 
 
 def _pool(encoder: Any, tokens: list[list[int]]) -> Matrix:
@@ -88,4 +81,4 @@ def _load(model: str, revision: str | None, device: str, precision: str) -> tupl
             precision = "bfloat16" if native else "float32"
         folder = model_folder(model, revision)
         encoder = AutoModel.from_pretrained(folder, dtype=precision, use_safetensors=True)
-        return AutoTokenizer.from_pretrained(folder), encoder.to(device).eval()
+        return AutoTokenizer.from_pretrained(folder), frozen(encoder.to(device))

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
-from jointgraph.features.encoders import loading, located, open_sentence_model
+from jointgraph.features.encoders import loading, located, open_sentence_model, preprocessed
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +50,7 @@ class TrainableEncoder:
         """Return unit rows with their gradients, under the Θ that `descend` has reached."""
         order, parts = np.argsort([*map(len, texts)], kind="stable"), []
         for rows in np.array_split(order, -(-len(order) // LIKE_LENGTHS)):
-            tokens = self._model.preprocess([texts[row] for row in rows], prompt=self._prompt)
-            for name, value in tokens.items():
-                if isinstance(value, torch.Tensor):
-                    tokens[name] = value.to(self._model.device)
+            tokens = preprocessed([texts[row] for row in rows], self._model, self._prompt)
             parts.append(self._model(tokens)["sentence_embedding"])
         return torch.nn.functional.normalize(torch.cat(parts)[np.argsort(order)])
 

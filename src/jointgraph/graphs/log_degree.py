@@ -16,7 +16,7 @@ from jointgraph.graphs.search.neighbors import is_exact
 from jointgraph.graphs.search.sparse_points import as_sparse_points
 from jointgraph.graphs.solver.candidates import OverBudget, edge_budget
 from jointgraph.graphs.solver.widening import COARSE, FINE, Solver
-from jointgraph.graphs.threads import limit_threads, serial_blas
+from jointgraph.threads import limit_threads, serial_blas
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,7 @@ from jointgraph.graphs.ordering import content_order
 from jointgraph.graphs.search.kmeans import kmeans, nearest_centres
 from jointgraph.graphs.search.scan import row_blocks
 from jointgraph.graphs.search.top_k import keep_smallest, no_entries, positions
-from jointgraph.graphs.threads import in_parallel, serial_blas
+from jointgraph.threads import in_parallel, serial_blas
 
 PROBES = 40
 ROUGH_PROBES = 12

@@ -7,7 +7,7 @@ from jointgraph.arrays import Indices, Matrix
 from jointgraph.graphs.distances import squared_norms
 from jointgraph.graphs.search.scan import row_blocks
 from jointgraph.graphs.search.top_k import positions, to_entries
-from jointgraph.graphs.threads import in_parallel
+from jointgraph.threads import in_parallel
 
 STEPS = 5
 """Of Lloyd's algorithm. Cells need only be compact, not optimal."""

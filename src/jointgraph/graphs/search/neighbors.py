@@ -12,7 +12,7 @@ from jointgraph.graphs.search.exact_search import ExactSearch
 from jointgraph.graphs.search.inverted_file import InvertedFile
 from jointgraph.graphs.search.sparse_points import SparseSearch
 from jointgraph.graphs.search.ties import choose
-from jointgraph.graphs.threads import in_parallel
+from jointgraph.threads import in_parallel
 
 MAX_EXACT_POINTS = 30_000
 """Unless told otherwise, a search is exact up to the work of this many points among themselves."""

@@ -8,7 +8,7 @@ from jointgraph.errors import LimitError
 from jointgraph.graphs.distances import Points, paired_distances, squared_norms
 from jointgraph.graphs.search.scan import at_most, kth_bound, rounding, row_blocks
 from jointgraph.graphs.solver.pairs import Pairs
-from jointgraph.graphs.threads import in_parallel
+from jointgraph.threads import in_parallel
 
 MAX_PAIRS = 16_000_000
 MAX_PAIRS_PER_POINT = 40

@@ -14,12 +14,12 @@ from jointgraph.classifiers.inputs import one_hot, standardised
 from jointgraph.classifiers.poisson import poisson_scores
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.features.preparation import Preparation
-from jointgraph.graphs.threads import in_parallel
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.checking import as_expert
 from jointgraph.methods.committee.folds import Folds
 from jointgraph.methods.committee.preparing import Sample
 from jointgraph.methods.inputs import Inputs, run_method
+from jointgraph.threads import in_parallel
 
 logger = logging.getLogger(__name__)
 

@@ -9,7 +9,6 @@ import numpy as np
 from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
 from jointgraph.calling import is_user_defined
 from jointgraph.graphs.ordering import content_order
-from jointgraph.graphs.threads import in_parallel, serial_blas
 from jointgraph.methods.candidate import Expert
 from jointgraph.methods.committee.asking import ask
 from jointgraph.methods.committee.extending import extend
@@ -21,6 +20,7 @@ from jointgraph.methods.committee.trend import trend_of
 from jointgraph.methods.committee.weighing import weigh_votes
 from jointgraph.methods.experts import INPUT_GRAPH, LINEAR
 from jointgraph.methods.inputs import Inputs
+from jointgraph.threads import in_parallel, serial_blas
 
 P = TypeVar("P")
 

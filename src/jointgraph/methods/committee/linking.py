@@ -21,7 +21,6 @@ from jointgraph.features.preparation import Preparation
 from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.ordering import node_order
 from jointgraph.graphs.product import product
-from jointgraph.graphs.threads import serial_blas
 from jointgraph.joint.refinement import edge_scores
 from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.committee.asking import Answer, Votes, as_evidence, ask
@@ -46,6 +45,7 @@ from jointgraph.methods.experts import (
 from jointgraph.methods.given.network import can_pay
 from jointgraph.methods.given.nodes import Nodes, varies
 from jointgraph.methods.inputs import DEGREE, Inputs
+from jointgraph.threads import serial_blas
 
 logger = logging.getLogger(__name__)
 

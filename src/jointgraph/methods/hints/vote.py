@@ -11,12 +11,12 @@ from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector, blocks
 from jointgraph.features.preparation import Preparation, Reduction, preparations
 from jointgraph.features.profiles import evenly
 from jointgraph.graphs.ordering import content_order
-from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.committee.blending import Blend
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.hints.expert import HintExpert, HintProblem, Kernel
 from jointgraph.methods.hints.matrix import Hints, has_hints, tally
 from jointgraph.stored_keys import pack_fields, unpack_fields
+from jointgraph.threads import serial_blas
 
 BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS = "hints", "model of the hints", "without the hints"
 TRUST = 0.4, 0.3, 0.8

@@ -20,10 +20,10 @@ from jointgraph.arrays import (
     rarest_tags,
 )
 from jointgraph.classifiers.labels import deal
-from jointgraph.graphs.threads import in_parallel
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.tags.regressions import Answers, Regressions
 from jointgraph.methods.tags.vote import class_evidence
+from jointgraph.threads import in_parallel
 
 BY_CLASS = "one class a row"
 FOLDS, FEWER_FOLDS, MANY_LABELS, LEAST_LABELS = 10, 5, 1000, 5

@@ -9,7 +9,6 @@ from scipy.special import expit
 from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix, Tags, is_labeled, rarest_tags
 from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.ordering import content_order, node_order, row_hashes
-from jointgraph.graphs.threads import serial_blas
 from jointgraph.methods.committee.fitting import Fit
 from jointgraph.methods.committee.folds import kin_of
 from jointgraph.methods.committee.held_out import MIN_LABELS
@@ -27,6 +26,7 @@ from jointgraph.methods.tags.vote import (
     following_copies,
 )
 from jointgraph.methods.tags.weighing import Weights, calibrated
+from jointgraph.threads import serial_blas
 
 CLASS_TRUST = 0.3
 """The starting weight of the fit that gave each row one class. Tuned."""

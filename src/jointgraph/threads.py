@@ -67,8 +67,10 @@ def thread_count() -> int:
     return min(counts or [_cores(), *_limits_in_environment()])
 
 
-def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str) -> list[Result]:
-    """Return work(part) for each part in order, and log the progress of a long task.
+def in_parallel(
+    work: Callable[[Part], Result], parts: Sequence[Part], task: str | None
+) -> list[Result]:
+    """Return work(part) for each part in order, and log the progress of a long, named task.
 
     Calls may nest: the parts share out the threads. Each part has one thread of BLAS, so results
     do not depend on the number of threads. An error, or Ctrl-C, cancels the parts that have not
@@ -101,7 +103,7 @@ def in_parallel(work: Callable[[Part], Result], parts: Sequence[Part], task: str
         done = []
         for result in results:
             done.append(result)
-            if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            if task and time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
                 log.info("%s: %d%%", task, 100 * len(done) // len(parts))
                 reported = time.monotonic()
     return done
