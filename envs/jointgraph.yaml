@@ -7,6 +7,7 @@ dependencies:
   - jinja2=3.1.6
   - llvmlite=0.50.0
   - matplotlib-base=3.11.2
+  - mmh3=5.2.1
   - networkx=3.6.1
   - numba=0.68.0
   - numpy=2.4.6

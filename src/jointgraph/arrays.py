@@ -1,4 +1,4 @@
-"""Names for the kinds of array that the library passes around."""
+"""Names for the kinds of array that the library passes around, and their plainest uses."""
 
 from collections.abc import Iterator
 from typing import Any, TypeAlias
@@ -60,6 +60,12 @@ def canonical_copy(matrix: Any, dtype: type | None = None) -> Any:
     copy = sparse.csr_array(matrix, dtype=dtype, copy=True)
     copy.sum_duplicates()
     return copy
+
+
+def unit_rows(points: Matrix) -> Matrix:
+    """Scale each row to length 1. A row of zeros stays."""
+    lengths = np.linalg.norm(points, axis=1, keepdims=True)
+    return np.divide(points, lengths, out=np.zeros_like(points), where=lengths > 0)
 
 
 def blocks(n_rows: int, width: int) -> Iterator[slice]:

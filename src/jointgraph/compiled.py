@@ -21,6 +21,7 @@ import llvmlite
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from jointgraph.arrays import Indices
@@ -53,7 +54,7 @@ class _Cache(FunctionCache):
         self._loop, self._source = loop, Path(inspect.getfile(loop)).read_bytes()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        rtsys.initialize(context)  # all that loading needs of `refresh`, which takes 0.2 s
         with suppress(Exception):
             path = self._path(signature, context.codegen())
             checksum, _, content = path.read_bytes().partition(b"\n")

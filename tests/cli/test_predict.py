@@ -1,6 +1,7 @@
 """Saved models, with each kind of text feature."""
 
 import json
+import subprocess
 import sys
 from importlib import import_module
 
@@ -135,3 +136,23 @@ def test_a_file_in_parts_gives_what_it_gives_whole(command, root, monkeypatch, o
     assert "rows so far" in parts.printed
     assert parts.rows == whole.rows
     assert next(line for line in whole.printed.splitlines() if "Expect" in line) in parts.printed
+
+
+def test_one_row_needs_none_of_the_slow_imports(label, save, tickets, tmp_path):
+    rows = [row | {"size": len(row["text"])} for row in tickets]
+    arguments = "predict", label(rows).out, save(rows[:1], "one.csv"), "--out", tmp_path / "p.csv"
+    command = [sys.executable, "-X", "importtime", "-m", "jointgraph", *arguments]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr.split()
+    assert "numpy" in imports
+    assert not {"sklearn", "pandas", "scipy.stats", "torch"} & {*imports}
+
+
+def test_one_cell_of_a_long_file_settles_the_decimal_mark(label, command, save):
+    sizes = np.random.default_rng(0).integers(1, 3000, 6001).tolist()
+    rows = [{"size": f"{size:,}", "label": "large" if size > 1500 else "small"} for size in sizes]
+    rows[-1]["size"] = "1,002,003"
+    first = label([*rows[:200], rows[-1]])
+    run = command("predict", first.out, save([{"size": row["size"]} for row in rows], "new.csv"))
+    assert "unlike" not in run.printed
+    right = np.equal(run.column("predicted_label"), [row["label"] for row in rows])
+    assert right.mean() > 0.9

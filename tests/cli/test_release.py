@@ -77,7 +77,8 @@ def test_a_released_summary_keeps_its_options_and_its_keys(label, root):
 def test_a_model_is_saved_under_the_released_keys(root, tmp_path, name):
     def keys(path):
         manifest = json.loads(np.load(path)["manifest"].tobytes())
-        del manifest["shapes"]["estimator/header"]  # a text, which later formats have added to
+        for unread in "header", "version", "classes":
+            manifest["shapes"].pop(f"estimator/{unread}", None)
         return manifest["shapes"] | manifest["fields"] | {"profiles": manifest["profiles"]}
 
     released = root / f"tests/cli/format_{name}/model.npz"

@@ -10,6 +10,7 @@ from jointgraph.errors import InputError
 from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.features.layers import encode_layers
 from jointgraph.features.text import Encoder
+from jointgraph.threads import limit_threads
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "graphs", "learn", "from", "few", "labels"]
 TEXTS = ["graphs learn from few labels", "labels", "", "few labels", "labels", "Größe 図", "learn"]
@@ -103,8 +104,8 @@ def test_an_encoder_stored_in_bfloat16_recognises_itself(model, tmp_path):
 
     AutoModel.from_pretrained(model, dtype="bfloat16").save_pretrained(tmp_path)
     AutoTokenizer.from_pretrained(model).save_pretrained(tmp_path)
-    fits = (Encoder.fit(TEXTS, str(tmp_path), f"{word} ", None) for word in WORDS)
-    fitted, features = next(fit for fit in fits if fit[0].probe @ fit[0].probe < 0.999)
+    fitted, features = Encoder.fit(TEXTS, str(tmp_path), None, None)
+    fitted = replace(fitted, probe=0.996 * fitted.probe)  # version 0.1 normalised in bfloat16
     np.testing.assert_array_equal(fitted.transform(TEXTS), features)
 
 
@@ -133,3 +134,15 @@ def test_a_text_is_encoded_once_until_the_model_or_prompt_changes(model, monkeyp
     Path(model, "config.json").touch()
     with pytest.raises(TypeError, match="not callable"):
         encoder.transform(TEXTS)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_sentence_embeddings_are_the_librarys(model, monkeypatch, threads):
+    library = pytest.importorskip("sentence_transformers")
+    monkeypatch.setattr("jointgraph.features.inference.CPU_TOKENS", 16)
+    rng = np.random.default_rng(100)
+    texts = [" ".join(rng.choice(WORDS[5:], rng.integers(1, 40))) for _ in range(80)]
+    with limit_threads(threads):
+        found = sentence_embeddings(texts, model)
+    expected = library.SentenceTransformer(model).encode(texts, normalize_embeddings=True)
+    np.testing.assert_allclose(found, expected, atol=1e-5)

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.linalg import eigh
 
+from jointgraph.arrays import unit_rows
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import one_hot
 from jointgraph.errors import InputError
@@ -13,7 +14,7 @@ from jointgraph.graphs.knn import knn_graph
 from jointgraph.joint.plus import JointPlus
 from jointgraph.joint.pseudo_labels import balanced
 from jointgraph.joint.representations import Linear
-from jointgraph.joint.smooth import smooth_directions, unit_rows
+from jointgraph.joint.smooth import smooth_directions
 from jointgraph.methods.joint_plus import joint_plus
 
 

@@ -9,6 +9,7 @@ from scipy import sparse
 from scipy.spatial.distance import pdist
 from scipy.special import logsumexp
 
+from jointgraph.arrays import unit_rows
 from jointgraph.errors import InputError
 from jointgraph.joint.encoder import (
     TEMPERATURE,
@@ -18,7 +19,6 @@ from jointgraph.joint.encoder import (
     drawn_edges,
     f3,
 )
-from jointgraph.joint.smooth import unit_rows
 from jointgraph.methods.joint_encoder import joint_encoder
 from jointgraph.methods.setfit import setfit
 from jointgraph.study.encoder_methods import labeled_texts

@@ -4,7 +4,7 @@ import pytest
 from jointgraph.errors import InputError
 from jointgraph.labeling.reading.class_file import described_classes
 from jointgraph.labeling.round.class_names import combined
-from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.labeling_round import label_rows
 
 
 @pytest.mark.parametrize(

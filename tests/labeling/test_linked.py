@@ -6,7 +6,7 @@ from scipy import sparse
 
 from jointgraph.data.splits import only
 from jointgraph.graphs.given import undirected
-from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.labeling_round import label_rows
 from jointgraph.labeling.round.linked import LinkGain
 
 N, CLASSES = 240, 4

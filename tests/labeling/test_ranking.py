@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 
 from jointgraph.features.column_kinds import ColumnKinds
 from jointgraph.labeling.estimates.leaks import warn_of_leaks
-from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.labeling_round import label_rows
 from jointgraph.labeling.round.ranking import covering
 from jointgraph.tables.labels import LabeledTable
 from jointgraph.tables.table import Table

@@ -19,7 +19,7 @@ from jointgraph.labeling.fitting import fit_round
 from jointgraph.labeling.output import picture
 from jointgraph.labeling.reading.opening import read_request
 from jointgraph.labeling.reading.options import Options
-from jointgraph.labeling.round.labeler import BY_TUNED
+from jointgraph.labeling.round.labeling_round import BY_TUNED
 from jointgraph.labeling.tuning.training import Training
 from jointgraph.labeling.tuning.tuned import TunedEncoder, digests, key_in
 

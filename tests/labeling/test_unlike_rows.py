@@ -16,7 +16,7 @@ from jointgraph.labeling.estimates.fairness import FairnessCheck
 from jointgraph.labeling.estimates.guessing import beats_guessing
 from jointgraph.labeling.output import picture
 from jointgraph.labeling.round import familiarity
-from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.labeling_round import label_rows
 from jointgraph.methods.committee.held_out import HeldOut
 
 pytestmark = pytest.mark.slow

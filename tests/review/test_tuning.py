@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from jointgraph import label_table, load
-from jointgraph.labeling.round.labeler import BY_TUNED
+from jointgraph.labeling.round.labeling_round import BY_TUNED
 from jointgraph.review import worker
 
 pytestmark = pytest.mark.slow

@@ -26,7 +26,7 @@ print(*(each.__file__ for name, each in sys.modules.items() if name.startswith("
     ("module", "call"),
     [
         ("jointgraph.study.unseen", "predict_unseen(X, y, np.arange(60) > 50, seed=0)"),
-        ("jointgraph.labeling.round.labeler", "label_rows(X, np.where(X[:, 0] > 0, y, -1))"),
+        ("jointgraph.labeling.round.labeling_round", "label_rows(X, np.where(X[:, 0] > 0, y, -1))"),
     ],
 )
 def test_every_module_that_a_fit_loads_is_covered(module, call):

@@ -170,8 +170,9 @@ def _dense_product(S: Matrix, tolerance: float) -> Product:
 
     def times_S(panel: Matrix, out: Matrix, progress: float) -> None:
         nonlocal S
-        if len(S) >= _LARGE and progress * _SINGLE_ROUNDING <= tolerance:
-            S = S.astype(np.float32, copy=False)
+        if len(S) >= _LARGE and progress * _SINGLE_ROUNDING <= tolerance and S.dtype != np.float32:
+            S = S.astype(np.float32)
+            S[_SINGLE_ROUNDING**2 * tolerance > S] = 0  # their products are subnormal, and slow
         dtype = S.dtype if len(S) >= _LARGE else panel.dtype
         out[: len(S)] = product(S, panel[: len(S)].astype(dtype, copy=False))
 

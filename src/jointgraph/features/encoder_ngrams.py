@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
-from jointgraph.arrays import Mask, Matrix
+from jointgraph.arrays import Mask, Matrix, unit_rows
 from jointgraph.features.beside_encoder import WEIGHT
 from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.features.ngrams import ngrams
@@ -23,5 +22,5 @@ def encoder_ngrams(
     """Return both parts centred, with the lengths 1 and `weight`, and scaled to unit rows."""
     seen = slice(None) if unseen is None else ~unseen
     parts = sentence_embeddings(texts, model, **encoder), ngrams(texts, n_classes, unseen=unseen)
-    first, second = (normalize(part - part[seen].mean(axis=0)) for part in parts)
-    return normalize(np.hstack([first, weight * second]))
+    first, second = (unit_rows(part - part[seen].mean(axis=0)) for part in parts)
+    return unit_rows(np.hstack([first, weight * second]))

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from jointgraph.arrays import Indices, Matrix, Vector
+from jointgraph.arrays import Indices, Matrix, Vector, unit_rows
 from jointgraph.errors import InputError
 from jointgraph.features.inference import frozen, in_batches
 from jointgraph.files import folder_fingerprint
@@ -45,8 +45,7 @@ def sentence_embeddings(
     pieces = [_pieces(text, encoder, prompt or "") if in_pieces else [text] for text in distinct]
     features = _encoded([piece for each in pieces for piece in each], encoder, prompt, quiet)
     if (counts := np.array([*map(len, pieces)])).max() > 1:
-        features = np.add.reduceat(features, np.cumsum(counts) - counts)
-        features /= np.linalg.norm(features, axis=1, keepdims=True)
+        features = unit_rows(np.add.reduceat(features, np.cumsum(counts) - counts))
     features[[not text for text in distinct]] = 0
     return features[[distinct[text] for text in texts]]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,18 +35,22 @@ def image_embeddings(
     """
     folder, state = located(model, revision)
 
-    def encode(encoder: Callable[[Image.Image], Vector], place: int) -> Vector:
-        image = open_image(pictures[place - 1], white) if place else Image.radial_gradient("L")
-        return np.empty(0) if image is None else encoder(image)
+    def opened(place: int) -> Image.Image | None:
+        return open_image(pictures[place - 1], white) if place else Image.radial_gradient("L")
+
+    def encode(place: int) -> Vector:
+        image = opened(place)
+        return np.empty(0) if image is None else _encoder(folder, state, bool(white))(image)
 
     def embed(places: list[int]) -> Iterator[Vector]:
         for place in filter(None, places):
             check_pixels(pictures[place - 1])
         step = PICTURES_A_THREAD * thread_count()
         with loading(model):
-            work = partial(encode, _encoder(folder, state, bool(white)))
+            if any(map(opened, places)):  # load it once, before the threads ask for it
+                _encoder(folder, state, bool(white))
             for start in range(0, len(places), step):
-                yield from in_parallel(work, places[start : start + step], None)
+                yield from in_parallel(encode, places[start : start + step], None)
 
     contents = [p if isinstance(p, bytes) else _content(p, file_state(p)) for p in pictures]
     code = fingerprint((__name__, check_pixels.__module__), ("pillow", "transformers"))

@@ -7,14 +7,13 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
-from jointgraph.arrays import Mask, Matrix
+from jointgraph.arrays import Mask, Matrix, unit_rows
 from jointgraph.checks import check_count
 from jointgraph.errors import InputError
 from jointgraph.features.marks import MARKS, PICTURES
+from jointgraph.features.principal import randomized_svd
+from jointgraph.features.words import term_counts, words_of
 from jointgraph.stored_keys import stored_as
 
 MAX_TERMS = 10_000
@@ -35,7 +34,7 @@ _NGRAM = "#"
 # A Chinese or Japanese character is a word. Other unspaced scripts are served by their n-grams.
 _IDEOGRAPHS = "\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_IDEOGRAPHS}]"
-_WORD = rf"[{_IDEOGRAPHS}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}"
+_WORD = re.compile(rf"[{_IDEOGRAPHS}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}")
 _EMOJI = re.compile(
     f"[\U0001f1e6-\U0001f1ff]{{2}}|[{PICTURES}]"
     r"|(?<![^\s.,!?])(?:[:;=]['-]?[)(\]\[DPpOo/\\|*]|\(:|</?3|[-^>;]_+[-^<;]|\^\^)(?![\w/])"
@@ -53,6 +52,9 @@ class Ngrams:
 
     @classmethod
     def fit(cls, texts: Sequence[str], dimensions: int) -> Self:
+        from sklearn.feature_extraction.text import TfidfTransformer
+        from sklearn.preprocessing import normalize
+
         sample = _sample(texts)
         counts, terms = _count(sample, pairs=sum(map(len, sample)) <= SHORT_TEXT * len(sample))
         if not len(terms):
@@ -77,7 +79,7 @@ class Ngrams:
         features = np.empty((len(texts), projection.shape[1]), dtype=np.float32)
         for start in range(0, len(texts), BATCH):
             counts, _ = _count(texts[start : start + BATCH], pairs, self.terms)
-            features[start : start + BATCH] = normalize(counts @ projection)
+            features[start : start + BATCH] = unit_rows(counts @ projection)
         return features
 
 
@@ -101,7 +103,7 @@ def dimensions_for(n_classes: int | None) -> int:
 
 
 def has_terms(text: str) -> bool:
-    return bool(re.search(_WORD, text) or _EMOJI.search(text))
+    return bool(_WORD.search(text) or _EMOJI.search(text))
 
 
 def _sample(texts: Sequence[str]) -> list[str]:
@@ -116,21 +118,12 @@ def _count(texts: Sequence[str], pairs: bool, terms: list[str] | None = None) ->
 
     Each distinct word is cut into n-grams only once, which is most of the speed on long texts.
     """
-    read = [text[:READ_CHARACTERS] for text in texts]
-    words = CountVectorizer(
-        token_pattern=_WORD, ngram_range=(1, 1 + pairs), strip_accents="unicode"
-    ).build_analyzer()
-    tokens = CountVectorizer(
-        analyzer=lambda text: words(text) + _EMOJI.findall(text), dtype=np.float32
-    )
-    try:
-        in_texts = tokens.fit_transform(read)
-    except ValueError:  # not one word
-        return sparse.csr_array((len(texts), len(terms or [])), dtype=np.float32), terms or []
-    parts = CountVectorizer(analyzer=_terms_of, vocabulary=terms, lowercase=False, dtype=np.float32)
-    counts = (in_texts @ parts.fit_transform(tokens.get_feature_names_out())).sorted_indices()
+    read = (text[:READ_CHARACTERS] for text in texts)
+    in_texts, words = term_counts(words_of(t, _WORD, pairs) + _EMOJI.findall(t) for t in read)
+    in_words, terms = term_counts(map(_terms_of, words), terms)
+    counts = (in_texts @ in_words).sorted_indices()
     counts.data = 1 + np.log(counts.data)
-    return counts, terms or parts.get_feature_names_out()
+    return counts, terms
 
 
 def _terms_of(word: str) -> list[str]:

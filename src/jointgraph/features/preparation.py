@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from jointgraph.arrays import Indices, Matrix, Vector, blocks
+from jointgraph.features.principal import randomized_svd
 from jointgraph.stored_keys import stored_as
 
 MAX_WIDTH = 1024
@@ -36,8 +37,6 @@ class Reduction:
 
     @classmethod
     def fit(cls, X: Any, rng: np.random.RandomState) -> Self:
-        from sklearn.utils.extmath import randomized_svd  # slow to import, and seldom needed
-
         if sparse.issparse(X):
             counts = np.bincount(X.indices, minlength=X.shape[1])
             size = np.clip(np.count_nonzero(counts), 1, MAX_SPARSE_COLUMNS)

@@ -1,5 +1,7 @@
 """Principal directions."""
 
+from typing import Any
+
 import numpy as np
 
 from jointgraph.arrays import Matrix, Vector
@@ -9,6 +11,13 @@ def principal_axes(scatter: Matrix, k: int) -> tuple[Vector, Matrix]:
     """Return a covariance's k largest variances and their directions, d × k, the widest first."""
     variances, directions = np.linalg.eigh(scatter)
     return variances[::-1][:k], directions[:, ::-1][:, :k]
+
+
+def randomized_svd(matrix: Any, k: int, **settings: Any) -> tuple[Matrix, Vector, Matrix]:
+    """scikit-learn's, imported late: predicting does without that library, to start sooner."""
+    from sklearn.utils import extmath
+
+    return extmath.randomized_svd(matrix, k, **settings)
 
 
 def principal_components(points: Matrix, k: int) -> Matrix:

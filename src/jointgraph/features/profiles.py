@@ -48,8 +48,8 @@ class Amounts:
 
     def contrasts(self, new: Self) -> Iterator[Contrast]:
         """Kolmogorov and Smirnov's test, which also sees new values that lie within the old."""
-        if not (self.values and new.values):
-            return
+        if comb(len(self.values) + len(new.values), len(new.values)) < 1 / BY_CHANCE:
+            return  # no p could be small enough, and one row at a time must be quick
         both = np.r_[self.values, new.values]
         ours, theirs = (
             np.searchsorted(v, both, "right") / len(v) for v in (self.values, new.values)
@@ -93,7 +93,7 @@ class Shares:
             yield unseen
         values = sorted({*self.counts, *new.counts})
         if comb(self.rows + new.rows, new.rows) < len(values) / BY_CHANCE:
-            return  # no p could be small enough, and one row at a time must be quick
+            return
         for value in values:
             here, there = (each._count(value) for each in (new, self))
             if abs(here / new.rows - there / self.rows) >= LEAST_GAP:

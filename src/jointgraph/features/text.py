@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Matrix, Vector, unit_rows
 from jointgraph.errors import InputError
 from jointgraph.features.cache import BATCH, cached_embeddings, fingerprint
 from jointgraph.features.encoders import check_same_encoder, located, pinned, sentence_embeddings
@@ -30,7 +29,7 @@ class WordVectors:
 
     @classmethod
     def fit(cls, texts: Sequence[str], path: Path) -> tuple[Self, Matrix]:
-        features = normalize(embed_texts(texts, path))
+        features = unit_rows(embed_texts(texts, path))
         return cls(str(path.absolute()), _fingerprint(path)), features
 
     def transform(self, texts: Sequence[str]) -> Matrix:
@@ -39,7 +38,7 @@ class WordVectors:
                 f"The word vectors that the model was made with are not at {self.source}. "
                 "Say where they are with --vectors."
             )
-        return normalize(mean_vectors(texts, Path(self.source)))
+        return unit_rows(mean_vectors(texts, Path(self.source)))
 
 
 def _fingerprint(path: Path) -> str:

@@ -3,18 +3,18 @@
 Saved models of format 1 and the adaptation study rely on it as it is. `ngrams` is more accurate.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
-from jointgraph.arrays import Matrix
+from jointgraph.arrays import Matrix, unit_rows
 from jointgraph.errors import InputError
 from jointgraph.features.marks import MARKS
+from jointgraph.features.principal import randomized_svd
+from jointgraph.features.words import term_counts, words_of
 from jointgraph.stored_keys import stored_as
 
 DIMENSIONS = 100
@@ -25,17 +25,7 @@ SHORT_TEXT = 300
 # Chinese, Japanese and Thai are written without spaces, so there each character is a token.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
-_TOKEN = rf"[{_UNSPACED}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}"
-
-
-def _counter(pairs: bool, **options: Any) -> CountVectorizer:
-    return CountVectorizer(
-        token_pattern=_TOKEN,
-        ngram_range=(1, 2 if pairs else 1),
-        strip_accents="unicode",
-        dtype=np.float32,
-        **options,
-    )
+_TOKEN = re.compile(rf"[{_UNSPACED}]|{_LETTER}(?:{_LETTER}|[{MARKS}]){{0,39}}")
 
 
 @stored_as("terms", "projection")
@@ -48,11 +38,12 @@ class Tfidf:
     @classmethod
     def fit(cls, texts: Sequence[str], dimensions: int = DIMENSIONS) -> tuple[Self, Matrix]:
         """Return the featuriser, and the features of `texts`."""
-        counter = _counter(pairs=sum(map(len, texts)) <= SHORT_TEXT * len(texts))
-        try:
-            counts = counter.fit_transform(texts)
-        except ValueError:
-            raise InputError(f"None of the {len(texts):,} texts holds a word.") from None
+        from sklearn.feature_extraction.text import TfidfTransformer
+
+        pairs = sum(map(len, texts)) <= SHORT_TEXT * len(texts)
+        counts, terms = term_counts(words_of(text, _TOKEN, pairs) for text in texts)
+        if not terms:
+            raise InputError(f"None of the {len(texts):,} texts holds a word.")
         # A term in a single text links nothing. Ties go by the alphabet, on every machine.
         frequency = np.bincount(counts.indices, minlength=counts.shape[1])
         enough = np.count_nonzero(frequency > 1) or len(frequency)
@@ -64,18 +55,19 @@ class Tfidf:
             weighted, min(dimensions, *weighted.shape), n_iter=4, random_state=0
         )
         projection = (directions[strengths > 1e-4 * strengths[0]] * weigher.idf_).T
-        fitted = cls(counter.get_feature_names_out()[kept].tolist(), projection.astype(np.float32))
+        fitted = cls([terms[i] for i in kept], projection.astype(np.float32))
         return fitted, fitted._project(counts)
 
     def transform(self, texts: Sequence[str]) -> Matrix:
         """Return unit rows, and zeros for a text with no known term."""
         pairs = any(" " in term for term in self.terms)
-        return self._project(_counter(pairs, vocabulary=self.terms).transform(texts))
+        counts, _ = term_counts((words_of(text, _TOKEN, pairs) for text in texts), self.terms)
+        return self._project(counts)
 
     def _project(self, counts: Any) -> Matrix:
         damped = counts.sorted_indices()
         damped.data = 1 + np.log(damped.data)
-        return normalize(damped @ self.projection)
+        return unit_rows(damped @ self.projection)
 
 
 def tfidf(texts: Sequence[str], dimensions: int = DIMENSIONS) -> Matrix:

@@ -1,17 +1,22 @@
 """Tell the texts that have many new words. tf-idf drops those, and the rest may look ordinary."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import mmh3
 import numpy as np
-from sklearn.feature_extraction.text import HashingVectorizer
 
 from jointgraph.arrays import Indices, Mask, Vector
+from jointgraph.features.words import counts_of, words_of
 from jointgraph.stored_keys import stored_as
 
 LEAST_UNKNOWN_WORDS = 1 / 3
 """A text with a smaller share of new words is never unfamiliar, however rare they are."""
+
+# Saved models rely on these staying as they are.
+_WORD, _HASHES = re.compile(r"\w\w+"), 2**20
 
 
 @stored_as("known", "most_unknown")
@@ -38,7 +43,8 @@ def outlier_fence(values: Vector) -> float:
 
 
 def _words(texts: Sequence[str]) -> Any:
-    return HashingVectorizer(binary=True, norm=None, strip_accents="unicode").transform(texts)
+    hashes = ([abs(mmh3.hash(word)) % _HASHES for word in words_of(t, _WORD)] for t in texts)
+    return counts_of(hashes, _HASHES)
 
 
 def _unknown_share(words: Any, known: Indices) -> Vector:

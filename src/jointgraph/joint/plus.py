@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix
+from jointgraph.arrays import UNLABELED, Graph, Indices, Matrix, unit_rows
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.errors import InputError
 from jointgraph.graphs.distances import as_points
@@ -21,7 +21,7 @@ from jointgraph.joint.objective import ThetaObjective
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import refined_probabilities, spread_with_linear
 from jointgraph.joint.representations import Linear
-from jointgraph.joint.smooth import partial_whitening, smooth_directions, unit_rows
+from jointgraph.joint.smooth import partial_whitening, smooth_directions
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.joint.triplets import Triplets, nearest_triplets
 

@@ -5,8 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector, blocks
-from jointgraph.joint.smooth import unit_rows
+from jointgraph.arrays import Matrix, Vector, blocks, unit_rows
 from jointgraph.stored_keys import stored_as
 
 

@@ -14,12 +14,6 @@ WHITENING_FLOOR = 0.02
 """As a share of the mean variance. Fainter directions are mostly noise, and are not magnified."""
 
 
-def unit_rows(points: Matrix) -> Matrix:
-    """Scale each row to length 1. A row of zeros stays."""
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return np.divide(points, lengths, out=np.zeros_like(points), where=lengths > 0)
-
-
 def partial_whitening(linear: Linear, k: int, power: float) -> Matrix:
     """Return the top k principal directions, each weighted by its variance to the minus `power`."""
     directions = linear.principal_directions(k)

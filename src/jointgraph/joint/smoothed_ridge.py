@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from jointgraph.arrays import Graph, Labels, Matrix
+from jointgraph.arrays import Graph, Labels, Matrix, unit_rows
 from jointgraph.classifiers.inputs import one_hot, standardised
 from jointgraph.joint.feedback import LeftOut
 from jointgraph.joint.plus import NARROW
 from jointgraph.joint.pseudo_labels import ANCHOR, as_probabilities, pseudo_labels, ridge, smoothed
-from jointgraph.joint.smooth import unit_rows
 
 # These were chosen on validation labels of the citation graphs and of Photo.
 TRADE_OFF, ROUNDS = 0.85, 2

@@ -32,7 +32,7 @@ from jointgraph.labeling.output.tag_predictions import kind_of_predictions
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.reading.room import require_room
 from jointgraph.labeling.round.audit_rows import queue_of
-from jointgraph.labeling.round.labeler import LabelingRound, label_rows
+from jointgraph.labeling.round.labeling_round import LabelingRound, label_rows
 from jointgraph.labeling.round.ranking import looks_wrong, tags_look_wrong
 from jointgraph.labeling.tuning.training import Training
 from jointgraph.labeling.tuning.tuned import require_untrained
@@ -90,7 +90,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
         names=names,
         empty=empty | unreadable,
         unfamiliar=unfamiliar | unreadable,
-        ranks=request.ranks,
+        ranks=request.data.table.ranks,
         links=request.links and undirected(request.links.matrix()),
         groups=request.groups,
         find=request.find,
@@ -112,7 +112,7 @@ def fit_round(request: RoundRequest) -> RoundFit:
     )
     advice.warn(figures)
     ids = [*request.links.ids] if request.links and done.estimator is not None else None
-    profiles = featurizer.profiles(data.table, evenly(np.argsort(request.ranks)))
+    profiles = featurizer.profiles(data.table, evenly(np.argsort(request.data.table.ranks)))
     values, outlook = _class_values(request), figures.outlook
     model = Model(data.classes, values, featurizer, done.labeler, options.id, ids, profiles)
     model = replace(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from jointgraph.arrays import Graph, Matrix
+from jointgraph.classifiers.forest import Forest
 from jointgraph.joint.projection import Projection
 
 
@@ -87,3 +88,9 @@ class Expert:
 def own_scores(scores: Matrix) -> Matrix:
     """The classifier of a method that scores the points itself."""
     return scores
+
+
+@dataclass(frozen=True)
+class ForestCandidate(Candidate):
+    forest: Forest | None = None
+    """For `predict`, since no linear model or neighbour can stand in for trees."""

@@ -23,7 +23,7 @@ from jointgraph.methods.joint_plus import joint_plus
 from jointgraph.methods.mix import mix
 from jointgraph.methods.mix_linear import mix_linear
 from jointgraph.methods.nca import nca_knn
-from jointgraph.methods.plain import plain_graph, plain_ridge, thin_graph
+from jointgraph.methods.plain import PLAIN, plain_graph, plain_ridge, thin_graph
 from jointgraph.methods.trees import is_narrow_table, is_table, trees
 
 _JOINT = dict(k=128, alpha=0.01, margin=0.2, steps=20, rounds=1, whitening=0.15, local_scaling=True)
@@ -40,8 +40,6 @@ SELF_TRAINING = Expert("joint graph with self-training", joint_plus, _PLUS)
 JOINT = Expert("joint graph", joint, _JOINT, trade_off=0.9)
 INPUT_GRAPH = Expert("graph of the input", plain_graph, _ANGLES, trust=3, trade_off=0.97)
 LINEAR = Expert("linear model", plain_ridge, dict(_INPUT, penalty=0.3), trust=0.2)
-PLAIN = Expert("linear model of the input", plain_ridge, dict(_INPUT, penalty=2), trust=0)
-"""For classes that follow no cluster. It has no trust beside the others, but a start of its own."""
 TREES = Expert("trees", trees, trust=0.1, suits=is_table)
 REFINED = Expert("smoothed over the refined links", refined)
 CONTEXT_TREES = Expert("trees on the neighbours", context_trees, trust=0.2)

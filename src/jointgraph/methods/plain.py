@@ -13,7 +13,7 @@ from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import as_probabilities, ridge
 from jointgraph.joint.representations import Linear
 from jointgraph.joint.spreading_graph import spreading_graph
-from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.candidate import Candidate, Expert
 from jointgraph.methods.memo import Memo
 
 Space = Literal["input", "angles", "main", "whitened"]
@@ -75,3 +75,7 @@ def _principal(X: Matrix) -> tuple[Matrix, Matrix, Matrix]:
     linear = Linear(X.astype(np.float64))
     directions = linear.principal_directions(X.shape[1])
     return linear.mean, directions, np.sum(directions @ linear.covariance * directions, axis=1)
+
+
+PLAIN = Expert("linear model of the input", plain_ridge, {"space": "input", "penalty": 2}, trust=0)
+"""For classes that follow no cluster. It has no trust beside the others, but a start of its own."""

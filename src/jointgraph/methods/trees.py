@@ -1,6 +1,5 @@
 """Extremely randomised trees, for tables whose columns each mean something."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,19 +8,13 @@ from sklearn.ensemble import ExtraTreesClassifier
 from jointgraph.arrays import UNLABELED, Labels, Matrix
 from jointgraph.classifiers.forest import Forest
 from jointgraph.classifiers.inputs import fit_classifier
-from jointgraph.methods.candidate import Candidate
+from jointgraph.methods.candidate import Candidate, ForestCandidate
 
 TREES = 60
 MAX_LEAF_VALUES = 100_000
 """This bounds a tree's leaves × classes, and so its memory."""
 MAX_CONTINUOUS_COLUMNS = 100
 """With more it is an embedding, whose single columns say little. Trees gained nothing on those."""
-
-
-@dataclass(frozen=True)
-class ForestCandidate(Candidate):
-    forest: Forest | None = None
-    """For `predict`, since no linear model or neighbour can stand in for trees."""
 
 
 def trees(X: Matrix, y: Labels, seed: int) -> Candidate:

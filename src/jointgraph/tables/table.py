@@ -67,7 +67,10 @@ class Table:
     def of_rows(self, rows: Indices) -> Self:
         taken = rows.tolist()
         columns = {name: [cells[row] for row in taken] for name, cells in self.columns.items()}
-        return replace(self, columns=columns, lines=[self.lines[row] for row in taken])
+        part = replace(self, columns=columns, lines=[self.lines[row] for row in taken])
+        # The other rows may have settled a decimal mark.
+        part.numbers.update({name: values[rows] for name, values in self.numbers.items()})
+        return part
 
     def where(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"

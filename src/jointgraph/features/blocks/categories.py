@@ -12,6 +12,7 @@ from scipy import sparse
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.preparation import MAX_WIDTH, REDUCED_WIDTH, SAMPLE_ROWS
+from jointgraph.features.principal import randomized_svd
 from jointgraph.features.profiles import Profile, Shares, evenly
 from jointgraph.stored_keys import stored_as
 from jointgraph.tables.table import Table, fold
@@ -72,8 +73,6 @@ class Categories(Block):
 
 
 def _main_directions(marks: Any) -> Matrix:
-    from sklearn.utils.extmath import randomized_svd  # slow to import, and seldom needed
-
     # The SVD is random by position, so the rows go in an order of their own.
     order = np.argsort(marks @ np.random.default_rng(0).random(marks.shape[1]))
     sample = marks[evenly(order, SAMPLE_ROWS)]

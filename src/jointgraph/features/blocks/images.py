@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from jointgraph.arrays import Matrix, Vector
+from jointgraph.arrays import Matrix, Vector, unit_rows
 from jointgraph.errors import InputError
 from jointgraph.features.blocks.block import Block, Settings
 from jointgraph.features.blocks.vectors import leading_deviation
@@ -82,7 +82,7 @@ class Images(Block):
             )
         filled = np.array([each if len(each) else self.mean for each in embeddings])
         main = (filled - self.mean) @ self.directions
-        return main / np.linalg.norm(main, axis=1, keepdims=True).clip(1e-30) / self.spread
+        return unit_rows(main) / self.spread
 
 
 def _embedded(

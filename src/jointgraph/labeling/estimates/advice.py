@@ -10,7 +10,7 @@ from jointgraph.labeling.estimates.figures import Figures
 from jointgraph.labeling.estimates.tag_figures import TagFigures
 from jointgraph.labeling.reading.options import SMALL_ENCODER
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import BY_LABELS, LabelingRound
+from jointgraph.labeling.round.labeling_round import BY_LABELS, LabelingRound
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.linking import is_graph_untested
 from jointgraph.tables.table import listing

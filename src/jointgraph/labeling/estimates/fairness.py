@@ -20,7 +20,7 @@ from jointgraph.labeling.estimates.unlike_rows import LEAST_AUC, lie_apart, spli
 from jointgraph.labeling.reading.remembered import learn_alike
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.familiarity import MOST_UNFAMILIAR
-from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.labeling.round.labeling_round import LabelingRound
 from jointgraph.methods.committee.held_out import MIN_LABELS
 from jointgraph.methods.hints.matrix import of_source
 from jointgraph.project.draws import PICKED
@@ -88,7 +88,7 @@ class FairnessCheck:
 
     def _unlike(self, part: Mask, in_order: bool) -> str:
         """Compare the labels with all other rows that came with theirs, labeled since or not."""
-        request, X, rows = self.request, self.X, np.argsort(self.request.ranks)
+        request, X, rows = self.request, self.X, np.argsort(self.request.data.table.ranks)
         rows = rows[np.isin(request.arrivals[rows], request.arrivals[part])]
         if min(part.sum(), len(rows) - part.sum()) < MIN_LABELS or not self.done.held_out:
             return ""

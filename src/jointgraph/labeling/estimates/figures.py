@@ -14,8 +14,9 @@ from jointgraph.labeling.estimates.guessing import beats_guessing
 from jointgraph.labeling.estimates.outlook import Outlook
 from jointgraph.labeling.estimates.sampling import Weights, weights_of
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import Labeler, LabelingRound
-from jointgraph.methods.committee.extending import with_copies
+from jointgraph.labeling.round.labeler import Labeler
+from jointgraph.labeling.round.labeling_round import LabelingRound
+from jointgraph.methods.committee.extending import with_other_copies
 from jointgraph.methods.committee.shortfall import Shortfall
 
 
@@ -38,7 +39,9 @@ class Figures:
         request, is_held = self.request, self.done.is_held_out | (self.done.held_out is None)
         counted = request.audited | (is_held & self.fairness.assumed)
         counted = counted & (is_held | self.is_open) if self.is_open.any() else is_held
-        return weights_of(counted, self.is_open, request.draws, request.arrivals, request.ranks)
+        return weights_of(
+            counted, self.is_open, request.draws, request.arrivals, request.data.table.ranks
+        )
 
     @cached_property
     def audit(self) -> Audit | None:
@@ -61,9 +64,7 @@ class Figures:
         y, probabilities = self.done.y, self.done.unseen_probabilities.copy()
         rows = ~self.is_open & np.isin(self.points, self.points[self.is_open])
         own = y[rows, None] == np.arange(probabilities.shape[1])
-        point = np.unique(self.points[rows], return_inverse=True)[1]
-        np.add.at(counts := np.zeros(own.shape), point, own)
-        probabilities[rows] = with_copies(probabilities[rows], counts[point] - own)
+        probabilities[rows] = with_other_copies(probabilities[rows], own, self.points[rows])
         return y, probabilities, labeler.choose(probabilities)
 
     @property

@@ -6,7 +6,7 @@ from scipy.stats import fisher_exact, mannwhitneyu, rankdata, zscore
 
 from jointgraph.arrays import UNLABELED, Indices, Mask, Matrix, Vector
 from jointgraph.labeling.estimates.unlike_rows import LEAST_DEVIATIONS
-from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.labeling.round.labeling_round import LabelingRound
 from jointgraph.methods.committee.held_out import MIN_LABELS
 
 SUSPICIOUS = 0.01

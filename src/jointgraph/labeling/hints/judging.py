@@ -34,7 +34,9 @@ def judged_sources(figures: Figures, hidden: Collection[int]) -> list[dict[str, 
                 "predicted": classes[predicted[row]],
                 "chance": float(done.probabilities[row, said[row]]),
             }
-            for row in rows[np.lexsort((request.ranks[rows], chances))[:MOST_DOUBTED]].tolist()
+            for row in rows[
+                np.lexsort((request.data.table.ranks[rows], chances))[:MOST_DOUBTED]
+            ].tolist()
         ]
         right = _accuracy(figures, said)
         judged.append(

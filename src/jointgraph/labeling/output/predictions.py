@@ -85,7 +85,7 @@ class Predictions:
         best = np.where(self.has, -1, self.probabilities).argmax(axis=1)
         return np.where(np.isnan(self.confidence), UNLABELED, best)
 
-    @property
+    @cached_property
     def has(self) -> Mask:
         """Rows × classes."""
         return self.labels[:, None] == np.arange(len(self.classes))

@@ -17,10 +17,10 @@ from jointgraph.labeling.output.picture import draw
 from jointgraph.labeling.output.predictions import UNFAMILIAR, Predictions
 from jointgraph.labeling.output.traits import traits
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import BY_LABELS, BY_NAMES, BY_TUNED, LabelingRound
+from jointgraph.labeling.round.labeling_round import BY_LABELS, BY_TUNED, LabelingRound
 from jointgraph.methods.hints.vote import BY_HINTS, TAUGHT_BY_HINTS, WITHOUT_HINTS
 from jointgraph.methods.tags.asking import BY_CLASS
-from jointgraph.methods.tags.regressions import SELF_TRAINING
+from jointgraph.methods.tags.regressions import BY_NAMES, SELF_TRAINING
 from jointgraph.methods.tags.views import POSITION, SIMILAR
 from jointgraph.tables.table import shorten
 

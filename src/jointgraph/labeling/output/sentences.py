@@ -102,7 +102,7 @@ def of_links(links: dict[str, Any]) -> str:
     )
 
 
-def measures(held_out: dict[str, Any]) -> dict[str, str]:
+def _measures(held_out: dict[str, Any]) -> dict[str, str]:
     """Return the keys and the names of the two scores that compare the experts."""
     if "micro_f1" in held_out:
         return {"micro_f1": "micro-F1", "macro_f1": "macro-F1"}
@@ -120,7 +120,7 @@ def _of_held_out(held_out: dict[str, Any]) -> list[str]:
         ),
         held_out["most_common_class"] | {"name": f"always the most common {guess}", "weight": 0},
     ]
-    (first, left), (second, right) = measures(held_out).items()
+    (first, left), (second, right) = _measures(held_out).items()
     width = max(len(row["name"]) for row in rows)
     return [
         f"Cross-validation on {held_out['rows']:,} labels:",

@@ -19,7 +19,7 @@ from jointgraph.labeling.output.next_rows import hidden_rows
 from jointgraph.labeling.output.predictions import Predictions
 from jointgraph.labeling.reading.request import RoundRequest
 from jointgraph.labeling.round.audit_rows import audit_weights
-from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.labeling.round.labeling_round import LabelingRound
 from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.project.draws import PICKED

@@ -53,7 +53,7 @@ class TagPredictions(Predictions):
         tags[rows, gaps.argmin(axis=1)] ^= True
         return np.where(np.isnan(self.confidence)[:, None], UNLABELED, tags)
 
-    @property
+    @cached_property
     def has(self) -> Mask:
         return self.labels == 1
 

@@ -73,10 +73,6 @@ class RoundRequest:
     tuner: Tuner = field(default_factory=Tuner)
 
     @property
-    def ranks(self) -> Indices:
-        return self.data.table.ranks
-
-    @property
     def audit_share(self) -> float:
         """It doubles for --accept, and while typical rows have shown only one class."""
         if self.options.audit is not None:

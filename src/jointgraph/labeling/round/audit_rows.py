@@ -5,7 +5,7 @@ from scipy.stats import rankdata
 
 from jointgraph.arrays import Indices, Vector
 from jointgraph.labeling.reading.request import RoundRequest
-from jointgraph.labeling.round.labeler import LabelingRound
+from jointgraph.labeling.round.labeling_round import LabelingRound
 from jointgraph.project.draws import DOUBT, FIND, Draw, Queue
 
 FOCUS, LEAST_FOCUS = 4, 0.25

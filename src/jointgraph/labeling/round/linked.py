@@ -5,13 +5,12 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 from scipy.special import bdtrc
-from sklearn.utils.extmath import randomized_svd
 
-from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector
+from jointgraph.arrays import Graph, Indices, Mask, Matrix, Vector, unit_rows
 from jointgraph.classifiers.adjacency import normalised, regularised
 from jointgraph.classifiers.shifted_cg import solve_shifted
+from jointgraph.features.principal import randomized_svd
 from jointgraph.graphs.ordering import row_hashes
-from jointgraph.joint.smooth import unit_rows
 from jointgraph.labeling.round.landmarks import repeats
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.experts import FEATURES_ALONE

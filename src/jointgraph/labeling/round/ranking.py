@@ -10,12 +10,11 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import euclidean_distances
 
-from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Tags, Vector
+from jointgraph.arrays import Graph, Indices, Labels, Mask, Matrix, Tags, Vector, unit_rows
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.shifted_cg import solve_shifted
 from jointgraph.graphs.search.neighbors import nearest
 from jointgraph.joint.plus import JointPlus
-from jointgraph.joint.smooth import unit_rows
 
 SUSPECT_ODDS = 10
 SUSPECT_CONFIDENCE = 0.7

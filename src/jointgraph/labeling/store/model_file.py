@@ -13,7 +13,6 @@ import numpy as np
 
 from jointgraph import __version__
 from jointgraph.errors import InputError
-from jointgraph.estimator.storage import from_arrays, to_arrays
 from jointgraph.features.blocks.block import BLOCKS
 from jointgraph.features.profiles import Amounts, Shares
 from jointgraph.features.table_features import TableFeaturizer
@@ -31,6 +30,7 @@ from jointgraph.labeling.store.format_1 import Format1
 from jointgraph.labeling.store.format_2 import with_blocks
 from jointgraph.labeling.tuning.tuned import TunedEncoder, key_in
 from jointgraph.methods.committee.blending import Blend
+from jointgraph.methods.committee.storage import packed, unpacked
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.hints.vote import HintVote
 from jointgraph.methods.tags.vote import TagVote
@@ -49,7 +49,7 @@ def save_model(path: Path, model: Model) -> None:
     assert not isinstance(labeler, Format1)
     parts: dict[str, Any] = {f"block {n}": b.to_arrays() for n, b in enumerate(featurizer.blocks)}
     if labeler:
-        parts["estimator"] = labeler.estimator and to_arrays(labeler.estimator)
+        parts["estimator"] = labeler.predictor and packed(labeler.predictor)
         parts |= {"names": labeler.names, "landmarks": labeler.landmarks}
         parts |= {"familiarity": labeler.familiarity, "linked": labeler.linked}
         parts["blend"] = labeler.blend
@@ -150,23 +150,24 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
     blocks = [BLOCKS[k].from_arrays(part(f"block {n}")) for n, k in enumerate(manifest["blocks"])]
     featurizer = TableFeaturizer(blocks, manifest["weight"], manifest.get("text_weights", [1]))
     if manifest["format"] == 1:
-        members = [
-            (
-                from_arrays(part(n)).predict_proba if n == "graph" else part(n, kind=LinearModel),
-                power,
-            )
-            for n, power in manifest["powers"].items()
+        powers = manifest["powers"]
+        members: list[Any] = [
+            (part(n, kind=LinearModel), p) for n, p in powers.items() if n != "graph"
         ]
+        if graph := part("graph"):
+            width = json.loads(str(graph["header"]))["n_features"]
+            members.append((unpacked(graph, len(classes), width).probabilities, powers["graph"]))
         curve = manifest["confidence"]["slope"], manifest["confidence"]["offsets"]
         return Model(classes, classes, featurizer, Format1(members, *curve))
-    labeler = (
-        None
-        if manifest["counts"] is None
-        else Labeler(
-            manifest["counts"],
-            part("estimator") and from_arrays(part("estimator")),
+    labeler = None
+    if (counts := manifest["counts"]) is not None:
+        landmarks = from_stored(Landmarks, part("landmarks")) if blocks else None
+        sizes = sum(map(bool, counts)), landmarks.points.shape[1] if landmarks else 0
+        labeler = Labeler(
+            counts,
+            part("estimator") and unpacked(part("estimator"), *sizes),
             part("names", kind=NameModel),
-            from_stored(Landmarks, part("landmarks")) if blocks else None,
+            landmarks,
             from_stored(Familiarity, part("familiarity")) if blocks else None,
             part("linked", kind=LinkFamiliarity),
             manifest.get("class_weights"),
@@ -174,7 +175,6 @@ def _model(manifest: dict[str, Any], values: dict[str, Any]) -> Model:
             part("hints") and HintVote.from_arrays(part("hints")),
             part("tags") and TagVote.from_arrays(part("tags")),
         )
-    )
     linking = manifest.get("id_column"), manifest.get("ids")  # since format 4
     profiles = [
         from_stored(Shares if "counts" in p else Amounts, p) for p in manifest.get("profiles", [])

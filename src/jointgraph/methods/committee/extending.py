@@ -104,3 +104,10 @@ def _follow_copies(logits: Matrix, merged: Merged, y: Labels) -> None:
 def with_copies(probabilities: Matrix, counts: Matrix) -> Matrix:
     """`counts` are the labels of each row's copies, by class."""
     return (probabilities + 2 * counts) / (1 + 2 * counts.sum(axis=-1, keepdims=True))
+
+
+def with_other_copies(probabilities: Matrix, own: Mask, point: Indices) -> Matrix:
+    """Let each row follow the labels of the other rows at its `point`. `own` marks its class."""
+    place = np.unique(point, return_inverse=True)[1]
+    np.add.at(counts := np.zeros(own.shape), place, own)
+    return with_copies(probabilities, counts[place] - own)

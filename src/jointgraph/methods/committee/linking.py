@@ -39,12 +39,12 @@ from jointgraph.methods.experts import (
     LINEAR,
     NETWORK,
     ON_GIVEN_GRAPH,
-    PLAIN,
     STAND_INS,
 )
 from jointgraph.methods.given.network import can_pay
 from jointgraph.methods.given.nodes import Nodes, varies
 from jointgraph.methods.inputs import DEGREE, Inputs
+from jointgraph.methods.plain import PLAIN
 from jointgraph.threads import serial_blas
 
 logger = logging.getLogger(__name__)

@@ -9,9 +9,9 @@ from scipy.special import softmax
 from jointgraph.arrays import Matrix, Vector, blocks
 from jointgraph.classifiers.forest import Forest
 from jointgraph.joint.pseudo_labels import ridge_inverse
+from jointgraph.methods.candidate import ForestCandidate
 from jointgraph.methods.committee.asking import Votes, centred_logs
 from jointgraph.methods.committee.weighing import Weighing, shrinkage
-from jointgraph.methods.trees import ForestCandidate
 from jointgraph.stored_keys import stored_as
 
 LEAST_TREE_SHARE = 0.02

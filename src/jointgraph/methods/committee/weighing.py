@@ -17,7 +17,7 @@ from scipy.special import log_softmax, softmax
 
 from jointgraph.arrays import Labels, Matrix, Vector
 from jointgraph.methods.committee.asking import Votes
-from jointgraph.methods.experts import PLAIN
+from jointgraph.methods.plain import PLAIN
 
 WEIGHT_PENALTY, OFFSET_PENALTY = 2.0, 0.5
 """What a squared step from the start costs in log loss, for a weight and an offset. Tuned."""

@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
 from jointgraph.arrays import Graph, Matrix
 from jointgraph.classifiers.adjacency import regularised
 from jointgraph.errors import InputError
+from jointgraph.features.principal import randomized_svd
 from jointgraph.joint.plus import NARROW
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.refinement import Belief, taught_by_edges

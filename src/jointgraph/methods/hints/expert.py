@@ -10,7 +10,6 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 from scipy.special import softmax
-from sklearn.metrics import euclidean_distances
 
 from jointgraph.arrays import UNLABELED, Indices, Labels, Matrix, Vector, blocks
 from jointgraph.joint.pseudo_labels import ridge_inverse
@@ -46,15 +45,21 @@ class Kernel:
     @classmethod
     def fit(cls, rows: Matrix, rng: np.random.RandomState) -> Self:
         points = rows[rng.permutation(len(rows))[:LANDMARKS]]
-        distances = np.sort(euclidean_distances(points, squared=True))
+        distances = np.sort(_distances(points, points))
         width = float(np.median(distances[:, min(10, len(points) - 1)]) or distances.mean()) or 1
         nearness = cls(points, width, 1)(points)[:, rows.shape[1] :]
         wanted, found = (float(each.var(axis=0).mean()) for each in (points, nearness))
         return cls(points, width, (wanted / (found or 1)) ** 0.5)
 
     def __call__(self, rows: Matrix) -> Matrix:
-        nearness = np.exp(euclidean_distances(rows, self.points, squared=True) / -float(self.width))
+        nearness = np.exp(_distances(rows, self.points) / -float(self.width))
         return np.hstack([rows, float(self.unit) * nearness])
+
+
+def _distances(rows: Matrix, points: Matrix) -> Matrix:
+    from sklearn.metrics import euclidean_distances  # a model without hints starts without it
+
+    return euclidean_distances(rows, points, squared=True)
 
 
 @stored_as("opinions", "corrections", "weights", "intercepts")

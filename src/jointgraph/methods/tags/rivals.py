@@ -8,12 +8,12 @@ import numpy as np
 from scipy.sparse.linalg import eigsh
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
-from sklearn.utils.extmath import randomized_svd
 
 from jointgraph.arrays import UNLABELED, Graph, Matrix, Tags, is_labeled
 from jointgraph.classifiers.adjacency import normalised
 from jointgraph.classifiers.inputs import standardised
 from jointgraph.errors import InputError
+from jointgraph.features.principal import randomized_svd
 from jointgraph.methods.candidate import Candidate
 from jointgraph.methods.given import given_graph
 from jointgraph.methods.tags.scores import TagScores, f1_scores, f1_told_count

@@ -6,11 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils.extmath import randomized_svd
 
-from jointgraph.arrays import Graph, Indices, Matrix
+from jointgraph.arrays import Graph, Indices, Matrix, unit_rows
 from jointgraph.classifiers.adjacency import normalised, regularised
 from jointgraph.features.preparation import Preparation, Reduction, preparations
+from jointgraph.features.principal import randomized_svd
 from jointgraph.graphs.duplicates import Merged
 from jointgraph.graphs.product import product
 from jointgraph.graphs.search.neighbors import nearest
@@ -18,7 +18,6 @@ from jointgraph.joint.plus import NARROW
 from jointgraph.joint.projection import Projection
 from jointgraph.joint.pseudo_labels import smoothed
 from jointgraph.joint.representations import Linear
-from jointgraph.joint.smooth import unit_rows
 from jointgraph.joint.spreading_graph import spreading_graph
 from jointgraph.methods.given.nodes import varies
 from jointgraph.methods.inputs import DEGREE

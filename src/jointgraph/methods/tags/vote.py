@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from jointgraph.arrays import UNLABELED, Graph, Indices, Mask, Matrix, Tags, Vector, is_labeled
-from jointgraph.methods.committee.extending import with_copies
+from jointgraph.methods.committee.extending import with_other_copies
 from jointgraph.methods.committee.held_out import HeldOut
 from jointgraph.methods.committee.trend import LinearModel
 from jointgraph.methods.tags.scores import f1_scores
@@ -95,10 +95,9 @@ def class_evidence(by_class: Matrix, shares: Matrix) -> Matrix:
 def following_copies(probabilities: Matrix, Y: Tags, point: Indices) -> Matrix:
     """Let each row follow the tags of the other rows at its `point`, which outweigh the experts."""
     followed, rows = probabilities.copy(), np.isin(point, point[is_labeled(Y)])
-    own, place = Y[rows, :, None] == np.arange(2), np.unique(point[rows], return_inverse=True)[1]
-    np.add.at(counts := np.zeros(own.shape), place, own)
+    own = Y[rows, :, None] == np.arange(2)
     both = np.stack([1 - followed[rows], followed[rows]], axis=2)
-    followed[rows] = with_copies(both, counts[place] - own)[..., 1]
+    followed[rows] = with_other_copies(both, own, point[rows])[..., 1]
     return followed
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import recall_score
 
 from jointgraph.arrays import Labels, Matrix
-from jointgraph.labeling.round.labeler import balancing_weights
+from jointgraph.labeling.round.labeling_round import balancing_weights
 from jointgraph.study.simulations.project import SimulatedProject, as_table, unfair_starts
 
 RARE_SHARE = 0.05

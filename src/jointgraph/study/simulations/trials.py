@@ -12,7 +12,7 @@ from jointgraph.data.splits import only, shuffled_classes
 from jointgraph.features.encoders import sentence_embeddings
 from jointgraph.graphs.given import undirected
 from jointgraph.labeling.round.class_names import NAME_WORTH
-from jointgraph.labeling.round.labeler import label_rows
+from jointgraph.labeling.round.labeling_round import label_rows
 from jointgraph.labeling.round.linked import LinkGain
 from jointgraph.labeling.round.ranking import looks_wrong
 from jointgraph.study.simulations.loop import FIRST_LABELS
