@@ -147,3 +147,14 @@ def with_few_labels(y: Labels, share: float, seed: int = 0) -> Labels:
 def with_labels_per_class(y: Labels, count: int, seed: int = 0) -> Labels:
     """Return y with -1 in all but `count` places of each class."""
     return only(y, per_class(y, list(map(str, np.unique(y))), seed, count).train)
+
+
+def passages(count: int, words: int) -> list[tuple[str, str]]:
+    """Return passages from the newsgroups, each with its hierarchy, such as sci, as its class."""
+    found = {}
+    for group, post in corpus():
+        body = re.findall(r"[A-Za-z']{2,}", post.partition("\n\n")[2])
+        for end in range(words, len(body), words):
+            found[" ".join(body[end - words : end])] = group.partition(".")[0]
+    pairs = [*found.items()]
+    return [pairs[i] for i in np.random.default_rng(0).permutation(len(pairs))[:count]]

@@ -1,6 +1,8 @@
 """Parse the command line, run one command, and turn errors into messages."""
 
 import argparse
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -37,6 +39,7 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit code: 0 for success, 2 for input that cannot be used, 1 for a failure."""
     args = parse_arguments(sys.argv[1:] if argv is None else argv)
+    atexit.register(gc.freeze)  # or Python would search all objects for garbage, only to end
     with console(args.quiet):
         try:
             return args.handler(args)

@@ -37,7 +37,8 @@ def without_rejected(
     discarded = np.array([bool(_DISCARDED.search(cell)) for cell in table.columns[column]])
     rejected = {column: discarded & ~labeled}
     for name, cells in table.columns.items():
-        if name not in (column, *features) and len(distinct := set(cells)) <= 20:
+        has_few = len(set(cells[:100])) <= 20 and len(distinct := set(cells)) <= 20
+        if has_few and name not in (column, *features):
             plain = {cell: fold(cell).strip("[]\"'") for cell in distinct}
             if rejecting := {cell for cell in plain if _REJECTING.fullmatch(plain[cell])}:
                 marks = np.array([plain[cell] for cell in cells])

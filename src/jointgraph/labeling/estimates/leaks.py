@@ -56,7 +56,7 @@ def _cause(data: LabeledTable, name: str, kind: str, alone: bool) -> str | None:
     if kind == VECTOR:
         return None
 
-    y, cells = data.y[rows], [*map(fold, cells)]
+    y, cells = data.y[rows], cells if kind == NUMERIC else [*map(fold, cells)]
     guesses = {"spells out": _class_named_in(cells, data.classes)} if kind == TEXT else {}
     # To predict the label is what the only feature is there for.
     if kind == NUMERIC and not alone:
