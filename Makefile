@@ -33,7 +33,8 @@ lint: install
 
 docs: install
 	$(BIN)/python docs/scripts/headlines.py
-	$(BIN)/python -m jointgraph.report.includes README.md docs/*.md docs/tutorials/*.md
+	$(BIN)/python -m jointgraph.report.includes README.md docs/*.md docs/*/*.md
 
 site: install
-	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+	$(BIN)/python docs/scripts/gather.py
+	$(BIN)/zensical build --clean --strict

@@ -1,17 +1,12 @@
+# For Zensical.
 site_name: jointgraph
-hooks: [docs/scripts/site_files.py] # the paths below are those of the repository
+docs_dir: build/manual # from docs/scripts/gather.py
 
 theme:
-  name: material
   font: false # the pages fetch nothing from elsewhere
-  features: [navigation.sections, content.code.copy, search.highlight]
+  features: [content.code.copy, search.highlight]
 extra_css: [docs/site.css]
 
-validation: { omitted_files: warn, unrecognized_links: warn, anchors: warn }
-not_in_nav: |
-  /results/
-  *.*.md
-  LICENSE.md
 markdown_extensions:
   - pymdownx.escapeall
   - pymdownx.superfences
@@ -51,6 +46,7 @@ nav:
       - docs/studies.md
       - docs/datasets.md
       - docs/catalog.md
+      - docs/rivals.md
       - docs/results.md
       - docs/report.md
       - docs/clusters.md
@@ -60,23 +56,42 @@ nav:
       - docs/review.md
       - docs/answers.md
       - docs/features.md
-      - docs/tuning.md
       - docs/hints.md
       - docs/tags.md
       - docs/input-files.md
       - docs/output.md
-      - docs/labeling-method.md
+      - docs/trust.md
   - Library:
       - docs/estimator.md
       - docs/given-graphs.md
       - docs/graphs.md
+      - docs/algorithms.md
       - docs/api.md
       - docs/architecture.md
   - Evidence:
-      - docs/reproduction.md
-      - docs/extensions.md
-      - docs/benchmarks.md
-      - docs/rivals.md
-      - docs/labeling-study.md
-      - docs/performance.md
+      - docs/evidence/README.md
+      - docs/evidence/paper.md
+      - docs/evidence/rounds.md
+      - docs/evidence/few-labels.md
+      - docs/evidence/layers.md
+      - docs/evidence/end-to-end.md
+      - docs/evidence/adaptation.md
+      - docs/evidence/experts.md
+      - docs/evidence/structure.md
+      - docs/evidence/tables.md
+      - docs/evidence/ssl-book.md
+      - docs/evidence/intents.md
+      - docs/evidence/given-graphs.md
+      - docs/evidence/networks.md
+      - docs/evidence/attacks.md
+      - docs/evidence/tuning.md
+      - docs/evidence/hints.md
+      - docs/evidence/names-and-pictures.md
+      - docs/evidence/tags.md
+      - docs/evidence/labels-saved.md
+      - docs/evidence/intervals.md
+      - docs/evidence/answers.md
+      - docs/evidence/flags.md
+      - docs/evidence/speed.md
+      - docs/evidence/graph-solver.md
   - CHANGELOG.md

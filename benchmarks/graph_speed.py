@@ -76,7 +76,7 @@ def across_sizes() -> None:
         axes.minorticks_off()
         axes.set(xlabel="points", ylabel="seconds on one core", title="Degree 10, d = 32")
         axes.legend()
-        figure.savefig(workloads.ROOT / "docs/performance.png", dpi=160)
+        figure.savefig(workloads.ROOT / "docs/evidence/graph-solver.png", dpi=160)
 
 
 if __name__ == "__main__":

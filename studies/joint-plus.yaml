@@ -1,10 +1,10 @@
-# joint-plus with 5 and 20 labels a class, on the data sets that it was developed on.
+# joint-plus with 5 and 20 labels a class, on newsgroup pairs that had no part in its development.
 study: joint-plus
 protocol: >-
-  5 or 20 points a class are labeled, and every other point is tested. There are no validation
-  labels: all settings were fixed on other seeds, of the data sets on which joint-plus was
-  developed. Texts are mean word vectors.
-datasets: [comp, rel, sports, trec, digits]
+  These newsgroup pairs played no part in the development of joint-plus. 5 or 20 points a class are
+  labeled, and every other point is tested. There are no validation labels. Texts are mean word
+  vectors.
+datasets: [vehicles, science, politics, graphics]
 unlabeled: []
 splits: [per-class-5, per-class-20]
 seeds: [0, 1, 2, 3, 4]
@@ -13,8 +13,7 @@ classifiers: [ls, logreg]
 tables: [plus-gain]
 figures: [labeled-share]
 
-# These splits have no validation labels. kalo's and logreg's settings were chosen on
-# development seeds, where defaults/few-labels.yaml compares them.
+# These splits have no validation labels. kalo's and logreg's settings are those of few-labels.yaml.
 catalog:
   methods:
     kalo:

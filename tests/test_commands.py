@@ -35,7 +35,7 @@ def commands(page):
                 yield shlex.join(shlex.split(found[1], comments=True))
 
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("docs/evidence/*.md")]
 DOCUMENTED = sorted({command for page in PAGES for command in commands(page.read_text())})
 
 
@@ -46,10 +46,7 @@ def checkout(tmp_path, monkeypatch):
         (tmp_path / name).symlink_to(ROOT / name)
     for name in ("benchmarks", "envs", "examples", "docs", "profiles", "studies", "workflow"):
         (tmp_path / name).symlink_to(ROOT / name)
-    for name in ("DIR", "tables"):
-        (tmp_path / name).mkdir()
-    for name in ("credit", "mushrooms", "telco"):
-        (tmp_path / f"tables/{name}.csv").touch()
+    (tmp_path / "DIR").mkdir()
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     for rival in RIVALS:
@@ -65,7 +62,7 @@ def succeeds(*command):
 
 
 def check(command):
-    words = shlex.split(command.replace("NAME.yaml", "ablation.yaml"))
+    words = shlex.split(command)
     match words:
         case ["make", *targets]:
             succeeds("make", "--dry-run", *targets)
@@ -118,9 +115,11 @@ def test_commands_are_found_wherever_a_page_has_them():
     assert list(commands(page)) == ["make a", "make b", "python c.py", "python d.py", "snakemake e"]
 
 
-@pytest.mark.parametrize("script", sorted(path.name for path in ROOT.glob("benchmarks/*.py")))
+@pytest.mark.parametrize(
+    "script", sorted(str(path.relative_to(ROOT)) for path in ROOT.glob("benchmarks/**/*.py"))
+)
 def test_a_benchmark_can_be_imported(script, checkout):
-    runpy.run_path(f"benchmarks/{script}")
+    runpy.run_path(script)
 
 
 def test_the_example_is_what_its_script_writes(tmp_path):

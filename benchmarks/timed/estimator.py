@@ -9,7 +9,11 @@ import workloads
 
 from timed.sides import Row, row, script
 
-PEERS = {"poisson": "graphlearning's Poisson learning", "gcn": "PyTorch Geometric's GCN"}
+PEERS = {
+    "poisson": "graphlearning's Poisson learning",
+    "spreading": "scikit-learn's LabelSpreading",
+    "gcn": "PyTorch Geometric's GCN",
+}
 SOURCES = 100
 
 
@@ -26,9 +30,9 @@ def rows() -> Iterator[Row]:
     X, y = workloads.clusters(1000, 64)
     small: Row = {"X": X, "y": y, "known": workloads.with_labels_per_class(y, 5)}
     yield row("1,000 × 64, the first fit after an installation", fit("a", **small), runs=1)
-    yield beside_peer("1,000 × 64, 50 labels", "poisson", 3, **small)
-    X, y, known = workloads.clinc150()
-    yield beside_peer("CLINC150, 19,500 × 384, 750 labels", "poisson", 1, X=X, y=y, known=known)
+    yield beside_peer("1,000 × 64, 50 labels", "spreading", 3, **small)
+    X, y, known = workloads.clinc150()  # on which Poisson learning does not end in 4 minutes
+    yield beside_peer("CLINC150, 19,500 × 384, 750 labels", "spreading", 1, X=X, y=y, known=known)
     X, y = workloads.fashion_mnist()
     known = workloads.with_labels_per_class(y, 5)
     yield beside_peer("Fashion-MNIST, 70,000 × 784, 50 labels", "poisson", 1, X=X, y=y, known=known)

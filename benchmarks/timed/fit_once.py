@@ -1,6 +1,6 @@
 """Fit one model, and print its time and its error as JSON.
 
-python fit_once.py default|poisson|gcn DATA.npz
+python fit_once.py default|poisson|spreading|gcn DATA.npz
 """
 
 import json
@@ -37,6 +37,14 @@ def poisson() -> Fit:
     return fit
 
 
+def spreading() -> Fit:
+    """scikit-learn's Label Spreading, on 10 neighbours."""
+    from sklearn.semi_supervised import LabelSpreading
+
+    model = LabelSpreading("knn", n_neighbors=10, alpha=0.9, max_iter=200, n_jobs=-1)
+    return lambda X, known: model.fit(X, known).transduction_
+
+
 def gcn() -> Fit:
     """PyTorch Geometric's GCN of width 64, for 200 epochs, with its normalised graph cached."""
     import torch
@@ -63,7 +71,9 @@ def gcn() -> Fit:
 
 
 if __name__ == "__main__":
-    fit = {"default": default, "poisson": poisson, "gcn": gcn}[sys.argv[1]]()
+    fit = {"default": default, "poisson": poisson, "spreading": spreading, "gcn": gcn}[
+        sys.argv[1]
+    ]()
     data = dict(np.load(sys.argv[2]))
     X, y, known = data.pop("X"), data.pop("y", None), data.pop("known")
     start = time.perf_counter()

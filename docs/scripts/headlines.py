@@ -64,34 +64,34 @@ def beside_rivals(title: str, study: str, model: str) -> str:
 
 
 def headlines() -> str:
-    book = "[The SSL book's seven sets](docs/benchmarks.md#the-books-benchmarks), {0} labels"
+    book = "[The SSL book's seven sets](docs/evidence/ssl-book.md), {0} labels"
     rows = [
         "| Benchmark | Ours | The best rival that we ran | The best published method |",
         "|---|---|---|---|",
-        paper("[The paper's three sets](docs/reproduction.md), at four ratios"),
+        paper("[The paper's three sets](docs/evidence/paper.md), at four ratios"),
         beside_rivals(
-            "[{} data sets with a given graph](docs/rivals.md#beside-a-tuned-gcn)",
+            "[{} data sets with a given graph](docs/evidence/networks.md)",
             "graph-tuned",
             "auto-given",
         ),
         beside_published(
-            "[Six sets for learning a graph](docs/benchmarks.md#learning-a-graph-from-features)",
+            "[Six sets for learning a graph](docs/evidence/structure.md)",
             "structure",
             "auto",
         ),
-        beside_rivals("[{} tables](docs/benchmarks.md#tables), a tenth labeled", "tables", "auto"),
+        beside_rivals("[{} tables](docs/evidence/tables.md), a tenth labeled", "tables", "auto"),
         *(
             beside_published(book.format(count), "ssl-book", "auto", f"labels-{count}")
             for count in (10, 100)
         ),
         beside_rivals(
-            "[{} sets of short texts](docs/tuning.md#beside-setfit), 8 and 64 labels a class, "
+            "[{} sets of short texts](docs/evidence/tuning.md), 8 and 64 labels a class, "
             "with MiniLM",
             "few-shot",
             "auto-tuned",
         ),
         beside_published(
-            "[Three intent sets](docs/tuning.md#many-classes), 5 labels a class, with MiniLM",
+            "[Three intent sets](docs/evidence/intents.md), 5 labels a class, with MiniLM",
             "intents intents-tuned",
             "auto-tuned",
         ),

@@ -23,7 +23,6 @@ OVERLAYS = {
     for path in sorted(ROOT.glob("studies/**/*.yaml"))
     if (name := read_config(path).get("study"))
 } | {"quick": []}
-OVERLAYS["joint-plus-confirmation"].insert(0, ROOT / "studies/joint-plus.yaml")
 
 
 @pytest.mark.parametrize("name", OVERLAYS)

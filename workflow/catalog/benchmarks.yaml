@@ -1,4 +1,4 @@
-# Outside benchmarks. docs/benchmarks.md has their protocols and credits.
+# Outside benchmarks. docs/evidence/ has their protocols and credits.
 catalog:
   datasets:
     wine:

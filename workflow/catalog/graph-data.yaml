@@ -1,4 +1,4 @@
-# Data sets that come with a graph. docs/datasets.md has their protocols and credits.
+# Data sets that come with a graph. docs/evidence/given-graphs.md has their protocols and credits.
 catalog:
   datasets:
     texas: &pei

@@ -1,4 +1,4 @@
-# Tables of the KEEL repository. docs/benchmarks.md has their protocol and credits.
+# Tables of the KEEL repository. docs/evidence/tables.md has their protocol and credits.
 catalog:
   datasets:
     australian: &keel

@@ -39,7 +39,9 @@ def parse_arguments(argv: Sequence[str]) -> argparse.Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     """Return the exit code: 0 for success, 2 for input that cannot be used, 1 for a failure."""
     args = parse_arguments(sys.argv[1:] if argv is None else argv)
-    atexit.register(gc.freeze)  # or Python would search all objects for garbage, only to end
+    # Searching a table's millions of cells for garbage takes long, and is no use at the end.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     with console(args.quiet):
         try:
             return args.handler(args)

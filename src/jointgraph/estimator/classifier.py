@@ -65,7 +65,7 @@ class JointGraphClassifier(
     Parameters
     ----------
     method : str
-        Which experts vote. "auto" is up to eight of them. "joint" is the paper's method, and
+        Which experts vote. "auto" is up to nine of them. "joint" is the paper's method, and
         "joint-plus" and "joint-feedback" extend it. "mix" and "mix-linear" weigh the layers of an
         n × K × d input, "end-to-end" trains through the graph, and "bridge" adapts to the
         `domains` given to `fit`. "knn", "radial", "kalo" and "nca-knn" are the baseline graphs.
