@@ -47,7 +47,8 @@ def markdown() -> str:
 
 def _cell(seconds: float, gigabytes: float | None, error: float | None) -> str:
     parts = [f"{seconds:.3g} s", f"{gigabytes or 0:.1f} GB", f"{error or 0:.1%} wrong"]
-    return ", ".join(part for part, has in zip(parts, (1, gigabytes, error), strict=True) if has)
+    known = zip(parts, (seconds, gigabytes, error), strict=True)
+    return ", ".join(part for part, figure in known if figure is not None)
 
 
 if __name__ == "__main__":

@@ -21,9 +21,9 @@ from timed.sides import Cost, Row, environment, row_of
 LABELS, KEYS = 300, 150
 
 
-def keys(classes: list[str]) -> list[float]:
+def keys(folder: Path, classes: list[str]) -> list[float]:
     """Label six rows a second, while the server refits and saves. Time each answer."""
-    arguments = [sys.executable, "-m", "jointgraph", "review", "ours/out", "--no-browser"]
+    arguments = [sys.executable, "-m", "jointgraph", "review", str(folder), "--no-browser"]
     answers = []
     with subprocess.Popen(
         arguments, stdout=subprocess.PIPE, text=True, env=environment("ours")
@@ -48,11 +48,9 @@ def rows() -> Iterator[Row]:
         texts, classes = map(list, zip(*workloads.passages(count, words), strict=True))
         labels = classes[:LABELS] + [""] * (count - LABELS)
         write_csv(table := Path("table.csv"), {"text": texts, "label": labels})
-        cold, refit = (
-            label(table),
-            partial(worker.refit, Path("ours/out"), Options.of(label="label")),
-        )
-        fits, answers = repeat(refit, number=1, repeat=4)[1:], keys(classes)
+        cold, folder = label(table), Path("ours/out").rename(str(count))
+        refit = partial(worker.refit, folder, Options.of(label="label"))
+        fits, answers = repeat(refit, number=1, repeat=4)[1:], keys(folder, classes)
         work = f"{count:,} passages"
         yield row_of(f"{work}: a refit", Cost(median(fits)), "`label`", cold)
         yield row_of(f"{work}: the answer to a label", Cost(median(answers)))
