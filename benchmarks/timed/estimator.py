@@ -30,7 +30,8 @@ def rows() -> Iterator[Row]:
     X, y = workloads.clusters(1000, 64)
     small: Row = {"X": X, "y": y, "known": workloads.with_labels_per_class(y, 5)}
     yield row("1,000 × 64, the first fit after an installation", fit("a", **small), runs=1)
-    yield beside_peer("1,000 × 64, 50 labels", "spreading", 3, **small)
+    for peer in "spreading", "poisson":
+        yield beside_peer("1,000 × 64, 50 labels", peer, 3, **small)
     X, y, known = workloads.clinc150()  # on which Poisson learning does not end in 4 minutes
     yield beside_peer("CLINC150, 19,500 × 384, 750 labels", "spreading", 1, X=X, y=y, known=known)
     X, y = workloads.fashion_mnist()

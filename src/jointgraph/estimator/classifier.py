@@ -56,7 +56,7 @@ class JointGraphClassifier(
     """Learn a representation and a sparse graph from a few labels, then label the other rows.
 
     Several experts label the rows: joint learning of Θ and the graph, and plainer graphs and
-    linear models. If the rows come with a graph, four more experts learn from it.
+    linear models. If the rows come with a graph, four or five more experts learn from it.
     Cross-validation inside `fit` weighs and calibrates their votes.
 
     If y is rows × tags, a row may have any number of them. `classes_` then names the tags, and
