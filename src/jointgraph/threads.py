@@ -21,7 +21,7 @@ from threadpoolctl import ThreadpoolController
 
 from jointgraph.errors import InputError
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("jointgraph.graphs")  # the long tasks are searches and solves
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")

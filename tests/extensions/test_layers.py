@@ -146,3 +146,29 @@ def test_sentence_embeddings_are_the_librarys(model, monkeypatch, threads):
         found = sentence_embeddings(texts, model)
     expected = library.SentenceTransformer(model).encode(texts, normalize_embeddings=True)
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+def test_an_encoder_that_only_looks_up_words(tmp_path):
+    library = pytest.importorskip("sentence_transformers")
+    from sentence_transformers.sentence_transformer.modules import Pooling, WordEmbeddings
+    from sentence_transformers.sentence_transformer.modules.tokenizer import WhitespaceTokenizer
+
+    vectors = np.random.default_rng(100).normal(size=(len(WORDS), 4)).astype(np.float32)
+    words = WordEmbeddings(WhitespaceTokenizer(WORDS), vectors)
+    encoder = library.SentenceTransformer(modules=[words, Pooling(4)])
+    encoder.save(str(tmp_path), create_model_card=False)
+    texts = ["few labels", "graphs"]
+    expected = encoder.encode(texts, normalize_embeddings=True)
+    np.testing.assert_allclose(sentence_embeddings(texts, str(tmp_path)), expected, atol=1e-6)
+
+
+def test_a_text_of_no_tokens_is_zeros(model, tmp_path):
+    pytest.importorskip("sentence_transformers")
+    from transformers import AutoModel, AutoTokenizer, PreTrainedTokenizerFast
+
+    AutoModel.from_pretrained(model).save_pretrained(tmp_path)
+    plain = AutoTokenizer.from_pretrained(model).backend_tokenizer
+    plain.post_processor = None
+    PreTrainedTokenizerFast(tokenizer_object=plain, pad_token="[PAD]").save_pretrained(tmp_path)
+    found = sentence_embeddings(["", " ", "few labels"], str(tmp_path))
+    assert np.linalg.norm(found, axis=1) == pytest.approx([0, 0, 1])

@@ -67,18 +67,26 @@ def _encoded(texts: list[str], encoder: Any, prompt: str | None, quiet: bool) ->
     import torch
 
     def encode(rows: Indices) -> Matrix:
+        has_tokens = lengths[rows[0]] > 0  # a network fails on none
         with _tokenising:
-            tokens = preprocessed([texts[row] for row in rows], encoder, prompt)
+            tokens = preprocessed(
+                [texts[row] if has_tokens else "." for row in rows], encoder, prompt
+            )
         with torch.inference_mode():
             vectors = encoder(tokens)["sentence_embedding"][:, : encoder.truncate_dim]
-            return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
+            return has_tokens * torch.nn.functional.normalize(vectors.float()).cpu().numpy()
 
-    lengths = [1] * len(texts)  # a model without a window only looks up words
-    if (window := encoder.max_seq_length or math.inf) < math.inf:
+    lengths = [1] * len(texts)
+    if (window := _window(encoder)) < math.inf:
         with _tokenising:
-            tokens = encoder.tokenizer(texts, verbose=False)["input_ids"]
-        lengths = [int(min(len(each), window)) for each in tokens]
-    return in_batches(encode, lengths, encoder.device, None if quiet else "Encoding texts")
+            tokens = encoder.tokenizer([(prompt or "") + text for text in texts], verbose=False)
+        lengths = [int(min(len(each), window)) for each in tokens["input_ids"]]
+    return in_batches(encode, lengths, encoder.device, quiet)
+
+
+def _window(encoder: Any) -> float:
+    """A model that only looks up words has none, and its tokeniser is of another kind."""
+    return (callable(getattr(encoder, "tokenizer", None)) and encoder.max_seq_length) or math.inf
 
 
 def preprocessed(texts: list[str], encoder: Any, prompt: str | None) -> dict[str, Any]:
@@ -89,7 +97,7 @@ def preprocessed(texts: list[str], encoder: Any, prompt: str | None) -> dict[str
 
 def _pieces(text: str, encoder: Any, prompt: str) -> list[str]:
     """Halve a text, at a space if there is one, until each piece fits the encoder's window."""
-    window, middle = encoder.max_seq_length or math.inf, len(text) // 2
+    window, middle = _window(encoder), len(text) // 2
     # No token is shorter than a byte, and a few are added at the ends.
     if middle < 8 or len((prompt + text).encode()) + 4 <= window:
         return [text]

@@ -53,7 +53,9 @@ def image_embeddings(
                 yield from in_parallel(encode, places[start : start + step], None)
 
     contents = [p if isinstance(p, bytes) else _content(p, file_state(p)) for p in pictures]
-    code = fingerprint((__name__, check_pixels.__module__), ("pillow", "transformers"))
+    code = fingerprint(
+        (__name__, check_pixels.__module__, frozen.__module__), ("pillow", "transformers")
+    )
     name = f"{state} {white} {code}"
     return cached_embeddings("pictures", name, [b"test picture", *contents], embed)
 

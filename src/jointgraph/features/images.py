@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from threading import Lock
 
@@ -22,6 +22,7 @@ WHITES = (1, 2**8 - 1, 2**10 - 1, 2**12 - 1, 2**14 - 1, 2**16 - 1)
 # Pillow would hand some other formats to outside programs.
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _filters = Lock()  # the warnings' filters are the whole process's
+_one_large_picture = Lock()  # each takes up to half a GB
 
 
 @contextmanager
@@ -77,9 +78,11 @@ def open_image(picture: Picture, white: float | None = WHITES[-1]) -> Image.Imag
     Without a `white`, each picture of more than 8 bits has its own brightest point for that.
     """
     try:
-        with _opened(picture) as image:
+        with ExitStack() as held, _opened(picture) as image:
+            if (excess := image.width * image.height / KEPT_PIXELS) > 1:
+                held.enter_context(_one_large_picture)
             ImageOps.exif_transpose(image, in_place=True)
-            if (excess := image.width * image.height / KEPT_PIXELS) > 1 and white:
+            if excess > 1 and white:
                 size = [max(1, round(side / math.sqrt(excess) / 2)) for side in image.size]
                 image = image.resize((size[0], size[1]), Image.Resampling.BOX)
             if _is_deep(image):  # Pillow would clip it

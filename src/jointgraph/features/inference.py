@@ -4,14 +4,18 @@ On a CPU, each thread takes a batch of its own. That beats sharing out each prod
 threads, and a row's digits then do not depend on how many there are.
 """
 
+import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
+from tqdm import tqdm
 
 from jointgraph.arrays import Indices, Matrix
 from jointgraph.threads import in_parallel, limit_threads
+
+log = logging.getLogger(__name__)
 
 CPU_TOKENS, ACCELERATOR_TOKENS = 1024, 32_768
 """In a batch. A CPU is fastest while the activations stay in its cache."""
@@ -34,7 +38,7 @@ def _linear(product: Callable[..., Any], weight: Any, bias: Any, inputs: Any) ->
 
 
 def in_batches(
-    encode: Callable[[Indices], Matrix], lengths: Sequence[int], device: Any, task: str | None
+    encode: Callable[[Indices], Matrix], lengths: Sequence[int], device: Any, quiet: bool = False
 ) -> Matrix:
     """Encode each text, among texts with as many tokens, so that nothing is padded."""
     is_cpu, batches = device.type == "cpu", []
@@ -42,6 +46,13 @@ def in_batches(
         rows = np.flatnonzero(np.equal(lengths, length))
         size = max((CPU_TOKENS if is_cpu else ACCELERATOR_TOKENS) // max(length, 1), 1)
         batches += np.array_split(rows, -(-len(rows) // size))
-    with limit_threads(None if is_cpu else 1):
-        found = in_parallel(encode, batches, task)
+    quiet = quiet or len(lengths) < 33 or not log.isEnabledFor(logging.INFO)
+
+    def counted(rows: Indices) -> Matrix:
+        bar.update(len(rows))
+        return encode(rows)
+
+    bar = tqdm(desc="Encoding texts", total=len(lengths), disable=quiet or None)
+    with bar, limit_threads(None if is_cpu else 1):
+        found = in_parallel(counted, batches, None)
     return np.concatenate(found)[np.argsort(np.concatenate(batches))]

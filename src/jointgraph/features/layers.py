@@ -53,10 +53,7 @@ def encode_layers(
         *(len(tokens), encoder.dtype, lengths.count(max_tokens), max_tokens),
     )
     pooled = in_batches(
-        lambda rows: _pool(encoder, [tokens[row] for row in rows]),
-        lengths,
-        encoder.device,
-        "Encoding texts",
+        lambda rows: _pool(encoder, [tokens[row] for row in rows]), lengths, encoder.device
     )
     return pooled[[row_of[text] for text in texts]]
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from jointgraph.arrays import Matrix, Vector, unit_rows
 from jointgraph.errors import InputError
+from jointgraph.features import inference
 from jointgraph.features.cache import BATCH, cached_embeddings, fingerprint
 from jointgraph.features.encoders import check_same_encoder, located, pinned, sentence_embeddings
 from jointgraph.features.ngrams import READ_CHARACTERS
@@ -90,6 +91,8 @@ def _encoded(
             yield from sentence_embeddings(new, name, prompt, revision, None, in_pieces, quiet=True)
 
     contents = [text.encode(errors="surrogatepass") for text in read]
-    code = fingerprint((pinned.__module__,), ("sentence-transformers", "transformers"))
+    code = fingerprint(
+        (pinned.__module__, inference.__name__), ("sentence-transformers", "transformers")
+    )
     model = f"{state} {prompt!r} {in_pieces} {code}"
     return np.array(cached_embeddings("texts", model, contents, embed))
