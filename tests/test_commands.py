@@ -46,7 +46,8 @@ def checkout(tmp_path, monkeypatch):
         (tmp_path / name).symlink_to(ROOT / name)
     for name in ("benchmarks", "envs", "examples", "docs", "profiles", "studies", "workflow"):
         (tmp_path / name).symlink_to(ROOT / name)
-    (tmp_path / "DIR").mkdir()
+    for name in ("DIR", "tables/cifar10-600"):
+        (tmp_path / name).mkdir(parents=True)
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
     for rival in RIVALS:
