@@ -41,9 +41,9 @@ def in_batches(
     encode: Callable[[Indices], Matrix], lengths: Sequence[int], device: Any, quiet: bool = False
 ) -> Matrix:
     """Encode each text, among texts with as many tokens, so that nothing is padded."""
-    is_cpu, batches = device.type == "cpu", []
-    for length in np.unique(lengths):
-        rows = np.flatnonzero(np.equal(lengths, length))
+    is_cpu, counts, batches = device.type == "cpu", np.asarray(lengths), []
+    for length in np.unique(counts):
+        rows = np.flatnonzero(counts == length)
         size = max((CPU_TOKENS if is_cpu else ACCELERATOR_TOKENS) // max(length, 1), 1)
         batches += np.array_split(rows, -(-len(rows) // size))
     quiet = quiet or len(lengths) < 33 or not log.isEnabledFor(logging.INFO)

@@ -37,8 +37,9 @@ def without_rejected(
     discarded = np.array([bool(_DISCARDED.search(cell)) for cell in table.columns[column]])
     rejected = {column: discarded & ~labeled}
     for name, cells in table.columns.items():
-        has_few = len(set(cells[:100])) <= 20 and len(distinct := set(cells)) <= 20
-        if has_few and name not in (column, *features):
+        if name in (column, *features) or len(set(cells[:100])) > 20:
+            continue
+        if len(distinct := set(cells)) <= 20:
             plain = {cell: fold(cell).strip("[]\"'") for cell in distinct}
             if rejecting := {cell for cell in plain if _REJECTING.fullmatch(plain[cell])}:
                 marks = np.array([plain[cell] for cell in cells])
