@@ -59,6 +59,14 @@ def test_one_far_cell_does_not_flatten_its_column():
     assert scaled(np.r_[VALUES, 99999])[:-1].std() > 0.8
 
 
+@pytest.mark.parametrize("largest", ["1.7976931348623157e+308", "3.4028235e+38", "3.4e38"])
+@pytest.mark.parametrize("signs", ["+", "-", "+-"])
+def test_the_largest_float_is_a_gap(largest, signs):
+    cells = [sign + largest for sign in signs] * 5
+    expected = scaled([*VALUES, *[""] * len(cells)])
+    np.testing.assert_array_equal(scaled([*VALUES, *cells]), expected)
+
+
 def test_a_gap_gets_the_median():
     result = scaled(np.array([1, 2, 9, np.nan]))
     assert result[3] == result[1]

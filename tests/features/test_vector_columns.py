@@ -47,6 +47,15 @@ def test_features_keep_the_ratios_of_distances_and_survive_json():
     np.testing.assert_array_equal(restored.transform(table(cells)), matrix)
 
 
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_largest_float_is_a_gap(dtype):
+    vectors = VECTORS.astype(dtype)
+    vectors[3, 5], vectors[4, 0] = np.inf, -np.inf
+    spellings = (np.nan_to_num(vectors), np.where(np.isinf(vectors), np.nan, vectors))
+    largest, gaps = (fitted([*map(str, each.tolist())])[1].matrix for each in spellings)
+    np.testing.assert_array_equal(largest, gaps)
+
+
 def test_a_vector_of_another_length_is_named():
     cells = [*map(str, VECTORS.tolist())]
     with pytest.raises(InputError, match=r"line 32: .* not a vector of 12 numbers"):

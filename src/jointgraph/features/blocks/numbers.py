@@ -19,6 +19,8 @@ from jointgraph.tables.table import Table, listing
 
 log = logging.getLogger(__name__)
 
+_LARGEST_FLOATS = float(np.finfo(np.float32).max), float(np.finfo(float).max)
+"""np.nan_to_num writes these for infinity, and rasters for no data."""
 _GAP_CODE = re.compile(r"(-9|-?99+)(\.9+)?|-?(777+|888+|99+[78])|-?3276[78]|65535|-?214748364[78]")
 
 
@@ -95,8 +97,15 @@ def _uncoded(values: Matrix, gap_codes: Sequence[list[float]]) -> Matrix:
 
 
 def _gap_codes(values: Vector) -> list[float]:
+    is_largest = np.isclose(abs(values[:, None]), _LARGEST_FLOATS, rtol=0.001).any(axis=1)
+    if not len(others := values[~is_largest & ~np.isnan(values)]):
+        return []
+    return [*np.unique(values[is_largest]).tolist(), *_codes_apart(others)]
+
+
+def _codes_apart(values: Vector) -> list[float]:
     """Return the repeated values such as -999 that stand apart at either end."""
-    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    distinct, counts = np.unique(values, return_counts=True)
     for way in (1, -1):
         ordered = distinct[::way]
         codes = len([*takewhile(_GAP_CODE.fullmatch, (f"{each:.10g}" for each in ordered[:4]))])

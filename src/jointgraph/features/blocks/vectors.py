@@ -100,7 +100,7 @@ def read_vector_column(table: Table, column: str, length: int | None = None) -> 
                 f"a vector of {length} numbers. Correct the cell, or empty it."
             )
         matrix[row] = vector
-    matrix[np.isinf(matrix)] = np.nan
+    matrix[abs(matrix) > 1e38] = np.nan  # infinity, also as np.nan_to_num writes it
     return matrix
 
 
