@@ -125,3 +125,13 @@ def test_the_solver_loads_no_heavy_package():
     code = "import sys, jointgraph.graphs.log_degree; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"sklearn", "scipy.linalg", "torch"} & set(loaded)
+
+
+def test_torchs_own_setting_gives_no_worker_more_threads():
+    code = (
+        "import torch; from jointgraph.threads import in_parallel, limit_threads\n"
+        "torch.set_num_threads(2)\n"
+        "with limit_threads(2):\n"
+        "    print(in_parallel(lambda _: torch.get_num_threads(), range(2), None))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[1, 1]"

@@ -123,6 +123,8 @@ def _limits_in_environment() -> list[int]:
 @contextmanager
 def _allow(threads: int, libraries: int) -> Iterator[None]:
     """Give `in_parallel` some threads, and BLAS and OpenMP some."""
+    # Torch sets OpenMP's limit at its first call in each thread, so that call comes before ours.
+    getattr(sys.modules.get("torch"), "get_num_threads", int)()
     with ExitStack() as stack:
         stack.callback(_threads.reset, _threads.set(threads))
         _change_blas_limits(_blas_limits.append, libraries)
