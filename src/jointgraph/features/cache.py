@@ -15,9 +15,9 @@ from pathlib import Path
 
 import numpy as np
 import platformdirs
-from tqdm import tqdm
 
 from jointgraph.arrays import Vector
+from jointgraph.features.progress import progress
 from jointgraph.files import digest
 
 log = logging.getLogger(__name__)
@@ -46,12 +46,9 @@ def cached_embeddings(
                 known[key] = stored[4:]
     order = sorted(range(len(keys)), key=lambda place: (len(contents[place]), contents[place]))
     new, unsaved = {keys[place]: place for place in order if keys[place] not in known}, []
-    is_quiet = len(new) < 33 or not log.isEnabledFor(logging.INFO)
     try:
         computed = zip(new, embed([*new.values()]) if new else (), strict=True)
-        for key, embedding in tqdm(
-            computed, f"Encoding {what}", len(new), disable=is_quiet or None
-        ):
+        for key, embedding in progress(f"Encoding {what}", len(new), computed):
             known[key] = embedding.astype("<f4").tobytes()
             if len(embedding):  # a failure may pass
                 unsaved.append((key, _sealed(key, known[key])))

@@ -4,18 +4,15 @@ On a CPU, each thread takes a batch of its own. That beats sharing out each prod
 threads, and a row's digits then do not depend on how many there are.
 """
 
-import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from tqdm import tqdm
 
 from jointgraph.arrays import Indices, Matrix
+from jointgraph.features.progress import progress
 from jointgraph.threads import in_parallel, limit_threads
-
-log = logging.getLogger(__name__)
 
 CPU_TOKENS, ACCELERATOR_TOKENS = 1024, 32_768
 """In a batch. A CPU is fastest while the activations stay in its cache."""
@@ -46,13 +43,12 @@ def in_batches(
         rows = np.flatnonzero(counts == length)
         size = max((CPU_TOKENS if is_cpu else ACCELERATOR_TOKENS) // max(length, 1), 1)
         batches += np.array_split(rows, -(-len(rows) // size))
-    quiet = quiet or len(lengths) < 33 or not log.isEnabledFor(logging.INFO)
 
     def counted(rows: Indices) -> Matrix:
         bar.update(len(rows))
         return encode(rows)
 
-    bar = tqdm(desc="Encoding texts", total=len(lengths), disable=quiet or None)
+    bar = progress("Encoding texts", len(lengths), quiet=quiet)
     with bar, limit_threads(None if is_cpu else 1):
         found = in_parallel(counted, batches, None)
     return np.concatenate(found)[np.argsort(np.concatenate(batches))]

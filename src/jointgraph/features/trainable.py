@@ -1,19 +1,16 @@
 """A sentence encoder whose weights can be trained."""
 
-import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
-from tqdm import tqdm
 
 from jointgraph.arrays import Matrix, Vector
 from jointgraph.errors import InputError
 from jointgraph.features.encoders import loading, located, open_sentence_model, preprocessed
-
-log = logging.getLogger(__name__)
+from jointgraph.features.progress import progress
 
 MAX_TOKENS = 128
 """It reads no more of a text, since training needs memory for every token of a batch."""
@@ -63,8 +60,7 @@ class TrainableEncoder:
         """
         self._load(theta)
         adam = torch.optim.Adam(self._weights, fused=True)
-        is_quiet = not log.isEnabledFor(logging.INFO)
-        for step in tqdm(range(steps), "Training", disable=is_quiet or None):
+        for step in progress("Training", steps, range(steps)):
             share = min((step + 1) / (WARM_UP * steps), (steps - step) / ((1 - WARM_UP) * steps), 1)
             adam.param_groups[0]["lr"] = share * step_length / len(theta) ** 0.5
             adam.zero_grad()

@@ -5,7 +5,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from jointgraph.arrays import Indices, Matrix, Vector, canonical_copy, from_tensor
+from jointgraph.arrays import Indices, Matrix, Vector, canonical_copy, from_tensor, unit_rows
 from jointgraph.checks import check_choice
 from jointgraph.compiled import compiled, unsigned
 from jointgraph.errors import InputError, LimitError
@@ -60,11 +60,10 @@ def in_metric(X: Points, metric: Metric) -> Points:
         norms = np.sqrt(squared_norms(X))
         scaled = sparse.diags_array(1 / np.where(norms > 0, norms, 1)) @ X
         return sparse.hstack([scaled, sparse.csr_array(norms[:, None] == 0)], format="csr")
-    points = as_points(X)
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    directions = points / np.where(lengths > 0, lengths, 1)
+    directions = unit_rows(as_points(X))
+    is_zero = ~directions.any(axis=1, keepdims=True)
     # At the origin, a row of zeros would be everyone's neighbour. It gets an axis of its own.
-    return directions if lengths.all() else np.hstack([directions, lengths == 0])
+    return np.hstack([directions, is_zero]) if is_zero.any() else directions
 
 
 def unit_points(X: Points, scaling: Scaling = "mean") -> Points:

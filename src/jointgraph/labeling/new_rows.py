@@ -115,10 +115,7 @@ class NewRows:
         if self._sample is None:
             return new
         old = self._sample.of_rows(evenly(np.arange(len(self._sample)), MOST_ROWS - len(new)))
-        columns = {name: cells + new.columns[name] for name, cells in old.columns.items()}
-        both = replace(new, columns=columns, lines=old.lines + new.lines)
-        both.numbers.update({n: np.r_[values, new.numbers[n]] for n, values in old.numbers.items()})
-        return both
+        return old.followed_by(new)
 
     def _expected(self, confidence: Vector) -> Estimate | str:
         if self.model.outlook is None or not len(confidence):

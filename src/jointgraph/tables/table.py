@@ -72,6 +72,14 @@ class Table:
         part.numbers.update({name: values[rows] for name, values in self.numbers.items()})
         return part
 
+    def followed_by(self, later: Self) -> Self:
+        """Join two parts of one file, in the columns of the first."""
+        columns = {name: cells + later.columns[name] for name, cells in self.columns.items()}
+        both = replace(later, columns=columns, lines=self.lines + later.lines)
+        for name, values in self.numbers.items():
+            both.numbers[name] = np.r_[values, later.numbers[name]]
+        return both
+
     def where(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"
 
