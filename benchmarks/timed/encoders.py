@@ -1,11 +1,9 @@
 """MiniLM and DINOv2-small, with no cache. The loading is not timed."""
 
 import json
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import workloads
@@ -38,8 +36,6 @@ def rows() -> Iterator[Row]:
     yield compared("5,000 short texts", "texts", short)
     passages = [text for text, _ in workloads.passages(1500, 60)]
     yield compared("1,500 passages of 60 words", "texts", passages)
-    with patch.dict(os.environ, MKL_ENABLE_INSTRUCTIONS="AVX2"):
-        yield compared("the short texts, with MKL held to AVX2", "texts", short)
     rng = np.random.default_rng(0)
     for work, count, size in (
         ("small pictures", 160, (256, 256)),
